@@ -1,0 +1,48 @@
+use cl_sys::{clReleaseContext, clReleaseDevice, clRetainContext, clRetainDevice};
+
+use super::{Device, check, handle};
+use crate::error::Result;
+
+handle!(
+    /// A `cl_context`.
+    Context
+);
+
+/// Keeps a context and one of its devices alive, so that their addresses cannot come to mean others.
+#[derive(Debug)]
+pub struct ContextHold {
+    context: Context,
+    device: Device,
+}
+
+impl ContextHold {
+    pub fn new(context: Context, device: Device) -> Result<Self> {
+        // SAFETY: a handle is valid or null, and the driver rejects null.
+        check("clRetainContext", unsafe { clRetainContext(context.0) })?;
+        let mut hold = Self { context, device: Device::NULL };
+        // SAFETY: as above.
+        check("clRetainDevice", unsafe { clRetainDevice(device.raw()) })?;
+        hold.device = device;
+        Ok(hold)
+    }
+
+    pub fn context(&self) -> Context {
+        self.context
+    }
+
+    pub fn device(&self) -> Device {
+        self.device
+    }
+}
+
+impl Drop for ContextHold {
+    fn drop(&mut self) {
+        // SAFETY: `new` took these references.
+        unsafe {
+            clReleaseContext(self.context.0);
+            if !self.device.is_null() {
+                clReleaseDevice(self.device.raw());
+            }
+        }
+    }
+}

@@ -1,0 +1,70 @@
+use std::ffi::c_void;
+use std::ptr::null_mut;
+
+use cl_sys::*;
+
+use super::{Context, check, handle, query};
+use crate::error::Result;
+
+handle!(
+    /// A `cl_mem`.
+    Mem
+);
+
+impl Mem {
+    fn number<T: Copy + Default>(self, name: u32) -> Result<T> {
+        query("clGetMemObjectInfo", T::default(), |room, place| {
+            // SAFETY: the handle is valid or null, and `place` has `room` bytes.
+            unsafe { clGetMemObjectInfo(self.0, name, room, place, null_mut()) }
+        })
+    }
+
+    pub fn bytes(self) -> Result<usize> {
+        self.number(CL_MEM_SIZE)
+    }
+
+    /// False for an image.
+    pub fn is_buffer(self) -> Result<bool> {
+        Ok(self.number::<u32>(CL_MEM_TYPE)? == CL_MEM_OBJECT_BUFFER)
+    }
+}
+
+/// A buffer that the library made. OpenCL keeps it alive for the commands already enqueued on it.
+#[derive(Debug)]
+pub struct Buffer(Mem);
+
+impl Buffer {
+    pub fn new(context: Context, bytes: usize) -> Result<Self> {
+        Self::create(context, CL_MEM_READ_WRITE, bytes, null_mut())
+    }
+
+    /// A read-only copy of `contents`, made without waiting for any queue.
+    pub fn with_contents(context: Context, contents: &[u8]) -> Result<Self> {
+        let host = contents.as_ptr().cast_mut().cast();
+        Self::create(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, contents.len(), host)
+    }
+
+    fn create(context: Context, flags: u64, bytes: usize, host: *mut c_void) -> Result<Self> {
+        let mut status = CL_SUCCESS;
+        // SAFETY: `host` is null, or `bytes` long and only read during the call.
+        let raw = unsafe { clCreateBuffer(context.raw(), flags, bytes, host, &mut status) };
+        check("clCreateBuffer", status)?;
+        Ok(Self(Mem(raw)))
+    }
+
+    pub fn handle(&self) -> Mem {
+        self.0
+    }
+
+    /// Hands the reference to C.
+    pub fn into_raw(self) -> cl_mem {
+        std::mem::ManuallyDrop::new(self).0.0
+    }
+}
+
+impl Drop for Buffer {
+    fn drop(&mut self) {
+        // SAFETY: `self` owns this reference.
+        unsafe { clReleaseMemObject(self.0.0) };
+    }
+}

@@ -1,0 +1,1 @@
+//! Settings, the log and the profiler.

@@ -1,0 +1,12 @@
+//! A drop-in replacement for clBLAS. `docs/architecture.md` follows a call through the modules.
+
+// The crate's name gives the library its file name, `libclBLAS`.
+#![allow(non_snake_case)]
+
+pub mod cl;
+pub mod diag;
+pub mod error;
+pub mod kernel;
+pub mod model;
+pub mod ops;
+pub mod runtime;

@@ -1,0 +1,1 @@
+//! The routines as launches: which kernels, in what order.

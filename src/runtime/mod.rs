@@ -1,0 +1,1 @@
+//! What the library keeps for each device, and the launches of one call.
