@@ -1,1 +1,7 @@
 //! Settings, the log and the profiler.
+
+pub mod log;
+pub mod settings;
+mod work;
+
+pub use work::Work;
