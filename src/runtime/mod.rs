@@ -1,1 +1,3 @@
 //! What the library keeps for each device, and the launches of one call.
+
+pub mod disk_cache;

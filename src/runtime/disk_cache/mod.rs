@@ -1,0 +1,128 @@
+//! Program binaries, kept on disk for later processes.
+//!
+//! An entry is one file: a checksum, then the binary. It is written under a temporary name and
+//! renamed, so processes share the folder without a lock. No fault in here fails a call: the
+//! program is built from source, as if there were no cache.
+
+mod folder;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::io::{self, ErrorKind};
+
+use xxhash_rust::xxh3::Xxh3Default;
+
+use crate::cl::DeviceInfo;
+use crate::diag::log;
+use crate::diag::settings::Settings;
+use folder::Folder;
+
+/// Part of every key, so that a library with another layout of entries uses other files.
+const FORMAT: &str = "clblas program 1";
+
+/// A digest of everything that decides what the compiler produces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Key(u128);
+
+impl Key {
+    pub fn new(device: &DeviceInfo, source: &str, options: &str) -> Self {
+        let DeviceInfo { name, vendor, version, driver_version, .. } = device;
+        Self(digest(&[FORMAT, name, vendor, version, driver_version, options, source].map(str::as_bytes)))
+    }
+
+    /// Covers the key too, so that a sound entry under another's name is refused.
+    fn checksum(&self, binary: &[u8]) -> [u8; 16] {
+        digest(&[&self.0.to_le_bytes(), binary]).to_le_bytes()
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{:032x}", self.0)
+    }
+}
+
+fn digest(parts: &[&[u8]]) -> u128 {
+    let mut hasher = Xxh3Default::new();
+    for part in parts {
+        hasher.update(&(part.len() as u64).to_le_bytes());
+        hasher.update(part);
+    }
+    hasher.digest128()
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Usage {
+    pub programs: usize,
+    pub bytes: u64,
+}
+
+#[derive(Debug)]
+pub struct DiskCache {
+    folder: Folder,
+    limit: u64,
+}
+
+impl DiskCache {
+    /// `None` if the settings turn the cache off, or if its folder is unfit, which the log then says.
+    pub fn open(settings: &Settings) -> Option<Self> {
+        Self::try_open(settings).unwrap_or_else(|error| {
+            // Nobody asked for the default folder, and many services run without one.
+            let is_default = settings.cache_path == Settings::default().cache_path;
+            if is_default {
+                log::info(format_args!("no disk cache: {error}"));
+            } else {
+                log::warning(format_args!("CLBLAS_CACHE_PATH: {error}; using no disk cache"));
+            }
+            None
+        })
+    }
+
+    /// Like [`Self::open`], but hands the reason back.
+    pub fn try_open(settings: &Settings) -> io::Result<Option<Self>> {
+        let Some(path) = settings.cache_path.as_ref().filter(|_| settings.cache_limit > 0) else {
+            return Ok(None);
+        };
+        match Folder::open(path) {
+            Ok(folder) => Ok(Some(Self { folder, limit: settings.cache_limit as u64 })),
+            Err(error) => Err(io::Error::new(error.kind(), format!("{}: {error}", path.display()))),
+        }
+    }
+
+    pub fn load(&self, key: &Key) -> Option<Vec<u8>> {
+        let checked = self.folder.read(key, self.limit).and_then(|entry| match entry.split_first_chunk() {
+            Some((checksum, binary)) if *checksum == key.checksum(binary) => Ok(binary.to_vec()),
+            _ => Err(io::Error::other("it is damaged")),
+        });
+        if let Err(error) = &checked
+            && error.kind() != ErrorKind::NotFound
+        {
+            log::info(format_args!("ignoring disk cache entry {key}: {error}"));
+        }
+        checked.ok()
+    }
+
+    /// Adds or replaces an entry, and drops the least recently used ones that no longer fit.
+    pub fn store(&self, key: &Key, binary: &[u8]) {
+        let entry = [&key.checksum(binary)[..], binary].concat();
+        let stored = if entry.len() as u64 > self.limit {
+            Err(io::Error::other("it is larger than CLBLAS_CACHE_MB"))
+        } else {
+            self.folder.write(key, &entry)
+        };
+        // Trim after a failure too: abandoned files may be what fills the disk.
+        if let Err(error) = stored.and(self.folder.trim(self.limit)) {
+            log::info(format_args!("storing disk cache entry {key}: {error}"));
+        }
+    }
+
+    pub fn usage(&self) -> io::Result<Usage> {
+        self.folder.usage()
+    }
+
+    /// Removes every entry. Files that are not ours stay.
+    pub fn clear(&self) -> io::Result<()> {
+        self.folder.trim(0)
+    }
+}
