@@ -1,0 +1,62 @@
+//! The TOML file of kernel shapes that `clblas tune` writes and people edit.
+//!
+//! It holds `version = 1` and a table `[device."NAME".STYLE.KERNEL.PRECISION]` for each shape.
+//! Every later release must go on reading `version-1.toml`, which lies beside this file.
+
+mod parse;
+#[cfg(test)]
+mod tests;
+mod text;
+mod update;
+
+use std::io::ErrorKind;
+
+pub use parse::{Contents, parse};
+pub use text::read_text;
+pub use update::update;
+
+use super::Shape;
+use crate::cl::DeviceInfo;
+use crate::diag::log;
+use crate::diag::settings::Settings;
+use crate::model::{Precision, Style};
+
+const VERSION: i64 = 1;
+
+/// A well-formed entry. Whether its kernel exists and takes this shape is for the caller to check.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub kernel: String,
+    pub precision: Precision,
+    pub shape: Shape,
+    /// The file, line and table, for messages.
+    pub place: String,
+}
+
+/// The entries for one device and style. The log names whatever is malformed.
+pub fn load(settings: &Settings, device: &DeviceInfo, style: Style) -> Vec<Entry> {
+    let (origin, text) = match (&settings.tuning_text, &settings.tuning_file) {
+        (Some(text), _) => ("tuning".to_owned(), text.clone()),
+        (None, None) => return Vec::new(),
+        (None, Some(path)) => match read_text(path) {
+            Ok(text) => (path.display().to_string(), text),
+            Err(error) => {
+                // Most users have no file at the default path, and some may not even look there.
+                let is_absent = matches!(
+                    error.kind(),
+                    ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::PermissionDenied
+                ) && !path.exists();
+                if !is_absent || settings.tuning_file != Settings::default().tuning_file {
+                    log::warning(format_args!("CLBLAS_TUNING_FILE: {}: {error}; ignored", path.display()));
+                }
+                return Vec::new();
+            }
+        },
+    };
+    let Contents { entries, faults } = parse(&origin, &text, &device.name, style);
+    for fault in faults {
+        log::warning(format_args!("{fault}"));
+    }
+    log::info(format_args!("{origin}: {} {} shapes for {}", entries.len(), style.name(), device.name));
+    entries
+}
