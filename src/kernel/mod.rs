@@ -1,6 +1,134 @@
-//! Kernel sources, their shapes, and the choice among them for a device.
+//! The kernels: their sources, their shapes, and the shapes in force on a device.
 
+mod catalogue;
+mod legality;
 mod shape;
+mod source;
+mod table;
 pub mod tuning_file;
 
+pub use catalogue::Catalogue;
 pub use shape::Shape;
+pub use source::{Source, Stage, enable_wgmma};
+
+use crate::cl::DeviceInfo;
+use crate::model::{Engine, Precision, Style};
+
+/// Declares the kernels with the names that tuning files and the log know them by.
+macro_rules! kernels {
+    ($($(#[$doc:meta])* $variant:ident = $name:literal,)*) => {
+        /// A kernel that has a shape of its own. Each is one small program in each precision.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub enum Kernel {
+            $($(#[$doc])* $variant,)*
+        }
+
+        impl Kernel {
+            pub const ALL: [Self; [$($name),*].len()] = [$(Self::$variant),*];
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+        }
+    };
+}
+
+kernels! {
+    Map = "map",
+    Dot = "dot",
+    Sum = "asum",
+    Norm = "nrm2",
+    Largest = "iamax",
+    Givens = "givens",
+    Combine = "combine",
+    Matvec = "matvec",
+    MatvecTransposed = "matvec_transposed",
+    MatvecSymmetric = "matvec_symmetric",
+    MatvecThin = "matvec_thin",
+    RankUpdate = "rank_update",
+    Trsv = "trsv",
+    Trsm = "trsm",
+    CopyMatrix = "copy_matrix",
+    Kronecker = "kronecker",
+    /// The direct kernel that takes symmetric and triangular operands too, and the usual one on a CPU.
+    Direct = "direct",
+    DirectSmall = "direct_small",
+    DirectMedium = "direct_medium",
+    DirectLarge = "direct_large",
+    DirectHuge = "direct_huge",
+    /// For a C of few columns.
+    DirectTall = "direct_tall",
+    /// For a C of few rows.
+    DirectWide = "direct_wide",
+    Vector = "vector",
+    Portable = "portable",
+    Tensor = "tensor",
+    TensorSmall = "tensor_small",
+}
+
+impl Kernel {
+    /// The engine of a gemm kernel.
+    pub fn engine(self) -> Option<Engine> {
+        use Kernel::*;
+        match self {
+            Direct | DirectSmall | DirectMedium | DirectLarge | DirectHuge | DirectTall | DirectWide => {
+                Some(Engine::Direct)
+            }
+            Vector => Some(Engine::Vector),
+            Portable => Some(Engine::Portable),
+            Tensor | TensorSmall => Some(Engine::Tensor),
+            _ => None,
+        }
+    }
+
+    /// Whether a pack kernel runs before this one.
+    pub fn is_packed(self) -> bool {
+        self.engine().is_some_and(|engine| engine != Engine::Direct)
+    }
+
+    /// The style that this kernel has on a device whose own is `style`.
+    pub fn style_in(self, style: Style) -> Style {
+        match self.engine() {
+            Some(Engine::Vector) => Style::Cpu,
+            Some(Engine::Portable | Engine::Tensor) => Style::Gpu,
+            _ => style,
+        }
+    }
+
+    /// Whether calls on this device use the kernel, when no engine is forced.
+    pub fn is_used(self, style: Style, precision: Precision, device: &DeviceInfo) -> bool {
+        use Kernel::*;
+        let in_style = match self {
+            DirectSmall | DirectMedium | DirectLarge | DirectHuge | DirectTall => style == Style::Gpu,
+            _ => self.style_in(style) == style,
+        };
+        let in_precision = match self {
+            Combine | Matvec | MatvecTransposed | MatvecThin => true,
+            TensorSmall => precision != Precision::Half,
+            _ => precision != Precision::Half || self.engine().is_some(),
+        };
+        let on_device = (device.has_doubles || !precision.is_double())
+            && (self.engine() != Some(Engine::Tensor) || has_tensor_cores(device));
+        in_style && in_precision && on_device
+    }
+}
+
+/// The tensor engines are written for Hopper, and run nowhere else.
+fn has_tensor_cores(device: &DeviceInfo) -> bool {
+    device.compute_capability == Some((9, 0))
+}
+
+/// Whether groups may wait for each other: from Volta on, NVIDIA keeps a started group running and
+/// has instructions that order memory between groups.
+pub fn groups_can_cooperate(device: &DeviceInfo) -> bool {
+    device.compute_capability.is_some_and(|(major, _)| major >= 7)
+}
+
+/// The gemm engines that a device can run.
+pub fn engines(device: &DeviceInfo, precision: Precision) -> Vec<Engine> {
+    let has_precision = device.has_doubles || !precision.is_double();
+    let runs = |engine: &Engine| has_precision && (*engine != Engine::Tensor || has_tensor_cores(device));
+    Engine::ALL.into_iter().filter(runs).collect()
+}

@@ -101,6 +101,12 @@ impl Matrix {
         }
     }
 
+    /// A triangle without its diagonal and its mirror image.
+    pub fn without_diagonal(self) -> Self {
+        let strict = if self.above == 0 { Self { above: -1, ..self } } else { Self { below: -1, ..self } };
+        strict.mirrored(Mirror::Zeros).with_unit_diagonal(false)
+    }
+
     pub fn mirrored(self, mirror: Mirror) -> Self {
         Self { mirror, ..self }
     }

@@ -1,5 +1,7 @@
 use std::fmt;
 
+use super::Precision;
+
 /// An alpha or a beta. Every precision fits in two doubles without rounding.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scalar {
@@ -18,6 +20,20 @@ impl Scalar {
 
     pub fn conjugated(self) -> Self {
         Self { re: self.re, im: -self.im }
+    }
+
+    /// Lends out two scalars as the four reals that a kernel takes them in.
+    pub fn with_bytes<T>(
+        [first, second]: [Self; 2],
+        precision: Precision,
+        take: impl FnOnce(&[u8]) -> T,
+    ) -> T {
+        let reals = [first.re, first.im, second.re, second.im];
+        if precision.is_double() {
+            take(reals.map(f64::to_ne_bytes).as_flattened())
+        } else {
+            take(reals.map(|real| (real as f32).to_ne_bytes()).as_flattened())
+        }
     }
 }
 

@@ -1,3 +1,66 @@
 //! What the library keeps for each device, and the launches of one call.
 
+mod argument;
+mod build;
+mod call;
+mod device;
 pub mod disk_cache;
+mod registry;
+mod workspace;
+
+pub use argument::{Argument, Arguments};
+pub use build::Compiled;
+pub use call::Call;
+
+use crate::cl::{Event, EventRef, Queue};
+use crate::diag::{Work, log, settings};
+use crate::error::{Error, Result};
+use crate::kernel::{Kernel, Stage};
+use crate::model::Precision;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Routine {
+    pub name: &'static str,
+    pub precision: Precision,
+    pub work: Work,
+}
+
+/// Where a call's work goes, and what it waits for.
+#[derive(Clone, Copy, Debug)]
+pub struct Queues<'a> {
+    pub main: Queue,
+    /// Each of these gets a marker that waits for the work.
+    pub others: &'a [Queue],
+    pub wait_list: &'a [EventRef],
+    pub wants_event: bool,
+}
+
+/// Enqueues what `body` launches. The event, if one is wanted, completes after all of it.
+pub fn run(
+    routine: Routine,
+    queues: Queues,
+    body: impl FnOnce(&mut Call) -> Result<()>,
+) -> Result<Option<Event>> {
+    let device = registry::find(queues.main)?;
+    if routine.precision.is_double() && !device.info.has_doubles {
+        return Err(Error::new(
+            cl_sys::CL_INVALID_DEVICE,
+            format!("{} has no double precision", device.info.name),
+        ));
+    }
+    let mut call = Call::new(&device, routine, queues)?;
+    body(&mut call).inspect_err(|error| log::error(format_args!("{}: {error}", routine.name)))?;
+    call.finish()
+}
+
+/// Builds a kernel's programs for a queue's device without running them, which fills the disk cache.
+pub fn warm(queue: Queue, kernel: Kernel, precision: Precision) -> Result<()> {
+    let device = registry::find(queue)?;
+    device.program(kernel, if kernel.is_packed() { Stage::Pack } else { Stage::Main }, precision).map(drop)
+}
+
+/// Lets go of every device. A call that is running keeps its own until it returns.
+pub fn teardown() {
+    registry::clear();
+    settings::reload();
+}

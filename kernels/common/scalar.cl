@@ -1,0 +1,99 @@
+// The element type and its arithmetic. Every program starts with this file.
+//
+// The host defines DOUBLE, COMPLEX and HALF as 0 or 1, the fields of the kernel's shape, GROUP_SIZE,
+// and what it knows of the device: CPU_STYLE and ON_GPU.
+//
+//   real    what arithmetic is done in
+//   value   an element in a register: a real, or a pair of them
+//   stored  an element in the caller's buffer
+
+#if DOUBLE
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define REAL double
+#else
+#define REAL float
+#endif
+
+#define PASTE_(left, right) left##right
+#define PASTE(left, right) PASTE_(left, right)
+#define INLINE static inline __attribute__((always_inline))
+#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
+#define ITEM ((int)get_local_id(0))
+#define GROUP ((uint)get_group_id(0))
+#define SMALLER(left, right) ((left) < (right) ? (left) : (right))
+
+// Unrolling keeps arrays in registers. A kernel that runs outside its own kind of device is only
+// being tested, and compiles much sooner without.
+#if CPU_STYLE == ON_GPU
+#define UNROLL
+#else
+#define UNROLL _Pragma("unroll")
+#endif
+
+// For loops that a CPU runs over arrays in its cache, and a GPU over registers.
+#if CPU_STYLE
+#define GPU_UNROLL
+#else
+#define GPU_UNROLL UNROLL
+#endif
+
+// An expression, not a call of fma(): CPU drivers split wide calls in halves, and a device without
+// the instruction emulates it slowly. Compilers contract this wherever the instruction exists.
+#pragma OPENCL FP_CONTRACT ON
+#define MULTIPLY_ADD(left, right, sum) ((left) * (right) + (sum))
+
+typedef REAL real;
+typedef PASTE(REAL, 2) real2;
+typedef PASTE(REAL, 4) real4;
+
+#if COMPLEX
+#define PARTS 2
+typedef real2 value;
+#define ONE ((value)((real)1, (real)0))
+#define ALPHA(scalars) (scalars).lo
+#define BETA(scalars) (scalars).hi
+
+INLINE value conjugate_if(bool wanted, value v) { return (value)(v.x, wanted ? -v.y : v.y); }
+INLINE value real_part(value v) { return (value)(v.x, (real)0); }
+INLINE bool is_zero(value v) { return v.x == 0 && v.y == 0; }
+
+INLINE value add_product(value sum, value a, value b) {
+    return MULTIPLY_ADD((value)(-a.y, a.y), b.yx, MULTIPLY_ADD(a.xx, b, sum));
+}
+
+// A real factor scales the parts separately, so that an infinite part does not spoil the other.
+INLINE value scaled(value factor, value v) {
+    value straight = factor.x * v;
+    return factor.y == 0 ? straight : MULTIPLY_ADD((value)(-factor.y, factor.y), v.yx, straight);
+}
+#else
+#define PARTS 1
+typedef real value;
+#define ONE ((value)1)
+#define ALPHA(scalars) (scalars).x
+#define BETA(scalars) (scalars).z
+
+INLINE value conjugate_if(bool wanted, value v) { return v; }
+INLINE value real_part(value v) { return v; }
+INLINE bool is_zero(value v) { return v == 0; }
+INLINE value add_product(value sum, value a, value b) { return MULTIPLY_ADD(a, b, sum); }
+INLINE value scaled(value factor, value v) { return factor * v; }
+#endif
+
+#define ZERO ((value)((real)0))
+
+#if HALF
+#define stored half
+INLINE value load(global const stored *from) { return vload_half(0, from); }
+INLINE void store(global stored *to, value v) { vstore_half_rte(v, 0, to); }
+#else
+#define stored value
+INLINE value load(global const stored *from) { return *from; }
+INLINE void store(global stored *to, value v) { *to = v; }
+#endif
+
+// A CPU driver gives each core one long run of groups. Taking the work from both ends in turn gives
+// every run the same share of a triangle.
+INLINE uint balanced(uint group, uint groups) {
+    return !CPU_STYLE ? group : group % 2 ? groups - 1 - group / 2 : group / 2;
+}

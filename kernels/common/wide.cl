@@ -1,0 +1,159 @@
+// A `wide` is a vector of WIDTH reals, which hold LANES neighbouring elements.
+
+#define LANES (WIDTH / PARTS)
+
+#if WIDTH == 1
+typedef real wide;
+#else
+typedef PASTE(REAL, WIDTH) wide;
+#endif
+
+typedef union {
+    wide whole;
+    value lane[LANES];
+    real part[WIDTH];
+} Lanes;
+
+#define WIDE_ZERO ((wide)((real)0))
+
+#if WIDTH == 2
+#define SWAP_PARTS(v) (v).s10
+#define REPEAT(pair) (pair)
+#elif WIDTH == 4
+#define SWAP_PARTS(v) (v).s1032
+#define REPEAT(pair) (wide)(pair, pair)
+#elif WIDTH == 8
+#define SWAP_PARTS(v) (v).s10325476
+#define REPEAT(pair) (wide)(pair, pair, pair, pair)
+#elif WIDTH == 16
+#define SWAP_PARTS(v) (v).s1032547698badcfe
+#define REPEAT(pair) (wide)(pair, pair, pair, pair, pair, pair, pair, pair)
+#endif
+
+#if COMPLEX
+INLINE wide wide_conjugate_if(bool wanted, wide v) { return wanted ? v * REPEAT((value)((real)1, (real)-1)) : v; }
+
+INLINE wide wide_add_product(wide sum, value factor, wide v) {
+    wide turned = SWAP_PARTS(v) * REPEAT((value)((real)-1, (real)1));
+    return MULTIPLY_ADD(turned, (wide)factor.y, MULTIPLY_ADD(v, (wide)factor.x, sum));
+}
+
+INLINE wide wide_scaled(value factor, wide v) {
+    wide straight = v * factor.x;
+    return factor.y == 0 ? straight : MULTIPLY_ADD(SWAP_PARTS(v), REPEAT((value)(-factor.y, factor.y)), straight);
+}
+#else
+INLINE wide wide_conjugate_if(bool wanted, wide v) { return v; }
+INLINE wide wide_add_product(wide sum, value factor, wide v) { return MULTIPLY_ADD(v, (wide)factor, sum); }
+INLINE wide wide_scaled(value factor, wide v) { return v * factor; }
+#endif
+
+INLINE value sum_of_lanes(wide v) {
+    Lanes lanes = {v};
+    UNROLL for (int half_way = LANES / 2; half_way > 0; half_way /= 2)
+        UNROLL for (int l = 0; l < half_way; l++) lanes.lane[l] += lanes.lane[l + half_way];
+    return lanes.lane[0];
+}
+
+INLINE real sum_of_parts(wide v) {
+    value sum = sum_of_lanes(v);
+#if COMPLEX
+    return sum.x + sum.y;
+#else
+    return sum;
+#endif
+}
+
+// Clears the imaginary part of one lane. Any other number leaves the vector as it is.
+INLINE wide with_real_lane(wide v, long lane) {
+    if (!COMPLEX || lane < 0 || lane >= LANES) return v;
+    Lanes lanes = {v};
+    GPU_UNROLL for (int l = 0; l < LANES; l++) if (l == lane) lanes.lane[l] = real_part(lanes.lane[l]);
+    return lanes.whole;
+}
+
+// A running sum of products, lane by lane. Complex parts are put together only at the end.
+typedef struct {
+    wide straight, crossed;
+} Dot;
+
+INLINE Dot no_products(void) {
+    Dot dot = {WIDE_ZERO, WIDE_ZERO};
+    return dot;
+}
+
+INLINE void add_products(Dot *dot, wide left, wide right) {
+    dot->straight = MULTIPLY_ADD(left, right, dot->straight);
+#if COMPLEX
+    dot->crossed = MULTIPLY_ADD(left, SWAP_PARTS(right), dot->crossed);
+#endif
+}
+
+INLINE value total(Dot dot, bool conjugate_left) {
+#if COMPLEX
+    value straight = sum_of_lanes(dot.straight), crossed = sum_of_lanes(dot.crossed);
+    return conjugate_left ? (value)(straight.x + straight.y, crossed.x - crossed.y)
+                          : (value)(straight.x - straight.y, crossed.x + crossed.y);
+#else
+    return sum_of_lanes(dot.straight);
+#endif
+}
+
+// A CPU moves a vector at any address. A GPU's wide access must be aligned to its size.
+INLINE bool suits_wide(global const stored *address) {
+    return CPU_STYLE || LANES == 1 || (size_t)address % (LANES * (HALF ? 2 : sizeof(value))) == 0;
+}
+
+#if LANES == 1
+INLINE wide load_wide(global const stored *from) { return load(from); }
+INLINE void store_wide(global stored *to, wide v) { store(to, v); }
+#elif HALF && CPU_STYLE
+INLINE wide load_wide(global const stored *from) { return PASTE(vload_half, WIDTH)(0, from); }
+INLINE void store_wide(global stored *to, wide v) { PASTE(vstore_half, WIDTH)(v, 0, to); }
+#elif HALF
+INLINE wide load_wide(global const stored *from) { return PASTE(vloada_half, WIDTH)(0, from); }
+INLINE void store_wide(global stored *to, wide v) { PASTE(vstorea_half, WIDTH)(v, 0, to); }
+#else
+#if CPU_STYLE
+// PoCL's vloadn and vstoren move a vector in pieces; a packed struct moves it whole.
+typedef struct __attribute__((packed)) { wide whole; } WideInMemory;
+#else
+typedef struct { wide whole; } WideInMemory;
+#endif
+INLINE wide load_wide(global const stored *from) { return ((global const WideInMemory *)from)->whole; }
+INLINE void store_wide(global stored *to, wide v) { ((global WideInMemory *)to)->whole = v; }
+#endif
+
+// Elements `first` and onwards, one at a time. Those outside `present` are zero, and not touched.
+INLINE wide gather(global const stored *start, long stride, int first, int2 present) {
+    Lanes lanes = {WIDE_ZERO};
+    GPU_UNROLL for (int l = 0; l < LANES; l++)
+        if (present.x <= first + l && first + l < present.y) lanes.lane[l] = load(start + (first + l) * stride);
+    return lanes.whole;
+}
+
+INLINE void scatter(global stored *start, long stride, int first, int2 present, wide v) {
+    Lanes lanes = {v};
+    GPU_UNROLL for (int l = 0; l < LANES; l++)
+        if (present.x <= first + l && first + l < present.y) store(start + (first + l) * stride, lanes.lane[l]);
+}
+
+INLINE bool is_whole(global const stored *start, long stride, int first, int2 present) {
+    return LANES > 1 && stride == 1 && present.x <= first && first + LANES <= present.y && suits_wide(start + first);
+}
+
+// The same, in one access where that can be done.
+INLINE wide read_wide(global const stored *start, long stride, int first, int2 present) {
+    return is_whole(start, stride, first, present) ? load_wide(start + first) : gather(start, stride, first, present);
+}
+
+INLINE void write_wide(global stored *start, long stride, int first, int2 present, wide v) {
+    if (is_whole(start, stride, first, present)) store_wide(start + first, v);
+    else scatter(start, stride, first, present, v);
+}
+
+// A strip is the run of elements that a group's rows of work-items hold at one time.
+#define STRIP (GROUP_ROWS * ITEM_ROWS * LANES)
+#define ITEM_ROW (ITEM % GROUP_ROWS)
+#define ITEM_COLUMN (ITEM / GROUP_ROWS)
+#define STRIP_PLACE(r) (((r) * GROUP_ROWS + ITEM_ROW) * LANES)

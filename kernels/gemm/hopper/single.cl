@@ -1,0 +1,99 @@
+// Single precision on Hopper's tensor cores. docs/tensor-cores.md explains the method.
+//
+// Six of the nine products of parts are kept; the others fall below the last bit. Tensor cores
+// truncate as they add, so each step is summed there from zero, smallest terms first, and then added
+// to the result with ordinary rounding. A step that they could get wrong is done with FMAs instead.
+
+// Bounds on the sum of two biased exponents, between which no term of a step under- or overflows.
+#define LEAST_PRODUCT (2 * 127 - 96)
+#define MOST_PRODUCT (2 * 127 + 118)
+
+#define SLICE OPERANDS_64(slice, 0)
+#define MULTIPLY_16_DEEP(a, b, keep)                                                                                   \
+    __asm__ volatile(WGMMA_LINE("mma_async.sync.aligned.m64n128k16.f32.bf16.bf16 {" FIRST_60 "%60,%61,%62,%63}, %64, %65, " \
+                                #keep ", 1, 1, 0, 0;") : SLICE : "l"(DESCRIPTOR(b)), "l"(DESCRIPTOR(a)))
+#define MULTIPLY_PARTS(a_part, b_part, keep)                                   \
+    MULTIPLY_16_DEEP(a + a_part * PART_BYTES, b + b_part * PART_BYTES, keep); \
+    MULTIPLY_16_DEEP(a + a_part * PART_BYTES + SIXTEEN_DEEP, b + b_part * PART_BYTES + SIXTEEN_DEEP, 1)
+
+INLINE void multiply_on_tensor_cores(float *slice, uint a, uint b) {
+    __asm__ volatile(WGMMA_LINE("fence.sync.aligned;") : SLICE::"memory");
+    MULTIPLY_PARTS(2, 0, 0);
+    MULTIPLY_PARTS(0, 2, 1);
+    MULTIPLY_PARTS(1, 1, 1);
+    MULTIPLY_PARTS(1, 0, 1);
+    MULTIPLY_PARTS(0, 1, 1);
+    MULTIPLY_PARTS(0, 0, 1);
+    __asm__ volatile(WGMMA_LINE("commit_group.sync.aligned;"));
+    __asm__ volatile(WGMMA_LINE("wait_group.sync.aligned 0;") : SLICE::"memory");
+}
+
+// The least and the most exponent in a block.
+INLINE int2 exponents_in(local const uchar *block, int lines) {
+    int4 halves = *(local const int4 *)(block + PARTS_BYTES(lines));
+    return lines == 64 ? halves.lo : (int2)(min(halves.x, halves.z), max(halves.y, halves.w));
+}
+
+INLINE bool suits_tensor_cores(local const uchar *stage) {
+    int2 a = exponents_in(stage, TILE_ROWS), b = exponents_in(stage + A_BYTES, TILE_COLUMNS);
+    return min(a.x, b.x) >= LEAST_SPLIT && max(a.y, b.y) <= MOST_SPLIT && a.x + b.x >= LEAST_PRODUCT && a.y + b.y <= MOST_PRODUCT;
+}
+
+// Turns a block back into floats, as [depth][line].
+INLINE void join_block(local float *floats, local const uchar *block, int lines) {
+    _Pragma("nounroll") for (int i = ITEM; i < lines * DEPTH / RUN; i += READERS) {
+        int line = i % lines, index = i / lines;
+        local const ushort8 *place = (local const ushort8 *)(block + line / 8 * EIGHT_LINES) + index * 8 + line % 8;
+        union { ushort8 whole; ushort at[RUN]; } first = {place[0]}, second = {place[PART_BYTES / 16]}, third = {place[PART_BYTES / 8]};
+        UNROLL for (int k = 0; k < RUN; k++) floats[(index * RUN + k) * lines + line] = join(first.at[k], second.at[k], third.at[k]);
+    }
+}
+
+INLINE void readers_meet(void) { __asm__ volatile("bar.sync 1, %0;" ::"n"(READERS) : "memory"); }
+
+// The same operations, in the same order, as the portable engine's.
+INLINE void multiply_with_fma(float *sums, local float *a, local const uchar *stage) {
+    local float *b = a + DEPTH * TILE_ROWS;
+    readers_meet();
+    join_block(a, stage, TILE_ROWS);
+    join_block(b, stage + A_BYTES, TILE_COLUMNS);
+    readers_meet();
+    a += own_row();
+    b += own_column();
+    _Pragma("nounroll") for (int k = 0; k < DEPTH; k++, a += TILE_ROWS, b += TILE_COLUMNS) {
+        UNROLL for (int r = 0; r < ITEM_ROWS; r++) {
+            float2 pair = *(local const float2 *)(a + r * ROW_GAP);
+            UNROLL for (int i = 0; i < 4; i++) sums[4 * r + i] = fma(i % 2 ? pair.y : pair.x, b[COLUMN_OFFSET(i / 2)], sums[4 * r + i]);
+        }
+    }
+}
+
+KERNEL multiply(MULTIPLY_PARAMETERS) {
+    local uchar stages[STAGES * STAGE_BYTES] __attribute__((aligned(128)));
+    local float joined[DEPTH * (TILE_ROWS + TILE_COLUMNS)] __attribute__((aligned(16)));
+    local ulong barriers[2 * STAGES];
+    Job job = THIS_JOB;
+    if (!is_wanted(job, job.rows, job.columns)) return;
+    int steps = end_step(job) - first_step(job);
+    Ring ring = open_ring(stages, barriers, READERS / WARP);
+    if (ITEM >= READERS) {
+        feed_ring(ring, job, find_blocks(job, a_data, a, plan), steps);
+        return;
+    }
+
+    float sums[64], slice[64];
+    UNROLL for (int i = 0; i < 64; i++) sums[i] = slice[i] = 0;
+    for (int step = 0; step < steps; step++) {
+        uint offset = stage_offset(step);
+        await_stage(ring, step);
+        if (suits_tensor_cores(stages + offset)) {
+            multiply_on_tensor_cores(slice, ring.stages + offset, ring.stages + offset + own_b_offset());
+            release_stage(ring, step);
+            UNROLL for (int i = 0; i < 64; i++) sums[i] += slice[i];
+        } else {
+            multiply_with_fma(sums, joined, stages + offset);
+            release_stage(ring, step);
+        }
+    }
+    put_accumulators(job, sums);
+}

@@ -1,0 +1,63 @@
+// The blocks of the single-precision tensor engine: [line / 8][part][depth / 8][line % 8][depth % 8]
+// in bfloat16, and then the range of exponents in each 64 lines.
+//
+// A float of ordinary size is exactly the sum of its three parts. Any other keeps its raw bits in the
+// first two, with a mark in the third, so a block never loses anything.
+
+#define RUN 8
+#define PART_BYTES (8 * DEPTH * 2)
+#define EIGHT_LINES (3 * PART_BYTES)
+#define PARTS_BYTES(lines) ((lines) / 8 * EIGHT_LINES)
+#define BLOCK_BYTES(lines) (PARTS_BYTES(lines) + 128)
+#define STAGES 4
+#define ROW_GAP 8
+#define COLUMN_OFFSET(c) (8 * (c))
+
+// Biased exponents. Below the first, a last part would be subnormal; above the second, a first part
+// could round to infinity.
+#define LEAST_SPLIT 24
+#define MOST_SPLIT 253
+#define RAW_MARK 0xffffu
+
+INLINE int exponent_of(float x) { return as_uint(x) >> 23 & 0xff; }
+INLINE bool has_no_bits(float x) { return as_uint(x) << 1 == 0; }
+
+// Removes the nearest bfloat16 from *x, and returns its bits.
+INLINE uint take_part(float *x) {
+    uint bits = (as_uint(*x) + 0x7fff + (as_uint(*x) >> 16 & 1)) & 0xffff0000u;
+    *x -= as_float(bits);
+    return bits >> 16;
+}
+
+INLINE uint4 split(float x) {
+    if (!has_no_bits(x) && (exponent_of(x) < LEAST_SPLIT || exponent_of(x) > MOST_SPLIT))
+        return (uint4)(as_uint(x) >> 16, as_uint(x) & 0xffff, RAW_MARK, 0);
+    uint first = take_part(&x), second = take_part(&x);
+    return (uint4)(first, second, as_uint(x) >> 16, 0);
+}
+
+INLINE float join(uint first, uint second, uint third) {
+    return third == RAW_MARK ? as_float(first << 16 | second) : as_float(third << 16) + as_float(second << 16) + as_float(first << 16);
+}
+
+// The group is 64 lines of four runs.
+INLINE void write_run(global uchar *block, int lines, int line, int index, const float *run, local int *exponents) {
+    uint4 pairs[RUN / 2];
+    int least = 255, most = 0;
+    UNROLL for (int k = 0; k < RUN; k++) {
+        if (k % 2) pairs[k / 2] = split(run[k - 1]) | split(run[k]) << 16;
+        least = min(least, has_no_bits(run[k]) ? 255 : exponent_of(run[k]));
+        most = max(most, exponent_of(run[k]));
+    }
+    global uint4 *place = (global uint4 *)(block + line / 8 * EIGHT_LINES) + index * 8 + line % 8;
+    place[0] = (uint4)(pairs[0].x, pairs[1].x, pairs[2].x, pairs[3].x);
+    place[PART_BYTES / 16] = (uint4)(pairs[0].y, pairs[1].y, pairs[2].y, pairs[3].y);
+    place[PART_BYTES / 8] = (uint4)(pairs[0].z, pairs[1].z, pairs[2].z, pairs[3].z);
+
+    if (ITEM < 2) exponents[ITEM] = ITEM ? 0 : 255;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    atomic_min(exponents, least);
+    atomic_max(exponents + 1, most);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (ITEM < 2) ((global int *)(block + PARTS_BYTES(lines)))[line / 64 * 2 + ITEM] = exponents[ITEM];
+}

@@ -1,0 +1,91 @@
+// What every gemm kernel is given, and the part of it that falls to one group.
+//
+// Engines know only real numbers. A complex product is the real one in which each element of A is the
+// block (re, -im; im, re) and each element of B the column (re; im). Both operands arrive as lines
+// along the summed dimension, the depth: the rows of A, and the columns of B.
+
+#define TILE_ROWS (GROUP_ROWS * ITEM_ROWS * WIDTH)
+#define TILE_COLUMNS (GROUP_COLUMNS * ITEM_COLUMNS)
+#define STEP (DEPTH / PARTS)
+
+// Counted in elements. Each tile's depth is cut into parts of `span`. The panels of A and B start at
+// bytes `a_start` and `b_start` of the workspace.
+typedef struct {
+    long tile_rows, tile_columns, tiles_down, tiles_across, span, strides[3], a_start, b_start;
+} Plan;
+
+// One product of a batch whose offsets and scalars follow no rule.
+typedef struct {
+    long offsets[4];
+    real4 scalars;
+} Entry;
+
+INLINE long operand_offset(Plan plan, global const Entry *entries, uint product, int operand) {
+    return entries ? entries[product].offsets[operand] : product * plan.strides[operand];
+}
+
+INLINE int step_count(Matrix lines) { return (int)((view_columns(lines) + STEP - 1) / STEP); }
+
+// `a_data` and `b_data` are the caller's buffers for a direct kernel, and panels for the others.
+#define MULTIPLY_PARAMETERS                                                                              \
+    global const void *a_data, Matrix a, global const void *b_data, Matrix b, global stored *c_data, Matrix c, \
+        real4 scalars, global value *partials, global const Entry *entries, Plan plan
+
+typedef struct {
+    uint product, tile_row, tile_column;
+    Range rows, columns, depth;
+    Output out;
+    // Null, or a whole number of tiles in which to leave the sums as they are.
+    global value *partial;
+    long partial_step;
+} Job;
+
+// Groups that run together walk C in bands of tile rows, and so share their operands in the cache.
+#define BAND 8u
+
+INLINE Job find_job(Matrix a, Matrix b, global stored *c_data, Matrix c, real4 scalars, global value *partials,
+                    global const Entry *entries, Plan plan) {
+    Job job;
+    uint down = (uint)plan.tiles_down, across = (uint)plan.tiles_across;
+    uint group = balanced(GROUP, (uint)get_num_groups(0)), layer = group / (down * across);
+    uint tile = group - layer * down * across, band = tile / (BAND * across), height = min(BAND, down - band * BAND);
+    uint place = tile - band * BAND * across, split = partials ? layer : 0;
+    job.product = partials ? 0 : layer;
+    job.tile_column = place / height;
+    job.tile_row = band * BAND + place - job.tile_column * height;
+    job.rows = range(job.tile_row * plan.tile_rows, min((job.tile_row + 1) * plan.tile_rows, c.rows));
+    job.columns = range(job.tile_column * plan.tile_columns, min((job.tile_column + 1) * plan.tile_columns, c.columns));
+
+    // The zeros of a triangular operand are skipped.
+    job.depth = overlap(nonzero_columns(a, job.rows), nonzero_columns(b, job.columns));
+    job.depth = overlap(job.depth, range(split * plan.span, (split + 1) * plan.span));
+    job.out = output(c_data + operand_offset(plan, entries, job.product, 2), c, entries ? entries[job.product].scalars : scalars);
+    if (is_zero(job.out.alpha) || is_empty(job.depth)) job.depth = range(0, 0);
+
+    job.partial_step = down * plan.tile_rows;
+    job.partial = partials ? partials + split * job.partial_step * across * plan.tile_columns : partials;
+    return job;
+}
+
+#define THIS_JOB find_job(a, b, c_data, c, scalars, partials, entries, plan)
+
+// False for a block in the triangle of C that is left alone.
+INLINE bool is_wanted(Job job, Range rows, Range columns) {
+    return !is_empty(overlap(stored_rows(job.out.matrix, columns), rows));
+}
+
+INLINE int first_step(Job job) { return (int)(job.depth.from / STEP); }
+INLINE int end_step(Job job) { return (int)((job.depth.to + STEP - 1) / STEP); }
+
+// Writes an element's reals into panel lines that are `pitch` apart. Only A's are `expanded`.
+#if COMPLEX
+#define PUT_REALS(panel, pitch, line, depth, element, expanded)                        \
+    do {                                                                               \
+        int at = (depth) * 2 * (pitch) + (line) * ((expanded) ? 2 : 1);                \
+        (panel)[at] = (element).x;                                                     \
+        (panel)[at + (pitch)] = (expanded) ? -(element).y : (element).y;               \
+        if (expanded) (panel)[at + 1] = (element).y, (panel)[at + (pitch) + 1] = (element).x; \
+    } while (0)
+#else
+#define PUT_REALS(panel, pitch, line, depth, element, expanded) (panel)[(depth) * (pitch) + (line)] = (element)
+#endif

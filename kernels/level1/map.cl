@@ -1,0 +1,69 @@
+// The level-1 routines that treat each element by itself. A group takes DEPTH strips.
+
+// In the order of `ops::map::Operation`.
+enum { SCALE_Y, COPY, SCALED_COPY, AXPBY, SWAP, ROTATE, ROTATE_MODIFIED };
+
+// The matrix (h11, h12, h21, h22) of a modified rotation. Its flag implies some of the entries.
+INLINE real4 modified_rotation(global const real *parameters) {
+    real flag = parameters[0];
+    if (flag < 0) return (real4)(parameters[1], parameters[3], parameters[2], parameters[4]);
+    if (flag == 0) return (real4)((real)1, parameters[3], parameters[2], (real)1);
+    return (real4)(parameters[1], (real)1, (real)-1, parameters[4]);
+}
+
+// `scalars` holds alpha and beta, or the matrix of a rotation.
+INLINE void apply(int operation, real4 scalars, wide *x, wide *y) {
+    wide old_x = *x, old_y = *y;
+    if (operation == AXPBY) {
+        *y = wide_add_product(wide_scaled(BETA(scalars), old_y), ALPHA(scalars), old_x);
+    } else if (operation == SCALE_Y) {
+        *y = wide_scaled(BETA(scalars), old_y);
+    } else if (operation == SCALED_COPY) {
+        *y = wide_scaled(ALPHA(scalars), old_x);
+    } else if (operation >= ROTATE) {
+        *x = scalars.x * old_x + scalars.y * old_y;
+        *y = scalars.z * old_x + scalars.w * old_y;
+    } else {
+        *x = old_y;
+        *y = old_x;
+    }
+}
+
+// `whole` is a constant, and promises that the strip is complete, contiguous and aligned.
+INLINE void map_strip(int operation, real4 scalars, global stored *x, long x_stride, global stored *y,
+                      long y_stride, int2 present, bool whole) {
+    bool reads_x = operation != SCALE_Y, reads_y = operation != COPY && operation != SCALED_COPY;
+    wide xs[ITEM_ROWS], ys[ITEM_ROWS];
+    GPU_UNROLL for (int r = 0; r < ITEM_ROWS; r++) {
+        int i = STRIP_PLACE(r);
+        xs[r] = !reads_x ? WIDE_ZERO : whole ? load_wide(x + i) : gather(x, x_stride, i, present);
+        ys[r] = !reads_y ? WIDE_ZERO : whole ? load_wide(y + i) : gather(y, y_stride, i, present);
+    }
+    GPU_UNROLL for (int r = 0; r < ITEM_ROWS; r++) {
+        int i = STRIP_PLACE(r);
+        apply(operation, scalars, xs + r, ys + r);
+        if (whole) store_wide(y + i, ys[r]);
+        else scatter(y, y_stride, i, present, ys[r]);
+        if (operation < SWAP) continue;
+        if (whole) store_wide(x + i, xs[r]);
+        else scatter(x, x_stride, i, present, xs[r]);
+    }
+}
+
+KERNEL map(long operation, real4 scalars, global stored *x_data, Vector x, global stored *y_data, Vector y,
+           global const real *parameters, long parameters_offset) {
+    if (operation == ROTATE_MODIFIED) {
+        if (parameters[parameters_offset] == -2) return;
+        scalars = modified_rotation(parameters + parameters_offset);
+    }
+    long start = (long)GROUP * DEPTH * STRIP, end = min(start + DEPTH * STRIP, y.length);
+    for (long first = start; first < end; first += STRIP) {
+        global stored *xs = x_data + x.offset + first * x.stride, *ys = y_data + y.offset + first * y.stride;
+        int2 present = window(range(first, end), first, STRIP);
+        if (present.y == STRIP && x.stride == 1 && y.stride == 1 && suits_wide(xs) && suits_wide(ys)) {
+            map_strip((int)operation, scalars, xs, 1, ys, 1, present, true);
+        } else {
+            map_strip((int)operation, scalars, xs, x.stride, ys, y.stride, present, false);
+        }
+    }
+}

@@ -1,0 +1,37 @@
+// What the CPU and GPU matrix-vector kernels share. They walk the storage S of a matrix down its
+// columns, whatever the view, and the host chooses the sums that they form:
+//
+//   SUM_ROWS      S x: a group owns a strip of rows, and walks across
+//   SUM_COLUMNS   S^T x: a group owns OWNED columns, and walks down
+//   both          a symmetric or Hermitian matrix, from one reading of its triangle
+//
+// The walk is split into parts of `span`. With both sums, the partial results of the splits are
+// followed by one for each block of columns, and every element of each is written.
+
+#define SYMMETRIC (SUM_ROWS && SUM_COLUMNS)
+#define TILE_COLUMNS (GROUP_COLUMNS * ITEM_COLUMNS)
+#define OWNED (SUM_COLUMNS ? TILE_COLUMNS * DEPTH : STRIP)
+
+#define MATVEC_PARAMETERS                                                                           \
+    global const stored *a_data, Matrix a, global const stored *x_data, Vector x, global stored *y_data, \
+        Matrix y, real4 scalars, global value *partials, long splits, long span
+
+typedef struct {
+    Range rows, columns;
+    long split, row_split;
+    // conj(S) x = conj(S conj(x)), so the matrix itself is never conjugated.
+    bool conjugate_rows, conjugate_columns;
+} Share;
+
+INLINE Share share_of(Matrix a, long splits, long span) {
+    uint groups = (uint)get_num_groups(0), group = balanced(GROUP, groups);
+    long block = group / (uint)splits, split = group % (uint)splits;
+    Range owned = range(block * OWNED, min((block + 1) * OWNED, SUM_COLUMNS ? a.columns : a.rows));
+    Range walk = SYMMETRIC ? range(0, a.rows) : SUM_COLUMNS ? stored_rows(a, owned) : stored_columns(a, owned);
+    walk = range(walk.from + split * span, min(walk.from + (split + 1) * span, walk.to));
+
+    bool conjugated = has(a, CONJUGATED);
+    Share share = {SUM_COLUMNS ? walk : owned, SUM_COLUMNS ? owned : walk, split, SYMMETRIC ? splits + block : split,
+                   conjugated, conjugated != (SYMMETRIC && has(a, HERMITIAN))};
+    return share;
+}

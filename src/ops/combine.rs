@@ -1,0 +1,39 @@
+//! Adds partial sums into an output in a fixed order, or only scales it.
+
+use crate::cl::Mem;
+use crate::error::Result;
+use crate::kernel::Kernel;
+use crate::model::{Matrix, Scalar};
+use crate::runtime::Call;
+
+/// `count` column-major results, `size` elements apart, whose columns are `step` apart.
+#[derive(Clone, Copy)]
+pub struct Partials {
+    pub buffer: Mem,
+    pub count: usize,
+    pub size: usize,
+    pub step: usize,
+}
+
+/// `output = alpha * sum of partials + beta * output`, in the orientation of the output's storage.
+pub fn combine(call: &mut Call, partials: Partials, scalars: [Scalar; 2], output: Matrix) -> Result<()> {
+    const TERMS_PER_SHARER: usize = 4;
+    const MOST_SHARERS: usize = 32;
+    let program = call.program(Kernel::Combine)?;
+    let elements = output.stored_rows * output.stored_columns;
+    let to_fill_device = call.device().compute_units * 8 * program.group_size / elements;
+    let most =
+        (partials.count / TERMS_PER_SHARER).min(to_fill_device).min(MOST_SHARERS).min(program.group_size);
+    let sharers = 1usize << most.max(1).ilog2();
+    let groups = elements.div_ceil(program.group_size / sharers * program.shape.item_rows);
+    let Partials { buffer, count, size, step } = partials;
+    call.launch(program, groups, &[&buffer, &count, &size, &step, &sharers, &output, &scalars])
+}
+
+/// `output = beta * output`, on its stored elements.
+pub fn scale_output(call: &mut Call, beta: Scalar, output: Matrix) -> Result<()> {
+    if beta == Scalar::ONE {
+        return Ok(());
+    }
+    combine(call, Partials { buffer: Mem::NULL, count: 0, size: 0, step: 0 }, [Scalar::ZERO, beta], output)
+}

@@ -1,0 +1,89 @@
+//! Which kernel runs a task, and into how many parts its depth is split.
+
+use super::estimate;
+use super::plan::Plan;
+use super::task::Task;
+use crate::diag::settings::MEGABYTE;
+use crate::kernel::Kernel::{self, *};
+use crate::model::{Engine, Precision, Style};
+use crate::runtime::Call;
+
+/// With less workspace than this, blocks that fit it are slower than not packing at all.
+const LEAST_ROOM_FOR_BLOCKS: usize = MEGABYTE / 2;
+
+/// The plan may need more workspace than there is, but only if halving the task will mend that.
+pub fn choose(call: &Call, task: &Task) -> Plan {
+    let forced = call.forced_engine().and_then(|engine| quickest(call, task, kernels_of(call, task, engine)));
+    let chosen = forced.or_else(|| match call.style() {
+        Style::Cpu => for_cpu(call, task),
+        Style::Gpu => for_gpu(call, task),
+    });
+    chosen.unwrap_or_else(|| plan(call, task, Direct))
+}
+
+fn plan(call: &Call, task: &Task, kernel: Kernel) -> Plan {
+    Plan::new(call, task, kernel, call.expected_shape(kernel))
+}
+
+fn kernels_of(call: &Call, task: &Task, engine: Engine) -> &'static [Kernel] {
+    match engine {
+        Engine::Direct if call.style() == Style::Cpu => {
+            let wide_rows = call.expected_shape(DirectWide).width / call.precision().parts();
+            if task.rows() <= wide_rows && task.columns() > 4 * wide_rows { &[DirectWide] } else { &[Direct] }
+        }
+        Engine::Direct if task.in_place || !task.has_general_operands() => &[Direct],
+        Engine::Direct => &[DirectSmall, DirectMedium, DirectLarge, DirectHuge, DirectTall, DirectWide],
+        Engine::Vector => &[Vector],
+        Engine::Portable => &[Portable],
+        Engine::Tensor if !call.uses_tensor_cores() => &[],
+        Engine::Tensor if call.precision() == Precision::Half => &[Tensor],
+        Engine::Tensor => &[Tensor, TensorSmall],
+    }
+}
+
+/// The direct kernel packs each operand again for every tile of the other, which costs less than a
+/// launch unless there are many tiles both ways.
+fn for_cpu(call: &Call, task: &Task) -> Option<Plan> {
+    let direct = quickest(call, task, kernels_of(call, task, Engine::Direct));
+    let repacks_little = |direct: &Plan| {
+        direct.tiles_down.min(direct.tiles_across) <= 2 && (!task.in_place || direct.is_safe_in_place(task))
+    };
+    direct.filter(repacks_little).or_else(|| quickest(call, task, &[Vector])).or(direct)
+}
+
+fn for_gpu(call: &Call, task: &Task) -> Option<Plan> {
+    // Weighing the kernels would take a good part of a small call's time.
+    const SMALL: usize = 64;
+    let direct = kernels_of(call, task, Engine::Direct);
+    if task.rows().max(task.columns()).max(task.depth()) <= SMALL && !task.is_batch() && !task.in_place {
+        return Some(plan(call, task, direct[0]));
+    }
+    let packed = if call.uses_tensor_cores() { Engine::Tensor } else { Engine::Portable };
+    quickest(call, task, direct.iter().chain(kernels_of(call, task, packed)))
+}
+
+fn quickest<'a>(call: &Call, task: &Task, kernels: impl IntoIterator<Item = &'a Kernel>) -> Option<Plan> {
+    let wholes = kernels
+        .into_iter()
+        .map(|kernel| plan(call, task, *kernel))
+        .filter(|whole| can_run(call, task, whole));
+    let timed = wholes.flat_map(|whole| {
+        let fits = |plan: &Plan| plan.workspace_bytes() <= call.workspace_room();
+        let splits = estimate::promising_splits(call, task, &whole)
+            .map(move |splits| whole.split(splits))
+            .filter(fits);
+        std::iter::once(whole).chain(splits).map(|plan| (estimate::cycles(call, task, &plan), plan))
+    });
+    timed.min_by(|(one, _), (other, _)| one.total_cmp(other)).map(|(_, plan)| plan)
+}
+
+fn can_run(call: &Call, task: &Task, plan: &Plan) -> bool {
+    let room = call.workspace_room();
+    let halving_helps = room >= LEAST_ROOM_FOR_BLOCKS
+        && !task.is_batch()
+        && (call.precision() != Precision::Half || plan.one_tile_bytes() <= room);
+    match plan.kernel.is_packed() {
+        true => task.depth() > 0 && (plan.panel_bytes() <= room || halving_helps),
+        false => !task.in_place || plan.is_safe_in_place(task),
+    }
+}

@@ -1,0 +1,105 @@
+//! How long a plan will take, closely enough to rank plans. The GPU figures were fitted to an H100.
+
+use super::plan::Plan;
+use super::task::Task;
+use crate::kernel::Kernel;
+use crate::model::{Engine, Mirror, Precision, Style};
+use crate::runtime::Call;
+
+const LAUNCH: f64 = 5000.0;
+/// From a group's start to its first step, and from its last step to its end.
+const GROUP_ENDS: f64 = 3000.0;
+/// The least that a step of a portable or direct kernel takes: one wait for memory.
+const STEP_LATENCY: f64 = 900.0;
+/// Bytes in a cycle for one compute unit.
+const MEMORY_RATE: f64 = 11.0;
+const CACHE_RATE: f64 = 22.0;
+
+/// Groups that a compute unit runs at one time.
+fn resident_groups(call: &Call, plan: &Plan) -> usize {
+    const REGISTERS: usize = 1 << 16;
+    let shape = plan.shape;
+    let held = shape.item_rows * shape.item_columns * shape.width * call.precision().real_bytes() / 4;
+    match plan.kernel {
+        _ if plan.kernel.style_in(call.style()) == Style::Cpu => 1,
+        Kernel::TensorSmall if call.precision().is_double() => 2,
+        Kernel::Tensor | Kernel::TensorSmall => 1,
+        _ => (REGISTERS / (shape.group_size() * (64 + held * 3 / 2))).max(1),
+    }
+}
+
+/// Multiply-adds of reals in a cycle, on a compute unit that has enough groups.
+fn rate(precision: Precision, plan: &Plan) -> f64 {
+    let shape = plan.shape;
+    match (plan.kernel, precision) {
+        (Kernel::Tensor, Precision::Half) => 1400.0,
+        (Kernel::Tensor | Kernel::TensorSmall, _) if precision.is_double() => 125.0,
+        (Kernel::Tensor, _) => 300.0,
+        (Kernel::TensorSmall, _) => 240.0,
+        _ => {
+            // A work-item also spends instructions on local memory, and a direct one on its bounds.
+            let (rows, columns) = ((shape.item_rows * shape.width) as f64, shape.item_columns as f64);
+            let feeding = (shape.tile_rows() + shape.tile_columns()) as f64 / shape.group_size() as f64;
+            let other = (rows + columns) * 1.5 + feeding * if plan.kernel.is_packed() { 1.0 } else { 10.0 };
+            let peak = if precision.is_double() { 64.0 } else { 128.0 };
+            peak * rows * columns / (rows * columns + other)
+        }
+    }
+}
+
+/// The share of the tiles, and of each tile's depth, that triangles leave to be done.
+fn shares(task: &Task, plan: &Plan) -> (f64, f64) {
+    let triangle = 0.5 + 0.5 / plan.tiles_down.min(plan.tiles_across) as f64;
+    let skips_depth =
+        [task.a_lines, task.b_lines].iter().any(|lines| !lines.is_general() && lines.mirror == Mirror::Zeros);
+    (if task.c.is_general() { 1.0 } else { triangle }, if skips_depth { triangle } else { 1.0 })
+}
+
+/// Numbers of splits that would give idle compute units something to do.
+pub fn promising_splits(call: &Call, task: &Task, whole: &Plan) -> impl Iterator<Item = usize> + use<> {
+    let is_cpu = whole.kernel.style_in(call.style()) == Style::Cpu;
+    let least_steps = if is_cpu { 8 } else { 2 };
+    let most = if task.is_batch() { 1 } else { whole.steps_per_group() / least_steps };
+    let groups = (whole.groups() as f64 * shares(task, whole).0).ceil() as usize;
+    let places = call.device().compute_units * resident_groups(call, whole);
+    let fill = |waves: usize, parts: usize| places * waves / (groups * parts);
+    let counts = if is_cpu {
+        [fill(1, 1), 0, 0, 0, 0]
+    } else {
+        [fill(1, 4), fill(1, 2), fill(1, 1), fill(2, 1), fill(3, 1)]
+    };
+    counts.into_iter().map(move |splits| splits.min(most)).filter(|splits| *splits > 1)
+}
+
+pub fn cycles(call: &Call, task: &Task, plan: &Plan) -> f64 {
+    let (precision, shape, units) = (call.precision(), plan.shape, call.device().compute_units as f64);
+    if plan.kernel.style_in(call.style()) == Style::Cpu {
+        return 1.0 / plan.splits as f64;
+    }
+    let (tile_share, depth_share) = shares(task, plan);
+    let steps = plan.steps_per_group() as f64;
+    let groups_per_unit = (plan.groups() as f64 * tile_share / units).ceil();
+    let waves = (groups_per_unit / resident_groups(call, plan) as f64).ceil();
+
+    let arithmetic = (shape.tile_rows() * shape.tile_columns() * shape.depth) as f64 / rate(precision, plan);
+    let fetching = ((plan.tile_rows + plan.tile_columns) * shape.depth * precision.element_bytes()
+        / precision.parts()) as f64
+        / CACHE_RATE;
+    let (step, lone_step) = match plan.kernel.engine() {
+        Some(Engine::Tensor) => (arithmetic, arithmetic),
+        // Fewer than four warps cannot keep a compute unit busy.
+        _ => (
+            arithmetic.max(fetching),
+            STEP_LATENCY.max(1.3 * arithmetic * (128.0 / shape.group_size() as f64).max(1.0)),
+        ),
+    };
+    let writing = (plan.tile_rows * plan.tile_columns * precision.element_bytes()) as f64 * 2.0 / CACHE_RATE;
+    let when_busy = groups_per_unit * (steps * depth_share * step + writing) + GROUP_ENDS;
+    let when_waiting = (waves * depth_share).max(1.0) * steps * lone_step + waves * (GROUP_ENDS + writing);
+
+    let extra_launch =
+        |bytes: usize, rate: f64| if bytes == 0 { 0.0 } else { LAUNCH + bytes as f64 * 1.7 / (rate * units) };
+    when_busy.max(when_waiting)
+        + extra_launch(plan.panel_bytes(), MEMORY_RATE)
+        + extra_launch(plan.partial_bytes(), CACHE_RATE)
+}

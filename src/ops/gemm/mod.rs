@@ -1,0 +1,74 @@
+//! Matrix products: [`choice`] picks a kernel, [`plan`] cuts the product into tiles for it, and
+//! [`launch`] runs them. A product whose panels do not fit the workspace is halved here.
+
+mod choice;
+mod estimate;
+mod launch;
+mod plan;
+mod task;
+
+pub use task::{BatchEntry, Product};
+
+use self::launch::try_launch;
+use self::task::Task;
+use super::combine::scale_output;
+use super::matvec;
+use crate::cl::Mem;
+use crate::error::Result;
+use crate::model::{Mirror, Precision, Scalar};
+use crate::runtime::Call;
+
+/// `c = alpha * a * b + beta * c`, on the stored elements of `c`.
+pub fn gemm(call: &mut Call, product: Product) -> Result<()> {
+    let Product { alpha, a, b, beta, c } = product;
+    if product.is_empty_sum() {
+        return scale_output(call, beta, c);
+    }
+    if call.forced_engine().is_none() && c.is_general() && a.is_general() && b.is_general() {
+        if c.columns() == 1 {
+            return matvec(call, alpha, a, b.first_column(), beta, c.first_column());
+        }
+        if c.rows() == 1 {
+            return gemm(call, product.transposed());
+        }
+    }
+    if try_launch(call, &Task::new(product))? {
+        return Ok(());
+    }
+    // A half-precision C would round the sum between two halves of the depth.
+    let halves = product.halves(call.precision() != Precision::Half);
+    halves.into_iter().try_for_each(|half| gemm(call, half))
+}
+
+/// A product whose `c` is its `b`, with a triangular `a`. Returns false, with nothing enqueued, if it
+/// is too large to be read whole before it is written.
+pub(super) fn multiply_in_place(call: &mut Call, product: Product) -> Result<bool> {
+    try_launch(call, &Task { in_place: true, ..Task::new(product) })
+}
+
+/// `c = alpha * a * b + beta * c`, plus the transpose of the first term, or for a Hermitian `c` its adjoint.
+pub fn rank2k_update(call: &mut Call, product: Product) -> Result<()> {
+    let Product { alpha, a, b, c, .. } = product;
+    gemm(call, product)?;
+    let (alpha, a, b) = match c.mirror {
+        Mirror::Hermitian => (alpha.conjugated(), b.adjoint(), a.adjoint()),
+        _ => (alpha, b.transposed(), a.transposed()),
+    };
+    gemm(call, Product { alpha, a, b, beta: Scalar::ONE, c })
+}
+
+/// `count` products, whose operands lie `strides` apart in the order a, b, c.
+pub fn gemm_strided(call: &mut Call, first: Product, strides: [usize; 3], count: usize) -> Result<()> {
+    if count == 1 || (first.is_empty_sum() && first.beta == Scalar::ONE) {
+        return gemm(call, first);
+    }
+    let alpha = if first.is_empty_sum() { Scalar::ZERO } else { first.alpha };
+    let task = Task::batch(Product { alpha, ..first }, count, strides, Mem::NULL);
+    try_launch(call, &task).map(drop)
+}
+
+/// A product for each entry. The views of `shape` are at offset 0, and its scalars are not used.
+pub fn gemm_batched(call: &mut Call, shape: Product, entries: &[BatchEntry]) -> Result<()> {
+    let table = call.upload(&BatchEntry::table(entries, &shape, call.precision()))?;
+    try_launch(call, &Task::batch(shape, entries.len(), [0; 3], table.handle())).map(drop)
+}

@@ -1,0 +1,126 @@
+//! A product as the caller gives it, and as the kernels take it.
+
+use crate::cl::Mem;
+use crate::model::{Matrix, Precision, Scalar};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Product {
+    pub alpha: Scalar,
+    pub a: Matrix,
+    pub b: Matrix,
+    pub beta: Scalar,
+    pub c: Matrix,
+}
+
+impl Product {
+    pub(super) fn is_empty_sum(&self) -> bool {
+        self.alpha == Scalar::ZERO || self.a.columns() == 0
+    }
+
+    pub(super) fn transposed(self) -> Self {
+        Self { a: self.b.transposed(), b: self.a.transposed(), c: self.c.transposed(), ..self }
+    }
+
+    /// Two products that do the work of this one, in turn. The longest dimension is cut.
+    pub(super) fn halves(self, may_cut_depth: bool) -> [Self; 2] {
+        let Self { a, b, c, .. } = self;
+        let (rows, columns, depth) = (c.rows(), c.columns(), if may_cut_depth { a.columns() } else { 0 });
+        let longest = rows.max(columns).max(depth);
+        // A cut at a round number wastes no part of a tile.
+        let cut = (longest / 2).next_multiple_of((longest.next_power_of_two() / 8).clamp(1, 256));
+        [0..cut, cut..longest].map(|part| {
+            if longest == columns {
+                Self { b: b.column_block(part.clone()), c: c.column_block(part), ..self }
+            } else if longest == rows {
+                Self { a: a.row_block(part.clone()), c: c.row_block(part), ..self }
+            } else {
+                let beta = if part.start == 0 { self.beta } else { Scalar::ONE };
+                Self { a: a.column_block(part.clone()), b: b.row_block(part), beta, ..self }
+            }
+        })
+    }
+
+    /// Kernels write C down its stored columns, so for a transposed C, a and b change places.
+    fn in_kernel_order<T>(&self, [a, b, c]: [T; 3]) -> [T; 3] {
+        if self.c.transposed { [b, a, c] } else { [a, b, c] }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct BatchEntry {
+    pub alpha: Scalar,
+    pub beta: Scalar,
+    /// Of a, b and c.
+    pub offsets: [usize; 3],
+}
+
+impl BatchEntry {
+    /// The array of `Entry` in `kernels/gemm/job.cl`.
+    pub(super) fn table(entries: &[Self], shape: &Product, precision: Precision) -> Vec<u8> {
+        let mut table = Vec::new();
+        for entry in entries {
+            let [a, b, c] = shape.in_kernel_order(entry.offsets);
+            table.extend([a, b, c, 0].into_iter().flat_map(|offset| (offset as i64).to_ne_bytes()));
+            let alpha = if shape.a.columns() == 0 { Scalar::ZERO } else { entry.alpha };
+            Scalar::with_bytes([alpha, entry.beta], precision, |bytes| table.extend_from_slice(bytes));
+        }
+        table
+    }
+}
+
+/// One product or a batch of them, with C not transposed and both operands as lines along the depth.
+#[derive(Clone, Copy, Debug)]
+pub struct Task {
+    pub scalars: [Scalar; 2],
+    pub a_lines: Matrix,
+    pub b_lines: Matrix,
+    pub c: Matrix,
+    pub count: usize,
+    pub strides: [usize; 3],
+    /// A table of offsets and scalars, or null.
+    pub entries: Mem,
+    /// C is also the operand that is not triangular.
+    pub in_place: bool,
+}
+
+impl Task {
+    pub fn new(product: Product) -> Self {
+        Self::batch(product, 1, [0; 3], Mem::NULL)
+    }
+
+    pub fn batch(product: Product, count: usize, strides: [usize; 3], entries: Mem) -> Self {
+        let Product { alpha, a, b, beta, c } =
+            if product.c.transposed { product.transposed() } else { product };
+        let strides = product.in_kernel_order(strides);
+        Self {
+            scalars: [alpha, beta],
+            a_lines: a,
+            b_lines: b.transposed(),
+            c,
+            count,
+            strides,
+            entries,
+            in_place: false,
+        }
+    }
+
+    pub fn rows(&self) -> usize {
+        self.c.rows()
+    }
+
+    pub fn columns(&self) -> usize {
+        self.c.columns()
+    }
+
+    pub fn depth(&self) -> usize {
+        self.a_lines.columns()
+    }
+
+    pub fn is_batch(&self) -> bool {
+        self.count > 1 || !self.entries.is_null()
+    }
+
+    pub fn has_general_operands(&self) -> bool {
+        self.depth() == 0 || (self.a_lines.is_general() && self.b_lines.is_general())
+    }
+}

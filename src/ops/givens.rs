@@ -1,0 +1,37 @@
+//! Constructs plane rotations. Each operand is one element.
+
+use crate::cl::Mem;
+use crate::error::Result;
+use crate::kernel::Kernel;
+use crate::model::Vector;
+use crate::runtime::{Argument, Arguments, Call};
+
+/// A buffer and an offset, or two nulls.
+struct Place(Option<Vector>);
+
+impl Argument for Place {
+    fn set(&self, arguments: &mut Arguments) -> Result<()> {
+        self.0.map_or(Mem::NULL, |vector| vector.buffer).set(arguments)?;
+        self.0.map_or(0, |vector| vector.offset).set(arguments)
+    }
+}
+
+fn construct(call: &mut Call, operands: [Vector; 4], parameters: Option<Vector>) -> Result<()> {
+    let [first, second, third, fourth] = operands.map(|operand| Place(Some(operand)));
+    call.launch(call.program(Kernel::Givens)?, 1, &[&first, &second, &third, &fourth, &Place(parameters)])
+}
+
+pub fn givens(call: &mut Call, a: Vector, b: Vector, cosine: Vector, sine: Vector) -> Result<()> {
+    construct(call, [a, b, cosine, sine], None)
+}
+
+pub fn modified_givens(
+    call: &mut Call,
+    d1: Vector,
+    d2: Vector,
+    x1: Vector,
+    y1: Vector,
+    parameters: Vector,
+) -> Result<()> {
+    construct(call, [d1, d2, x1, y1], Some(parameters))
+}

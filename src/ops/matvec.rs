@@ -1,0 +1,125 @@
+//! Matrix times vector, for every storage and structure.
+
+use super::combine::{Partials, combine, scale_output};
+use super::{copy, strip};
+use crate::cl::Mem;
+use crate::error::Result;
+use crate::kernel::Kernel;
+use crate::model::{Matrix, Mirror, Scalar, Style, Vector};
+use crate::runtime::{Call, Compiled};
+
+/// `y = alpha * a * x + beta * y`.
+pub fn matvec(call: &mut Call, alpha: Scalar, a: Matrix, x: Vector, beta: Scalar, y: Vector) -> Result<()> {
+    let output = Matrix::from_row(y);
+    if alpha == Scalar::ZERO {
+        scale_output(call, beta, output)
+    } else if is_thin(call, &a) {
+        let program = call.program(Kernel::MatvecThin)?;
+        let groups = y.len.div_ceil(program.group_size * program.shape.item_rows);
+        call.launch(program, groups, &[&a, &x, &output, &[alpha, beta]])
+    } else if a.mirror == Mirror::Zeros {
+        one_sided(call, [alpha, beta], a, x, output)
+    } else {
+        symmetric(call, [alpha, beta], a, x, output)
+    }
+}
+
+/// `x = a * x`.
+pub fn triangular_matvec(call: &mut Call, a: Matrix, x: Vector, scratch: Mem) -> Result<()> {
+    let original = Vector::new(scratch, 0, x.len, 1);
+    copy(call, x, original)?;
+    matvec(call, Scalar::ONE, a, original, Scalar::ZERO, x)
+}
+
+/// Whether each sum has too few terms to fill a tile or a vector.
+fn is_thin(call: &Call, a: &Matrix) -> bool {
+    let is_mirrored = a.mirror != Mirror::Zeros;
+    let diagonals = if is_mirrored { 2 * a.bandwidth() + 1 } else { (a.below + a.above + 1) as usize };
+    match call.style() {
+        Style::Gpu => diagonals.min(a.columns()) <= if is_mirrored { 64 } else { 24 },
+        Style::Cpu => diagonals.min(a.stored_rows) <= 8 && (a.transposed || a.rows() > 8),
+    }
+}
+
+/// How groups share a matrix: each owns a block of the output, and walks one span of the input.
+struct Walk {
+    blocks: usize,
+    splits: usize,
+    span: usize,
+}
+
+impl Walk {
+    fn new(call: &Call, program: &Compiled, a: &Matrix, sums_columns: bool) -> Self {
+        let (rows, columns) = (strip(call, program), program.shape.tile_columns());
+        let (outputs, owned, inputs, pace) = match sums_columns {
+            true => (a.stored_columns, columns * program.shape.depth, a.stored_rows, rows),
+            false => (a.stored_rows, rows, a.stored_columns, columns),
+        };
+        let blocks = outputs.div_ceil(owned);
+        let length = inputs.min((a.below + a.above) as usize + owned);
+
+        // Splitting costs a second launch, so a short walk stays whole.
+        let (groups_per_unit, least_span, longest_whole) = match call.style() {
+            Style::Gpu => (32, 2 * pace, 6 * pace),
+            Style::Cpu => (4, (1 << 18) / owned.min(outputs), (1 << 19) / owned.min(outputs)),
+        };
+        let wanted = (call.device().compute_units * groups_per_unit).div_ceil(blocks);
+        let span = if length <= longest_whole { length } else { length.div_ceil(wanted).max(least_span) };
+        let span = span.next_multiple_of(pace);
+        Self { blocks, splits: length.div_ceil(span), span }
+    }
+
+    /// Runs the walk into `count` partial results, and adds those up. False if there is no workspace.
+    fn run_split(
+        &self,
+        call: &mut Call,
+        program: &Compiled,
+        count: usize,
+        operands: Operands,
+    ) -> Result<bool> {
+        let (scalars, a, x, output) = operands;
+        let size = output.columns();
+        call.with_workspace(count * size * call.precision().value_bytes(), |call, buffer| {
+            call.launch(
+                program,
+                self.blocks * self.splits,
+                &[&a, &x, &output, &scalars, &buffer, &self.splits, &self.span],
+            )?;
+            combine(call, Partials { buffer, count, size, step: 1 }, scalars, output)
+        })
+    }
+}
+
+type Operands = ([Scalar; 2], Matrix, Vector, Matrix);
+
+/// Uses only the stored elements, whatever the view's mirror.
+fn one_sided(call: &mut Call, scalars: [Scalar; 2], a: Matrix, x: Vector, output: Matrix) -> Result<()> {
+    let program = call.program(if a.transposed { Kernel::MatvecTransposed } else { Kernel::Matvec })?;
+    let walk = Walk::new(call, program, &a, a.transposed);
+    if walk.splits > 1 && walk.run_split(call, program, walk.splits, (scalars, a, x, output))? {
+        return Ok(());
+    }
+    call.launch(program, walk.blocks, &[&a, &x, &output, &scalars, &Mem::NULL, &1usize, &x.len])
+}
+
+fn symmetric(
+    call: &mut Call,
+    [alpha, beta]: [Scalar; 2],
+    a: Matrix,
+    x: Vector,
+    output: Matrix,
+) -> Result<()> {
+    let reflected = |a: Matrix| if a.mirror == Mirror::Hermitian { a.adjoint() } else { a.transposed() };
+    let a = if a.transposed { reflected(a) } else { a };
+
+    // Reading the triangle once takes a partial result for each block of columns, which a band does not repay.
+    if a.bandwidth() >= x.len / 2 {
+        let program = call.program(Kernel::MatvecSymmetric)?;
+        let walk = Walk::new(call, program, &Matrix { below: x.len as i64, ..a }, true);
+        if walk.run_split(call, program, walk.splits + walk.blocks, ([alpha, beta], a, x, output))? {
+            return Ok(());
+        }
+    }
+    one_sided(call, [alpha, beta], a, x, output)?;
+    one_sided(call, [alpha, Scalar::ONE], reflected(a).without_diagonal(), x, output)
+}

@@ -1,0 +1,96 @@
+//! How host values become kernel arguments. `kernels/common/view.cl` has the other side.
+
+use crate::cl::{KernelObject, Mem};
+use crate::error::Result;
+use crate::model::{Matrix, Mirror, Precision, Scalar, Vector};
+
+const MOST_WORDS: usize = 12;
+
+/// A kernel's arguments, set from first to last.
+pub struct Arguments<'a> {
+    object: &'a mut KernelObject,
+    precision: Precision,
+    next: u32,
+}
+
+impl<'a> Arguments<'a> {
+    pub(super) fn new(object: &'a mut KernelObject, precision: Precision) -> Self {
+        Self { object, precision, next: 0 }
+    }
+
+    fn bytes(&mut self, bytes: &[u8]) -> Result<()> {
+        self.next += 1;
+        self.object.set_bytes(self.next - 1, bytes)
+    }
+
+    /// A `long`, or a struct of them.
+    pub fn words(&mut self, words: &[i64]) -> Result<()> {
+        let mut bytes = [[0; 8]; MOST_WORDS];
+        bytes.iter_mut().zip(words).for_each(|(place, word)| *place = word.to_ne_bytes());
+        self.bytes(bytes[..words.len()].as_flattened())
+    }
+}
+
+/// A value that fills one parameter of a kernel, or two for a view: its buffer and its description.
+pub trait Argument {
+    fn set(&self, arguments: &mut Arguments) -> Result<()>;
+}
+
+impl Argument for Mem {
+    fn set(&self, arguments: &mut Arguments) -> Result<()> {
+        arguments.next += 1;
+        arguments.object.set_buffer(arguments.next - 1, *self)
+    }
+}
+
+impl Argument for i64 {
+    fn set(&self, arguments: &mut Arguments) -> Result<()> {
+        arguments.words(&[*self])
+    }
+}
+
+impl Argument for usize {
+    fn set(&self, arguments: &mut Arguments) -> Result<()> {
+        arguments.words(&[*self as i64])
+    }
+}
+
+/// A `real4`.
+impl Argument for [Scalar; 2] {
+    fn set(&self, arguments: &mut Arguments) -> Result<()> {
+        Scalar::with_bytes(*self, arguments.precision, |bytes| arguments.bytes(bytes))
+    }
+}
+
+impl Argument for Vector {
+    fn set(&self, arguments: &mut Arguments) -> Result<()> {
+        self.buffer.set(arguments)?;
+        arguments.words(&[self.offset, self.len as i64, self.stride, self.conjugated.into()])
+    }
+}
+
+impl Argument for Matrix {
+    fn set(&self, arguments: &mut Arguments) -> Result<()> {
+        let flags = [
+            self.transposed,
+            self.conjugated,
+            self.mirror != Mirror::Zeros,
+            self.mirror == Mirror::Hermitian,
+            self.unit_diagonal,
+        ];
+        let flags = flags.into_iter().enumerate().map(|(bit, flag)| i64::from(flag) << bit).sum();
+        let (rows, columns) = (self.stored_rows as i64, self.stored_columns as i64);
+        self.buffer.set(arguments)?;
+        arguments.words(&[
+            self.offset,
+            self.step,
+            self.curve,
+            rows,
+            columns,
+            self.shift,
+            self.below,
+            self.above,
+            flags,
+        ])
+    }
+}

@@ -1,0 +1,113 @@
+//! Device memory for panels and partial sums, pooled because a new buffer costs more than a small call.
+//!
+//! A block is reused only when that needs no waiting: its last user has finished, or comes earlier in
+//! the same [`Line`]. So no call ever depends on another's events, which could deadlock or fail.
+
+use parking_lot::Mutex;
+
+use crate::cl::{Buffer, Context, Event, Progress, Queue};
+use crate::diag::log;
+use crate::diag::settings::MEGABYTE;
+
+const SMALLEST_BLOCK: usize = MEGABYTE / 4;
+
+/// Commands that are sure to run one after another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Line {
+    InOrder(Queue),
+    /// The launches of one call, on a queue that keeps no order itself.
+    Chained(u64),
+}
+
+pub struct Block {
+    pub buffer: Buffer,
+    bytes: usize,
+    last_user: Option<(Line, Event)>,
+}
+
+impl Block {
+    fn is_finished(&self) -> bool {
+        self.last_user.as_ref().is_none_or(|(_, event)| event.progress() != Progress::Pending)
+    }
+
+    fn last_used_in(&self, line: Line) -> bool {
+        self.last_user.as_ref().is_some_and(|(last_line, _)| *last_line == line)
+    }
+}
+
+#[derive(Default)]
+struct Stock {
+    /// Smallest first.
+    resting: Vec<Block>,
+    /// Of resting and lent blocks together.
+    bytes: usize,
+}
+
+pub struct Pool {
+    context: Context,
+    limit: usize,
+    largest_block: usize,
+    stock: Mutex<Stock>,
+}
+
+impl Pool {
+    pub fn new(context: Context, limit: usize, max_buffer_bytes: usize) -> Self {
+        Self { context, limit, largest_block: (limit / 2).min(max_buffer_bytes), stock: Mutex::default() }
+    }
+
+    /// Half of the limit. Sizes are this halved again and again, so one block of each fits, and a
+    /// program with one in-order queue never goes short however far ahead it runs.
+    pub fn largest_block(&self) -> usize {
+        self.largest_block
+    }
+
+    fn block_size(&self, bytes: usize) -> usize {
+        let halvings = (self.largest_block / bytes.max(SMALLEST_BLOCK)).checked_ilog2().unwrap_or(0);
+        self.largest_block >> halvings
+    }
+
+    /// Lends a block of `bytes`, which is at most [`Self::largest_block`], if one can be had now.
+    pub fn take(&self, bytes: usize, line: Line) -> Option<Block> {
+        let size = self.block_size(bytes);
+        let mut evicted = Vec::new();
+        {
+            let mut stock = self.stock.lock();
+            let find = |is_free: &dyn Fn(&Block) -> bool| {
+                stock.resting.iter().position(|block| block.bytes >= bytes && is_free(block))
+            };
+            if let Some(index) = find(&|block| block.last_used_in(line)).or_else(|| find(&Block::is_finished))
+            {
+                return Some(stock.resting.remove(index));
+            }
+            if stock.bytes + size > self.limit {
+                evicted.extend(stock.resting.extract_if(.., |block| block.is_finished()));
+                stock.bytes -= evicted.iter().map(|block| block.bytes).sum::<usize>();
+            }
+            if stock.bytes + size > self.limit {
+                return None;
+            }
+            stock.bytes += size;
+        }
+        drop(evicted);
+        match Buffer::new(self.context, size) {
+            Ok(buffer) => Some(Block { buffer, bytes: size, last_user: None }),
+            Err(error) => {
+                log::info(format_args!("no workspace of {size} bytes: {error}"));
+                self.stock.lock().bytes -= size;
+                None
+            }
+        }
+    }
+
+    pub fn give_back(&self, mut block: Block, line: Line, last_use: Event) {
+        block.last_user = Some((line, last_use));
+        let mut stock = self.stock.lock();
+        let index = stock.resting.partition_point(|resting| resting.bytes < block.bytes);
+        stock.resting.insert(index, block);
+    }
+
+    /// For a block whose last user is not known. OpenCL frees it when that has finished.
+    pub fn discard(&self, block: Block) {
+        self.stock.lock().bytes -= block.bytes;
+    }
+}
