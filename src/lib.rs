@@ -3,6 +3,8 @@
 // The crate's name gives the library its file name, `libclBLAS`.
 #![allow(non_snake_case)]
 
+mod blas;
+pub mod capi;
 pub mod cl;
 pub mod diag;
 pub mod error;

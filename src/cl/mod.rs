@@ -11,6 +11,7 @@ mod memory;
 mod program;
 mod queue;
 mod status;
+mod transfer;
 
 pub use context::{Context, ContextHold};
 pub use device::{Device, DeviceInfo};
@@ -19,6 +20,7 @@ pub use memory::{Buffer, Mem};
 pub use program::{KernelObject, Program};
 pub use queue::Queue;
 pub use status::{check, status_name};
+pub use transfer::{HostMemory, Placement, Route};
 
 use std::ffi::c_void;
 

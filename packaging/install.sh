@@ -1,0 +1,64 @@
+#!/bin/sh
+# Lays out the installed tree, or removes it. The Makefile's stage, install and dist all come here.
+#
+#   install.sh install|relocatable|uninstall DESTDIR PREFIX LIBDIR
+#
+# LIBDIR is absolute or relative to PREFIX. VERSION and RELEASE (cargo's output folder) come from the
+# environment. A relocatable tree differs only in that clBLAS.pc finds the prefix from its own place.
+set -eu
+
+action=$1 destdir=$2 prefix=$(realpath -ms "$3")
+case $4 in
+/*) libdir=$(realpath -ms "$4") ;;
+*) libdir=$(realpath -ms "$prefix/$4") ;;
+esac
+major=${VERSION%%.*}
+libdir_to_prefix=$(realpath -ms --relative-to="$libdir" "$prefix")
+
+pc_prefix=$prefix
+pc_libdir=$libdir
+case $libdir in "$prefix"/*) pc_libdir="\${prefix}${libdir#"$prefix"}" ;; esac
+if [ "$action" = relocatable ]; then pc_prefix="\${pcfiledir}/../$libdir_to_prefix"; fi
+
+# A path as clBLAS.pc needs it, with spaces escaped, and then as sed's replacement text does.
+escaped() { printf '%s\n' "$1" | sed -e 's/ /\\ /g' -e 's/[\\&|]/\\&/g'; }
+
+fill_in() {
+    sed -e "s|@VERSION@|$VERSION|" -e "s|@MAJOR@|$major|" -e "s|@LIBDIR_TO_PREFIX@|$libdir_to_prefix|" \
+        -e "s|@PREFIX@|$(escaped "$pc_prefix")|" -e "s|@LIBDIR@|$(escaped "$pc_libdir")|" "$1"
+}
+
+# put KIND SOURCE PATH. What stood there is unlinked first, so programs that have it mapped go on.
+put() {
+    target=$destdir$3
+    rm -f "$target"
+    if [ "$action" = uninstall ]; then return; fi
+    mkdir -p "${target%/*}"
+    case $1 in
+    program) install -m 755 "$2" "$target" ;;
+    data) install -m 644 "$2" "$target" ;;
+    link) ln -s "$2" "$target" ;;
+    template) fill_in "$2" >"$target" ;;
+    esac
+}
+
+umask 022
+put program "$RELEASE/clblas" "$prefix/bin/clblas"
+put data "$RELEASE/libclBLAS.so" "$libdir/libclBLAS.so.$VERSION"
+put link "libclBLAS.so.$VERSION" "$libdir/libclBLAS.so.$major"
+put link "libclBLAS.so.$major" "$libdir/libclBLAS.so"
+put data "$RELEASE/libclBLAS.a" "$libdir/libclBLAS.a"
+put template packaging/clBLAS.pc.in "$libdir/pkgconfig/clBLAS.pc"
+for template in packaging/cmake/*.in; do
+    put template "$template" "$libdir/cmake/clBLAS/$(basename "$template" .in)"
+done
+for file in include/*.h; do
+    put data "$file" "$prefix/$file"
+done
+put data LICENSE "$prefix/share/doc/clblas-rs/LICENSE"
+
+if [ "$action" = uninstall ]; then
+    for own in "$libdir/cmake/clBLAS" "$prefix/share/doc/clblas-rs"; do
+        if [ -d "$destdir$own" ]; then rmdir --ignore-fail-on-non-empty "$destdir$own"; fi
+    done
+fi

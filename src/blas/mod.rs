@@ -1,0 +1,31 @@
+//! The routines in the caller's terms: argument checks, then views for `ops`.
+//!
+//! Row-major order ends here. It becomes a transposed view after the checks, so that an error names
+//! the operand as the caller knows it.
+
+#![expect(clippy::too_many_arguments, reason = "these are BLAS's own argument lists")]
+
+pub mod allocation;
+mod checks;
+pub mod elementwise;
+pub mod fill;
+mod flags;
+pub mod gemm;
+pub mod level1;
+pub mod level2;
+pub mod level3;
+mod matrix;
+mod operand;
+mod request;
+pub mod setup;
+pub mod status;
+pub mod transfer;
+mod vector;
+
+pub use flags::{Diagonal, Order, Side, Transpose};
+pub use matrix::MatrixArgument;
+pub use request::{Outcome, Request, WaitList};
+pub use vector::VectorArgument;
+
+#[cfg(test)]
+mod tests;

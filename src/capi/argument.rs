@@ -1,0 +1,243 @@
+//! From the C type of an argument to the type that `blas` takes.
+
+use std::ffi::c_int;
+use std::fmt::{self, Display, Formatter};
+
+use super::types::*;
+use crate::blas::status::{clblasInvalidValue, refuse};
+use crate::blas::{Diagonal, Order, Side, Transpose};
+use crate::cl::{HostMemory, Mem};
+use crate::error::Result;
+use crate::model::{Precision, Scalar, Triangle};
+
+pub trait Argument {
+    type Value;
+
+    /// `name` is the parameter's. `complex` tells whether conjugation means anything.
+    ///
+    /// # Safety
+    /// The argument keeps the promises of [`crate::capi`].
+    unsafe fn decode(self, name: &str, complex: bool) -> Result<Self::Value>;
+}
+
+/// How an argument appears in the trace.
+pub trait Show {
+    fn show(&self, formatter: &mut Formatter<'_>) -> fmt::Result;
+}
+
+/// The type of a routine's elements, which is also that of its scalars.
+pub trait Element: Copy {
+    const PRECISION: Precision;
+
+    fn scalar(self) -> Scalar;
+}
+
+macro_rules! elements {
+    ($($type:ty: $precision:ident, |$value:ident| $scalar:expr;)*) => {$(
+        impl Element for $type {
+            const PRECISION: Precision = Precision::$precision;
+
+            fn scalar(self) -> Scalar {
+                let $value = self;
+                $scalar
+            }
+        }
+
+        impl Argument for $type {
+            type Value = Scalar;
+
+            unsafe fn decode(self, _: &str, _: bool) -> Result<Scalar> {
+                Ok(self.scalar())
+            }
+        }
+
+        impl Show for $type {
+            fn show(&self, formatter: &mut Formatter<'_>) -> fmt::Result {
+                self.scalar().fmt(formatter)
+            }
+        }
+    )*};
+}
+
+elements! {
+    cl_float: Single, |value| Scalar::real(value.into());
+    cl_double: Double, |value| Scalar::real(value);
+    FloatComplex: ComplexSingle, |value| Scalar { re: value.re.into(), im: value.im.into() };
+    DoubleComplex: ComplexDouble, |value| Scalar { re: value.re, im: value.im };
+    cl_half: Half, |bits| Scalar::real(half_value(bits));
+}
+
+fn half_value(bits: cl_half) -> f64 {
+    let (exponent, fraction) = (i32::from(bits >> 10 & 0x1f), f64::from(bits & 0x3ff));
+    let magnitude = match exponent {
+        0 => fraction / f64::from(1 << 24),
+        0x1f if fraction == 0.0 => f64::INFINITY,
+        0x1f => f64::NAN,
+        _ => (1024.0 + fraction) * f64::from(1 << exponent) / f64::from(1 << 25),
+    };
+    if bits >> 15 == 0 { magnitude } else { -magnitude }
+}
+
+macro_rules! flags {
+    ($($type:ident => $value:ty { $($enumerator:ident => $meaning:expr),* })*) => {$(
+        impl Argument for $type {
+            type Value = $value;
+
+            unsafe fn decode(self, name: &str, _: bool) -> Result<$value> {
+                match self {
+                    $($enumerator => Ok($meaning),)*
+                    _ => refuse!(clblasInvalidValue, "{name} is {self}, which is no {}", stringify!($type)),
+                }
+            }
+        }
+    )*};
+}
+
+flags! {
+    clblasOrder => Order { clblasRowMajor => Order::RowMajor, clblasColumnMajor => Order::ColumnMajor }
+    clblasUplo => Triangle { clblasUpper => Triangle::Upper, clblasLower => Triangle::Lower }
+    clblasDiag => Diagonal { clblasUnit => Diagonal::Unit, clblasNonUnit => Diagonal::Stored }
+    clblasSide => Side { clblasLeft => Side::Left, clblasRight => Side::Right }
+}
+
+impl Argument for clblasTranspose {
+    type Value = Transpose;
+
+    unsafe fn decode(self, name: &str, complex: bool) -> Result<Transpose> {
+        if self == clblasConjNoTrans {
+            refuse!(clblasInvalidValue, "{name} is {self}, which only omatcopy takes");
+        }
+        // SAFETY: a flag makes no promises.
+        unsafe { AnyTranspose(self).decode(name, complex) }
+    }
+}
+
+/// A transpose that may also be `clblasConjNoTrans`.
+pub struct AnyTranspose(pub clblasTranspose);
+
+impl Argument for AnyTranspose {
+    type Value = Transpose;
+
+    unsafe fn decode(self, name: &str, complex: bool) -> Result<Transpose> {
+        let (transposes, conjugates) = match self.0 {
+            clblasNoTrans => (false, false),
+            clblasTrans => (true, false),
+            clblasConjTrans => (true, complex),
+            clblasConjNoTrans => (false, complex),
+            wild => refuse!(clblasInvalidValue, "{name} is {wild}, which is no clblasTranspose"),
+        };
+        Ok(Transpose { transposes, conjugates })
+    }
+}
+
+/// Arguments that cannot be wrong.
+macro_rules! plain {
+    ($($type:ty => $value:ty, |$raw:ident| $decoded:expr;)*) => {$(
+        impl Argument for $type {
+            type Value = $value;
+
+            unsafe fn decode(self, _: &str, _: bool) -> Result<$value> {
+                let $raw = self;
+                Ok($decoded)
+            }
+        }
+    )*};
+}
+
+plain! {
+    usize => usize, |size| size;
+    c_int => i32, |increment| increment;
+    // SAFETY: the caller's promise about handles.
+    cl_mem => Mem, |raw| unsafe { Mem::from_raw(raw) };
+    // SAFETY: the caller's promise about pointers.
+    *mut void => HostMemory, |raw| unsafe { HostMemory::from_raw(raw.cast()) };
+    // SAFETY: as above. Only a read writes to host memory, and it takes `*mut void`.
+    *const void => HostMemory, |raw| unsafe { HostMemory::from_raw(raw.cast_mut().cast()) };
+}
+
+/// An array on the host, with an element for each product of a batch.
+pub struct HostArray<T>(pub *const T);
+
+impl<T> Argument for HostArray<T> {
+    type Value = Self;
+
+    unsafe fn decode(self, _: &str, _: bool) -> Result<Self> {
+        Ok(self)
+    }
+}
+
+impl<T> HostArray<T> {
+    pub fn check(&self, name: &str) -> Result<()> {
+        if self.0.is_null() {
+            refuse!(clblasInvalidValue, "{name} is NULL");
+        }
+        Ok(())
+    }
+
+    /// # Safety
+    /// The array has more than `index` elements.
+    pub unsafe fn get(&self, index: usize) -> T {
+        // SAFETY: the caller's promise. Alignment is not assumed: `cl_double2` wants 16 bytes, but
+        // arrays of C99's complex numbers, which callers pass for it, have 8.
+        unsafe { self.0.add(index).read_unaligned() }
+    }
+}
+
+macro_rules! shown_as_displayed {
+    ($($type:ty),*) => {$(
+        impl Show for $type {
+            fn show(&self, formatter: &mut Formatter<'_>) -> fmt::Result {
+                self.fmt(formatter)
+            }
+        }
+    )*};
+}
+
+shown_as_displayed!(
+    usize,
+    c_int,
+    cl_uint,
+    cl_ulong,
+    clblasOrder,
+    clblasTranspose,
+    clblasUplo,
+    clblasDiag,
+    clblasSide
+);
+
+impl<T> Show for *const T {
+    fn show(&self, formatter: &mut Formatter<'_>) -> fmt::Result {
+        if self.is_null() { formatter.write_str("NULL") } else { write!(formatter, "{:p}", *self) }
+    }
+}
+
+impl<T> Show for *mut T {
+    fn show(&self, formatter: &mut Formatter<'_>) -> fmt::Result {
+        self.cast_const().show(formatter)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::half_value;
+
+    #[test]
+    fn halves_are_read_exactly() {
+        let smallest = 1.0 / f64::from(1 << 24);
+        let cases = [
+            (0x0000, 0.0),
+            (0x0001, smallest),
+            (0x03ff, 1023.0 * smallest),
+            (0x0400, 1024.0 * smallest),
+            (0x3c00, 1.0),
+            (0x3555, 1365.0 / 4096.0),
+            (0xc000, -2.0),
+            (0x7bff, 65504.0),
+            (0xfc00, f64::NEG_INFINITY),
+        ];
+        for (bits, value) in cases {
+            assert_eq!(half_value(bits), value, "{bits:#06x}");
+        }
+        assert!(half_value(0x7e00).is_nan());
+    }
+}

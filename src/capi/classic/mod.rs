@@ -1,0 +1,15 @@
+//! The functions of clBLAS.
+
+mod allocation;
+mod level1;
+pub(super) mod level2;
+pub(super) mod level3;
+mod library;
+pub(super) mod transfer;
+
+pub use allocation::*;
+pub use level1::*;
+pub use level2::*;
+pub use level3::*;
+pub use library::*;
+pub use transfer::*;
