@@ -1,30 +1,80 @@
-# make             build, and stage an installed tree in build/stage
-# make install     PREFIX, LIBDIR and DESTDIR are settable; make uninstall takes the same
-# make headers     regenerate include/ after a change to src/capi
+# make                 build, and stage an installed tree in build/stage
+# make demo            run two examples and time a large product
+# make test            run the test-* targets below, but for test-from-git
+# make soak            run random calls from many threads for SOAK_SECONDS
+# make memcheck        run the C suite under LeakSanitizer
+# make install         PREFIX, LIBDIR and DESTDIR are settable; make uninstall takes the same
+# make dist            build a tarball and a .deb in build/dist
+# make headers         regenerate include/ after a change to src/capi
+#
+# demo, test, soak and memcheck install the system packages that they lack.
 
 PREFIX ?= /usr/local
 LIBDIR ?= lib
-CARGO ?= cargo
-CARGO_TARGET_DIR ?= target
+export CARGO ?= cargo
+export CARGO_TARGET_DIR ?= target
 
 export VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 export RELEASE := $(CARGO_TARGET_DIR)/release
 
 STAGE := $(CURDIR)/build/stage
+EXAMPLES := $(CURDIR)/build/examples-c
 SOURCES := Cargo.toml Cargo.lock build.rs $(shell find src $(wildcard kernels))
+IN_C_TESTS := -C c-tests PREFIX="$(STAGE)" LIBDIR="$(STAGE)/lib" BUILD="$(CURDIR)/build/c-tests"
+IN_EXAMPLES := -C examples-c PREFIX="$(STAGE)" LIBDIR="$(STAGE)/lib" BUILD="$(EXAMPLES)"
+MAKEFLAGS += --no-print-directory
 
-.PHONY: all install uninstall headers check-headers clean
+.PHONY: all demo test test-rust test-verify test-c test-examples test-packages test-from-git soak memcheck \
+	install uninstall dist headers check-headers clean needs-demo needs-test
+# Prerequisites are in order: packages come before the build, and each test has the machine to itself.
+.NOTPARALLEL:
 
 all: build/staged
 
 # With a stamp, `sudo make install` after `make` does not need cargo.
 $(RELEASE)/built: $(SOURCES)
-	$(CARGO) build --release --locked --target-dir "$(CARGO_TARGET_DIR)"
+	$(CARGO) build --release --locked
 	@touch $@
 
 build/staged: $(RELEASE)/built $(wildcard include/* packaging/*.* packaging/cmake/*)
 	packaging/install.sh relocatable "" "$(STAGE)" lib
 	@touch $@
+
+needs-demo needs-test:
+	@packaging/prerequisites.sh $(@:needs-%=%)
+
+demo: needs-demo all
+	@$(MAKE) -s $(IN_EXAMPLES) $(EXAMPLES)/sgemm $(EXAMPLES)/sgemv
+	build/examples-c/sgemm
+	build/examples-c/sgemv
+	build/stage/bin/clblas bench sgemm:2048x2048x2048
+
+test: test-rust test-verify test-c test-examples test-packages
+	@echo "All tests passed."
+
+test-rust: needs-test all
+	$(CARGO) test --release --locked
+
+test-verify: needs-test all
+	build/stage/bin/clblas verify
+
+test-c: needs-test all
+	$(MAKE) -s -j2 $(IN_C_TESTS) test
+
+test-examples: needs-test all
+	$(MAKE) -s $(IN_EXAMPLES) run
+
+test-packages: needs-test dist
+	packaging/tests/packages.sh
+
+test-from-git: needs-test all
+	packaging/tests/from-git.sh
+
+soak memcheck: needs-test all
+	$(MAKE) -s $(IN_C_TESTS) $@
+
+dist: $(RELEASE)/built
+	packaging/dist.sh build/dist
 
 install: $(RELEASE)/built
 	packaging/install.sh install "$(DESTDIR)" "$(PREFIX)" "$(LIBDIR)"

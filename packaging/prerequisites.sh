@@ -1,0 +1,88 @@
+#!/bin/sh
+# Makes sure that the system has what a target needs: prerequisites.sh demo|test|ci
+#
+# On Debian and Ubuntu it installs what is missing. Elsewhere it says what that is.
+set -eu
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+packages='' missing=''
+
+# need PACKAGE DESCRIPTION PROBE...
+need() {
+    package=$1 description=$2
+    shift 2
+    if ! "$@" >/dev/null 2>&1; then
+        packages="$packages $package"
+        missing="$missing  $description (Debian package: $package)\n"
+    fi
+}
+
+install_missing() {
+    if [ -z "$packages" ]; then return; fi
+    printf 'Missing from this system:\n%b' "$missing"
+    as_root=''
+    if [ "$(id -u)" != 0 ]; then as_root=sudo; fi
+    if ! command -v apt-get >/dev/null || ! command -v "${as_root:-env}" >/dev/null; then
+        echo "Install these with the system's package manager, then run make again." >&2
+        exit 1
+    fi
+    echo "Installing:$packages"
+    # One unreachable repository need not be one of those that matter here.
+    $as_root apt-get update -qq || true
+    # shellcheck disable=SC2086 # a list of names
+    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $packages
+    packages='' missing=''
+}
+
+# Builds a program that succeeds if there is a device on a platform whose name contains its argument.
+build_device_probe() {
+    ${CC:-cc} -DCL_TARGET_OPENCL_VERSION=120 -x c - -lOpenCL -o "$scratch/has-device" <<'EOF'
+#include <CL/cl.h>
+#include <string.h>
+int main(int argc, char **argv) {
+    cl_platform_id platforms[16];
+    cl_uint count = 0;
+    clGetPlatformIDs(16, platforms, &count);
+    for (cl_uint i = 0; i < count && i < 16; i++) {
+        char name[256] = "";
+        cl_uint devices = 0;
+        clGetPlatformInfo(platforms[i], CL_PLATFORM_NAME, sizeof name, name, NULL);
+        clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, 0, NULL, &devices);
+        if (devices > 0 && (argc < 2 || strstr(name, argv[1]))) return 0;
+    }
+    return 1;
+}
+EOF
+}
+
+has_netlib_testers() { ls "${NETLIB_TESTERS:-/usr/lib/$(${CC:-cc} -print-multiarch)/blas}/xblat3s"; }
+
+if ! command -v "${CARGO:-cargo}" >/dev/null; then
+    echo "Rust is missing: install it from https://rustup.rs" >&2
+    exit 1
+fi
+
+need build-essential "a C compiler" command -v "${CC:-cc}"
+need ocl-icd-opencl-dev "the OpenCL headers and loader" build_device_probe
+install_missing
+build_device_probe
+
+if [ "$1" = demo ]; then
+    need pocl-opencl-icd "an OpenCL device; PoCL makes one of the CPU" "$scratch/has-device"
+else
+    # Even beside a GPU: tests of two devices in one context get them from PoCL.
+    need pocl-opencl-icd "PoCL, which makes an OpenCL device of the CPU" "$scratch/has-device" "Portable Computing"
+    need g++ "a C++ compiler" command -v "${CXX:-g++}"
+    need oclgrind "Oclgrind, the OpenCL simulator" command -v oclgrind
+    need libblas-test "Netlib's BLAS testers, in the folder NETLIB_TESTERS" has_netlib_testers
+    need cmake "CMake" command -v cmake
+    need pkg-config "pkg-config" command -v pkg-config
+fi
+if [ "$1" = ci ]; then
+    need git "Git" command -v git
+    need clang "Clang" command -v clang
+    need libclc-14 "libclc 14" dpkg -L libclc-14
+    need python3-pip "pip, to fetch ptxas" python3 -m pip --version
+fi
+install_missing

@@ -1,0 +1,23 @@
+#!/bin/sh
+# Installs the last commit as a new user would, which shows that nothing it needs is uncommitted.
+built=$(realpath "$RELEASE")
+. packaging/tests/common.sh
+
+# The compiled dependencies are reused. The project's own code is built again, from the clone.
+export CARGO_TARGET_DIR="$scratch/target"
+mkdir -p target/release
+cp -a "$built/.fingerprint" "$built/build" target/release
+mkdir target/release/deps
+find "$built/deps" -name 'lib*' ! -name 'libclBLAS*' -exec cp -a -t target/release/deps {} +
+find "$built/deps" -name '*.d' -exec cp -a -t target/release/deps {} +
+
+echo "== make install from a fresh clone"
+git clone --quiet "$checkout" clone
+quietly make -C clone install PREFIX="$scratch/installed"
+rm -rf clone
+check_tree "$scratch/installed" "$scratch/installed/lib"
+
+echo "== cargo install --git"
+quietly "${CARGO:-cargo}" install --locked --root cargo-root --git "file://$checkout" \
+    --rev "$(git -C "$checkout" rev-parse HEAD)"
+check_tool cargo-root/bin/clblas
