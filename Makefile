@@ -19,7 +19,7 @@ export RELEASE := $(CARGO_TARGET_DIR)/release
 
 STAGE := $(CURDIR)/build/stage
 EXAMPLES := $(CURDIR)/build/examples-c
-SOURCES := Cargo.toml Cargo.lock build.rs $(shell find src $(wildcard kernels))
+SOURCES := Cargo.toml Cargo.lock build.rs $(shell find src kernels)
 IN_C_TESTS := -C c-tests PREFIX="$(STAGE)" LIBDIR="$(STAGE)/lib" BUILD="$(CURDIR)/build/c-tests"
 IN_EXAMPLES := -C examples-c PREFIX="$(STAGE)" LIBDIR="$(STAGE)/lib" BUILD="$(EXAMPLES)"
 MAKEFLAGS += --no-print-directory
@@ -47,7 +47,7 @@ demo: needs-demo all
 	@$(MAKE) -s $(IN_EXAMPLES) $(EXAMPLES)/sgemm $(EXAMPLES)/sgemv
 	build/examples-c/sgemm
 	build/examples-c/sgemv
-	build/stage/bin/clblas bench sgemm:2048x2048x2048
+	build/stage/bin/clblas bench --peers none sgemm:2048
 
 test: test-rust test-verify test-c test-examples test-packages
 	@echo "All tests passed."
