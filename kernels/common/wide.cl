@@ -101,7 +101,8 @@ INLINE value total(Dot dot, bool conjugate_left) {
 
 // A CPU moves a vector at any address. A GPU's wide access must be aligned to its size.
 INLINE bool suits_wide(global const stored *address) {
-    return CPU_STYLE || LANES == 1 || (size_t)address % (LANES * (HALF ? 2 : sizeof(value))) == 0;
+    if (CPU_STYLE) return true;
+    return LANES == 1 || (size_t)address % (LANES * (HALF ? 2 : sizeof(value))) == 0;
 }
 
 #if LANES == 1

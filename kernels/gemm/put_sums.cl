@@ -3,42 +3,49 @@
 
 #define ROW_OFFSET(r) ((r) * (ROW_GAP / PARTS))
 
-// A GPU reads about 128 bytes of C before it writes any, so that it waits for memory less often.
-#define COLUMN_BYTES (ITEM_ROWS * WIDTH * (DOUBLE ? 8 : 4))
-#define AT_ONCE (CPU_STYLE || COLUMN_BYTES >= 128 ? 1 : SMALLER(128 / COLUMN_BYTES, ITEM_COLUMNS))
+// A GPU reads a batch of C before it writes any, so that it waits for memory less often. The batch
+// takes the registers that the sums leave free.
+#define SUM_COUNT (ITEM_COLUMNS * ITEM_ROWS)
+#define WIDE_BYTES (WIDTH * (DOUBLE ? 8 : 4))
+#define BATCH_BYTES (SUM_COUNT * WIDE_BYTES > 256 ? 64 : 128)
+#define BATCH (CPU_STYLE ? ITEM_ROWS : SMALLER(BATCH_BYTES / WIDE_BYTES, SUM_COUNT))
 
-// `plain` is a constant, and promises that every element exists and suits a wide access.
-INLINE void blend_columns(Output out, wide (*sums)[ITEM_ROWS], int first, long row, long column, bool plain) {
+// The rows that exist in a column, counted from `row`.
+INLINE int2 present_in(Matrix c, long row, long column) {
+    return window(column < c.columns ? stored_rows(c, range(column, column + 1)) : range(0, 0), row, ROW_OFFSET(ITEM_ROWS));
+}
+
+// Takes BATCH sums, from the r-th of column c onwards. `plain` is a constant, and promises that every
+// element exists and suits a wide access.
+INLINE void blend(Output out, wide (*sums)[ITEM_ROWS], int first_c, int first_r, long row, long column, bool plain) {
     global stored *corner = out.data + out.matrix.offset + row + column * out.matrix.step;
-    wide old[AT_ONCE][ITEM_ROWS];
-    int2 present[AT_ONCE];
-    UNROLL for (int c = 0; c < AT_ONCE; c++) {
-        long j = column + COLUMN_OFFSET(first + c);
-        Range rows = j < out.matrix.columns ? stored_rows(out.matrix, range(j, j + 1)) : range(0, 0);
-        present[c] = window(rows, row, ROW_OFFSET(ITEM_ROWS));
-    }
+    wide results[BATCH];
+    UNROLL for (int i = 0; i < BATCH; i++) results[i] = wide_scaled(out.alpha, sums[first_c + i / ITEM_ROWS][first_r + i % ITEM_ROWS]);
+
     if (!is_zero(out.beta)) {
-        UNROLL for (int c = 0; c < AT_ONCE; c++) {
-            global stored *start = corner + COLUMN_OFFSET(first + c) * out.matrix.step;
-            UNROLL for (int r = 0; r < ITEM_ROWS; r++) {
-                old[c][r] = plain       ? load_wide(start + ROW_OFFSET(r))
-                            : CPU_STYLE ? read_wide(start, 1, ROW_OFFSET(r), present[c])
-                                        : gather(start, 1, ROW_OFFSET(r), present[c]);
-            }
+        wide old[BATCH];
+        UNROLL for (int i = 0; i < BATCH; i++) {
+            int down = ROW_OFFSET(first_r + i % ITEM_ROWS), across = COLUMN_OFFSET(first_c + i / ITEM_ROWS);
+            global stored *start = corner + across * out.matrix.step;
+            int2 present = present_in(out.matrix, row, column + across);
+            old[i] = plain ? load_wide(start + down) : CPU_STYLE ? read_wide(start, 1, down, present) : gather(start, 1, down, present);
         }
+        UNROLL for (int i = 0; i < BATCH; i++) results[i] += wide_scaled(out.beta, old[i]);
     }
-    UNROLL for (int c = 0; c < AT_ONCE; c++) {
-        global stored *start = corner + COLUMN_OFFSET(first + c) * out.matrix.step;
-        long diagonal = has(out.matrix, HERMITIAN) ? column + COLUMN_OFFSET(first + c) - out.matrix.shift - row : -1;
-        UNROLL for (int r = 0; r < ITEM_ROWS; r++) {
-            wide result = wide_scaled(out.alpha, sums[first + c][r]);
-            if (!is_zero(out.beta)) result += wide_scaled(out.beta, old[c][r]);
-            if (!plain) result = with_real_lane(result, diagonal - ROW_OFFSET(r));
-            if (plain) store_wide(start + ROW_OFFSET(r), result);
-            else if (CPU_STYLE) write_wide(start, 1, ROW_OFFSET(r), present[c], result);
-            else scatter(start, 1, ROW_OFFSET(r), present[c], result);
-        }
+    UNROLL for (int i = 0; i < BATCH; i++) {
+        int down = ROW_OFFSET(first_r + i % ITEM_ROWS), across = COLUMN_OFFSET(first_c + i / ITEM_ROWS);
+        global stored *start = corner + across * out.matrix.step;
+        int2 present = present_in(out.matrix, row, column + across);
+        long diagonal = has(out.matrix, HERMITIAN) ? column + across - out.matrix.shift - row : -1;
+        if (plain) store_wide(start + down, results[i]);
+        else if (CPU_STYLE) write_wide(start, 1, down, present, with_real_lane(results[i], diagonal - down));
+        else scatter(start, 1, down, present, with_real_lane(results[i], diagonal - down));
     }
+}
+
+INLINE void blend_all(Output out, wide (*sums)[ITEM_ROWS], long row, long column, bool plain) {
+    GPU_UNROLL for (int c = 0; c < ITEM_COLUMNS; c += (BATCH + ITEM_ROWS - 1) / ITEM_ROWS)
+        GPU_UNROLL for (int r = 0; r < ITEM_ROWS; r += BATCH) blend(out, sums, c, r, row, column, plain);
 }
 
 INLINE void put_sums(Job job, wide (*sums)[ITEM_ROWS], long row, long column) {
@@ -52,8 +59,8 @@ INLINE void put_sums(Job job, wide (*sums)[ITEM_ROWS], long row, long column) {
             UNROLL for (int r = 0; r < ITEM_ROWS; r++) *(global wide *)(start + ROW_OFFSET(r)) = sums[j][r];
         }
     } else if (is_plain(c, rows, columns) && suits_wide(corner) && suits_wide(corner + c.step)) {
-        GPU_UNROLL for (int j = 0; j < ITEM_COLUMNS; j += AT_ONCE) blend_columns(job.out, sums, j, row, column, true);
+        blend_all(job.out, sums, row, column, true);
     } else {
-        GPU_UNROLL for (int j = 0; j < ITEM_COLUMNS; j += AT_ONCE) blend_columns(job.out, sums, j, row, column, false);
+        blend_all(job.out, sums, row, column, false);
     }
 }

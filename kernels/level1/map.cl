@@ -56,10 +56,11 @@ KERNEL map(long operation, real4 scalars, global stored *x_data, Vector x, globa
         if (parameters[parameters_offset] == -2) return;
         scalars = modified_rotation(parameters + parameters_offset);
     }
-    long start = (long)GROUP * DEPTH * STRIP, end = min(start + DEPTH * STRIP, y.length);
-    for (long first = start; first < end; first += STRIP) {
+    for (int s = 0; s < DEPTH; s++) {
+        long first = ((long)GROUP * DEPTH + s) * STRIP;
+        if (first >= y.length) return;
         global stored *xs = x_data + x.offset + first * x.stride, *ys = y_data + y.offset + first * y.stride;
-        int2 present = window(range(first, end), first, STRIP);
+        int2 present = window(range(0, y.length), first, STRIP);
         if (present.y == STRIP && x.stride == 1 && y.stride == 1 && suits_wide(xs) && suits_wide(ys)) {
             map_strip((int)operation, scalars, xs, 1, ys, 1, present, true);
         } else {

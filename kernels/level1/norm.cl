@@ -26,7 +26,7 @@ INLINE Running start(void) {
 INLINE void take(Running *running, wide x, wide y, long index, long length) {
     wide size = fabs(x);
     wide small = (size < SMALL ? size : WIDE_ZERO) * SMALL_SCALE, big = (size > BIG ? size : WIDE_ZERO) * BIG_SCALE;
-    wide middling = (size < SMALL) | (size > BIG) ? WIDE_ZERO : size;
+    wide middling = (size < SMALL || size > BIG) ? WIDE_ZERO : size;
     running->small = MULTIPLY_ADD(small, small, running->small);
     running->middling = MULTIPLY_ADD(middling, middling, running->middling);
     running->big = MULTIPLY_ADD(big, big, running->big);

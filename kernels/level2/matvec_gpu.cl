@@ -14,8 +14,8 @@ INLINE value x_or_zero(global const stored *data, Vector x, long i, long end, bo
 
 INLINE void add_element(Held *held, int r, int c, value element, bool on_diagonal) {
     if (SUM_ROWS) held->row_sums[r] = add_product(held->row_sums[r], element, held->x_by_column[c]);
-    if (SUM_COLUMNS && !(SYMMETRIC && on_diagonal))
-        held->column_sums[c] = add_product(held->column_sums[c], element, held->x_by_row[r]);
+    if (SYMMETRIC && on_diagonal) return;
+    if (SUM_COLUMNS) held->column_sums[c] = add_product(held->column_sums[c], element, held->x_by_row[r]);
 }
 
 // Every load is issued before the first is needed.
@@ -115,8 +115,8 @@ KERNEL matvec(MATVEC_PARAMETERS) {
 #endif
         // A symmetric tile must not even touch the diagonal, which counts only once.
         Range rows = range(row, row + STRIP), columns = range(column, column + TILE_COLUMNS);
-        bool inside = rows.to <= share.rows.to && columns.to <= share.columns.to && is_plain(a, rows, columns) &&
-                      !(SYMMETRIC && !is_empty(overlap(rows, columns)));
+        bool inside = rows.to <= share.rows.to && columns.to <= share.columns.to && is_plain(a, rows, columns);
+        if (SYMMETRIC && !is_empty(overlap(rows, columns))) inside = false;
         if (inside) add_plain_tile(&held, a_data, a, row, column);
         else add_edge_tile(&held, a_data, a, row, column, share);
 

@@ -79,9 +79,9 @@ impl Source {
             }
             _ => {}
         }
-        if is_tensor && precision.is_double() {
-            // Room for 512 work-items on a multiprocessor, as one group or as two.
-            options.push_str(" -cl-nv-maxrregcount=128");
+        if is_tensor {
+            // A quarter of a multiprocessor has 512 registers a lane, for four warps or for three.
+            let _ = write!(options, " -cl-nv-maxrregcount={}", if precision.is_double() { 128 } else { 168 });
         }
 
         let text = [files!("common/scalar", "common/view")].into_iter().chain(files).collect();
