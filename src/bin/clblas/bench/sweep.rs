@@ -1,0 +1,114 @@
+//! The cases between the standard rows, in groups of neighbours that should run at about the same rate.
+
+use clBLAS::model::Precision;
+
+use super::report::Record;
+use crate::call::{Batching, Call, Diag, Family, Format, Transpose};
+
+/// Sweeps time briefly, and so have more noise than the standard rows.
+pub const LEVEL: f64 = 0.9;
+/// Under this share of its neighbours' rate, a case is a cliff.
+const CLIFF: f64 = 0.5;
+
+const GEMM_SHAPES: &[[usize; 3]] = &[
+    [4096, 1, 4096],
+    [1, 4096, 4096],
+    [4096, 8, 4096],
+    [8, 4096, 4096],
+    [4096, 64, 1024],
+    [64, 4096, 1024],
+    [2048, 2048, 8],
+    [2048, 2048, 64],
+    [16, 16, 65_536],
+    [256, 256, 16_384],
+    [65_536, 32, 32],
+];
+const THIN_SHAPES: &[[usize; 2]] = &[[262_144, 16], [16, 262_144], [16_384, 256], [256, 16_384]];
+const SIDED_SHAPES: &[[usize; 2]] = &[[2048, 1], [2048, 32], [32, 8192]];
+const RANK_SHAPES: &[[usize; 2]] = &[[2048, 8], [64, 16_384]];
+const BANDWIDTHS: &[usize] = &[1, 8, 256];
+
+pub fn groups(plain: &Call, is_gpu: bool) -> Vec<Vec<Call>> {
+    if plain.routine.size_indices().count() == 0 {
+        return Vec::new();
+    }
+    let usual = usual_size(plain, is_gpu);
+    let mut flagged = square(plain, usual).with_every_flag();
+    let is_gemm = plain.family() == Family::Gemm && plain.routine.batching == Batching::None;
+    // One precision of each routine gets every kind of case, and the others the first and last flags.
+    if plain.precision() != Precision::Single && !(is_gemm && plain.precision() == Precision::Double) {
+        flagged.drain(1..flagged.len().max(2) - 1);
+        return vec![flagged];
+    }
+    flagged.retain(|call| {
+        call.diag == Diag::NonUnit && ![call.trans_a, call.trans_b].into_iter().any(Transpose::conjugates)
+    });
+    let mut groups = vec![flagged];
+
+    let powers: Vec<_> = match plain.family().level() {
+        _ if is_gemm => (5..=usual.ilog2() + 1).map(|power| 1 << power).collect(),
+        1 => vec![usual >> 12, usual >> 6, usual],
+        _ => vec![usual / 16, usual / 4, usual],
+    };
+    for power in powers.into_iter().filter(|&power| power >= 4) {
+        let prime =
+            (power + 2..).find(|&n: &usize| (2..=n.isqrt()).all(|divisor| n % divisor != 0)).unwrap_or(power);
+        groups.push([power, power - 1, power + 1, prime].map(|size| square(plain, size)).into());
+    }
+
+    let shapes: Vec<Vec<usize>> = match plain.family() {
+        _ if is_gemm => GEMM_SHAPES.iter().map(Vec::from).collect(),
+        Family::Gemv if plain.routine.format == Format::Band => {
+            BANDWIDTHS.iter().map(|&k| vec![usual, usual, k, k]).collect()
+        }
+        _ if plain.routine.format == Format::Band => BANDWIDTHS.iter().map(|&k| vec![usual, k]).collect(),
+        Family::Gemv | Family::Ger | Family::Omatcopy => THIN_SHAPES.iter().map(Vec::from).collect(),
+        Family::Symm | Family::Trmm | Family::Trsm => SIDED_SHAPES.iter().map(Vec::from).collect(),
+        Family::Gemmt | Family::Syrk | Family::Syr2k => RANK_SHAPES.iter().map(Vec::from).collect(),
+        _ => Vec::new(),
+    };
+    for shape in shapes {
+        let mut transposed = plain.clone().with_sizes(&shape).with_every_flag();
+        transposed.retain(|call| {
+            (call.order, call.side, call.uplo, call.diag) == (plain.order, plain.side, plain.uplo, plain.diag)
+                && !call.trans_a.conjugates()
+                && !call.trans_b.conjugates()
+        });
+        groups.push(transposed);
+    }
+    groups
+}
+
+/// Large enough to keep the device busy, and small enough for a slow peer.
+fn usual_size(plain: &Call, is_gpu: bool) -> usize {
+    let [on_cpu, on_gpu] = match plain.family() {
+        _ if plain.routine.batching != Batching::None => [64, 128],
+        Family::Kron => [32, 64],
+        Family::Trsv => [2048, 2048],
+        _ if plain.routine.format == Format::Band => [16_384, 65_536],
+        family => [[1 << 22, 1 << 24], [2048, 4096], [512, 2048]][usize::from(family.level()) - 1],
+    };
+    if is_gpu { on_gpu } else { on_cpu }
+}
+
+fn square(plain: &Call, size: usize) -> Call {
+    let inner = if plain.routine.format == Format::Band { 32 } else { size };
+    let batch_count = if plain.routine.batching == Batching::None { 1 } else { 200 };
+    Call { sizes: [size, size, inner, inner], batch_count, ..plain.clone() }
+}
+
+/// Marks the records of one group that fall far below the median of the others.
+pub fn mark_cliffs(group: &mut [Record]) {
+    let rates: Vec<_> = group.iter().map(|record| record.timings[0].value).collect();
+    for (index, record) in group.iter_mut().enumerate() {
+        let mut others: Vec<_> = rates
+            .iter()
+            .enumerate()
+            .filter(|&(other, _)| other != index)
+            .flat_map(|(_, rate)| *rate)
+            .collect();
+        others.sort_by(f64::total_cmp);
+        let share = rates[index].zip(others.get(others.len() / 2)).map(|(own, usual)| own / usual);
+        record.cliff = share.filter(|&share| share < CLIFF);
+    }
+}

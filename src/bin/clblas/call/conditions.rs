@@ -1,0 +1,37 @@
+use clBLAS::capi::{clblasSetup, clblasTeardown};
+use clBLAS::diag::settings::{self, Settings};
+use clBLAS::model::{Engine, Style};
+
+/// The library's settings that a call overrides.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Conditions {
+    pub engine: Option<Engine>,
+    pub style: Option<Style>,
+    pub workspace_mb: Option<usize>,
+}
+
+impl Conditions {
+    /// Does `work` under these conditions. They hold for the whole process, so no other thread may
+    /// be using the library.
+    pub fn during<T>(self, work: impl FnOnce() -> T) -> T {
+        if self == Self::default() {
+            return work();
+        }
+        let usual = Settings::clone(&settings::current());
+        restart_with(Settings {
+            engine: self.engine.or(usual.engine),
+            style: self.style.or(usual.style),
+            workspace_limit: self.workspace_mb.map(|mb| mb.saturating_mul(1 << 20)).or(usual.workspace_limit),
+            ..usual.clone()
+        });
+        let outcome = work();
+        restart_with(usual);
+        outcome
+    }
+}
+
+fn restart_with(settings: Settings) {
+    settings::replace(settings);
+    clblasTeardown();
+    clblasSetup();
+}

@@ -1,0 +1,48 @@
+use super::flags::worded;
+
+worded!(
+    /// What the operands of a call hold. Unless it says otherwise, a kind describes the first operand.
+    Data {
+        /// All operands in (-1, 1).
+        Uniform = "uniform",
+        /// All operands in {-2, -1, 1, 2}, so that sums are exact and maxima tie.
+        Integers = "integers",
+        /// All operands in (0, 1).
+        Positive = "positive",
+        /// All operands with exponents from -20 to 20.
+        Wide = "wide",
+        /// A product whose terms cancel in pairs, all but their last bits.
+        Cancelling = "cancelling",
+        /// A product whose second factor is the identity.
+        Identity = "identity",
+        /// All operands 1.
+        Ones = "ones",
+        Zeros = "zeros",
+        /// Large enough for a square to overflow. Other inputs are scaled the other way.
+        Huge = "huge",
+        /// Small enough for a square to underflow. Other inputs are scaled the other way.
+        Tiny = "tiny",
+        /// Below the normal range. Other inputs are scaled the other way.
+        Subnormal = "subnormal",
+        /// Huge, ordinary and tiny values side by side.
+        Mixed = "mixed",
+        /// A few elements of the largest finite magnitude.
+        Largest = "largest",
+        /// A few equal elements that stand above the rest.
+        Peaks = "peaks",
+        /// A few infinities.
+        Infinite = "inf",
+        /// A few NaNs, one of them in first place.
+        NaN = "nan",
+        /// For solves: a factor of the LU decomposition of a random matrix.
+        Lu = "lu",
+        IllLu = "ill-lu",
+        /// For solves: the Cholesky factor of a covariance matrix.
+        Cholesky = "cholesky",
+        IllCholesky = "ill-cholesky",
+    }
+);
+
+impl Data {
+    pub const FACTORS: [Self; 4] = [Self::Lu, Self::IllLu, Self::Cholesky, Self::IllCholesky];
+}

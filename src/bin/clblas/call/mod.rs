@@ -1,0 +1,206 @@
+//! One call of one routine, described fully enough to make it again in any library.
+
+mod catalogue;
+mod conditions;
+mod data;
+mod flags;
+mod layout;
+mod operand;
+mod routine;
+mod syntax;
+
+use std::collections::BTreeMap;
+
+use clBLAS::model::Precision;
+use num_complex::Complex64;
+
+pub use conditions::Conditions;
+pub use data::Data;
+pub use flags::{Codes, Diag, Order, Side, Transpose, Uplo};
+pub use operand::{Access, Operand, Storage, Structure};
+pub use routine::{Batching, Family, Format, Function, Parameter, RESULT, Routine, SCRATCH};
+pub use syntax::{parse_engine, parse_style};
+
+/// Where an operand lies in its buffer. What is left out is as tight as can be.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Placement {
+    pub offset: usize,
+    pub leading_dimension: Option<usize>,
+    pub increment: Option<i32>,
+    /// From one matrix of a batch to the next.
+    pub stride: Option<usize>,
+}
+
+/// Prints as, and parses from, the form that the command line takes: `sgemm:64x32x16:TN:row`.
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub routine: &'static Routine,
+    pub function: &'static Function,
+    pub order: Order,
+    pub side: Side,
+    pub uplo: Uplo,
+    pub trans_a: Transpose,
+    pub trans_b: Transpose,
+    pub diag: Diag,
+    /// M, N, K and a fourth. The last two are KL and KU in gbmv, and B's shape in kron.
+    pub sizes: [usize; 4],
+    pub batch_count: usize,
+    pub alpha: Complex64,
+    pub beta: Complex64,
+    /// By the operand's name.
+    pub placements: BTreeMap<char, Placement>,
+    pub data: Data,
+    pub seed: u64,
+    pub conditions: Conditions,
+}
+
+impl Call {
+    /// The plainest call of every routine in every precision.
+    pub fn of_every_function() -> impl Iterator<Item = Self> {
+        catalogue::functions().map(|(routine, function)| Self::plainest(routine, function))
+    }
+
+    fn plainest(routine: &'static Routine, function: &'static Function) -> Self {
+        let (alpha, beta) = match routine.family {
+            // A library may do nothing for a factor of 1.
+            Family::Scal => (0.5, 0.0),
+            Family::Rot => (0.6, 0.8),
+            _ => (1.0, 0.5),
+        };
+        Self {
+            routine,
+            function,
+            order: Order::default(),
+            side: Side::default(),
+            uplo: Uplo::default(),
+            trans_a: Transpose::default(),
+            trans_b: Transpose::default(),
+            diag: Diag::default(),
+            sizes: [1; 4],
+            batch_count: 1,
+            alpha: alpha.into(),
+            beta: beta.into(),
+            placements: BTreeMap::new(),
+            data: Data::default(),
+            seed: 0,
+            conditions: Conditions::default(),
+        }
+    }
+
+    pub fn family(&self) -> Family {
+        self.routine.family
+    }
+
+    pub fn precision(&self) -> Precision {
+        self.function.precision
+    }
+
+    /// The precision of one part of an element.
+    pub fn real_precision(&self) -> Precision {
+        match self.precision() {
+            Precision::ComplexSingle => Precision::Single,
+            Precision::ComplexDouble => Precision::Double,
+            real => real,
+        }
+    }
+
+    /// The types in which alpha and beta are passed.
+    pub fn scalar_precisions(&self) -> [Precision; 2] {
+        [self.routine.has_real_alpha, self.routine.has_real_beta]
+            .map(|real| if real { self.real_precision() } else { self.precision() })
+    }
+
+    /// Alpha and beta of one product of the batch, as the library receives them. A routine that
+    /// lacks one gets the value that it implies.
+    pub fn scalars(&self, batch: usize) -> [Complex64; 2] {
+        let implied_beta = match self.family() {
+            Family::Axpy | Family::Ger | Family::Syr | Family::Syr2 => 1.0,
+            _ => 0.0,
+        };
+        let mut alpha = if self.routine.takes(Parameter::Alpha) { self.alpha } else { Complex64::ONE };
+        let mut beta = if self.routine.takes(Parameter::Beta) { self.beta } else { implied_beta.into() };
+        // Seed 0 is the benchmark's, where every product has to do the same work.
+        if self.routine.batching == Batching::Listed && self.seed != 0 {
+            alpha *= [1.0, -1.0, 0.0, 2.0, 1.0][batch % 5];
+            beta *= [1.0, 0.0, -1.0][batch % 3];
+        }
+        let [alpha_type, beta_type] = self.scalar_precisions();
+        [crate::array::rounded(alpha, alpha_type), crate::array::rounded(beta, beta_type)]
+    }
+
+    /// Whether BLAS defines this product of the batch to leave every bit as it is.
+    pub fn changes_nothing(&self, batch: usize) -> bool {
+        match self.family() {
+            Family::Scal => self.placement('x').increment.is_some_and(i32::is_negative),
+            Family::Rot => false,
+            _ => self.scalars(batch) == [Complex64::ZERO, Complex64::ONE],
+        }
+    }
+
+    pub fn placement(&self, name: char) -> Placement {
+        self.placements.get(&name).copied().unwrap_or_default()
+    }
+
+    /// Sets the sizes that the routine takes, in the order of its signature.
+    pub fn with_sizes(mut self, sizes: &[usize]) -> Self {
+        for (index, &size) in self.routine.size_indices().zip(sizes) {
+            self.sizes[index] = size;
+        }
+        self
+    }
+
+    /// This call under every combination of the flags that its routine takes.
+    pub fn with_every_flag(&self) -> Vec<Self> {
+        fn vary<T: Copy>(
+            calls: &mut Vec<Call>,
+            flag: Parameter,
+            values: &[T],
+            field: fn(&mut Call) -> &mut T,
+        ) {
+            if calls[0].routine.takes(flag) {
+                let variant = |call: &Call, value| {
+                    let mut variant = call.clone();
+                    *field(&mut variant) = value;
+                    variant
+                };
+                *calls =
+                    calls.iter().flat_map(|call| values.iter().map(|&value| variant(call, value))).collect();
+            }
+        }
+        let transposes = self.routine.transposes(self.precision());
+        let mut calls = vec![self.clone()];
+        vary(&mut calls, Parameter::Order, Order::ALL, |call| &mut call.order);
+        vary(&mut calls, Parameter::Side, Side::ALL, |call| &mut call.side);
+        vary(&mut calls, Parameter::Uplo, Uplo::ALL, |call| &mut call.uplo);
+        vary(&mut calls, Parameter::TransA, transposes, |call| &mut call.trans_a);
+        vary(&mut calls, Parameter::TransB, transposes, |call| &mut call.trans_b);
+        vary(&mut calls, Parameter::Diag, Diag::ALL, |call| &mut call.diag);
+        calls
+    }
+
+    /// Floating-point operations, for level 3. A complex multiply-add is 8.
+    pub fn operations(&self) -> Option<f64> {
+        let [m, n, k, _] = self.sizes.map(|size| size as f64);
+        let order_of_a = if self.side == Side::Left { m } else { n };
+        let multiply_adds = match self.family() {
+            Family::Gemm => m * n * k * self.batch_count as f64,
+            Family::Gemmt | Family::Syrk => n * n * k / 2.0,
+            Family::Syr2k => n * n * k,
+            Family::Symm => m * n * order_of_a,
+            Family::Trmm | Family::Trsm => m * n * order_of_a / 2.0,
+            _ => return None,
+        };
+        Some(multiply_adds * if self.precision().is_complex() { 8.0 } else { 2.0 })
+    }
+
+    /// The bytes that have to be read plus those that have to be written.
+    pub fn traffic(&self) -> usize {
+        let passes = |operand: &Operand| match operand.access {
+            Access::Scratch => 0,
+            Access::Read | Access::Write => 1,
+            Access::Update => 2,
+        };
+        let bytes = |operand: &Operand| operand.stored_count() * operand.precision.element_bytes();
+        self.operands().iter().map(|operand| passes(operand) * bytes(operand)).sum()
+    }
+}

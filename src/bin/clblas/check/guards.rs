@@ -1,0 +1,39 @@
+//! What a call must leave alone.
+
+use anyhow::{Result, bail, ensure};
+
+use super::tolerance::show;
+use crate::array::{Array, Elements};
+use crate::call::{Access, Call, Operand, Structure};
+
+/// Fails if any bit changed outside the elements that the call is to write.
+pub fn check_guards(call: &Call, operand: &Operand, before: &Array, after: &Array) -> Result<()> {
+    let name = operand.name.to_ascii_uppercase();
+    if operand.structure == Structure::Hermitian && operand.is_output() && !call.changes_nothing(0) {
+        for index in 0..operand.rows {
+            let entry = after.get(operand.position(0, index, index));
+            ensure!(
+                entry.im == 0.0,
+                "the diagonal entry {name}({index}, {index}) is {}, not real",
+                show(entry)
+            );
+        }
+    }
+    if before == after {
+        return Ok(());
+    }
+    let mut undone = after.clone();
+    if operand.access != Access::Read && !(0..call.batch_count).all(|batch| call.changes_nothing(batch)) {
+        operand.for_each_stored(|batch, row, column| {
+            let span = before.span(operand.position(batch, row, column));
+            undone.bytes[span.clone()].copy_from_slice(&before.bytes[span]);
+        });
+    }
+    if undone != *before {
+        let same_bytes = undone.bytes.iter().zip(&before.bytes).take_while(|(new, old)| new == old).count();
+        let index = same_bytes / operand.precision.element_bytes();
+        let [old, new] = [before, after].map(|array| show(array.get(index)));
+        bail!("element {index} of the buffer of {name} must not change, but went from {old} to {new}");
+    }
+    Ok(())
+}

@@ -1,0 +1,19 @@
+//! The host's side of a call: making its inputs, and judging its outputs by an independent reference.
+
+mod equation;
+mod factors;
+mod guards;
+mod inputs;
+mod reference;
+mod scalar_results;
+mod sum;
+mod tolerance;
+mod values;
+mod view;
+
+pub use equation::Coverage;
+pub use guards::check_guards;
+pub use inputs::Inputs;
+pub use reference::Outcome;
+pub use tolerance::show;
+pub use view::View;

@@ -1,0 +1,96 @@
+//! Finding OpenCL devices, and opening the one that the user means.
+
+use std::ptr::{null, null_mut};
+
+use anyhow::{Context, Result, bail, ensure};
+use cl_sys::*;
+use clBLAS::cl::{self, DeviceInfo, check};
+
+use crate::call::Call;
+
+const NO_DEVICE: &str = "there is no OpenCL device: install your GPU's OpenCL driver, or PoCL for the CPU \
+                         (pocl-opencl-icd on Debian and Ubuntu)";
+
+/// A device with a context of its own.
+pub struct Device {
+    pub id: cl::Device,
+    pub info: DeviceInfo,
+    pub context: cl::Context,
+}
+
+/// Asks for a count, then for that many handles. A failure counts as none: that is how OpenCL says so.
+fn handles(ask: impl Fn(u32, *mut *mut c_void, *mut u32) -> i32) -> Vec<*mut c_void> {
+    let mut count = 0;
+    ask(0, null_mut(), &mut count);
+    let mut handles = vec![null_mut(); count as usize];
+    if count > 0 && ask(count, handles.as_mut_ptr(), null_mut()) == CL_SUCCESS { handles } else { Vec::new() }
+}
+
+/// The devices of all platforms, in the order in which `--device` counts them.
+pub fn list() -> Result<Vec<(cl::Device, DeviceInfo)>> {
+    // SAFETY: `place` has room for `room` handles.
+    let platforms = handles(|room, place, count| unsafe { clGetPlatformIDs(room, place, count) });
+    let devices = platforms.into_iter().flat_map(|platform| {
+        // SAFETY: as above.
+        handles(|room, place, count| unsafe {
+            clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, room, place, count)
+        })
+    });
+    // SAFETY: a platform's devices live as long as the process.
+    let devices = devices.map(|raw| unsafe { cl::Device::from_raw(raw) });
+    let devices: Vec<_> = devices.filter_map(|id| Some((id, DeviceInfo::query(id).ok()?))).collect();
+    ensure!(!devices.is_empty(), NO_DEVICE);
+    Ok(devices)
+}
+
+impl Device {
+    /// `wanted` is an index or a part of a name. Without it: the first GPU, or else the first device.
+    pub fn open(wanted: Option<&str>) -> Result<Self> {
+        let devices = list()?;
+        let find = |fits: &dyn Fn(&DeviceInfo) -> bool| devices.iter().position(|(_, info)| fits(info));
+        let index = match wanted {
+            None => find(&|info| info.is_gpu).or(Some(0)),
+            Some(wanted) => wanted.parse().ok().filter(|_| wanted.len() <= 2).or_else(|| {
+                find(&|info| {
+                    format!("{} {}", info.vendor, info.name).to_lowercase().contains(&wanted.to_lowercase())
+                })
+            }),
+        };
+        let Some((id, info)) = index.and_then(|index| devices.get(index)).cloned() else {
+            let lines =
+                devices.iter().enumerate().map(|(index, (_, info))| format!("\n  {index}: {}", info.name));
+            bail!(
+                "no device matches `{}`; there are:{}",
+                wanted.unwrap_or_default(),
+                lines.collect::<String>()
+            );
+        };
+        let mut status = CL_SUCCESS;
+        // SAFETY: one valid device and no callback; the context lives until `Device` is dropped.
+        let context = unsafe {
+            cl::Context::from_raw(clCreateContext(null(), 1, &id.raw(), None, null_mut(), &mut status))
+        };
+        check("clCreateContext", status).with_context(|| format!("cannot open {}", info.name))?;
+        Ok(Self { id, info, context })
+    }
+
+    /// Says why the device cannot take `call`, if it cannot.
+    pub fn admit(&self, call: &Call) -> Result<()> {
+        ensure!(self.info.has_doubles || !call.precision().is_double(), "the device has no double precision");
+        for operand in call.operands() {
+            let (name, limit) = (operand.name.to_ascii_uppercase(), self.info.max_buffer_bytes);
+            ensure!(
+                operand.buffer_bytes() <= limit,
+                "{name} does not fit the device's largest buffer of {limit} bytes"
+            );
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Device {
+    fn drop(&mut self) {
+        // SAFETY: `open` made this reference.
+        unsafe { clReleaseContext(self.context.raw()) };
+    }
+}

@@ -1,0 +1,74 @@
+//! Making a call in a BLAS library: this one through its C functions, or a peer.
+
+mod cuda;
+mod dialect;
+mod foreign;
+mod memory;
+pub mod peer;
+mod queue;
+mod shared;
+mod staged;
+
+use std::ffi::c_void;
+
+use anyhow::Result;
+
+use crate::call::Call;
+use crate::device::Device;
+use dialect::Dialect;
+pub use memory::{Buffer, Memory};
+use peer::Peer;
+use queue::Queue;
+use shared::Shared;
+pub use staged::Staged;
+
+pub const OURS: &str = "clblas-rs";
+
+/// A library with a queue, or whatever it has in place of one. It serves one thread at a time.
+pub struct Library {
+    pub name: &'static str,
+    pub version: String,
+    pub memory: Box<dyn Memory>,
+    /// None for the library that the tool is linked with.
+    shared: Option<Shared>,
+    dialect: Dialect,
+    /// The queue, or the cuBLAS handle.
+    handle: usize,
+}
+
+impl Library {
+    /// This library, on a new queue.
+    pub fn ours(device: &Device) -> Result<Self> {
+        clBLAS::capi::clblasSetup();
+        let queue = Queue::new(device)?;
+        Ok(Self {
+            name: OURS,
+            version: env!("CARGO_PKG_VERSION").into(),
+            shared: None,
+            dialect: Dialect::Clblas,
+            handle: queue.handle,
+            memory: Box::new(queue),
+        })
+    }
+
+    /// `peer`, or without one this library.
+    pub fn open(peer: Option<&Peer>, device: &Device) -> Result<Self> {
+        peer.map_or_else(|| Self::ours(device), |peer| peer.load(device))
+    }
+
+    pub fn uses_opencl(&self) -> bool {
+        self.dialect.uses_opencl()
+    }
+
+    /// Whether the library has a function for `call`.
+    pub fn offers(&self, call: &Call) -> bool {
+        self.function(call).is_some()
+    }
+
+    fn function(&self, call: &Call) -> Option<*const c_void> {
+        match &self.shared {
+            Some(shared) => shared.address(&self.dialect.symbol(call)?),
+            None => Some((call.function.address)()),
+        }
+    }
+}

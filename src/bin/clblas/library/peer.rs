@@ -1,0 +1,154 @@
+//! The other libraries that can stand beside this one.
+
+use std::ffi::{CStr, c_char, c_int};
+use std::fmt;
+use std::str::FromStr;
+
+use anyhow::{Error, Result, bail, ensure};
+
+use super::Library;
+use super::cuda::Cublas;
+use super::dialect::Dialect;
+use super::memory::HostMemory;
+use super::shared::Shared;
+use crate::device::Device;
+
+pub const CLBLAST: &str = "CLBlast";
+pub const OPENBLAS: &str = "OpenBLAS";
+pub const CUBLAS: &str = "cuBLAS";
+pub const OTHER_CLBLAS: &str = "clBLAS";
+
+/// `name`, or `name=path`.
+#[derive(Clone, Debug)]
+pub struct Peer {
+    pub name: &'static str,
+    pub path: Option<String>,
+}
+
+impl FromStr for Peer {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (name, path) =
+            text.split_once('=').map_or((text, None), |(name, path)| (name, Some(path.to_owned())));
+        let known = [CLBLAST, OPENBLAS, CUBLAS, OTHER_CLBLAS]
+            .into_iter()
+            .find(|known| known.eq_ignore_ascii_case(name));
+        let Some(name) = known else {
+            bail!("the peers are clblast, openblas, cublas and clblas=PATH, or none")
+        };
+        ensure!(name != OTHER_CLBLAS || path.is_some(), "say which libclBLAS: clblas=PATH");
+        Ok(Self { name, path })
+    }
+}
+
+impl fmt::Display for Peer {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.name)?;
+        self.path.iter().try_for_each(|path| write!(formatter, "={path}"))
+    }
+}
+
+impl Peer {
+    /// The peers that run on the same hardware as `device`.
+    pub fn usual(device: &Device) -> Vec<Self> {
+        let native =
+            if device.info.is_gpu { device.info.compute_capability.map(|_| CUBLAS) } else { Some(OPENBLAS) };
+        native.into_iter().chain([CLBLAST]).map(|name| Self { name, path: None }).collect()
+    }
+
+    pub fn load(&self, device: &Device) -> Result<Library> {
+        let open = |usual| Shared::open(&[self.path.as_deref().unwrap_or(usual)]);
+        let library = |shared, version, dialect, handle, memory| Library {
+            name: self.name,
+            version,
+            shared: Some(shared),
+            dialect,
+            handle,
+            memory,
+        };
+        let (shared, version, dialect) = match self.name {
+            CUBLAS => {
+                let cublas = Cublas::open(self.path.as_deref(), &device.info.name)?;
+                let memory = Box::new(cublas.memory);
+                return Ok(library(cublas.library, cublas.version, Dialect::Cublas, cublas.handle, memory));
+            }
+            OPENBLAS => {
+                let shared = open("libopenblas.so.0")?;
+                let version = openblas_version(&shared)?;
+                return Ok(library(shared, version, Dialect::Cblas, 0, Box::new(HostMemory)));
+            }
+            CLBLAST => {
+                let shared = open("libclblast.so.1")?;
+                let version = clblast_version(&shared)?;
+                (shared, version, Dialect::Clblast)
+            }
+            _ => {
+                let shared = open("libclBLAS.so.2")?;
+                let version = set_up_clblas(&shared)?;
+                (shared, version, Dialect::Clblas)
+            }
+        };
+        Ok(Library { name: self.name, version, shared: Some(shared), dialect, ..Library::ours(device)? })
+    }
+}
+
+/// Undoes what would keep OpenBLAS from its best kernels. Old releases do not know new processors,
+/// and fall back to slow kernels unless they are told.
+///
+/// # Safety
+/// The process has one thread.
+pub unsafe fn prepare_openblas() {
+    #[cfg(target_arch = "x86_64")]
+    let best = match () {
+        () if is_x86_feature_detected!("avx512vl") => Some("SkylakeX"),
+        () if is_x86_feature_detected!("avx2") => Some("Haswell"),
+        () => None,
+    };
+    #[cfg(not(target_arch = "x86_64"))]
+    let best: Option<&str> = None;
+    // SAFETY: no other thread reads the environment.
+    unsafe {
+        std::env::remove_var("OPENBLAS_L2_SIZE");
+        match best {
+            Some(core) => std::env::set_var("OPENBLAS_CORETYPE", core),
+            None => std::env::remove_var("OPENBLAS_CORETYPE"),
+        }
+    }
+}
+
+fn openblas_version(shared: &Shared) -> Result<String> {
+    // SAFETY: these are the declared types, and the strings are static.
+    let (config, core, threads) = unsafe {
+        let text =
+            |name| shared.get::<extern "C" fn() -> *const c_char>(name).map(|get| CStr::from_ptr(get()));
+        let threads = shared.get::<extern "C" fn() -> c_int>("openblas_get_num_threads")?();
+        (
+            text("openblas_get_config")?.to_string_lossy(),
+            text("openblas_get_corename")?.to_string_lossy(),
+            threads,
+        )
+    };
+    ensure!(!config.contains("USE64BITINT"), "this OpenBLAS takes 64-bit integers");
+    Ok(format!("{}, {core} kernels, {threads} threads", config.split_whitespace().nth(1).unwrap_or("?")))
+}
+
+/// CLBlast tells its version only in the name of its file.
+fn clblast_version(shared: &Shared) -> Result<String> {
+    let Some(file) = shared.file_of("CLBlastSgemm") else { bail!("the library has no CLBlastSgemm") };
+    let file = file.to_string_lossy();
+    Ok(file.rsplit_once(".so.").map_or(&*file, |(_, version)| version).into())
+}
+
+fn set_up_clblas(shared: &Shared) -> Result<String> {
+    let [mut major, mut minor, mut patch] = [0; 3];
+    // SAFETY: these are the declared types.
+    let status = unsafe {
+        let version =
+            shared.get::<extern "C" fn(&mut u32, &mut u32, &mut u32) -> c_int>("clblasGetVersion")?;
+        version(&mut major, &mut minor, &mut patch);
+        shared.get::<extern "C" fn() -> c_int>("clblasSetup")?()
+    };
+    ensure!(status == 0, "clblasSetup returned {status}");
+    Ok(format!("{major}.{minor}.{patch}"))
+}

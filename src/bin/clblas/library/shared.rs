@@ -1,0 +1,48 @@
+//! Libraries loaded at run time.
+
+use std::ffi::c_void;
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow};
+
+/// Never unloaded, because BLAS libraries leave threads and exit hooks behind.
+#[derive(Clone)]
+pub struct Shared(&'static libloading::Library);
+
+impl Shared {
+    /// Loads the first of `paths` that can be loaded.
+    pub fn open(paths: &[&str]) -> Result<Self> {
+        let mut first_error = None;
+        for path in paths {
+            // SAFETY: loading runs the library's initialisers, which is what naming it as a peer asks for.
+            match unsafe { libloading::Library::new(*path) } {
+                Ok(library) => return Ok(Self(Box::leak(Box::new(library)))),
+                Err(error) => _ = first_error.get_or_insert(error),
+            }
+        }
+        Err(first_error.map_or(anyhow!("no path was given"), Into::into))
+    }
+
+    /// # Safety
+    /// `F` is the symbol's type.
+    pub unsafe fn get<F: Copy>(&self, symbol: &str) -> Result<F> {
+        // SAFETY: the caller vouches for the type, and the library stays loaded.
+        Ok(*unsafe { self.0.get::<F>(symbol.as_bytes()) }?)
+    }
+
+    pub fn address(&self, symbol: &str) -> Option<*const c_void> {
+        // SAFETY: every symbol is an address.
+        unsafe { self.get(symbol) }.ok()
+    }
+
+    /// The file that holds `symbol`, with links followed.
+    pub fn file_of(&self, symbol: &str) -> Option<PathBuf> {
+        let mut found = std::mem::MaybeUninit::<libc::Dl_info>::uninit();
+        // SAFETY: on success `dladdr` fills `found`, and its name is a C string.
+        let name = unsafe {
+            (libc::dladdr(self.address(symbol)?, found.as_mut_ptr()) != 0)
+                .then(|| std::ffi::CStr::from_ptr(found.assume_init().dli_fname))?
+        };
+        std::fs::canonicalize(name.to_str().ok()?).ok()
+    }
+}

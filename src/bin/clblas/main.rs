@@ -1,0 +1,58 @@
+//! The `clblas` command. Its subcommands share one core: [`call`] describes a call, [`library`] makes
+//! it in this library or in a peer, and [`check`] judges the result on the host.
+
+mod array;
+mod bench;
+mod call;
+mod chart;
+mod check;
+mod device;
+mod library;
+mod parallel;
+mod selection;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Tests and measures the clBLAS library on an OpenCL device.
+#[derive(Parser)]
+#[command(name = "clblas", version)]
+struct Arguments {
+    /// The device's index, or a part of its name [default: the first GPU, or else the first device]
+    #[arg(short, long, global = true)]
+    device: Option<String>,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check routines against a reference on the host
+    Verify(verify::Options),
+    /// Time routines, beside other BLAS libraries
+    Bench(bench::Options),
+    /// Draw the JSON of `bench` as an SVG chart, or print it as a Markdown table
+    Chart(chart::Options),
+}
+
+fn main() -> ExitCode {
+    // SAFETY: nothing has started a thread yet.
+    unsafe { library::peer::prepare_openblas() };
+    let arguments = Arguments::parse();
+    let device = arguments.device.as_deref();
+    let outcome = match &arguments.command {
+        Command::Verify(options) => verify::run(options, device),
+        Command::Bench(options) => bench::run(options, device),
+        Command::Chart(options) => chart::run(options),
+    };
+    clBLAS::capi::clblasTeardown();
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("clblas: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,35 @@
+use std::num::NonZero;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use anyhow::Result;
+
+use crate::library::Library;
+
+pub fn host_threads() -> usize {
+    thread::available_parallelism().map_or(1, NonZero::get)
+}
+
+/// Does `work` for each job, on threads that each have a library's queue to themselves. The results keep the jobs' order.
+pub fn on_libraries<J: Sync, T: Send>(
+    threads: usize,
+    open: impl Fn() -> Result<Library>,
+    jobs: &[J],
+    work: impl Fn(&Library, &J) -> T + Sync,
+) -> Result<Vec<T>> {
+    let libraries = (0..threads.min(jobs.len())).map(|_| open()).collect::<Result<Vec<_>>>()?;
+    let next = AtomicUsize::new(0);
+    let take_jobs = |library| {
+        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        indices.map_while(|index| Some((index, work(library, jobs.get(index)?)))).collect::<Vec<_>>()
+    };
+    let mut results: Vec<_> = thread::scope(|scope| {
+        let workers: Vec<_> = libraries.iter().map(|library| scope.spawn(|| take_jobs(library))).collect();
+        workers
+            .into_iter()
+            .flat_map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
+    });
+    results.sort_by_key(|&(index, _)| index);
+    Ok(results.into_iter().map(|(_, result)| result).collect())
+}

@@ -1,0 +1,147 @@
+//! The calls that test one routine.
+
+use fastrand::Rng;
+use num_complex::Complex64;
+
+use super::shapes::{Reach, Shape, shapes};
+use crate::call::{Access, Call, Data, Family, Parameter, Placement, Storage};
+
+/// Small calls for a routine with few flags, so that its scalars and placements vary enough.
+const LEAST_SMALL_CALLS: usize = 36;
+
+/// Calls up to `reach` of the routine of `plain`.
+pub fn cases(plain: &Call, reach: Reach, seed: u64) -> Vec<Call> {
+    let by_name =
+        plain.function.symbol.bytes().fold(seed, |hash, byte| hash.wrapping_mul(131) ^ u64::from(byte));
+    let mut random = Rng::with_seed(by_name);
+    let mut flagged = plain.with_every_flag();
+    random.shuffle(&mut flagged);
+    let mut maker = Maker { flagged, random, calls: Vec::new() };
+
+    let mut small = shapes(plain, Reach::Tiny).to_vec();
+    let count = if reach == Reach::Tiny {
+        (2 * small.len()).max(maker.flagged.len().min(12))
+    } else {
+        small.extend(shapes(plain, Reach::Small));
+        LEAST_SMALL_CALLS.max(2 * maker.flagged.len())
+    };
+    for index in 0..count {
+        // With an even number of shapes, the second term makes each meet both alignments.
+        let is_aligned = (index + index / small.len() * (1 - small.len() % 2)) % 2 == 0;
+        maker.add(small[index % small.len()], is_aligned);
+    }
+    // Zero scalars come on top, so that every combination of flags has had real work to do.
+    for (index, (alpha, beta)) in [(0.0, 0.0), (0.0, 1.0), (0.0, -2.0), (0.0, 0.7)].into_iter().enumerate() {
+        if plain.routine.takes(Parameter::Alpha) {
+            let call = maker.add(small[(index + 1) * 5 % small.len()], index % 2 == 0);
+            (call.alpha, call.beta) = (alpha.into(), beta.into());
+        }
+    }
+    for larger in [Reach::Medium, Reach::Large, Reach::Huge].into_iter().filter(|&larger| larger <= reach) {
+        // The largest shapes cost the host most, so only the main routines get them in both alignments.
+        let gets_both =
+            larger == Reach::Medium || ["gemm", "gemv"].contains(&&*plain.function.generic_name());
+        for shape in shapes(plain, larger) {
+            let is_aligned = maker.random.bool();
+            maker.add(shape, is_aligned);
+            if gets_both {
+                maker.add(shape, !is_aligned);
+            }
+        }
+    }
+    maker.add_special_data(reach);
+    maker.calls
+}
+
+struct Maker {
+    flagged: Vec<Call>,
+    random: Rng,
+    calls: Vec<Call>,
+}
+
+impl Maker {
+    /// Adds a call with the next combination of flags.
+    fn add(&mut self, shape: &[usize], is_aligned: bool) -> &mut Call {
+        let index = self.calls.len();
+        // The second round of the flags is out of step with the first.
+        let flags = &self.flagged[(index + index / self.flagged.len()) % self.flagged.len()];
+        let mut call = flags.clone().with_sizes(shape);
+        call.batch_count = shape.get(call.routine.size_indices().count()).copied().unwrap_or(1);
+        // Consecutive seeds go through the cases of the rotations.
+        call.seed = 12 * self.random.u64(1..1000) + index as u64 % 12;
+        let is_integers = !call.family().solves() && self.random.bool();
+        call.data = if is_integers { Data::Integers } else { Data::Uniform };
+        let [alpha, beta] = if is_integers { [(-2.0, 1.0), (3.0, -2.0)] } else { [(0.7, -0.9), (-1.3, 1.1)] };
+        let [alpha_type, beta_type] = call.scalar_precisions();
+        let general = |(re, im), is_complex| Complex64::new(re, if is_complex { im } else { 0.0 });
+        let [alpha, beta] = [general(alpha, alpha_type.is_complex()), general(beta, beta_type.is_complex())];
+        call.alpha = [Complex64::ONE, alpha, alpha][self.random.usize(..3)];
+        call.beta = [Complex64::ZERO, Complex64::ONE, beta][self.random.usize(..3)];
+        self.place(&mut call, is_aligned);
+        self.calls.push(call);
+        &mut self.calls[index]
+    }
+
+    /// Aligned operands start their buffers and have lines of a multiple of 4, as wide loads need.
+    fn place(&mut self, call: &mut Call, is_aligned: bool) {
+        let random = &mut self.random;
+        let has_unit_increments = is_aligned || random.usize(..4) == 0;
+        for operand in call.operands().into_iter().filter(|operand| operand.access != Access::Scratch) {
+            let leading_dimension = operand
+                .line_length()
+                .map(|least| if is_aligned { least.next_multiple_of(4) } else { least + random.usize(..6) })
+                .filter(|&ld| Some(ld) != operand.line_length());
+            let increment = [1, 2, 3, -1, -2][random.usize(..5)];
+            let is_strided =
+                matches!(operand.storage, Storage::Vector(_)) && !has_unit_increments && increment != 1;
+            let offset = if is_aligned { 0 } else { random.usize(..12) };
+            let placement = Placement {
+                offset,
+                leading_dimension,
+                increment: is_strided.then_some(increment),
+                stride: None,
+            };
+            call.placements.insert(operand.name, placement);
+        }
+        for operand in call.operands().into_iter().filter(|_| call.routine.takes(Parameter::BatchCount)) {
+            call.placements.entry(operand.name).or_default().stride = Some(match random.usize(..4) {
+                0 if !operand.is_output() => 0,
+                _ if is_aligned => operand.extent().next_multiple_of(4),
+                gap => operand.extent() + gap,
+            });
+        }
+    }
+
+    fn add_special_data(&mut self, reach: Reach) {
+        use Data::{Huge, Infinite, Mixed, NaN, Ones, Peaks, Subnormal, Tiny, Wide, Zeros};
+        let plain = self.flagged[0].clone();
+        let largest = reach.min(Reach::Medium);
+        let lengths: &[Shape] =
+            if reach == Reach::Tiny { &[&[5], &[301]] } else { &[&[5], &[4099], &[70_001]] };
+        let order = [40, 150, 300][largest as usize];
+        let square: &[&[usize]] = &[&[order, order - 1], &[order - 7, order - 8]];
+        let (kinds, shapes): (&[Data], &[&[usize]]) = match plain.family() {
+            Family::Nrm2 => (&[Zeros, Huge, Tiny, Subnormal, Mixed, Infinite, NaN], lengths),
+            Family::Iamax => (&[Zeros, Ones, Peaks, Infinite, NaN], lengths),
+            Family::Scal => (&[NaN], &[&[37]]),
+            Family::Rotg => (&[Huge, Tiny, Wide], &[&[][..]; 4]),
+            Family::Rotmg => (&[Wide], &[&[][..]; 24]),
+            Family::Trsv => (&Data::FACTORS, square),
+            Family::Trsm => (&Data::FACTORS, &[&[order, order / 2], &[order / 2 + 1, order - 7]]),
+            _ => return,
+        };
+        for &data in kinds {
+            for (index, shape) in shapes.iter().enumerate() {
+                let count = plain.routine.size_indices().count();
+                let call = self.add(&shape[..count], index % 2 == 0);
+                call.data = data;
+                call.placements
+                    .values_mut()
+                    .for_each(|placement| placement.increment = placement.increment.map(i32::abs));
+                if plain.family() == Family::Scal {
+                    call.alpha = Complex64::ZERO;
+                }
+            }
+        }
+    }
+}

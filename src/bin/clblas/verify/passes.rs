@@ -1,0 +1,56 @@
+//! The settings under which routines are tested, so that every kernel that the device can run is run.
+
+use clBLAS::cl::DeviceInfo;
+use clBLAS::kernel::engines;
+use clBLAS::model::{Engine, Style};
+
+use super::shapes::Reach;
+use crate::call::{Call, Conditions};
+
+/// In megabytes. Too little for the panels of a medium product, which then has to go in blocks.
+const SMALL_WORKSPACE: usize = 1;
+
+pub struct Pass {
+    pub conditions: Conditions,
+    pub reach: Reach,
+    /// Routines below this level do the same as in another pass.
+    lowest_level: u8,
+}
+
+impl Pass {
+    pub fn covers(&self, call: &Call, device: &DeviceInfo) -> bool {
+        call.family().level() >= self.lowest_level
+            && self.conditions.engine.is_none_or(|engine| engines(device, call.precision()).contains(&engine))
+    }
+}
+
+/// All passes; or, if the user chose an engine or a style, the one pass with that choice.
+pub fn passes(device: &DeviceInfo, chosen: Conditions, limit: Reach) -> Vec<Pass> {
+    let usual = Conditions::default();
+    let other_style = Some(if device.is_gpu { Style::Cpu } else { Style::Gpu });
+    let pass = |conditions: Conditions, lowest_level| {
+        // Kernels of the other kind of device are slow, most of all a CPU's on a GPU.
+        let other_engine = Some(if device.is_gpu { Engine::Vector } else { Engine::Portable });
+        let is_foreign = conditions.style == other_style || conditions.engine == other_engine;
+        let reach = match conditions {
+            _ if is_foreign && device.is_gpu => Reach::Small,
+            _ if is_foreign => Reach::Medium,
+            Conditions { engine: Some(Engine::Direct), .. } | Conditions { workspace_mb: Some(0), .. } => {
+                Reach::Medium
+            }
+            _ if device.is_gpu && conditions == chosen => Reach::Huge,
+            // On a CPU the first pass has already given the large products to this engine.
+            Conditions { engine: Some(Engine::Vector), .. } if conditions != chosen => Reach::Medium,
+            _ => Reach::Large,
+        };
+        Pass { conditions, reach: reach.min(limit), lowest_level }
+    };
+    if chosen != usual {
+        return vec![pass(chosen, if chosen.engine.is_some() { 3 } else { 1 })];
+    }
+    let mut passes = vec![pass(usual, 1), pass(Conditions { style: other_style, ..usual }, 1)];
+    passes.extend(Engine::ALL.map(|engine| pass(Conditions { engine: Some(engine), ..usual }, 3)));
+    passes.push(pass(Conditions { workspace_mb: Some(SMALL_WORKSPACE), ..usual }, 3));
+    passes.push(pass(Conditions { workspace_mb: Some(0), ..usual }, 1));
+    passes
+}
