@@ -33,11 +33,11 @@ INLINE Column open_column(Held *held, global const stored *data, Matrix a, Range
 // Takes `count` columns, a constant, through rows that they all have. Returns where it stopped.
 INLINE int add_wides(Held *held, Column *columns, int count, int from, int to) {
     Dot dots[ITEM_COLUMNS];
-    UNROLL for (int c = 0; c < count; c++) dots[c] = no_products();
+    UNROLL for (int c = 0; c < ITEM_COLUMNS; c++) if (c < count) dots[c] = no_products();
     int i = from;
     for (; i + LANES <= to; i += LANES) {
         wide sums = SUM_ROWS ? WIDE_AT(held->row_sums + i) : WIDE_ZERO;
-        UNROLL for (int c = 0; c < count; c++) {
+        UNROLL for (int c = 0; c < ITEM_COLUMNS; c++) if (c < count) {
             wide elements = load_wide(columns[c].start + i);
             if (SUM_ROWS) sums = wide_add_product(sums, columns[c].x, elements);
             if (SUM_COLUMNS) add_products(dots + c, elements, WIDE_AT(held->x_by_row + i));
@@ -45,7 +45,7 @@ INLINE int add_wides(Held *held, Column *columns, int count, int from, int to) {
         if (SUM_ROWS) WIDE_AT(held->row_sums + i) = sums;
     }
     if (SUM_COLUMNS && i > from) {
-        UNROLL for (int c = 0; c < count; c++) columns[c].sum += total(dots[c], false);
+        UNROLL for (int c = 0; c < ITEM_COLUMNS; c++) if (c < count) columns[c].sum += total(dots[c], false);
     }
     return i;
 }

@@ -7,6 +7,9 @@
 #define A_LINES (TILE_ROWS / PARTS)
 #define SHARE(lines) (((lines) * STEP + GROUP_SIZE - 1) / GROUP_SIZE)
 
+// A compiler may unroll a function before it inlines it, so the loop's own bound is a literal.
+#define FOR_SHARE(s, count) UNROLL for (int s = 0; s < SHARE(A_LINES + TILE_COLUMNS); s++) if (s < (count))
+
 typedef struct {
     global const stored *data, *next;
     Matrix view;
@@ -42,7 +45,7 @@ INLINE void open_feed(Feed *feed, Job job, global const stored *a_data, Matrix a
 // `size` is the part of the stored block that exists.
 INLINE void fetch_general(value *share, int count, Source source, int rows, int2 size) {
     int2 room = size - item_place(rows);
-    UNROLL for (int s = 0; s < count; s++) {
+    FOR_SHARE(s, count) {
         int2 offset = place_offset(s, rows);
         share[s] = offset.x < room.x && offset.y < room.y ? load(source.next + offset.x + offset.y * source.view.step) : ZERO;
     }
@@ -53,7 +56,7 @@ INLINE void fetch_source(value *share, Source *source, int tile_lines, long dept
     int steps_left = (int)min(view_columns(view) - depth, (long)STEP);
     if (STRUCTURED) {
         view.flags &= ~(long)CONJUGATED;
-        UNROLL for (int s = 0; s < SHARE(tile_lines); s++) {
+        FOR_SHARE(s, SHARE(tile_lines)) {
             int2 place = has(view, TRANSPOSED) ? (item_place(STEP) + place_offset(s, STEP)).yx
                                                : item_place(tile_lines) + place_offset(s, tile_lines);
             share[s] = element(source->data, view, source->first_line + place.x, depth + place.y);
@@ -77,7 +80,7 @@ INLINE void fetch(Feed *feed) {
 INLINE void deliver_share(const value *share, local real *block, bool conjugated, int pitch, int tile_lines, bool expanded, bool transposed) {
     int rows = transposed ? STEP : tile_lines;
     if (tile_lines * STEP < GROUP_SIZE && ITEM >= tile_lines * STEP) return;
-    UNROLL for (int s = 0; s < SHARE(tile_lines); s++) {
+    FOR_SHARE(s, SHARE(tile_lines)) {
         int2 place = item_place(rows) + place_offset(s, rows);
         value element = conjugate_if(conjugated, share[s]);
         PUT_REALS(block, pitch, transposed ? place.y : place.x, transposed ? place.x : place.y, element, expanded);
