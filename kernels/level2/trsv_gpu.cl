@@ -64,19 +64,25 @@ INLINE void read_tile(value *tile, global const stored *data, Matrix a, long row
     }
 }
 
-// Every work-item solves the next DEPTH rows for itself, which is quicker than passing them round.
+// Every work-item solves these DEPTH rows for itself, which is quicker than passing them round, and
+// takes them out of its own row.
+INLINE value eliminate(local value (*triangle)[BLOCK + 1], local Divisor *divisors, local value *rests, int first, value rest) {
+    value solved[DEPTH];
+    UNROLL for (int i = 0; i < DEPTH; i++) solved[i] = rests[first + i];
+    UNROLL for (int j = 0; j < DEPTH; j++) {
+        solved[j] = quotient(solved[j], divisors[first + j]);
+        UNROLL for (int i = 0; i < DEPTH; i++) if (i > j) solved[i] = add_product(solved[i], -triangle[first + i][first + j], solved[j]);
+        value reduced = add_product(rest, -triangle[ITEM][first + j], solved[j]);
+        rest = ITEM > first + j ? reduced : ITEM == first + j ? solved[j] : rest;
+    }
+    return rest;
+}
+
 INLINE value substitute(local value (*triangle)[BLOCK + 1], local Divisor *divisors, local value *rests, value rest) {
     for (int first = 0; first < BLOCK; first += DEPTH) {
         if (first <= ITEM && ITEM < first + DEPTH) rests[ITEM] = rest;
         barrier(CLK_LOCAL_MEM_FENCE);
-        if (ITEM < first || ITEM >= BLOCK) continue;
-        value solved[DEPTH];
-        UNROLL for (int i = 0; i < DEPTH; i++) solved[i] = rests[first + i];
-        UNROLL for (int j = 0; j < DEPTH; j++) {
-            solved[j] = quotient(solved[j], divisors[first + j]);
-            UNROLL for (int i = j + 1; i < DEPTH; i++) solved[i] = add_product(solved[i], -triangle[first + i][first + j], solved[j]);
-            if (ITEM >= first + j) rest = ITEM == first + j ? solved[j] : add_product(rest, -triangle[ITEM][first + j], solved[j]);
-        }
+        if (first <= ITEM && ITEM < BLOCK) rest = eliminate(triangle, divisors, rests, first, rest);
     }
     return rest;
 }
@@ -102,6 +108,8 @@ KERNEL trsv(global const stored *a_data, Matrix a, global stored *x_data, Vector
         }
         barrier(CLK_LOCAL_MEM_FENCE);
         if (ITEM < BLOCK) divisors[ITEM] = divisor(owns_row ? triangle[ITEM][ITEM] : ONE);
+        // OpenCL needs no barrier here, but PoCL 3.1 loses the divisors without one.
+        barrier(CLK_LOCAL_MEM_FENCE);
 
         for (long earlier = max(row - max(a.below, a.above), 0L) / BLOCK; earlier < block; earlier++) {
             read_tile(tile, a_data, a, row, earlier * BLOCK);

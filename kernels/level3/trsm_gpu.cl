@@ -43,7 +43,7 @@ INLINE void solve_column(local value (*negated)[ROWS + 1], local Divisor *diviso
     UNROLL for (int i = 0; i < ROWS; i++) rests[i] = x[i][column];
     UNROLL for (int j = 0; j < ROWS; j++) {
         value solved = x[j][column] = quotient(rests[j], divisors[j]);
-        UNROLL for (int i = j + 1; i < ROWS; i++) rests[i] = add_product(rests[i], negated[j][i], solved);
+        UNROLL for (int i = 0; i < ROWS; i++) if (i > j) rests[i] = add_product(rests[i], negated[j][i], solved);
     }
 }
 
@@ -93,7 +93,7 @@ KERNEL trsm(global stored *a_data, Matrix a_view, global stored *b_data, Matrix 
             barrier(CLK_LOCAL_MEM_FENCE);
         }
 
-        for (int c = ITEM; c < COLUMNS; c += GROUP_SIZE) solve_column(negated, divisors, x, c);
+        UNROLL for (int c = 0; c < COLUMNS; c += GROUP_SIZE) if (c + ITEM < COLUMNS) solve_column(negated, divisors, x, c + ITEM);
         barrier(CLK_LOCAL_MEM_FENCE);
         UNROLL for (int s = 0; s < B_SHARE; s++) {
             int2 place = place_in_tile(b, s, COLUMNS);
