@@ -12,6 +12,7 @@ mod program;
 mod queue;
 mod status;
 mod transfer;
+mod timing;
 
 pub use context::{Context, ContextHold};
 pub use device::{Device, DeviceInfo};
@@ -21,6 +22,7 @@ pub use program::{KernelObject, Program};
 pub use queue::Queue;
 pub use status::{check, status_name};
 pub use transfer::{HostMemory, Placement, Route};
+pub use timing::{Times, TimingQueue};
 
 use std::ffi::c_void;
 

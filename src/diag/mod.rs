@@ -1,6 +1,7 @@
 //! Settings, the log and the profiler.
 
 pub mod log;
+pub mod profile;
 pub mod settings;
 mod work;
 

@@ -1,0 +1,80 @@
+//! What the profiler needs: a queue that records times, and word of a command's end.
+
+use std::ffi::c_void;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::ptr::null_mut;
+
+use cl_sys::*;
+
+use super::{Context, Device, Event, Queue, check, query};
+use crate::error::Result;
+
+/// An in-order queue of the library's own, whose events carry [`Times`].
+#[derive(Debug)]
+pub struct TimingQueue(Queue);
+
+impl TimingQueue {
+    pub fn new(context: Context, device: Device) -> Result<Self> {
+        let mut status = CL_SUCCESS;
+        // SAFETY: the handles are valid or null.
+        let raw = unsafe {
+            clCreateCommandQueue(context.raw(), device.raw(), CL_QUEUE_PROFILING_ENABLE, &mut status)
+        };
+        check("clCreateCommandQueue", status)?;
+        // SAFETY: the queue lives until `self` is dropped.
+        Ok(Self(unsafe { Queue::from_raw(raw) }))
+    }
+
+    pub fn handle(&self) -> Queue {
+        self.0
+    }
+}
+
+impl Drop for TimingQueue {
+    fn drop(&mut self) {
+        // SAFETY: `self` owns this reference.
+        unsafe { clReleaseCommandQueue(self.0.raw()) };
+    }
+}
+
+/// Nanoseconds on the device's clock.
+#[derive(Clone, Copy, Debug)]
+pub struct Times {
+    pub queued: u64,
+    pub start: u64,
+    pub end: u64,
+}
+
+type Notify = Box<dyn FnOnce() + Send>;
+
+impl Event {
+    /// Fails unless the command is complete and its queue records times.
+    pub fn times(&self) -> Result<Times> {
+        let time = |name| {
+            query("clGetEventProfilingInfo", 0u64, |room, place| {
+                // SAFETY: `self` keeps the event alive, and `place` has `room` bytes.
+                unsafe { clGetEventProfilingInfo(self.handle().raw(), name, room, place, null_mut()) }
+            })
+        };
+        Ok(Times {
+            queued: time(CL_PROFILING_COMMAND_QUEUED)?,
+            start: time(CL_PROFILING_COMMAND_START)?,
+            end: time(CL_PROFILING_COMMAND_END)?,
+        })
+    }
+
+    /// Has the driver run `notify` when the command ends: on any thread, perhaps before this returns.
+    pub fn when_ended(&self, notify: impl FnOnce() + Send + 'static) -> Result<()> {
+        extern "C" fn run(_: cl_event, _: cl_int, notify: *mut c_void) {
+            // SAFETY: this is the box made below, and the driver calls once.
+            let notify = unsafe { Box::from_raw(notify.cast::<Notify>()) };
+            let _ = catch_unwind(AssertUnwindSafe(notify));
+        }
+        let notify = Box::into_raw(Box::<Notify>::new(Box::new(notify)));
+        // SAFETY: `self` keeps the event alive, and `run` takes the box over.
+        let status =
+            unsafe { clSetEventCallback(self.handle().raw(), CL_COMPLETE, Some(run), notify.cast()) };
+        // SAFETY: the driver has refused the callback, so the box is still ours.
+        check("clSetEventCallback", status).inspect_err(|_| drop(unsafe { Box::from_raw(notify) }))
+    }
+}
