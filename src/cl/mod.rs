@@ -11,8 +11,8 @@ mod memory;
 mod program;
 mod queue;
 mod status;
-mod transfer;
 mod timing;
+mod transfer;
 
 pub use context::{Context, ContextHold};
 pub use device::{Device, DeviceInfo};
@@ -21,8 +21,8 @@ pub use memory::{Buffer, Mem};
 pub use program::{KernelObject, Program};
 pub use queue::Queue;
 pub use status::{check, status_name};
-pub use transfer::{HostMemory, Placement, Route};
 pub use timing::{Times, TimingQueue};
+pub use transfer::{HostMemory, Placement, Route};
 
 use std::ffi::c_void;
 

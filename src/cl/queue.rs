@@ -30,6 +30,10 @@ impl Queue {
         Ok(self.property(CL_QUEUE_PROPERTIES, 0u64)? & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE == 0)
     }
 
+    pub fn records_times(self) -> Result<bool> {
+        Ok(self.property(CL_QUEUE_PROPERTIES, 0u64)? & CL_QUEUE_PROFILING_ENABLE != 0)
+    }
+
     /// Enqueues a one-dimensional grid of `groups` groups.
     pub fn launch(
         self,

@@ -6,19 +6,21 @@ use std::ptr::null_mut;
 
 use cl_sys::*;
 
-use super::{Context, Device, Event, Queue, check, query};
+use super::queue::enqueue;
+use super::{Buffer, Context, Device, Event, EventRef, Queue, check, query};
 use crate::error::Result;
 
-/// An in-order queue of the library's own, whose events carry [`Times`].
+/// A queue of the library's own, whose events carry [`Times`].
 #[derive(Debug)]
 pub struct TimingQueue(Queue);
 
 impl TimingQueue {
-    pub fn new(context: Context, device: Device) -> Result<Self> {
+    pub fn new(context: Context, device: Device, in_order: bool) -> Result<Self> {
+        let order = if in_order { 0 } else { CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE };
         let mut status = CL_SUCCESS;
         // SAFETY: the handles are valid or null.
         let raw = unsafe {
-            clCreateCommandQueue(context.raw(), device.raw(), CL_QUEUE_PROFILING_ENABLE, &mut status)
+            clCreateCommandQueue(context.raw(), device.raw(), CL_QUEUE_PROFILING_ENABLE | order, &mut status)
         };
         check("clCreateCommandQueue", status)?;
         // SAFETY: the queue lives until `self` is dropped.
@@ -34,6 +36,22 @@ impl Drop for TimingQueue {
     fn drop(&mut self) {
         // SAFETY: `self` owns this reference.
         unsafe { clReleaseCommandQueue(self.0.raw()) };
+    }
+}
+
+impl Queue {
+    /// Enqueues a command that waits for `after` and for what the queue's order demands, and no more.
+    pub fn placeholder(self, after: &[EventRef]) -> Result<Option<Event>> {
+        if self.is_in_order()? {
+            return self.marker(after, true);
+        }
+        // A marker waits for all earlier commands: on any driver with no list, and on PoCL with one.
+        let (buffer, pattern) = (Buffer::new(self.context()?, 4)?, [0u8; 4]);
+        let (raw, pattern) = (buffer.handle().raw(), pattern.as_ptr().cast());
+        enqueue("clEnqueueFillBuffer", after, true, |count, list, event| {
+            // SAFETY: the driver copies the pattern during the call; `enqueue` vouches for the rest.
+            unsafe { clEnqueueFillBuffer(self.raw(), raw, pattern, 4, 0, 4, count, list, event) }
+        })
     }
 }
 

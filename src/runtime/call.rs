@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::device::DeviceState;
+use super::profiling::Launch;
 use super::workspace::Line;
 use super::{Argument, Arguments, Compiled, Queues, Routine};
 use crate::cl::{Buffer, DeviceInfo, Event, EventRef, Mem};
@@ -23,6 +24,8 @@ pub struct Call<'a> {
     last_event: Option<Event>,
     uses_workspace: bool,
     workspace_room: usize,
+    /// Every launch, if the profiler has asked for them.
+    pub(super) noted: Option<Vec<Launch>>,
 }
 
 impl<'a> Call<'a> {
@@ -43,6 +46,7 @@ impl<'a> Call<'a> {
             last_event: None,
             uses_workspace: false,
             workspace_room: device.pool.largest_block(),
+            noted: None,
         })
     }
 
@@ -96,7 +100,8 @@ impl<'a> Call<'a> {
             "{}: launching {} on {groups} groups of {}",
             self.routine.name, program.name, program.group_size
         ));
-        let wants_event = self.is_chained || self.uses_workspace || self.needs_final_event();
+        let wants_event =
+            self.is_chained || self.uses_workspace || self.needs_final_event() || self.noted.is_some();
         let last = self.last_event.as_ref().map(Event::handle).filter(|_| self.is_chained);
         let after: &[EventRef] = if self.launches == 0 { self.queues.wait_list } else { last.as_slice() };
         let launched = program.with_object(|object| {
@@ -106,6 +111,9 @@ impl<'a> Call<'a> {
         });
         self.last_event = launched.map_err(|error| self.explain(error, program, groups))?;
         self.launches += 1;
+        if let (Some(noted), Some(event)) = (&mut self.noted, &self.last_event) {
+            noted.push(Launch::new(&program.name, event.share()?));
+        }
         Ok(())
     }
 
@@ -187,15 +195,10 @@ impl<'a> Call<'a> {
     }
 
     pub(super) fn finish(mut self) -> Result<Option<Event>> {
-        let Queues { main, others, wait_list, wants_event } = self.queues;
+        let Queues { main, wait_list, .. } = self.queues;
         if self.launches == 0 && (self.needs_final_event() || !wait_list.is_empty()) {
             self.last_event = main.marker(wait_list, self.needs_final_event())?;
         }
-        if let Some(event) = self.last_event.as_ref().filter(|_| !others.is_empty()) {
-            // Another queue may wait only for work that has been sent to its device.
-            main.flush()?;
-            others.iter().try_for_each(|queue| queue.marker(&[event.handle()], false).map(drop))?;
-        }
-        Ok(self.last_event.filter(|_| wants_event))
+        self.queues.end_with(self.last_event)
     }
 }

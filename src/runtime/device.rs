@@ -7,6 +7,7 @@ use super::build::{self, Compiled};
 use super::disk_cache::DiskCache;
 use super::workspace::Pool;
 use crate::cl::{Context, ContextHold, Device, DeviceInfo};
+use crate::diag::profile;
 use crate::diag::settings::{self, MEGABYTE, Settings};
 use crate::error::Result;
 use crate::kernel::{self, Catalogue, Kernel, Shape, Stage};
@@ -20,6 +21,7 @@ pub struct DeviceState {
     pub settings: Arc<Settings>,
     pub catalogue: Catalogue,
     pub pool: Pool,
+    pub is_profiled: bool,
     /// A cell for each kernel, precision and stage: racing threads build a program once, and wait for no other.
     programs: Vec<[[OnceCell<Box<Compiled>>; 2]; Precision::ALL.len()]>,
     disk_cache: OnceCell<Option<DiskCache>>,
@@ -39,6 +41,7 @@ impl DeviceState {
         Ok(Self {
             catalogue: Catalogue::new(&info, &settings),
             pool: Pool::new(context, limit, info.max_buffer_bytes),
+            is_profiled: profile::start(&settings.profile),
             programs: Kernel::ALL.iter().map(|_| Default::default()).collect(),
             disk_cache: OnceCell::new(),
             tensor_cores: Precision::ALL

@@ -5,6 +5,7 @@ mod build;
 mod call;
 mod device;
 pub mod disk_cache;
+mod profiling;
 mod registry;
 mod workspace;
 
@@ -35,6 +36,18 @@ pub struct Queues<'a> {
     pub wants_event: bool,
 }
 
+impl Queues<'_> {
+    /// Has the other queues wait for a call's `last` event, and hands that over if it is wanted.
+    fn end_with(self, last: Option<Event>) -> Result<Option<Event>> {
+        if let Some(event) = last.as_ref().filter(|_| !self.others.is_empty()) {
+            // Another queue may wait only for work that has been sent to its device.
+            self.main.flush()?;
+            self.others.iter().try_for_each(|queue| queue.marker(&[event.handle()], false).map(drop))?;
+        }
+        Ok(last.filter(|_| self.wants_event))
+    }
+}
+
 /// Enqueues what `body` launches. The event, if one is wanted, completes after all of it.
 pub fn run(
     routine: Routine,
@@ -48,8 +61,14 @@ pub fn run(
             format!("{} has no double precision", device.info.name),
         ));
     }
+    let body = |call: &mut Call| {
+        body(call).inspect_err(|error| log::error(format_args!("{}: {error}", routine.name)))
+    };
+    if device.is_profiled {
+        return profiling::run(&device, routine, queues, body);
+    }
     let mut call = Call::new(&device, routine, queues)?;
-    body(&mut call).inspect_err(|error| log::error(format_args!("{}: {error}", routine.name)))?;
+    body(&mut call)?;
     call.finish()
 }
 
@@ -61,6 +80,7 @@ pub fn warm(queue: Queue, kernel: Kernel, precision: Precision) -> Result<()> {
 
 /// Lets go of every device. A call that is running keeps its own until it returns.
 pub fn teardown() {
+    profiling::teardown();
     registry::clear();
     settings::reload();
 }
