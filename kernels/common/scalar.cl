@@ -17,10 +17,16 @@
 #define PASTE_(left, right) left##right
 #define PASTE(left, right) PASTE_(left, right)
 #define INLINE static inline __attribute__((always_inline))
-#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 #define ITEM ((int)get_local_id(0))
 #define GROUP ((uint)get_group_id(0))
 #define SMALLER(left, right) ((left) < (right) ? (left) : (right))
+
+// NVIDIA ignores a limit on registers in a kernel that states the size of its groups.
+#ifdef REGISTERS_LIMITED
+#define KERNEL kernel void
+#else
+#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
+#endif
 
 // Unrolling keeps arrays in registers. A kernel that runs outside its own kind of device is only
 // being tested, and compiles much sooner without.

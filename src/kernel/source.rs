@@ -79,9 +79,10 @@ impl Source {
             }
             _ => {}
         }
-        if is_tensor {
-            // A quarter of a multiprocessor has 512 registers a lane, for four warps or for three.
-            let _ = write!(options, " -cl-nv-maxrregcount={}", if precision.is_double() { 128 } else { 168 });
+        // Registers decide how many groups share a multiprocessor, and NVIDIA's compiler spends them freely.
+        let wants_two_groups = kernel == Kernel::MatvecSymmetric || (is_tensor && precision.is_double());
+        if wants_two_groups && group_size == 256 && device.compute_capability.is_some() {
+            options.push_str(" -DREGISTERS_LIMITED -cl-nv-maxrregcount=128");
         }
 
         let text = [files!("common/scalar", "common/view")].into_iter().chain(files).collect();
