@@ -177,6 +177,9 @@ impl Call {
         };
         let has_zero = self.routine.size_indices().any(|index| self.sizes[index] == 0 && !may_be_zero(index));
         ensure!(!has_zero && self.batch_count > 0, "a size is 0");
+        for (scalar, precision) in [self.alpha, self.beta].into_iter().zip(self.scalar_precisions()) {
+            ensure!(scalar.im == 0.0 || precision.is_complex(), "{scalar} must be real");
+        }
         ensure!(self.family().solves() || !Data::FACTORS.contains(&self.data), "only a solve takes a factor");
         for operand in self.operands() {
             let name = operand.name;

@@ -1,0 +1,59 @@
+use crate::clblas;
+
+#[test]
+fn a_malformed_call_is_explained() {
+    let cases = [
+        ("xgemm:8", "there is no routine `xgemm`"),
+        ("sgemm:TN", "needs a size"),
+        ("sgemm:8x8", "sgemm takes 3 sizes, not 2"),
+        ("sgemm:0x8x8", "a size is 0"),
+        ("sgemm:2^40", "not a number below 2^31"),
+        ("sgemm:8:T", "sgemm takes no flag `T`"),
+        ("sgemm:8:upper", "sgemm takes no flag `upper`"),
+        ("cherk:8:T", "cherk takes no flag `T`"),
+        ("sgemm:8:lda=7", "lda must be at least 8"),
+        ("sgemm:8:incx=2", "sgemm takes no `incx`"),
+        ("saxpy:8:incx=0", "`0` is no increment"),
+        ("saxpy:8:alpha=nan", "is not a number such as"),
+        ("cherk:8:alpha=1+2i", "must be real"),
+        ("sgemm:8:data=lu", "only a solve takes a factor"),
+        ("sgemm:8:engine=steam", "none of direct, vector, portable, tensor"),
+        ("sgemmstridedbatched:8:batch=2:stridec=0", "stridec must be at least 64"),
+        ("skron:2000000000", "does not fit"),
+        ("sgemm:2000000000", "does not fit"),
+    ];
+    for (call, message) in cases {
+        clblas(&["verify", call]).fails_with(message);
+    }
+    clblas(&["bench", "sgemm:8x8"]).fails_with("sgemm takes 3 sizes");
+}
+
+#[test]
+fn a_filter_that_leaves_nothing_is_an_error() {
+    clblas(&["verify", "gemn"]).fails_with("there is no routine `gemn`");
+    clblas(&["verify", "herk", "--precision", "s"]).fails_with("none of these routines has that precision");
+    clblas(&["verify", "axpy", "--engine", "vector"]).fails_with("can run none of these routines");
+    clblas(&["bench", "--filter", "nothing"]).fails_with("no row matches");
+    clblas(&["bench", "--peers", "mkl"]).fails_with("the peers are");
+}
+
+#[test]
+fn a_device_is_chosen_by_index_or_name() {
+    let unknown = clblas(&["--device", "99", "verify", "saxpy:4"]);
+    unknown.fails_with("no device matches `99`");
+    let name = unknown.stderr.lines().find_map(|line| line.strip_prefix("  0: ")).unwrap();
+    for choice in ["0", &name.to_uppercase()] {
+        assert!(clblas(&["verify", "saxpy:4", "--device", choice]).success().starts_with(name));
+    }
+}
+
+#[test]
+fn a_call_prints_as_it_is_typed() {
+    let calls = [
+        "sgemm:5x3x2:TN:row:alpha=2:beta=0:offa=1:lda=9:data=integers:seed=7:engine=direct",
+        "caxpy:9:alpha=1-2i:offx=3:incx=-2",
+        "sgbmv:7x5x2x1:T",
+    ];
+    let printed = clblas(&[&["verify", "--verbose"], &calls[..]].concat()).success();
+    assert_eq!(printed.lines().skip(1).take(calls.len()).collect::<Vec<_>>(), calls);
+}

@@ -1,0 +1,57 @@
+//! The `clblas` command, run as a user runs it.
+#![cfg(feature = "cli")]
+
+mod arguments;
+mod bench;
+mod verify;
+
+use std::path::Path;
+use std::process::Command;
+use std::sync::OnceLock;
+
+struct Finished {
+    succeeded: bool,
+    stdout: String,
+    stderr: String,
+}
+
+/// `fault` is for [`faulty_peer`].
+fn clblas_with_fault(fault: &str, arguments: &[&str]) -> Finished {
+    let output = Command::new(env!("CARGO_BIN_EXE_clblas")).args(arguments).env("FAULT", fault).output().unwrap();
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert!(matches!(output.status.code(), Some(0..=2)), "{arguments:?} crashed: {stderr}");
+    Finished { succeeded: output.status.success(), stdout, stderr }
+}
+
+fn clblas(arguments: &[&str]) -> Finished {
+    clblas_with_fault("none", arguments)
+}
+
+impl Finished {
+    #[track_caller]
+    fn success(self) -> String {
+        assert!(self.succeeded, "{}{}", self.stdout, self.stderr);
+        self.stdout
+    }
+
+    #[track_caller]
+    fn fails_with(&self, message: &str) {
+        let printed = format!("{}{}", self.stdout, self.stderr);
+        assert!(!self.succeeded && printed.contains(message), "expected `{message}` in: {printed}");
+    }
+}
+
+/// Builds `faulty_clblas.c`, and returns the word that names it as a peer.
+fn faulty_peer() -> &'static str {
+    static PEER: OnceLock<String> = OnceLock::new();
+    PEER.get_or_init(|| {
+        let library = Path::new(env!("CARGO_TARGET_TMPDIR")).join("libfaulty_clblas.so");
+        let built = Command::new("cc")
+            .args(["-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", "tests/tool/faulty_clblas.c", "-o"])
+            .arg(&library)
+            .args(["-lOpenCL", "-lm"])
+            .status();
+        assert!(built.unwrap().success());
+        format!("clblas={}", library.display())
+    })
+}

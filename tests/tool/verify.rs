@@ -1,0 +1,45 @@
+use crate::{clblas, clblas_with_fault, faulty_peer};
+
+#[test]
+fn each_kind_of_fault_is_found_and_its_call_repeats_it() {
+    let faults = [
+        ("value", "Y(0) is"),
+        ("reads", "is NaN"),
+        ("overrun", "of the buffer of Y must not change"),
+        ("input", "of the buffer of X must not change"),
+        ("jitter", "a second run leaves other bits in Y"),
+        ("status", "status -5"),
+    ];
+    for (fault, message) in faults {
+        let verify = |what| clblas_with_fault(fault, &["verify", "--quick", "--peer", faulty_peer(), what]);
+        let finished = verify("axpy");
+        finished.fails_with(message);
+        finished.fails_with("wrong results from saxpy");
+        let call = finished.stdout.lines().find_map(|line| line.strip_prefix("FAILED ")).unwrap();
+        clblas_with_fault(fault, &["verify", "--peer", faulty_peer(), call]).fails_with(message);
+    }
+}
+
+#[test]
+fn a_library_without_a_fault_passes() {
+    let printed = clblas(&["verify", "--peer", faulty_peer()]).success();
+    assert!(printed.contains(" 1 routines") && printed.ends_with("All results are right.\n"), "{printed}");
+}
+
+#[test]
+fn every_engine_and_style_gets_a_pass() {
+    let printed = clblas(&["verify", "--quick", "sgemm"]).success();
+    for pass in ["default", "style=", "engine=direct", "engine=vector", "engine=portable", "workspace=0"] {
+        assert!(printed.lines().any(|line| line.starts_with(pass) && line.ends_with("ok")), "{printed}");
+    }
+}
+
+#[test]
+fn the_seed_decides_the_calls() {
+    let calls = |seed| {
+        let printed = clblas(&["verify", "--quick", "--verbose", "--peer", faulty_peer(), "--seed", seed]).success();
+        printed.lines().filter(|line| line.starts_with("saxpy:")).map(String::from).collect::<Vec<_>>()
+    };
+    assert_eq!(calls("1"), calls("1"));
+    assert_ne!(calls("1"), calls("2"));
+}
