@@ -46,7 +46,8 @@ fn a_peer_that_fails_gets_no_rate_and_ends_nothing() {
 #[test]
 fn a_standard_row_is_held_to_its_target() {
     let report = bench("none", &["--peers", "none", "--filter", "3200x1x3200"]);
-    let (row, seconds) = (&report["rows"][0], |index: usize| report["rows"][0]["timings"][index]["seconds"].as_f64());
+    let (row, seconds) =
+        (&report["rows"][0], |index: usize| report["rows"][0]["timings"][index]["seconds"].as_f64());
     assert_eq!(names(&row["timings"]), ["clblas-rs", "sgemv:3200"]);
     let [wanted, ratio] = ["wanted", "ratio"].map(|key| row["targets"][0][key].as_f64().unwrap());
     assert!((ratio - seconds(1).unwrap() / seconds(0).unwrap()).abs() < 1e-9);
@@ -56,7 +57,8 @@ fn a_standard_row_is_held_to_its_target() {
 #[test]
 fn a_sweep_visits_powers_of_two_their_neighbours_and_primes() {
     let report = bench("none", &["--peers", "none", "--sweep", "saxpy"]);
-    let sizes: Vec<usize> = names(&report["rows"]).iter().map(|name| name["saxpy:".len()..].parse().unwrap()).collect();
+    let sizes: Vec<usize> =
+        names(&report["rows"]).iter().map(|name| name["saxpy:".len()..].parse().unwrap()).collect();
     let &[power, below, above, prime] = sizes.last_chunk().unwrap();
     assert!(power.is_power_of_two() && (below, above) == (power - 1, power + 1));
     assert!((2..=prime.isqrt()).all(|divisor| prime % divisor != 0));
@@ -67,7 +69,8 @@ fn the_json_becomes_a_chart_and_a_table() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("results.json");
     let file = file.to_str().unwrap();
-    let table = clblas(&["bench", "--time=0", "--peers", faulty_peer(), "--json", file, "saxpy:64,256,4096"]).success();
+    let table = clblas(&["bench", "--time=0", "--peers", faulty_peer(), "--json", file, "saxpy:64,256,4096"])
+        .success();
     assert_eq!(table.lines().filter(|line| line.starts_with("saxpy:")).count(), 3);
 
     let chart = clblas(&["chart", file]).success();

@@ -17,7 +17,8 @@ struct Finished {
 
 /// `fault` is for [`faulty_peer`].
 fn clblas_with_fault(fault: &str, arguments: &[&str]) -> Finished {
-    let output = Command::new(env!("CARGO_BIN_EXE_clblas")).args(arguments).env("FAULT", fault).output().unwrap();
+    let output =
+        Command::new(env!("CARGO_BIN_EXE_clblas")).args(arguments).env("FAULT", fault).output().unwrap();
     let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     assert!(matches!(output.status.code(), Some(0..=2)), "{arguments:?} crashed: {stderr}");
     Finished { succeeded: output.status.success(), stdout, stderr }

@@ -37,7 +37,8 @@ fn every_engine_and_style_gets_a_pass() {
 #[test]
 fn the_seed_decides_the_calls() {
     let calls = |seed| {
-        let printed = clblas(&["verify", "--quick", "--verbose", "--peer", faulty_peer(), "--seed", seed]).success();
+        let printed =
+            clblas(&["verify", "--quick", "--verbose", "--peer", faulty_peer(), "--seed", seed]).success();
         printed.lines().filter(|line| line.starts_with("saxpy:")).map(String::from).collect::<Vec<_>>()
     };
     assert_eq!(calls("1"), calls("1"));

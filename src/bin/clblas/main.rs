@@ -40,6 +40,8 @@ enum Command {
 fn main() -> ExitCode {
     // SAFETY: nothing has started a thread yet.
     unsafe { library::peer::prepare_openblas() };
+    // SAFETY: this restores the default, so that `clblas bench | head` ends quietly and does not panic.
+    unsafe { libc::signal(libc::SIGPIPE, libc::SIG_DFL) };
     let arguments = Arguments::parse();
     let device = arguments.device.as_deref();
     let outcome = match &arguments.command {

@@ -7,6 +7,8 @@ worded!(
         Uniform = "uniform",
         /// All operands in {-2, -1, 1, 2}, so that sums are exact and maxima tie.
         Integers = "integers",
+        /// A product of integers, as large as can be with magnitudes that add up to under 2^23.
+        LargeIntegers = "large-integers",
         /// All operands in (0, 1).
         Positive = "positive",
         /// All operands with exponents from -20 to 20.

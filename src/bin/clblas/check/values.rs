@@ -110,6 +110,10 @@ impl<'a> Values<'a> {
                 [-2.0, -1.0, 1.0, 2.0][(2.0 * uniform + 2.0) as usize % 4]
             }
             Data::Peaks => special,
+            Data::LargeIntegers => {
+                let terms = self.call.sizes[2].max(1) * self.operand.precision.parts();
+                (uniform * (((1 << 23) - 1) / terms).isqrt() as f64).round()
+            }
             Data::Positive => uniform.abs(),
             Data::Wide => uniform * 2f64.powi(self.random.i32(-20..=20)),
             Data::Cancelling if self.operand.access == Access::Read => {

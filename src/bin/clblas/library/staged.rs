@@ -64,11 +64,11 @@ impl<'a> Staged<'a> {
             _ if self.library.dialect == Dialect::Cblas => Ok(()),
             0 => Ok(()),
             status if self.library.shared.is_some() => bail!("status {status}"),
-            // SAFETY: the message is a C string that lasts until this thread's next failure.
-            status => bail!(
-                "status {status}: {}",
-                unsafe { CStr::from_ptr(clblasLastErrorMessage()) }.to_string_lossy()
-            ),
+            status => {
+                // SAFETY: the message is a C string that lasts until this thread's next failure.
+                let message = unsafe { CStr::from_ptr(clblasLastErrorMessage()) };
+                bail!("status {status}: {}", message.to_string_lossy())
+            }
         }
     }
 

@@ -26,9 +26,8 @@ pub fn cases(plain: &Call, reach: Reach, seed: u64) -> Vec<Call> {
         LEAST_SMALL_CALLS.max(2 * maker.flagged.len())
     };
     for index in 0..count {
-        // With an even number of shapes, the second term makes each meet both alignments.
-        let is_aligned = (index + index / small.len() * (1 - small.len() % 2)) % 2 == 0;
-        maker.add(small[index % small.len()], is_aligned);
+        let (round, shape) = (index / small.len(), index % small.len());
+        maker.add(small[shape], (round + shape).is_multiple_of(2));
     }
     // Zero scalars come on top, so that every combination of flags has had real work to do.
     for (index, (alpha, beta)) in [(0.0, 0.0), (0.0, 1.0), (0.0, -2.0), (0.0, 0.7)].into_iter().enumerate() {

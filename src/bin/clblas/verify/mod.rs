@@ -2,6 +2,7 @@
 
 mod accuracy;
 mod cases;
+mod exact;
 mod passes;
 mod shapes;
 
