@@ -13,20 +13,18 @@ fn names(list: &Value) -> Vec<&str> {
 
 #[test]
 fn the_json_has_a_rate_for_each_call_and_library() {
-    let report = bench("none", &["--peers", faulty_peer(), "sgemm:24x16x8:NN,TN", "saxpy:2^10"]);
+    let report = bench("none", &["--peers", faulty_peer(), "dgemm:24x16x8:NN,TN", "saxpy:2^11"]);
     assert!(report["device"].is_string());
     assert_eq!(names(&report["libraries"]), ["clblas-rs", "clBLAS"]);
     assert_eq!(report["libraries"][1]["version"], "1.2.3");
-    assert_eq!(names(&report["rows"]), ["sgemm:24x16x8", "sgemm:24x16x8:TN", "saxpy:1024"]);
-    let expected = [(0, "GFLOP/s", 2 * 24 * 16 * 8, 1), (2, "GB/s", 3 * 4 * 1024, 2)];
+    assert_eq!(names(&report["rows"]), ["dgemm:24x16x8", "dgemm:24x16x8:TN", "saxpy:2048"]);
+    let expected = [(0, "GFLOP/s", 2 * 24 * 16 * 8, 1), (2, "GB/s", 3 * 4 * 2048, 2)];
     for (index, unit, amount, libraries) in expected {
         let row = &report["rows"][index];
         assert_eq!(names(&row["timings"]).len(), libraries);
-        if row["unit"] != "us" {
-            let [value, seconds] = ["value", "seconds"].map(|key| row["timings"][0][key].as_f64().unwrap());
-            assert_eq!(row["unit"], unit);
-            assert_eq!((value * seconds * 1e9).round(), f64::from(amount));
-        }
+        let [value, seconds] = ["value", "seconds"].map(|key| row["timings"][0][key].as_f64().unwrap());
+        assert_eq!(row["unit"], unit);
+        assert_eq!((value * seconds * 1e9).round(), f64::from(amount));
     }
 }
 

@@ -1,4 +1,4 @@
-/* A libclBLAS with one routine, saxpy, that has the fault named in the variable FAULT. */
+/* A libclBLAS with saxpy and the plainest case of sgemm, which have the fault named in the variable FAULT. */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <math.h>
@@ -55,4 +55,26 @@ int clblasSaxpy(size_t n, float alpha, cl_mem x_buffer, size_t offx, int incx, c
         y[offy] = nextafterf(y[offy], 0);
     clEnqueueUnmapMemObject(queues[0], x_buffer, x, 0, NULL, NULL);
     return clEnqueueUnmapMemObject(queues[0], y_buffer, y, 0, NULL, NULL);
+}
+
+int clblasSgemm(int order, int trans_a, int trans_b, size_t m, size_t n, size_t k, float alpha, cl_mem a_buffer,
+                size_t offa, size_t lda, cl_mem b_buffer, size_t offb, size_t ldb, float beta, cl_mem c_buffer,
+                size_t offc, size_t ldc, cl_uint queue_count, cl_command_queue *queues)
+{
+    enum { COLUMN_MAJOR = 1 };
+    if (order != COLUMN_MAJOR || trans_a || trans_b || offa || offb || offc || queue_count != 1)
+        return CL_INVALID_VALUE;
+    float *a = map(queues[0], a_buffer), *b = map(queues[0], b_buffer), *c = map(queues[0], c_buffer);
+    for (size_t j = 0; j < n; j++)
+        for (size_t i = 0; i < m; i++) {
+            float sum = 0;
+            for (size_t p = 0; p < k; p++)
+                sum += a[i + p * lda] * b[p + j * ldb];
+            c[i + j * ldc] = alpha * sum + beta * c[i + j * ldc];
+        }
+    if (has_fault("value"))
+        c[m / 2 + n / 3 * ldc] += 1e-3f;
+    clEnqueueUnmapMemObject(queues[0], a_buffer, a, 0, NULL, NULL);
+    clEnqueueUnmapMemObject(queues[0], b_buffer, b, 0, NULL, NULL);
+    return clEnqueueUnmapMemObject(queues[0], c_buffer, c, 0, NULL, NULL);
 }

@@ -21,8 +21,15 @@ fn each_kind_of_fault_is_found_and_its_call_repeats_it() {
 }
 
 #[test]
+fn one_wrong_entry_in_a_large_product_is_found() {
+    let arguments = ["verify", "--peer", faulty_peer(), "sgemm:300x300x100:beta=1:data=integers"];
+    clblas(&arguments).success();
+    clblas_with_fault("value", &arguments).fails_with("C(150, 100) is");
+}
+
+#[test]
 fn a_library_without_a_fault_passes() {
-    let printed = clblas(&["verify", "--peer", faulty_peer()]).success();
+    let printed = clblas(&["verify", "axpy", "--peer", faulty_peer()]).success();
     assert!(printed.contains(" 1 routines") && printed.ends_with("All results are right.\n"), "{printed}");
 }
 
@@ -38,7 +45,7 @@ fn every_engine_and_style_gets_a_pass() {
 fn the_seed_decides_the_calls() {
     let calls = |seed| {
         let printed =
-            clblas(&["verify", "--quick", "--verbose", "--peer", faulty_peer(), "--seed", seed]).success();
+            clblas(&["verify", "axpy", "--quick", "-v", "--peer", faulty_peer(), "--seed", seed]).success();
         printed.lines().filter(|line| line.starts_with("saxpy:")).map(String::from).collect::<Vec<_>>()
     };
     assert_eq!(calls("1"), calls("1"));
