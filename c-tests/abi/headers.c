@@ -1,0 +1,33 @@
+// The installed headers against clBLAS's signatures and constants. The Makefile generates and
+// compiles the programs that these tests run.
+#include "harness/test.h"
+
+TEST(prototypes_and_constants_hold_in_c99_and_cxx) {
+    const char *expected = "204 functions, 30 named statuses\n";
+    CHECK_CONTAINS(shell("$SUITE/prototypes-c99"), expected);
+    CHECK_CONTAINS(shell("$SUITE/prototypes-c++"), expected);
+}
+
+TEST(legacy_wrappers_pass_each_argument_on_in_unoptimised_c) {
+    CHECK_CONTAINS(shell("$SUITE/legacy"), "173 wrappers, 173 reached\n");
+}
+
+TEST(complex_parts_can_be_assigned) {
+    cl_float2 narrow = floatComplex(1, 2);
+    cl_double2 wide = doubleComplex(3, 4);
+    FloatComplex *same_narrow = &narrow;
+    DoubleComplex *same_wide = &wide;
+    CREAL(*same_narrow) += 10;
+    CIMAG(*same_wide) += 10;
+    CHECK(narrow.s[0] == 11 && narrow.s[1] == 2 && wide.s[0] == 3 && wide.s[1] == 14);
+}
+
+TEST(the_table_of_routines_leaves_none_out) {
+    const char *names = shell("cat $SUITE/*.tsv | grep 'QUEUES$' | cut -f1");
+    CHECK_EQUAL(occurrences(names, "\n"), routine_count);
+    FOR_EVERY_ROUTINE(routine) {
+        char line[64];
+        snprintf(line, sizeof line, "clblas%s\n", routine->name);
+        CHECK_CONTAINS(names, line);
+    }
+}

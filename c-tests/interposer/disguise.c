@@ -1,0 +1,181 @@
+// The functions through which the device poses as another.
+#include <CL/cl_ext.h>
+
+#include "interposer/forward.h"
+
+Disguise disguise;
+
+void pose_as(Disguise device) {
+    clblasTeardown();
+    disguise = device;
+    CHECK_OK(clblasSetup());
+}
+
+static cl_int answer(const void *data, size_t size, size_t room, void *value, size_t *needed) {
+    if (value && room < size) return CL_INVALID_VALUE;
+    if (value) memcpy(value, data, size);
+    if (needed) *needed = size;
+    return CL_SUCCESS;
+}
+
+#define ANSWER(type, number) return answer(&(type){number}, sizeof(type), room, value, needed)
+#define ANSWER_TEXT(text) return answer(text, strlen(text) + 1, room, value, needed)
+
+static cl_int answer_extensions(cl_device_id device, size_t room, void *value, size_t *needed) {
+    char names[8192], *doubles;
+    CHECK_OK(REAL(clGetDeviceInfo)(device, CL_DEVICE_EXTENSIONS, sizeof names / 2, names, NULL));
+    if (disguise.lacks_doubles && (doubles = strstr(names, "cl_khr_fp64")))
+        memset(doubles, ' ', strlen("cl_khr_fp64"));
+    if (disguise.is_hopper) strcat(names, " cl_nv_device_attribute_query");
+    ANSWER_TEXT(names);
+}
+
+cl_int clGetDeviceInfo(cl_device_id device, cl_uint name, size_t room, void *value, size_t *needed) {
+    const Disguise *as = &disguise;
+    cl_int fault = injected_fault(__func__);
+    if (fault) return fault;
+
+    if (name == CL_DEVICE_EXTENSIONS) return answer_extensions(device, room, value, needed);
+    if (name == CL_DEVICE_TYPE && (as->is_gpu || as->is_hopper)) ANSWER(cl_ulong, CL_DEVICE_TYPE_GPU);
+    if (name == CL_DEVICE_DOUBLE_FP_CONFIG && as->lacks_doubles) ANSWER(cl_ulong, 0);
+    if (name == CL_DEVICE_MAX_WORK_GROUP_SIZE && as->group_size) ANSWER(size_t, as->group_size);
+    if (name == CL_DEVICE_MAX_WORK_ITEM_SIZES && as->item_sizes[0])
+        return answer(as->item_sizes, sizeof as->item_sizes, room, value, needed);
+    if (name == CL_DEVICE_LOCAL_MEM_SIZE && as->local_bytes) ANSWER(cl_ulong, as->local_bytes);
+    if (name == CL_DEVICE_MAX_MEM_ALLOC_SIZE && as->largest_buffer) ANSWER(cl_ulong, as->largest_buffer);
+    if (name == CL_DEVICE_GLOBAL_MEM_SIZE && as->memory_bytes) ANSWER(cl_ulong, as->memory_bytes);
+    if (as->is_hopper) {
+        if (name == CL_DEVICE_VENDOR_ID) ANSWER(cl_uint, 0x10DE);
+        if (name == CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) ANSWER(cl_uint, 9);
+        if (name == CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV) ANSWER(cl_uint, 0);
+    }
+    if (as->knows_only_opencl_1_2) {
+        if (name == CL_DEVICE_VERSION) ANSWER_TEXT("OpenCL 1.2 in disguise");
+        if (name == CL_DEVICE_OPENCL_C_VERSION) ANSWER_TEXT("OpenCL C 1.2 ");
+        if (name > CL_DEVICE_PRINTF_BUFFER_SIZE && name < 0x2000) return CL_INVALID_VALUE;
+    }
+    return REAL(clGetDeviceInfo)(device, name, room, value, needed);
+}
+
+static size_t kernel_group_limit(void) { return disguise.kernel_group_size ?: disguise.group_size; }
+
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_uint name, size_t room,
+                                void *value, size_t *needed) {
+    if (name == CL_KERNEL_WORK_GROUP_SIZE && kernel_group_limit()) ANSWER(size_t, kernel_group_limit());
+    return FORWARD(clGetKernelWorkGroupInfo, kernel, device, name, room, value, needed);
+}
+
+static cl_int if_beyond(size_t wanted, size_t limit, cl_int status) {
+    if (limit == 0 || wanted <= limit) return CL_SUCCESS;
+    ledger.broken_limits++;
+    return status;
+}
+
+static void on_buffer_freed(cl_mem buffer, void *size) {
+    (void)buffer;
+    ledger.buffer_bytes -= (size_t)size;
+}
+
+cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *data, cl_int *status) {
+    cl_int refusal = disguise.refuses_buffers
+                         ? CL_MEM_OBJECT_ALLOCATION_FAILURE
+                         : if_beyond(size, disguise.largest_buffer, CL_INVALID_BUFFER_SIZE);
+    cl_mem buffer = CREATE(BUFFERS, clCreateBuffer, refusal, context, flags, size, data);
+    if (!buffer) return NULL;
+    CHECK_OK(clSetMemObjectDestructorCallback(buffer, on_buffer_freed, (void *)size));
+    ledger.buffers_made++;
+    long bytes = ledger.buffer_bytes += size;
+    if (bytes > ledger.peak_buffer_bytes) ledger.peak_buffer_bytes = bytes;
+    return buffer;
+}
+
+cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **parts,
+                                     const size_t *lengths, cl_int *status) {
+    CHECK(count == 1);
+    char *source = strndup(parts[0], lengths && lengths[0] ? lengths[0] : SIZE_MAX);
+    const char *texts[] = {disguise.source_prologue ? disguise.source_prologue(source) : NULL, source};
+    cl_uint skipped = !texts[0];
+    cl_program program =
+        CREATE(PROGRAMS, clCreateProgramWithSource, 0, context, 2 - skipped, texts + skipped, NULL);
+    free(source);
+    if (program) ledger.programs_from_source++;
+    return program;
+}
+
+cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl_device_id *devices,
+                                     const size_t *lengths, const unsigned char **binaries,
+                                     cl_int *statuses, cl_int *status) {
+    cl_int refusal = disguise.refuses_binaries ? CL_INVALID_BINARY : CL_SUCCESS;
+    cl_program program = CREATE(PROGRAMS, clCreateProgramWithBinary, refusal, context, count,
+                                devices, lengths, binaries, statuses);
+    if (program) ledger.programs_from_binary++;
+    return program;
+}
+
+static char *source_of(cl_program program) {
+    size_t size;
+    CHECK_OK(REAL(clGetProgramInfo)(program, CL_PROGRAM_SOURCE, 0, NULL, &size));
+    char *source = allocate(size, 1);
+    CHECK_OK(REAL(clGetProgramInfo)(program, CL_PROGRAM_SOURCE, size, source, NULL));
+    return source;
+}
+
+cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices,
+                      const char *options, void (*notify)(cl_program, void *), void *data) {
+    const char *standard = options ? strstr(options, "-cl-std=CL") : NULL;
+    CHECK_THAT(!disguise.knows_only_opencl_1_2 || !standard || strstr(standard, "=CL1."),
+               "this driver crashes on the options %s", options);
+    if (disguise.on_build) {
+        char *source = source_of(program);
+        disguise.on_build(source, options ?: "");
+        free(source);
+    }
+    ledger.builds++;
+    return FORWARD(clBuildProgram, program, count, devices, options, notify, data);
+}
+
+static cl_int check_launch(cl_kernel kernel, cl_uint dimensions, const size_t *group) {
+    size_t items = 1;
+    for (cl_uint i = 0; group && i < dimensions; i++) {
+        items *= group[i];
+        if (if_beyond(group[i], disguise.item_sizes[i], true)) return CL_INVALID_WORK_ITEM_SIZE;
+    }
+    if (if_beyond(items, kernel_group_limit(), true)) return CL_INVALID_WORK_GROUP_SIZE;
+    if (disguise.local_bytes) {
+        cl_ulong bytes;
+        CHECK_OK(REAL(clGetKernelWorkGroupInfo)(kernel, NULL, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes,
+                                                &bytes, NULL));
+        if (if_beyond(bytes, disguise.local_bytes, true)) return CL_OUT_OF_RESOURCES;
+    }
+    if (!disguise.on_launch) return CL_SUCCESS;
+    cl_program program;
+    CHECK_OK(clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof program, &program, NULL));
+    char *source = source_of(program);
+    cl_int verdict = disguise.on_launch(source, items);
+    free(source);
+    return verdict;
+}
+
+static cl_event held_events[256];
+static size_t held_count;
+static bool holds_events;
+
+void hold_launch_events(bool on) {
+    while (held_count > 0) CHECK_OK(clReleaseEvent(held_events[--held_count]));
+    holds_events = on;
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                              const size_t *offset, const size_t *global, const size_t *group,
+                              COMMAND_PARAMETERS) {
+    cl_int refusal = check_launch(kernel, dimensions, group);
+    if (refusal) return refusal;
+    ledger.launches++;
+    if (disguise.skips_launches) return ENQUEUE(clEnqueueMarkerWithWaitList, queue);
+    cl_int status = ENQUEUE(clEnqueueNDRangeKernel, queue, kernel, dimensions, offset, global, group);
+    if (holds_events && status == CL_SUCCESS) {
+        CHECK(event && held_count < COUNT(held_events));
+        CHECK_OK(clRetainEvent(held_events[held_count++] = *event));
+    }
+    return status;
+}

@@ -1,0 +1,49 @@
+// Sits between the library and the OpenCL driver: the suite defines the OpenCL functions itself,
+// so the dynamic linker binds the library to these, which forward to the real ones.
+#ifndef INTERPOSER_H
+#define INTERPOSER_H
+
+#include "harness/check.h"
+
+typedef enum { CONTEXTS, DEVICES, QUEUES, BUFFERS, PROGRAMS, KERNELS, EVENTS, KIND_COUNT } Kind;
+
+// What has passed through, from the library and the test alike.
+typedef struct {
+    _Atomic long references[KIND_COUNT];  // created or retained, and not yet released
+    _Atomic long commands, launches, buffers_made;
+    _Atomic long programs_from_source, programs_from_binary, builds;
+    _Atomic long buffer_bytes, peak_buffer_bytes;  // until the driver frees them
+    _Atomic long broken_limits;                    // launches and buffers beyond the disguise
+} Ledger;
+extern Ledger ledger;
+
+void check_nothing_is_alive(void);
+
+// While this is on, the event of every launch is kept. PoCL 3.1
+// aborts when a failure spreads to a command whose event nobody holds.
+void hold_launch_events(bool on);
+
+// Makes the n-th OpenCL call from this thread fail, counting from 1 and leaving out releases.
+void fail_nth_call(long n);
+
+// Cancels that, and names the function that failed, or gives NULL if there were fewer calls.
+const char *stop_failing(void);
+
+// A device to pose as. Zero means "as the real one". Limits are both reported and enforced.
+typedef struct {
+    bool is_gpu, is_hopper, lacks_doubles, knows_only_opencl_1_2;
+    size_t group_size, kernel_group_size, item_sizes[3];
+    cl_ulong local_bytes, largest_buffer, memory_bytes;
+
+    // Faults that the device does not announce.
+    bool refuses_buffers, refuses_binaries, skips_launches;
+    const char *(*source_prologue)(const char *source);
+    void (*on_build)(const char *source, const char *options);
+    cl_int (*on_launch)(const char *source, size_t group_size);
+} Disguise;
+extern Disguise disguise;
+
+// Also restarts the library, which then asks about the device again.
+void pose_as(Disguise device);
+
+#endif

@@ -1,0 +1,92 @@
+#include "routines/call.h"
+
+const char *const slot_names[] = {"A", "B", "C", "X", "Y", "RESULT", "PARAM", "SCRATCH"};
+const char *const flag_names[] = {"", "ORDER", "SIDE", "UPLO", "TRANS_A", "TRANS_B", "DIAG"};
+const char *const size_names[] = {"", "M", "N", "K", "L"};
+
+static void set_scalars(Call *call, Value alpha, Value beta) {
+    const Routine *routine = call->routine;
+    bool real = !is_complex(routine->precision) || is_family(routine, "rot");
+    call->alpha = real || takes(routine, "REAL_ALPHA") ? creal(alpha) : alpha;
+    call->beta = real || takes(routine, "REAL_BETA") ? creal(beta) : beta;
+    if (!strstr(routine->arguments, "ALPHA") && !takes(routine, "COSINE")) call->alpha = 1;
+    if (!strstr(routine->arguments, "BETA") && !takes(routine, "SINE")) call->beta = 1;
+}
+
+Call new_call(const Routine *routine, size_t size) {
+    Call call = {
+        .routine = routine,
+        .flags = {[ORDER] = clblasColumnMajor, [DIAG] = clblasNonUnit},
+        .sizes = {[ONE] = 1, [M] = size + 2, [N] = size, [K] = size + 1, [L] = 2},
+        .batch = takes(routine, "BATCH") ? 3 : 1,
+        .seed = 1,
+    };
+    if (routine->operands[A].storage == BAND || is_family(routine, "kron")) call.sizes[K] = 3;
+    set_scalars(&call, 2 - I, -3 + 2 * I);
+    for (Slot slot = 0; slot < SCRATCH; slot++) call.operands[slot].offset = 1 + slot;
+    call.operands[X].inc = 2;
+    call.operands[Y].inc = -3;
+    return call;
+}
+
+Call random_call(const Routine *routine, size_t largest_size, Random *random) {
+    static const Value scalars[] = {0, 1, -1, 2 + I, -2 - I, 3 * I + 1};
+    static const int increments[] = {1, 1, 1, 2, -1, -3};
+    Call call = new_call(routine, 1);
+    for (size_t steps = random_below(random, 96); steps > 0; steps--) next_flags(&call);
+    for (Extent size = M; size <= L; size++) {
+        bool small = size >= K && is_family(routine, "kron");
+        call.sizes[size] = 1 + random_below(random, small ? 4 : largest_size);
+    }
+    if (takes(routine, "BATCH")) call.batch = 1 + random_below(random, 5);
+    set_scalars(&call, RANDOM_PICK(random, scalars), RANDOM_PICK(random, scalars));
+    for (Slot slot = 0; slot < SCRATCH; slot++) {
+        call.operands[slot].offset = random_below(random, 5);
+        call.operands[slot].inc = RANDOM_PICK(random, increments);
+    }
+    call.seed = random_next(random);
+    return call;
+}
+
+int flag_values(const Routine *routine, Flag flag) {
+    if (flag != TRANS_A && flag != TRANS_B) return 2;
+    return is_family(routine, "omatcopy") ? clblasConjNoTrans + 1 : clblasConjTrans + 1;
+}
+
+bool is_transpose_refused(const Call *call) {
+    const Routine *routine = call->routine;
+    if (!strstr(routine->checks, "Tr") || !is_complex(routine->precision)) return false;
+    bool hermitian = routine->operands[C].structure == HERMITIAN;
+    return call->flags[TRANS_A] == (hermitian ? clblasTrans : clblasConjTrans);
+}
+
+// Counts like an odometer whose wheels start at the values of new_call.
+bool next_flags(Call *call) {
+    const Call first = new_call(call->routine, 1);
+    for (Flag flag = ORDER; flag < FLAG_COUNT; flag++) {
+        if (!takes(call->routine, flag_names[flag])) continue;
+        do call->flags[flag] = (call->flags[flag] + 1) % flag_values(call->routine, flag);
+        while (is_transpose_refused(call));
+        if (call->flags[flag] != first.flags[flag]) return true;
+    }
+    return false;
+}
+
+void describe_call(const void *subject) {
+    const Call *call = subject;
+    const Routine *routine = call->routine;
+    printf("  call: clblas%s", routine->name);
+    for (Flag flag = ORDER; flag < FLAG_COUNT; flag++)
+        if (takes(routine, flag_names[flag])) printf(" %s=%d", flag_names[flag], call->flags[flag]);
+    for (Extent size = M; size <= L; size++)
+        if (takes(routine, size_names[size])) printf(" %s=%zu", size_names[size], call->sizes[size]);
+    printf(" alpha=%g%+gi beta=%g%+gi batch=%zu queues=%u waits=%u\n", creal(call->alpha),
+           cimag(call->alpha), creal(call->beta), cimag(call->beta), call->batch,
+           call->queue_count, call->wait_count);
+    FOR_EVERY_OPERAND(slot, routine) {
+        const Operand *operand = &call->operands[slot];
+        printf("    %s: buffer=%p length=%zu offset=%zu ld=%zu inc=%d stride=%zu\n",
+               slot_names[slot], (void *)operand->buffer, operand->length,
+               operand->base + operand->offset, operand->ld, operand->inc, operand->stride);
+    }
+}

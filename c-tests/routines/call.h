@@ -1,0 +1,72 @@
+// The arguments of one call to any routine, and where they put each element.
+#ifndef CALL_H
+#define CALL_H
+
+#include "harness/random.h"
+#include "routines/routine.h"
+
+typedef struct {
+    cl_mem buffer;
+    size_t base, offset;  // The routine gets their sum. Host copies start at `base`.
+    size_t ld;
+    int inc;
+    size_t stride;    // between the items of a batch
+    size_t *offsets;  // of each item, for gemmBatched
+    Value *before, *after;  // host copies of the buffer, in a trial
+    size_t length;          // of those
+} Operand;
+
+struct Call {
+    const Routine *routine;
+    int flags[FLAG_COUNT];
+    size_t sizes[SIZE_COUNT], batch;
+    Value alpha, beta;  // also the cosine and sine of rot
+    void *alphas, *betas;
+    Operand operands[SLOT_COUNT];
+
+    cl_uint queue_count, wait_count;
+    cl_command_queue *queues;
+    const cl_event *wait_list;
+    cl_event *events;
+
+    Random seed;  // of a trial's data
+};
+
+extern const char *const slot_names[SLOT_COUNT], *const flag_names[FLAG_COUNT],
+    *const size_names[SIZE_COUNT];
+
+// Column-major with no transposes, with scalars that are neither 0 nor 1, offsets, increments of
+// both signs, and all sizes near `size` but unequal. The leading dimensions are left to a trial.
+Call new_call(const Routine *routine, size_t size);
+
+// Every flag, size, scalar, offset and increment at random.
+Call random_call(const Routine *routine, size_t largest_size, Random *random);
+
+// How many values the routine's enum has for this flag.
+int flag_values(const Routine *routine, Flag flag);
+bool is_transpose_refused(const Call *call);
+
+// Steps to the next legal set of flags; false once all have been seen.
+bool next_flags(Call *call);
+
+void describe_call(const void *call);
+static inline clblasStatus invoke(const Call *call) { return call->routine->invoke(call); }
+
+// Geometry. Sizes are wide and saturate, so that extreme arguments do not wrap.
+typedef unsigned __int128 Wide;
+#define NOT_STORED SIZE_MAX
+
+Precision precision_of(const Call *call, Slot slot);
+bool is_transposed(const Call *call, Flag flag);
+Wide rows_of(const Call *call, Slot slot);
+Wide columns_of(const Call *call, Slot slot);
+Wide smallest_ld(const Call *call, Slot slot);
+
+// Elements from the offset to the end of one item, and from `base` to the end of the last.
+Wide span_of(const Call *call, Slot slot);
+Wide end_of(const Call *call, Slot slot);
+
+// The index of element (i, j) from `base`, or NOT_STORED.
+size_t position_of(const Call *call, Slot slot, size_t item, size_t i, size_t j);
+
+#endif

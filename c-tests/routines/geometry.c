@@ -1,0 +1,114 @@
+// The storage formulas of CBLAS, written apart from the library's own.
+#include "routines/call.h"
+
+static Wide times(Wide a, Wide b) {
+    const Wide ceiling = (Wide)1 << 100;
+    Wide product;
+    return __builtin_mul_overflow(a, b, &product) || product > ceiling ? ceiling : product;
+}
+
+Precision precision_of(const Call *call, Slot slot) {
+    switch (call->routine->operands[slot].type) {
+        case REAL_PART: return real_part(call->routine->precision);
+        case INDEX: return UINT32;
+        default: return call->routine->precision;
+    }
+}
+
+bool is_transposed(const Call *call, Flag flag) {
+    return call->flags[flag] == clblasTrans || call->flags[flag] == clblasConjTrans;
+}
+
+static Wide extent(const Call *call, Extent which) {
+    const size_t *sizes = call->sizes;
+    switch (which) {
+        case FIVE: return 5;
+        case TWICE_N: return times(2, sizes[N]);
+        case SPAN_OF_X: return span_of(call, X);
+        case SIDE_LENGTH: return sizes[call->flags[SIDE] == clblasLeft ? M : N];
+        case OP_ROWS: return sizes[is_transposed(call, TRANS_A) ? N : M];
+        case OP_COLUMNS: return sizes[is_transposed(call, TRANS_A) ? M : N];
+        case M_TIMES_K: return times(sizes[M], sizes[K]);
+        case N_TIMES_L: return times(sizes[N], sizes[L]);
+        default: return sizes[which];
+    }
+}
+
+Wide rows_of(const Call *call, Slot slot) {
+    const OperandKind *kind = &call->routine->operands[slot];
+    return extent(call, is_transposed(call, kind->by) ? kind->columns : kind->rows);
+}
+
+Wide columns_of(const Call *call, Slot slot) {
+    const OperandKind *kind = &call->routine->operands[slot];
+    return extent(call, is_transposed(call, kind->by) ? kind->rows : kind->columns);
+}
+
+static bool is_row_major(const Call *call) { return call->flags[ORDER] == clblasRowMajor; }
+
+// How many diagonals are stored below and above the main one.
+typedef struct {
+    size_t below, above;
+} Reach;
+
+static Reach reach_of(const Call *call, Slot slot) {
+    const OperandKind *kind = &call->routine->operands[slot];
+    bool band = kind->storage == BAND;
+    size_t width = band ? call->sizes[K] : SIZE_MAX;
+    if (kind->structure == GENERAL) return (Reach){width, band ? call->sizes[L] : SIZE_MAX};
+    return call->flags[UPLO] == clblasUpper ? (Reach){0, width} : (Reach){width, 0};
+}
+
+Wide smallest_ld(const Call *call, Slot slot) {
+    Reach reach = reach_of(call, slot);
+    switch (call->routine->operands[slot].storage) {
+        case DENSE: return is_row_major(call) ? columns_of(call, slot) : rows_of(call, slot);
+        case BAND: return (Wide)reach.below + reach.above + 1;
+        default: return 0;
+    }
+}
+
+Wide span_of(const Call *call, Slot slot) {
+    const Operand *operand = &call->operands[slot];
+    Wide rows = rows_of(call, slot), columns = columns_of(call, slot);
+    if (rows == 0 || columns == 0) return 0;
+    switch (call->routine->operands[slot].storage) {
+        case PLAIN: return rows;
+        case STRIDED: return times(rows - 1, llabs(operand->inc)) + 1;
+        case PACKED: return times(rows, rows + 1) / 2;
+        default:
+            return times((is_row_major(call) ? rows : columns) - 1, operand->ld) +
+                   smallest_ld(call, slot);
+    }
+}
+
+Wide end_of(const Call *call, Slot slot) {
+    const Operand *operand = &call->operands[slot];
+    return operand->offset + times(call->batch - 1, operand->stride) + span_of(call, slot);
+}
+
+static size_t position_in_item(const Call *call, Slot slot, size_t i, size_t j) {
+    const Operand *operand = &call->operands[slot];
+    Reach reach = reach_of(call, slot);
+    if (i > j ? i - j > reach.below : j - i > reach.above) return NOT_STORED;
+
+    size_t n = rows_of(call, slot);
+    bool row_major = is_row_major(call);
+    size_t line = row_major ? i : j, along = row_major ? j : i;
+    switch (call->routine->operands[slot].storage) {
+        case PLAIN: return i;
+        case STRIDED: return (operand->inc > 0 ? i : n - 1 - i) * llabs(operand->inc);
+        case DENSE: return line * operand->ld + along;
+        case BAND: return line * operand->ld + (row_major ? reach.below : reach.above) + along - line;
+        default: {
+            bool lines_grow = row_major == (call->flags[UPLO] == clblasLower);
+            return (lines_grow ? line * (line + 1) : line * (2 * n - line - 1)) / 2 + along;
+        }
+    }
+}
+
+size_t position_of(const Call *call, Slot slot, size_t item, size_t i, size_t j) {
+    const Operand *operand = &call->operands[slot];
+    size_t position = position_in_item(call, slot, i, j);
+    return position == NOT_STORED ? position : operand->offset + item * operand->stride + position;
+}

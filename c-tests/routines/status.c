@@ -1,0 +1,132 @@
+// The steps of a `checks` string. The first that fails gives the status.
+//
+//   I      clblasSetup was called (Irow: asked in row-major only)
+//   T      no operand is an image
+//   Tr     the routine allows this transpose
+//   A...   that operand's sizes, leading dimension or increment, handle and length, in this order;
+//          "A:X" reports A's faults with X's codes, and "A:?" reports them as NotImplemented
+//   Qa     there is an array of queues
+//   Q0     the first queue is not NULL (Qany: some queue; Q*: there is an array, and none is NULL)
+//   W      a wait list with a count is not NULL (W*: nor is any entry)
+#include "routines/status.h"
+
+#include "interposer/interposer.h"
+
+typedef struct {
+    char letter;
+    int step, handle, length;
+} Codes;
+
+static const Codes CODES[] = {
+    {'A', clblasInvalidLeadDimA, clblasInvalidMatA, clblasInsufficientMemMatA},
+    {'B', clblasInvalidLeadDimB, clblasInvalidMatB, clblasInsufficientMemMatB},
+    {'C', clblasInvalidLeadDimC, clblasInvalidMatC, clblasInsufficientMemMatC},
+    {'X', clblasInvalidIncX, clblasInvalidVecX, clblasInsufficientMemVecX},
+    {'Y', clblasInvalidIncY, clblasInvalidVecY, clblasInsufficientMemVecY},
+    {'?', clblasNotImplemented, clblasNotImplemented, clblasNotImplemented},
+};
+
+typedef struct {
+    char name[16];
+    Slot slot;  // SLOT_COUNT unless the step is an operand that the call uses
+    const Codes *codes;
+} Step;
+
+static bool is(const Step *step, const char *name) { return !strcmp(step->name, name); }
+
+static bool next_step(const Call *call, const char **checks, Step *step) {
+    int length;
+    if (sscanf(*checks, "%15s%n", step->name, &length) != 1) return false;
+    *checks += length;
+    char letter = (*checks)[-1];
+    for (size_t i = 0; i < COUNT(CODES); i++)
+        if (CODES[i].letter == letter) step->codes = &CODES[i];
+    step->name[strcspn(step->name, ":")] = '\0';
+    for (step->slot = 0; step->slot < SLOT_COUNT && !is(step, slot_names[step->slot]);) step->slot++;
+
+    bool has_no_factors = !strcmp(call->routine->reference, "gemm") && call->sizes[K] == 0;
+    if (has_no_factors && step->slot < C) step->slot = SLOT_COUNT;
+    return true;
+}
+
+static bool is_image(cl_mem buffer) {
+    cl_mem_object_type type = CL_MEM_OBJECT_BUFFER;
+    if (buffer) CHECK_OK(clGetMemObjectInfo(buffer, CL_MEM_TYPE, sizeof type, &type, NULL));
+    return type != CL_MEM_OBJECT_BUFFER;
+}
+
+static int check_types(const Call *call) {
+    Step step;
+    for (const char *checks = call->routine->checks; next_step(call, &checks, &step);)
+        if (step.slot < SLOT_COUNT && is_image(call->operands[step.slot].buffer))
+            return step.codes->letter == '?' ? clblasInvalidVecX : step.codes->handle;
+    return clblasSuccess;
+}
+
+static Wide furthest_end(const Call *call, Slot slot) {
+    const size_t *offsets = call->operands[slot].offsets;
+    if (!offsets) return end_of(call, slot);
+    size_t furthest = 0;
+    for (size_t item = 0; item < call->batch; item++)
+        if (offsets[item] > furthest) furthest = offsets[item];
+    return furthest + span_of(call, slot);
+}
+
+static int check_operand(const Call *call, Slot slot, const Codes *codes) {
+    const Operand *operand = &call->operands[slot];
+    if (rows_of(call, slot) == 0 || columns_of(call, slot) == 0) return clblasInvalidDim;
+    if (operand->ld < smallest_ld(call, slot)) return codes->step;
+    if (call->routine->operands[slot].storage == STRIDED && operand->inc == 0) return codes->step;
+    if (!operand->buffer) return codes->handle;
+    size_t bytes;
+    CHECK_OK(clGetMemObjectInfo(operand->buffer, CL_MEM_SIZE, sizeof bytes, &bytes, NULL));
+    if (furthest_end(call, slot) * element_size(precision_of(call, slot)) > bytes) return codes->length;
+    return is_image(operand->buffer) ? codes->handle : clblasSuccess;
+}
+
+static int check_step(const Call *call, const Step *step, bool is_set_up) {
+    size_t queues = call->queues ? call->queue_count : 0, null_queues = 0, null_waits = 0;
+    for (size_t i = 0; i < queues; i++) null_queues += !call->queues[i];
+    for (size_t i = 0; call->wait_list && i < call->wait_count; i++) null_waits += !call->wait_list[i];
+    bool lacks_wait_list = call->wait_count > 0 && !call->wait_list;
+    bool needs_setup = is(step, "I") || (is(step, "Irow") && call->flags[ORDER] == clblasRowMajor);
+
+    if (step->slot < SLOT_COUNT) return check_operand(call, step->slot, step->codes);
+    if (needs_setup && !is_set_up) return clblasNotInitialized;
+    if (is(step, "T")) return check_types(call);
+    if (is(step, "Tr") && is_transpose_refused(call)) return clblasInvalidValue;
+    if (is(step, "Qa") && queues == 0) return clblasInvalidValue;
+    if (is(step, "Q0") && !call->queues[0]) return clblasInvalidCommandQueue;
+    if (is(step, "Qany") && null_queues == queues) return clblasInvalidCommandQueue;
+    if (is(step, "Q*") && (queues == 0 || null_queues > 0)) return clblasInvalidCommandQueue;
+    if (is(step, "W") && lacks_wait_list) return clblasInvalidEventWaitList;
+    if (is(step, "W*") && (lacks_wait_list || null_waits > 0)) return clblasInvalidEventWaitList;
+    return clblasSuccess;
+}
+
+int expected_status(const Call *call, bool is_set_up) {
+    if (call->batch == 0) return clblasInvalidDim;
+    if (takes(call->routine, "STACK(C)") && call->batch > 1 && call->operands[C].stride == 0)
+        return clblasInvalidValue;
+
+    Step step;
+    for (const char *checks = call->routine->checks; next_step(call, &checks, &step);) {
+        int status = check_step(call, &step, is_set_up);
+        if (status != clblasSuccess) return status;
+    }
+    // Where clBLAS leaves a NULL event to the driver, the driver's answer is the same.
+    return check_step(call, &(Step){"W*", SLOT_COUNT, NULL}, is_set_up);
+}
+
+void check_refused(Call call, int status) {
+    const cl_event untouched = (cl_event)&call;
+    cl_event slots[] = {untouched, untouched};
+    long commands = ledger.commands;
+    call.events = slots;
+    set_subject(describe_call, &call);
+    CHECK(status != clblasSuccess);
+    CHECK_STATUS(invoke(&call), status);
+    CHECK(ledger.commands == commands && slots[0] == untouched && slots[1] == untouched);
+    CHECK_CONTAINS(clblasLastErrorMessage(), call.routine->name);
+    set_subject(NULL, NULL);
+}
