@@ -56,7 +56,8 @@ fn assemble(name: &str, source: &Source) -> (String, String) {
     }
     std::fs::write(path("ptx"), &ptx).unwrap();
     let ptxas = std::env::var("PTXAS").expect("PTXAS must name NVIDIA's assembler");
-    let report = run(Command::new(ptxas).args(["-arch=sm_90a", "-v", "-o"]).arg(path("cubin")).arg(path("ptx")));
+    let report =
+        run(Command::new(ptxas).args(["-arch=sm_90a", "-v", "-o"]).arg(path("cubin")).arg(path("ptx")));
     (ptx, report)
 }
 
@@ -66,7 +67,9 @@ fn hopper_kernels_assemble() {
     let device = hopper();
     let catalogue = Catalogue::shipped(&device, Style::Gpu);
     for kernel in [Kernel::Tensor, Kernel::TensorSmall, Kernel::Trsv] {
-        for precision in Precision::ALL.into_iter().filter(|precision| kernel.is_used(Style::Gpu, *precision, &device)) {
+        for precision in
+            Precision::ALL.into_iter().filter(|precision| kernel.is_used(Style::Gpu, *precision, &device))
+        {
             let shape = catalogue.shape(kernel, precision);
             let group_size = kernel.group_size(Stage::Main, shape, Style::Gpu, precision);
             let source = Source::new(kernel, Stage::Main, precision, Style::Gpu, shape, group_size, &device);
@@ -78,7 +81,10 @@ fn hopper_kernels_assemble() {
                 _ if precision.is_double() => "mma.sync.aligned.m16n8k4",
                 _ => "wgmma.mma_async",
             };
-            assert!(ptx.lines().any(|line| line.trim_start().starts_with(instruction)), "{name} has no {instruction}");
+            assert!(
+                ptx.lines().any(|line| line.trim_start().starts_with(instruction)),
+                "{name} has no {instruction}"
+            );
             assert!(!report.contains("Performance Loss"), "{name}: {report}");
         }
     }
@@ -89,5 +95,8 @@ fn a_binary_that_is_not_marked_ptx_is_refused() {
     assert!(enable_wgmma(b"\x7fELF\xff").is_err());
     assert!(enable_wgmma(b".target sm_90\nmov.b32 %r1, 0;").is_err());
     assert!(enable_wgmma(b".target sm_100\n//@@wgmma.fence;").is_err());
-    assert_eq!(enable_wgmma(b".target sm_90, x\n//@@wgmma.fence;").unwrap(), b".target sm_90a, x\nwgmma.fence;");
+    assert_eq!(
+        enable_wgmma(b".target sm_90, x\n//@@wgmma.fence;").unwrap(),
+        b".target sm_90a, x\nwgmma.fence;"
+    );
 }

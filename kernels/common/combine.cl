@@ -19,7 +19,7 @@ KERNEL combine(global const value *partials, long splits, long size, long step, 
 
         value sum = ZERO;
         if (exists) {
-            _Pragma("unroll 4") for (long s = sharer; s < splits; s += sharers) sum += partials[s * size + row + column * step];
+            _Pragma("unroll 8") for (long s = sharer; s < splits; s += sharers) sum += partials[s * size + row + column * step];
         }
 #if GROUP_SIZE > 1
         shares[ITEM] = sum;

@@ -29,24 +29,34 @@ INLINE void apply(int operation, real4 scalars, wide *x, wide *y) {
     }
 }
 
+// Where wide accesses will not do, a work-item's lanes are a group apart, so that neighbours still
+// touch neighbouring elements.
+#define LANE_START(r) ((r) * GROUP_ROWS * LANES + ITEM)
+#define LANES_PRESENT(r, length) (int2)(0, ((length) - LANE_START(r) + GROUP_ROWS - 1) / GROUP_ROWS)
+
 // `whole` is a constant, and promises that the strip is complete, contiguous and aligned.
-INLINE void map_strip(int operation, real4 scalars, global stored *x, long x_stride, global stored *y,
-                      long y_stride, int2 present, bool whole) {
+INLINE wide read_place(global const stored *start, long stride, int r, int length, bool whole) {
+    return whole ? load_wide(start + STRIP_PLACE(r))
+                 : gather(start + LANE_START(r) * stride, GROUP_ROWS * stride, 0, LANES_PRESENT(r, length));
+}
+
+INLINE void write_place(global stored *start, long stride, int r, int length, bool whole, wide v) {
+    if (whole) store_wide(start + STRIP_PLACE(r), v);
+    else scatter(start + LANE_START(r) * stride, GROUP_ROWS * stride, 0, LANES_PRESENT(r, length), v);
+}
+
+INLINE void map_strip(int operation, real4 scalars, global stored *x, long x_stride, global stored *y, long y_stride,
+                      int length, bool whole) {
     bool reads_x = operation != SCALE_Y, reads_y = operation != COPY && operation != SCALED_COPY;
     wide xs[ITEM_ROWS], ys[ITEM_ROWS];
     GPU_UNROLL for (int r = 0; r < ITEM_ROWS; r++) {
-        int i = STRIP_PLACE(r);
-        xs[r] = !reads_x ? WIDE_ZERO : whole ? load_wide(x + i) : gather(x, x_stride, i, present);
-        ys[r] = !reads_y ? WIDE_ZERO : whole ? load_wide(y + i) : gather(y, y_stride, i, present);
+        xs[r] = reads_x ? read_place(x, x_stride, r, length, whole) : WIDE_ZERO;
+        ys[r] = reads_y ? read_place(y, y_stride, r, length, whole) : WIDE_ZERO;
     }
     GPU_UNROLL for (int r = 0; r < ITEM_ROWS; r++) {
-        int i = STRIP_PLACE(r);
         apply(operation, scalars, xs + r, ys + r);
-        if (whole) store_wide(y + i, ys[r]);
-        else scatter(y, y_stride, i, present, ys[r]);
-        if (operation < SWAP) continue;
-        if (whole) store_wide(x + i, xs[r]);
-        else scatter(x, x_stride, i, present, xs[r]);
+        write_place(y, y_stride, r, length, whole, ys[r]);
+        if (operation >= SWAP) write_place(x, x_stride, r, length, whole, xs[r]);
     }
 }
 
@@ -60,11 +70,11 @@ KERNEL map(long operation, real4 scalars, global stored *x_data, Vector x, globa
         long first = ((long)GROUP * DEPTH + s) * STRIP;
         if (first >= y.length) return;
         global stored *xs = x_data + x.offset + first * x.stride, *ys = y_data + y.offset + first * y.stride;
-        int2 present = window(range(0, y.length), first, STRIP);
-        if (present.y == STRIP && x.stride == 1 && y.stride == 1 && suits_wide(xs) && suits_wide(ys)) {
-            map_strip((int)operation, scalars, xs, 1, ys, 1, present, true);
+        int length = (int)min(y.length - first, (long)STRIP);
+        if (length == STRIP && x.stride == 1 && y.stride == 1 && suits_wide(xs) && suits_wide(ys)) {
+            map_strip((int)operation, scalars, xs, 1, ys, 1, length, true);
         } else {
-            map_strip((int)operation, scalars, xs, x.stride, ys, y.stride, present, false);
+            map_strip((int)operation, scalars, xs, x.stride, ys, y.stride, length, false);
         }
     }
 }

@@ -57,7 +57,6 @@ kernels! {
     DirectSmall = "direct_small",
     DirectMedium = "direct_medium",
     DirectLarge = "direct_large",
-    DirectHuge = "direct_huge",
     /// For a C of few columns.
     DirectTall = "direct_tall",
     /// For a C of few rows.
@@ -73,7 +72,7 @@ impl Kernel {
     pub fn engine(self) -> Option<Engine> {
         use Kernel::*;
         match self {
-            Direct | DirectSmall | DirectMedium | DirectLarge | DirectHuge | DirectTall | DirectWide => {
+            Direct | DirectSmall | DirectMedium | DirectLarge | DirectTall | DirectWide => {
                 Some(Engine::Direct)
             }
             Vector => Some(Engine::Vector),
@@ -101,7 +100,7 @@ impl Kernel {
     pub fn is_used(self, style: Style, precision: Precision, device: &DeviceInfo) -> bool {
         use Kernel::*;
         let in_style = match self {
-            DirectSmall | DirectMedium | DirectLarge | DirectHuge | DirectTall => style == Style::Gpu,
+            DirectSmall | DirectMedium | DirectLarge | DirectTall => style == Style::Gpu,
             _ => self.style_in(style) == style,
         };
         let in_precision = match self {

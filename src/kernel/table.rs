@@ -14,7 +14,7 @@ pub fn shipped(kernel: Kernel, style: Style, precision: Precision, device: &Devi
     })
 }
 
-/// Measured on an H100. Groups stay within the 256 work-items that most GPUs allow.
+/// Measured on Hopper GPUs. Groups stay within the 256 work-items that most GPUs allow.
 fn gpu(kernel: Kernel, precision: Precision) -> [usize; 6] {
     use Kernel::*;
     let (element, sixteen_bytes) = (precision.parts(), 16 / precision.real_bytes());
@@ -33,16 +33,15 @@ fn gpu(kernel: Kernel, precision: Precision) -> [usize; 6] {
         MatvecTransposed => [64, 4, by_size(4, 2, 2), 4, 1, element],
         MatvecSymmetric => [32, 8, by_size(2, 2, 1), by_size(16, 8, 8), 1, element],
         MatvecThin => [128, 1, 1, 1, 1, element],
-        RankUpdate => [64, 4, by_size(4, 2, 2), 2, 2, element],
+        RankUpdate => [128, 2, 2, 2, 2, sixteen_bytes],
         Trsv => [by_size(64, 32, 32), by_size(4, 8, 8), 1, 1, by_size(8, 8, 4), element],
-        Trsm => [16, 8, by_size(2, 2, 1), 4, 128, element],
+        Trsm => [16, 16, by_size(2, 2, 1), 2, 128, element],
         CopyMatrix => [32, 8, by_size(2, 1, 1), 1, 1, element],
         Kronecker => [256, 1, 2, 1, 16, element],
         Direct => [16, 16, 1, 2, 16, 2],
         DirectSmall => [8, 8, 1, 2, 32, 2],
         DirectMedium => by_real([8, 8, 1, 4, 16, 4], [8, 8, 2, 4, 16, 2]),
         DirectLarge => by_real([8, 16, 2, 4, 16, 4], [8, 16, 4, 4, 8, 2]),
-        DirectHuge => by_real([16, 8, 2, 8, 16, 4], [16, 16, 4, 4, 8, 2]),
         DirectTall => by_real([32, 4, 1, 4, 16, 4], [32, 4, 2, 4, 8, 2]),
         DirectWide => by_real([4, 32, 1, 4, 16, 4], [4, 32, 2, 4, 8, 2]),
         Portable | Vector => by_real([16, 8, 2, 16, 16, 4], [16, 16, 4, 8, 8, 2]),

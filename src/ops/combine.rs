@@ -17,13 +17,12 @@ pub struct Partials {
 
 /// `output = alpha * sum of partials + beta * output`, in the orientation of the output's storage.
 pub fn combine(call: &mut Call, partials: Partials, scalars: [Scalar; 2], output: Matrix) -> Result<()> {
-    const TERMS_PER_SHARER: usize = 4;
+    const TERMS_PER_SHARER: usize = 8;
     const MOST_SHARERS: usize = 32;
     let program = call.program(Kernel::Combine)?;
     let elements = output.stored_rows * output.stored_columns;
-    let to_fill_device = call.device().compute_units * 8 * program.group_size / elements;
-    let most =
-        (partials.count / TERMS_PER_SHARER).min(to_fill_device).min(MOST_SHARERS).min(program.group_size);
+    // The order of the sum follows from this, so it must not depend on the size of the output.
+    let most = (partials.count / TERMS_PER_SHARER).min(MOST_SHARERS).min(program.group_size);
     let sharers = 1usize << most.max(1).ilog2();
     let groups = elements.div_ceil(program.group_size / sharers * program.shape.item_rows);
     let Partials { buffer, count, size, step } = partials;

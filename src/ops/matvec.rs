@@ -6,7 +6,7 @@ use crate::cl::Mem;
 use crate::error::Result;
 use crate::kernel::Kernel;
 use crate::model::{Matrix, Mirror, Scalar, Style, Vector};
-use crate::runtime::{Call, Compiled};
+use crate::runtime::{Call, Compiled, Workspace};
 
 /// `y = alpha * a * x + beta * y`.
 pub fn matvec(call: &mut Call, alpha: Scalar, a: Matrix, x: Vector, beta: Scalar, y: Vector) -> Result<()> {
@@ -60,7 +60,7 @@ impl Walk {
 
         // Splitting costs a second launch, so a short walk stays whole.
         let (groups_per_unit, least_span, longest_whole) = match call.style() {
-            Style::Gpu => (32, 2 * pace, 6 * pace),
+            Style::Gpu => (16, 2 * pace, 6 * pace),
             Style::Cpu => (4, (1 << 18) / owned.min(outputs), (1 << 19) / owned.min(outputs)),
         };
         let wanted = (call.device().compute_units * groups_per_unit).div_ceil(blocks);
@@ -79,8 +79,9 @@ impl Walk {
     ) -> Result<bool> {
         let (scalars, a, x, output) = operands;
         let size = output.columns();
-        call.with_workspace(count * size * call.precision().value_bytes(), |call, buffer| {
-            call.launch(
+        let bytes = count * size * call.precision().value_bytes();
+        call.with_workspace(bytes..=bytes, |call, Workspace { buffer, .. }| {
+            call.launch_before_more(
                 program,
                 self.blocks * self.splits,
                 &[&a, &x, &output, &scalars, &buffer, &self.splits, &self.span],

@@ -22,16 +22,16 @@ fn reduce(call: &mut Call, kernel: Kernel, x: Vector, y: Vector, result: Vector,
         Style::Gpu => x.len.div_ceil(call.device().compute_units * GPU_GROUPS_PER_UNIT).max(LEAST_GPU_SPAN),
     }
     .next_multiple_of(strip(call, program));
-    let groups = x.len.div_ceil(span).max(1);
-    let mut launch = |groups: usize, partial_count: usize| {
-        call.launch(
+    let groups = x.len.div_ceil(span);
+    if groups > 1 {
+        call.launch_before_more(
             program,
             groups,
-            &[&x, &y, &span, &scratch, &partial_count, &result.buffer, &result.offset],
-        )
-    };
-    launch(groups, 0)?;
-    if groups > 1 { launch(1, groups) } else { Ok(()) }
+            &[&x, &y, &span, &scratch, &0usize, &result.buffer, &result.offset],
+        )?;
+    }
+    let partial_count = if groups > 1 { groups } else { 0 };
+    call.launch(program, 1, &[&x, &y, &span, &scratch, &partial_count, &result.buffer, &result.offset])
 }
 
 pub fn dot(call: &mut Call, x: Vector, y: Vector, result: Vector, scratch: Mem) -> Result<()> {

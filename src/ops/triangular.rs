@@ -10,7 +10,7 @@ use crate::cl::Mem;
 use crate::error::Result;
 use crate::kernel::{Kernel, groups_can_cooperate};
 use crate::model::{Matrix, Scalar, Style, Vector};
-use crate::runtime::Call;
+use crate::runtime::{Call, Workspace};
 
 /// A triangle cut in two. The `leading` rows depend on nothing else; the `trailing` ones depend on
 /// them through `coupling`.
@@ -93,7 +93,8 @@ pub fn triangular_solve_vector(call: &mut Call, a: Matrix, x: Vector) -> Result<
 
     if x.len > for_one_group && call.style() == Style::Gpu && groups_can_cooperate(call.device()) {
         let groups = x.len.div_ceil(program.shape.group_rows).min(2 * call.device().compute_units);
-        let solved = call.with_workspace(2 * call.precision().value_bytes(), |call, progress| {
+        let bytes = 2 * call.precision().value_bytes();
+        let solved = call.with_workspace(bytes..=bytes, |call, Workspace { buffer: progress, .. }| {
             scale_output(call, Scalar::ZERO, Matrix::dense(progress, 0, 2, 1, 2))?;
             call.launch(program, groups, &[&a, &x, &progress])
         })?;

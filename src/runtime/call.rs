@@ -1,5 +1,6 @@
 //! The launches of one call, kept in order without ever waiting on the host.
 
+use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::device::DeviceState;
@@ -11,6 +12,13 @@ use crate::diag::log;
 use crate::error::{Error, Result};
 use crate::kernel::{Kernel, Shape, Stage};
 use crate::model::{Engine, Precision, Style};
+
+/// Device memory that is a call's own until [`Call::with_workspace`] returns.
+#[derive(Clone, Copy, Debug)]
+pub struct Workspace {
+    pub buffer: Mem,
+    pub bytes: usize,
+}
 
 pub struct Call<'a> {
     device: &'a DeviceState,
@@ -96,12 +104,31 @@ impl<'a> Call<'a> {
     }
 
     pub fn launch(&mut self, program: &Compiled, groups: usize, arguments: &[&dyn Argument]) -> Result<()> {
+        self.enqueue(program, groups, arguments, self.uses_workspace || self.needs_final_event())
+    }
+
+    /// For a launch that another is sure to follow. It can do without an event, which costs a third as much again.
+    pub fn launch_before_more(
+        &mut self,
+        program: &Compiled,
+        groups: usize,
+        arguments: &[&dyn Argument],
+    ) -> Result<()> {
+        self.enqueue(program, groups, arguments, false)
+    }
+
+    fn enqueue(
+        &mut self,
+        program: &Compiled,
+        groups: usize,
+        arguments: &[&dyn Argument],
+        may_be_last: bool,
+    ) -> Result<()> {
         log::trace(format_args!(
             "{}: launching {} on {groups} groups of {}",
             self.routine.name, program.name, program.group_size
         ));
-        let wants_event =
-            self.is_chained || self.uses_workspace || self.needs_final_event() || self.noted.is_some();
+        let wants_event = may_be_last || self.is_chained || self.noted.is_some();
         let last = self.last_event.as_ref().map(Event::handle).filter(|_| self.is_chained);
         let after: &[EventRef] = if self.launches == 0 { self.queues.wait_list } else { last.as_slice() };
         let launched = program.with_object(|object| {
@@ -146,26 +173,37 @@ impl<'a> Call<'a> {
         )
     }
 
-    /// The most workspace that is worth asking for. It shrinks with each refusal.
+    /// The most workspace that a plan may count on. It does not depend on what other calls are doing,
+    /// so neither does the order of a sum. After a refusal it is zero.
     pub fn workspace_room(&self) -> usize {
         self.workspace_room
     }
 
-    /// Runs `launches` with a buffer of `bytes`. Returns false, with nothing enqueued, if there is none to be had.
+    /// Runs `launches` with as many of `bytes` as can be had. Returns false, with nothing enqueued, if
+    /// not even the least can.
     pub fn with_workspace(
         &mut self,
-        bytes: usize,
-        launches: impl FnOnce(&mut Self, Mem) -> Result<()>,
+        bytes: RangeInclusive<usize>,
+        launches: impl FnOnce(&mut Self, Workspace) -> Result<()>,
     ) -> Result<bool> {
-        if bytes > self.workspace_room {
-            return Ok(false);
-        }
         let pool = &self.device.pool;
-        let Some(block) = pool.take(bytes, self.line) else { return Ok(self.note_refusal(bytes)) };
+        let (least, mut most) = (*bytes.start(), self.workspace_room.min(*bytes.end()));
+        let block = loop {
+            if most < least {
+                return Ok(self.note_refusal(least));
+            }
+            match pool.take(most, most == least, self.line) {
+                Some(block) => break block,
+                None if most == least => return Ok(self.note_refusal(least)),
+                None => most = (most / 2).max(least),
+            }
+        };
 
-        let (before, was_using) = (self.launches, std::mem::replace(&mut self.uses_workspace, true));
-        let outcome = launches(self, block.buffer.handle());
-        self.uses_workspace = was_using;
+        let (before, workspace) =
+            (self.launches, Workspace { buffer: block.buffer.handle(), bytes: block.bytes });
+        self.uses_workspace = true;
+        let outcome = launches(self, workspace);
+        self.uses_workspace = false;
         match self.last_event.as_ref().filter(|_| self.launches > before).map(Event::share) {
             Some(Ok(last_use)) => pool.give_back(block, self.line, last_use),
             _ => pool.discard(block),
@@ -175,7 +213,7 @@ impl<'a> Call<'a> {
             Err(error)
                 if error.status == cl_sys::CL_MEM_OBJECT_ALLOCATION_FAILURE && self.launches == before =>
             {
-                Ok(self.note_refusal(bytes))
+                Ok(self.note_refusal(least))
             }
             outcome => outcome.map(|()| true),
         }
@@ -183,10 +221,10 @@ impl<'a> Call<'a> {
 
     fn note_refusal(&mut self, bytes: usize) -> bool {
         log::info(format_args!(
-            "{}: {bytes} bytes of workspace are not to be had; going on with less",
+            "{}: {bytes} bytes of workspace are not to be had; going on without",
             self.routine.name
         ));
-        self.workspace_room = bytes / 4;
+        self.workspace_room = 0;
         false
     }
 

@@ -11,7 +11,7 @@ mod workspace;
 
 pub use argument::{Argument, Arguments};
 pub use build::Compiled;
-pub use call::Call;
+pub use call::{Call, Workspace};
 
 use crate::cl::{Event, EventRef, Queue};
 use crate::diag::{Work, log, settings};

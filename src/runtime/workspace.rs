@@ -21,7 +21,7 @@ pub enum Line {
 
 pub struct Block {
     pub buffer: Buffer,
-    bytes: usize,
+    pub bytes: usize,
     last_user: Option<(Line, Event)>,
 }
 
@@ -66,9 +66,11 @@ impl Pool {
         self.largest_block >> halvings
     }
 
-    /// Lends a block of `bytes`, which is at most [`Self::largest_block`], if one can be had now.
-    pub fn take(&self, bytes: usize, line: Line) -> Option<Block> {
+    /// Lends a block of `bytes`, which is at most [`Self::largest_block`], if one can be had now. A caller
+    /// that could do with less leaves some for other queues.
+    pub fn take(&self, bytes: usize, is_least: bool, line: Line) -> Option<Block> {
         let size = self.block_size(bytes);
+        let needed = if is_least { size } else { size + size / 2 };
         let mut evicted = Vec::new();
         {
             let mut stock = self.stock.lock();
@@ -79,11 +81,11 @@ impl Pool {
             {
                 return Some(stock.resting.remove(index));
             }
-            if stock.bytes + size > self.limit {
+            if stock.bytes + needed > self.limit {
                 evicted.extend(stock.resting.extract_if(.., |block| block.is_finished()));
                 stock.bytes -= evicted.iter().map(|block| block.bytes).sum::<usize>();
             }
-            if stock.bytes + size > self.limit {
+            if stock.bytes + needed > self.limit {
                 return None;
             }
             stock.bytes += size;

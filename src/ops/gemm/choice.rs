@@ -8,10 +8,12 @@ use crate::kernel::Kernel::{self, *};
 use crate::model::{Engine, Precision, Style};
 use crate::runtime::Call;
 
-/// With less workspace than this, blocks that fit it are slower than not packing at all.
-const LEAST_ROOM_FOR_BLOCKS: usize = MEGABYTE / 2;
+/// With less workspace than this, parts that fit it are slower than not packing at all.
+const LEAST_ROOM_FOR_PARTS: usize = 8 * MEGABYTE;
+/// Enough for a few steps of any engine's tile.
+const LEAST_ROOM_FOR_A_TILE: usize = MEGABYTE / 2;
 
-/// The plan may need more workspace than there is, but only if halving the task will mend that.
+/// The plan's least part fits the workspace, unless it [`is_too_deep`].
 pub fn choose(call: &Call, task: &Task) -> Plan {
     let forced = call.forced_engine().and_then(|engine| quickest(call, task, kernels_of(call, task, engine)));
     let chosen = forced.or_else(|| match call.style() {
@@ -32,7 +34,7 @@ fn kernels_of(call: &Call, task: &Task, engine: Engine) -> &'static [Kernel] {
             if task.rows() <= wide_rows && task.columns() > 4 * wide_rows { &[DirectWide] } else { &[Direct] }
         }
         Engine::Direct if task.in_place || !task.has_general_operands() => &[Direct],
-        Engine::Direct => &[DirectSmall, DirectMedium, DirectLarge, DirectHuge, DirectTall, DirectWide],
+        Engine::Direct => &[DirectSmall, DirectMedium, DirectLarge, DirectTall, DirectWide],
         Engine::Vector => &[Vector],
         Engine::Portable => &[Portable],
         Engine::Tensor if !call.uses_tensor_cores() => &[],
@@ -53,7 +55,7 @@ fn for_cpu(call: &Call, task: &Task) -> Option<Plan> {
 
 fn for_gpu(call: &Call, task: &Task) -> Option<Plan> {
     // Weighing the kernels would take a good part of a small call's time.
-    const SMALL: usize = 64;
+    const SMALL: usize = 192;
     let direct = kernels_of(call, task, Engine::Direct);
     if task.rows().max(task.columns()).max(task.depth()) <= SMALL && !task.is_batch() && !task.in_place {
         return Some(plan(call, task, direct[0]));
@@ -68,7 +70,11 @@ fn quickest<'a>(call: &Call, task: &Task, kernels: impl IntoIterator<Item = &'a 
         .map(|kernel| plan(call, task, *kernel))
         .filter(|whole| can_run(call, task, whole));
     let timed = wholes.flat_map(|whole| {
-        let fits = |plan: &Plan| plan.workspace_bytes() <= call.workspace_room();
+        let room = call.workspace_room();
+        let fits = move |plan: &Plan| {
+            plan.partial_bytes() <= room / 4
+                && (plan.least_part().workspace_bytes() <= room || is_too_deep(call, task, plan))
+        };
         let splits = estimate::promising_splits(call, task, &whole)
             .map(move |splits| whole.split(splits))
             .filter(fits);
@@ -77,13 +83,24 @@ fn quickest<'a>(call: &Call, task: &Task, kernels: impl IntoIterator<Item = &'a 
     timed.min_by(|(one, _), (other, _)| one.total_cmp(other)).map(|(_, plan)| plan)
 }
 
+/// A half-precision C would round the sum between two halves of the depth.
+fn can_halve_depth(call: &Call, task: &Task) -> bool {
+    !task.is_batch() && call.precision() != Precision::Half && call.workspace_room() >= LEAST_ROOM_FOR_A_TILE
+}
+
+/// Whether the depth should be halved first. One tile gets only a small share of the room, so that
+/// many queues can each have theirs.
+pub fn is_too_deep(call: &Call, task: &Task, plan: &Plan) -> bool {
+    can_halve_depth(call, task)
+        && plan.least_part().panel_bytes() > (call.workspace_room() / 16).max(LEAST_ROOM_FOR_A_TILE)
+}
+
 fn can_run(call: &Call, task: &Task, plan: &Plan) -> bool {
-    let room = call.workspace_room();
-    let halving_helps = room >= LEAST_ROOM_FOR_BLOCKS
-        && !task.is_batch()
-        && (call.precision() != Precision::Half || plan.one_tile_bytes() <= room);
-    match plan.kernel.is_packed() {
-        true => task.depth() > 0 && (plan.panel_bytes() <= room || halving_helps),
-        false => !task.in_place || plan.is_safe_in_place(task),
+    if !plan.kernel.is_packed() {
+        return !task.in_place || plan.is_safe_in_place(task);
     }
+    let room = call.workspace_room();
+    let parts_pay = !task.is_batch() && (room >= LEAST_ROOM_FOR_PARTS || call.forced_engine().is_some());
+    let parts_fit = can_halve_depth(call, task) || plan.least_part().panel_bytes() <= room;
+    task.depth() > 0 && (plan.panel_bytes() <= room || (parts_pay && parts_fit))
 }

@@ -1,4 +1,4 @@
-//! How long a plan will take, closely enough to rank plans. The GPU figures were fitted to an H100.
+//! How long a plan will take, closely enough to rank plans. The GPU figures were fitted to an H200.
 
 use super::plan::Plan;
 use super::task::Task;
@@ -6,14 +6,15 @@ use crate::kernel::Kernel;
 use crate::model::{Engine, Mirror, Precision, Style};
 use crate::runtime::Call;
 
-const LAUNCH: f64 = 5000.0;
+// Times are in cycles, and rates in bytes a cycle for one compute unit.
+const LAUNCH: f64 = 10000.0;
 /// From a group's start to its first step, and from its last step to its end.
-const GROUP_ENDS: f64 = 3000.0;
-/// The least that a step of a portable or direct kernel takes: one wait for memory.
-const STEP_LATENCY: f64 = 900.0;
-/// Bytes in a cycle for one compute unit.
-const MEMORY_RATE: f64 = 11.0;
-const CACHE_RATE: f64 = 22.0;
+const GROUP_ENDS: f64 = 6000.0;
+/// The wait for memory in each step of a portable or direct kernel, which other groups may hide.
+const STEP_LATENCY: f64 = 500.0;
+const PACK_RATE: f64 = 8.5;
+const COMBINE_RATE: f64 = 18.0;
+const WRITE_RATE: f64 = 21.0;
 
 /// Groups that a compute unit runs at one time.
 fn resident_groups(call: &Call, plan: &Plan) -> usize {
@@ -33,16 +34,17 @@ fn rate(precision: Precision, plan: &Plan) -> f64 {
     let shape = plan.shape;
     match (plan.kernel, precision) {
         (Kernel::Tensor, Precision::Half) => 1400.0,
-        (Kernel::Tensor | Kernel::TensorSmall, _) if precision.is_double() => 125.0,
+        (Kernel::Tensor, _) if precision.is_double() => 125.0,
+        (Kernel::TensorSmall, _) if precision.is_double() => 117.0,
         (Kernel::Tensor, _) => 300.0,
-        (Kernel::TensorSmall, _) => 240.0,
+        (Kernel::TensorSmall, _) => 222.0,
         _ => {
             // A work-item also spends instructions on local memory, and a direct one on its bounds.
             let (rows, columns) = ((shape.item_rows * shape.width) as f64, shape.item_columns as f64);
             let feeding = (shape.tile_rows() + shape.tile_columns()) as f64 / shape.group_size() as f64;
-            let other = (rows + columns) * 1.5 + feeding * if plan.kernel.is_packed() { 1.0 } else { 10.0 };
-            let peak = if precision.is_double() { 64.0 } else { 128.0 };
-            peak * rows * columns / (rows * columns + other)
+            let other = (rows + columns) * 3.6 + if plan.kernel.is_packed() { 0.0 } else { feeding * 15.0 };
+            let scale = if precision.is_double() { 108.0 } else { 188.0 };
+            scale * rows * columns / (rows * columns + other)
         }
     }
 }
@@ -81,25 +83,21 @@ pub fn cycles(call: &Call, task: &Task, plan: &Plan) -> f64 {
     let groups_per_unit = (plan.groups() as f64 * tile_share / units).ceil();
     let waves = (groups_per_unit / resident_groups(call, plan) as f64).ceil();
 
-    let arithmetic = (shape.tile_rows() * shape.tile_columns() * shape.depth) as f64 / rate(precision, plan);
-    let fetching = ((plan.tile_rows + plan.tile_columns) * shape.depth * precision.element_bytes()
-        / precision.parts()) as f64
-        / CACHE_RATE;
-    let (step, lone_step) = match plan.kernel.engine() {
-        Some(Engine::Tensor) => (arithmetic, arithmetic),
+    let step = (shape.tile_rows() * shape.tile_columns() * shape.depth) as f64 / rate(precision, plan);
+    let lone_step = match plan.kernel.engine() {
+        Some(Engine::Tensor) => step,
         // Fewer than four warps cannot keep a compute unit busy.
-        _ => (
-            arithmetic.max(fetching),
-            STEP_LATENCY.max(1.3 * arithmetic * (128.0 / shape.group_size() as f64).max(1.0)),
-        ),
+        _ => STEP_LATENCY + step * (128.0 / shape.group_size() as f64).max(1.0),
     };
-    let writing = (plan.tile_rows * plan.tile_columns * precision.element_bytes()) as f64 * 2.0 / CACHE_RATE;
+    let writing = (plan.tile_rows * plan.tile_columns * precision.element_bytes()) as f64 / WRITE_RATE;
     let when_busy = groups_per_unit * (steps * depth_share * step + writing) + GROUP_ENDS;
     let when_waiting = (waves * depth_share).max(1.0) * steps * lone_step + waves * (GROUP_ENDS + writing);
+    // Waiting is never hidden completely.
+    let multiplying = when_waiting.max(0.85 * when_busy + 0.15 * when_waiting);
 
     let extra_launch =
-        |bytes: usize, rate: f64| if bytes == 0 { 0.0 } else { LAUNCH + bytes as f64 * 1.7 / (rate * units) };
-    when_busy.max(when_waiting)
-        + extra_launch(plan.panel_bytes(), MEMORY_RATE)
-        + extra_launch(plan.partial_bytes(), CACHE_RATE)
+        |bytes: usize, rate: f64| if bytes == 0 { 0.0 } else { LAUNCH + bytes as f64 / (rate * units) };
+    multiplying
+        + extra_launch(plan.panel_bytes(), PACK_RATE)
+        + extra_launch(plan.partial_bytes(), COMBINE_RATE)
 }

@@ -1,5 +1,5 @@
 //! Matrix products: [`choice`] picks a kernel, [`plan`] cuts the product into tiles for it, and
-//! [`launch`] runs them. A product whose panels do not fit the workspace is halved here.
+//! [`launch`] runs them. A product too deep for its panels to fit the workspace is halved here.
 
 mod choice;
 mod estimate;
@@ -15,7 +15,7 @@ use super::combine::scale_output;
 use super::matvec;
 use crate::cl::Mem;
 use crate::error::Result;
-use crate::model::{Mirror, Precision, Scalar};
+use crate::model::{Mirror, Scalar};
 use crate::runtime::Call;
 
 /// `c = alpha * a * b + beta * c`, on the stored elements of `c`.
@@ -35,9 +35,7 @@ pub fn gemm(call: &mut Call, product: Product) -> Result<()> {
     if try_launch(call, &Task::new(product))? {
         return Ok(());
     }
-    // A half-precision C would round the sum between two halves of the depth.
-    let halves = product.halves(call.precision() != Precision::Half);
-    halves.into_iter().try_for_each(|half| gemm(call, half))
+    product.depth_halves().into_iter().try_for_each(|half| gemm(call, half))
 }
 
 /// A product whose `c` is its `b`, with a triangular `a`. Returns false, with nothing enqueued, if it

@@ -98,9 +98,18 @@ impl Plan {
         }
     }
 
-    /// The least that panels can take without cutting the depth.
-    pub fn one_tile_bytes(&self) -> usize {
-        self.real_lines().into_iter().map(|lines| self.tile_bytes(lines).next_multiple_of(ALIGNMENT)).sum()
+    /// The same tiles and splits, and so the same sums, for a part of the task.
+    pub fn for_part(self, part: &Task) -> Self {
+        Self {
+            tiles_down: part.rows().div_ceil(self.tile_rows),
+            tiles_across: part.columns().div_ceil(self.tile_columns),
+            ..self
+        }
+    }
+
+    /// The smallest part: one tile of C, or the whole of a batch.
+    pub fn least_part(self) -> Self {
+        if self.products > 1 { self } else { Self { tiles_down: 1, tiles_across: 1, ..self } }
     }
 
     fn operand_bytes(&self, operand: usize) -> usize {

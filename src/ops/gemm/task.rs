@@ -21,22 +21,15 @@ impl Product {
         Self { a: self.b.transposed(), b: self.a.transposed(), c: self.c.transposed(), ..self }
     }
 
-    /// Two products that do the work of this one, in turn. The longest dimension is cut.
-    pub(super) fn halves(self, may_cut_depth: bool) -> [Self; 2] {
-        let Self { a, b, c, .. } = self;
-        let (rows, columns, depth) = (c.rows(), c.columns(), if may_cut_depth { a.columns() } else { 0 });
-        let longest = rows.max(columns).max(depth);
-        // A cut at a round number wastes no part of a tile.
-        let cut = (longest / 2).next_multiple_of((longest.next_power_of_two() / 8).clamp(1, 256));
-        [0..cut, cut..longest].map(|part| {
-            if longest == columns {
-                Self { b: b.column_block(part.clone()), c: c.column_block(part), ..self }
-            } else if longest == rows {
-                Self { a: a.row_block(part.clone()), c: c.row_block(part), ..self }
-            } else {
-                let beta = if part.start == 0 { self.beta } else { Scalar::ONE };
-                Self { a: a.column_block(part.clone()), b: b.row_block(part), beta, ..self }
-            }
+    /// Two products that do the work of this one in turn, each with half of the depth.
+    pub(super) fn depth_halves(self) -> [Self; 2] {
+        let depth = self.a.columns();
+        let cut = (depth / 2).next_multiple_of((depth.next_power_of_two() / 8).clamp(1, 64));
+        [(0..cut, self.beta), (cut..depth, Scalar::ONE)].map(|(part, beta)| Self {
+            a: self.a.column_block(part.clone()),
+            b: self.b.row_block(part),
+            beta,
+            ..self
         })
     }
 
@@ -102,6 +95,17 @@ impl Task {
             entries,
             in_place: false,
         }
+    }
+
+    /// The two sides of a cut through C's rows or columns, in an order that is safe in place: the
+    /// later lines of a lower triangle read what its earlier ones overwrite.
+    pub fn cut(&self, through_rows: bool, at: usize) -> [Self; 2] {
+        let lines = if through_rows { self.a_lines } else { self.b_lines };
+        let parts = if lines.is_lower() { [at..lines.rows(), 0..at] } else { [0..at, at..lines.rows()] };
+        parts.map(|part| match through_rows {
+            true => Self { a_lines: lines.row_block(part.clone()), c: self.c.row_block(part), ..*self },
+            false => Self { b_lines: lines.row_block(part.clone()), c: self.c.column_block(part), ..*self },
+        })
     }
 
     pub fn rows(&self) -> usize {
