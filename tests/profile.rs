@@ -82,10 +82,8 @@ impl Rig {
     fn overwrite(&self, y: cl_mem, gate: cl_event) {
         let (queue, fives) = (self.queue, self.vector(5.0));
         // SAFETY: the handles are live.
-        assert_eq!(
-            unsafe { clEnqueueCopyBuffer(queue, fives, y, 0, 0, 4 * LENGTH, 1, &gate, null_mut()) },
-            0
-        );
+        let status = unsafe { clEnqueueCopyBuffer(queue, fives, y, 0, 0, 4 * LENGTH, 1, &gate, null_mut()) };
+        assert_eq!(status, 0);
     }
 
     /// Enqueues `y += 1`.

@@ -74,6 +74,11 @@ impl<'a> Call<'a> {
         self.device.settings.engine
     }
 
+    /// False if the tuner has narrowed the forced engine to another kernel.
+    pub fn may_force(&self, kernel: Kernel) -> bool {
+        self.device.settings.gemm_kernel.is_none_or(|name| name == kernel.name())
+    }
+
     pub fn uses_tensor_cores(&self) -> bool {
         self.device.uses_tensor_cores(self.precision())
     }

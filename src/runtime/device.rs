@@ -8,12 +8,10 @@ use super::disk_cache::DiskCache;
 use super::workspace::Pool;
 use crate::cl::{Context, ContextHold, Device, DeviceInfo};
 use crate::diag::profile;
-use crate::diag::settings::{self, MEGABYTE, Settings};
+use crate::diag::settings::{self, Settings};
 use crate::error::Result;
 use crate::kernel::{self, Catalogue, Kernel, Shape, Stage};
 use crate::model::{Engine, Precision};
-
-const DEFAULT_WORKSPACE: usize = 2048 * MEGABYTE;
 
 /// Everything kept for one device in one context.
 pub struct DeviceState {
@@ -36,7 +34,7 @@ impl DeviceState {
         let hold = ContextHold::new(context, device)?;
         let info = DeviceInfo::query(device)?;
         let settings = settings::current();
-        let limit = settings.workspace_limit.unwrap_or(DEFAULT_WORKSPACE.min(info.global_bytes / 4));
+        let limit = settings.workspace_on(&info);
         let has_tensor_engine = |precision| kernel::engines(&info, precision).contains(&Engine::Tensor);
         Ok(Self {
             catalogue: Catalogue::new(&info, &settings),

@@ -16,7 +16,7 @@ pub use call::{Call, Workspace};
 use crate::cl::{Event, EventRef, Queue};
 use crate::diag::{Work, log, settings};
 use crate::error::{Error, Result};
-use crate::kernel::{Kernel, Stage};
+use crate::kernel::{Kernel, Shape, Stage};
 use crate::model::Precision;
 
 #[derive(Clone, Copy, Debug)]
@@ -73,9 +73,13 @@ pub fn run(
 }
 
 /// Builds a kernel's programs for a queue's device without running them, which fills the disk cache.
-pub fn warm(queue: Queue, kernel: Kernel, precision: Precision) -> Result<()> {
+pub fn warm(queue: Queue, kernel: Kernel, precision: Precision, shape: Shape) -> Result<()> {
     let device = registry::find(queue)?;
-    device.program(kernel, if kernel.is_packed() { Stage::Pack } else { Stage::Main }, precision).map(drop)
+    let main = build::compile(&device, kernel, Stage::Main, precision, shape)?;
+    if kernel.is_packed() {
+        build::compile(&device, kernel, Stage::Pack, precision, main.shape)?;
+    }
+    Ok(())
 }
 
 /// Lets go of every device. A call that is running keeps its own until it returns.

@@ -3,20 +3,26 @@
 
 mod array;
 mod bench;
+mod cache;
 mod call;
 mod chart;
 mod check;
 mod device;
+mod info;
+mod kernels;
 mod library;
 mod parallel;
+mod progress;
 mod selection;
+mod tune;
 mod verify;
+mod warm;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-/// Tests and measures the clBLAS library on an OpenCL device.
+/// Tests, measures and tunes the clBLAS library on an OpenCL device.
 #[derive(Parser)]
 #[command(name = "clblas", version)]
 struct Arguments {
@@ -29,12 +35,20 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Show the devices, what the library does on each, and the settings in force
+    Info(info::Options),
     /// Check routines against a reference on the host
     Verify(verify::Options),
     /// Time routines, beside other BLAS libraries
     Bench(bench::Options),
     /// Draw the JSON of `bench` as an SVG chart, or print it as a Markdown table
     Chart(chart::Options),
+    /// Search for faster kernel shapes, and save them for the library
+    Tune(tune::Options),
+    /// Build kernels into the disk cache
+    Warm(kernels::Wanted),
+    /// Show or clear the disk cache
+    Cache(cache::Options),
 }
 
 fn main() -> ExitCode {
@@ -45,9 +59,13 @@ fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let device = arguments.device.as_deref();
     let outcome = match &arguments.command {
+        Command::Info(options) => info::run(options, device),
         Command::Verify(options) => verify::run(options, device),
         Command::Bench(options) => bench::run(options, device),
         Command::Chart(options) => chart::run(options),
+        Command::Tune(options) => tune::run(options, device),
+        Command::Warm(wanted) => warm::run(wanted, device),
+        Command::Cache(options) => cache::run(options),
     };
     clBLAS::capi::clblasTeardown();
     match outcome {

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use parking_lot::RwLock;
 
 use super::log::{self, Level};
+use crate::cl::DeviceInfo;
 use crate::model::{Engine, Style};
 
 pub const MEGABYTE: usize = 1 << 20;
@@ -39,6 +40,8 @@ pub struct Settings {
     pub style: Option<Style>,
     /// `None` leaves it to the device and the product's shape.
     pub engine: Option<Engine>,
+    /// Narrows `engine` to the one kernel of this name, for the tuner.
+    pub gemm_kernel: Option<&'static str>,
 }
 
 impl Default for Settings {
@@ -54,7 +57,15 @@ impl Default for Settings {
             tensor_cores: true,
             style: None,
             engine: None,
+            gemm_kernel: None,
         }
+    }
+}
+
+impl Settings {
+    /// Bytes of workspace that each context may hold on this device.
+    pub fn workspace_on(&self, device: &DeviceInfo) -> usize {
+        self.workspace_limit.unwrap_or((2048 * MEGABYTE).min(device.global_bytes / 4))
     }
 }
 

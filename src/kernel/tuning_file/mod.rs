@@ -13,7 +13,7 @@ use std::io::ErrorKind;
 
 pub use parse::{Contents, parse};
 pub use text::read_text;
-pub use update::update;
+pub use update::{check_updatable, update};
 
 use super::Shape;
 use crate::cl::DeviceInfo;
@@ -35,11 +35,12 @@ pub struct Entry {
 
 /// The entries for one device and style. The log names whatever is malformed.
 pub fn load(settings: &Settings, device: &DeviceInfo, style: Style) -> Vec<Entry> {
-    let (origin, text) = match (&settings.tuning_text, &settings.tuning_file) {
-        (Some(text), _) => ("tuning".to_owned(), text.clone()),
+    let origin = settings.tuning_file.as_ref().map_or("tuning".into(), |path| path.to_string_lossy());
+    let text = match (&settings.tuning_text, &settings.tuning_file) {
+        (Some(text), _) => text.clone(),
         (None, None) => return Vec::new(),
         (None, Some(path)) => match read_text(path) {
-            Ok(text) => (path.display().to_string(), text),
+            Ok(text) => text,
             Err(error) => {
                 // Most users have no file at the default path, and some may not even look there.
                 let is_absent = matches!(
@@ -47,7 +48,7 @@ pub fn load(settings: &Settings, device: &DeviceInfo, style: Style) -> Vec<Entry
                     ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::PermissionDenied
                 ) && !path.exists();
                 if !is_absent || settings.tuning_file != Settings::default().tuning_file {
-                    log::warning(format_args!("CLBLAS_TUNING_FILE: {}: {error}; ignored", path.display()));
+                    log::warning(format_args!("CLBLAS_TUNING_FILE: {origin}: {error}; ignored"));
                 }
                 return Vec::new();
             }

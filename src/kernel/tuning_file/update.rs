@@ -10,17 +10,25 @@ use crate::model::{Precision, Style};
 const PREAMBLE: &str =
     "# Kernel shapes for clBLAS, from `clblas tune`. Delete a table to get the shipped shape back.";
 
-/// The text with this entry added or replaced. A text that is not sound is an error, since
-/// rewriting it would lose what could not be read.
+/// Refuses a text that is not sound, since rewriting it would lose what could not be read.
+pub fn check_updatable(text: &str) -> Result<(), String> {
+    document(text).map(drop)
+}
+
+fn document(text: &str) -> Result<DocumentMut, String> {
+    let text = if text.trim().is_empty() { &format!("{PREAMBLE}\nversion = {VERSION}\n") } else { text };
+    let document = text.parse::<DocumentMut>().map_err(|error| error.to_string())?;
+    check_version(document.as_table()).map(|()| document)
+}
+
+/// The text with this entry added or replaced.
 pub fn update(
     text: &str,
     (device, style): (&str, Style),
     (kernel, precision): (&str, Precision),
     shape: Shape,
 ) -> Result<String, String> {
-    let text = if text.trim().is_empty() { &format!("{PREAMBLE}\nversion = {VERSION}\n") } else { text };
-    let mut document = text.parse::<DocumentMut>().map_err(|error| error.to_string())?;
-    check_version(document.as_table())?;
+    let mut document = document(text)?;
     let mut table = document.as_table_mut();
     for name in ["device", device, style.name(), kernel, &precision.letter().to_string()] {
         table = child(table, name)?;

@@ -15,7 +15,9 @@ const LEAST_ROOM_FOR_A_TILE: usize = MEGABYTE / 2;
 
 /// The plan's least part fits the workspace, unless it [`is_too_deep`].
 pub fn choose(call: &Call, task: &Task) -> Plan {
-    let forced = call.forced_engine().and_then(|engine| quickest(call, task, kernels_of(call, task, engine)));
+    let forced = call.forced_engine().and_then(|engine| {
+        quickest(call, task, kernels_of(call, task, engine).iter().filter(|kernel| call.may_force(**kernel)))
+    });
     let chosen = forced.or_else(|| match call.style() {
         Style::Cpu => for_cpu(call, task),
         Style::Gpu => for_gpu(call, task),

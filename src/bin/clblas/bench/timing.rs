@@ -18,6 +18,11 @@ pub fn time_call(library: &Library, call: &Call, inputs: &Inputs, budget: Durati
     let staged = Staged::new(library, call, inputs)?;
     staged.run()?;
     staged.check_sample().context("wrong result")?;
+    time_staged(&staged, call, budget)
+}
+
+/// Times a call that has run before, and so has its kernels built.
+pub fn time_staged(staged: &Staged, call: &Call, budget: Duration) -> Result<f64> {
     // An operand that is multiplied again and again drifts to infinity, or through the subnormals to zero.
     let drifts = matches!(call.family(), Family::Scal | Family::Rotm | Family::Rotg | Family::Rotmg)
         || call.routine.takes(Parameter::Diag)

@@ -30,7 +30,7 @@ impl Conditions {
     }
 }
 
-fn restart_with(settings: Settings) {
+pub fn restart_with(settings: Settings) {
     settings::replace(settings);
     clblasTeardown();
     clblasSetup();

@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 use clBLAS::model::Precision;
 use num_complex::Complex64;
 
-pub use conditions::Conditions;
+pub use conditions::{Conditions, restart_with};
 pub use data::Data;
 pub use flags::{Codes, Diag, Order, Side, Transpose, Uplo};
 pub use operand::{Access, Operand, Storage, Structure};

@@ -12,6 +12,7 @@ mod staged;
 use std::ffi::c_void;
 
 use anyhow::Result;
+use clBLAS::cl;
 
 use crate::call::Call;
 use crate::device::Device;
@@ -54,6 +55,13 @@ impl Library {
     /// `peer`, or without one this library.
     pub fn open(peer: Option<&Peer>, device: &Device) -> Result<Self> {
         peer.map_or_else(|| Self::ours(device), |peer| peer.load(device))
+    }
+
+    /// The queue of a library that [uses OpenCL](Self::uses_opencl), or else a null one.
+    pub fn queue(&self) -> cl::Queue {
+        let handle = if self.uses_opencl() { self.handle } else { 0 };
+        // SAFETY: `memory` owns the queue for as long as the library is in use.
+        unsafe { cl::Queue::from_raw(handle as *mut c_void) }
     }
 
     pub fn uses_opencl(&self) -> bool {
