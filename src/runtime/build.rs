@@ -6,7 +6,7 @@ use std::time::Instant;
 use parking_lot::Mutex;
 
 use super::device::DeviceState;
-use super::disk_cache::Key;
+use super::disk_cache::{DiskCache, Key};
 use crate::cl::{KernelObject, Program};
 use crate::diag::log;
 use crate::error::{Error, Result};
@@ -108,6 +108,7 @@ fn load_or_build(device: &DeviceState, name: &str, source: &Source) -> Result<(P
     }
     let (program, object) = with_object(program)?;
     if let Some((cache, key)) = cache
+        && DiskCache::is_worth_filling(&device.info, &device.settings)
         && let Some(binary) = edited.or_else(|| program.binary().ok())
     {
         cache.store(&key, &binary);

@@ -7,6 +7,7 @@ use clBLAS::cl::DeviceInfo;
 use clBLAS::diag::settings::{self, MEGABYTE, Settings};
 use clBLAS::kernel::{Catalogue, engines};
 use clBLAS::model::{Engine, Precision, Style};
+use clBLAS::runtime::disk_cache::DiskCache;
 
 use crate::device::{self, Device};
 use crate::{cache, kernels};
@@ -67,6 +68,10 @@ fn print_choices(device: &DeviceInfo, settings: &Settings, options: &Options) {
     row("kernel style", format!("{}, because {why}", catalogue.style.name()));
     row("gemm engines", engine_choice(device, settings, catalogue.style));
     row("workspace", format!("up to {} MB for each context", settings.workspace_on(device) / MEGABYTE));
+
+    if !DiskCache::is_worth_filling(device, settings) {
+        row("disk cache", "filled only by `clblas warm`, because the driver has a cache of its own");
+    }
 
     let shipped = Catalogue::shipped(device, catalogue.style);
     let shapes: Vec<_> = kernels::used_on(device, catalogue.style)

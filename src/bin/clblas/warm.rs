@@ -1,7 +1,7 @@
 //! `clblas warm`: builds kernels now, so that no program has to wait for them later.
 
 use anyhow::{Result, ensure};
-use clBLAS::diag::settings;
+use clBLAS::diag::settings::{self, Settings};
 use clBLAS::kernel::Catalogue;
 use clBLAS::model::Engine;
 use clBLAS::runtime;
@@ -15,6 +15,7 @@ use crate::{cache, progress};
 pub fn run(wanted: &Wanted, device: Option<&str>) -> Result<()> {
     let (device, settings) = (Device::open(device)?, settings::current());
     let cache = cache::open(&settings)?;
+    settings::replace(Settings { cache_is_requested: true, ..Settings::clone(&settings) });
     let catalogue = Catalogue::new(&device.info, &settings);
     let mut variants = wanted.on(&device.info, catalogue.style)?;
     variants.retain(|variant| settings.tensor_cores || variant.kernel.engine() != Some(Engine::Tensor));

@@ -35,7 +35,9 @@ const VARIABLES: [Variable; 9] = [
     },
     Variable {
         name: "CLBLAS_CACHE_PATH",
-        read: |settings, text| path(text).map(|path| settings.cache_path = path),
+        read: |settings, text| {
+            path(text).map(|path| (settings.cache_is_requested, settings.cache_path) = (path.is_some(), path))
+        },
         show: |settings| show_path(settings.cache_path.as_deref()),
     },
     Variable {

@@ -28,6 +28,8 @@ pub struct Settings {
     pub profile: Profile,
     /// The disk cache's folder.
     pub cache_path: Option<PathBuf>,
+    /// Whether the user asked for the disk cache, and did not just get it by default.
+    pub cache_is_requested: bool,
     /// Bytes that the disk cache may hold.
     pub cache_limit: usize,
     pub tuning_file: Option<PathBuf>,
@@ -50,6 +52,7 @@ impl Default for Settings {
             log: Level::Error,
             profile: Profile::Off,
             cache_path: user_folder("XDG_CACHE_HOME", ".cache"),
+            cache_is_requested: false,
             cache_limit: 256 * MEGABYTE,
             tuning_file: user_folder("XDG_CONFIG_HOME", ".config").map(|folder| folder.join("tuning.toml")),
             tuning_text: None,

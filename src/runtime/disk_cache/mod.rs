@@ -68,12 +68,11 @@ impl DiskCache {
     /// `None` if the settings turn the cache off, or if its folder is unfit, which the log then says.
     pub fn open(settings: &Settings) -> Option<Self> {
         Self::try_open(settings).unwrap_or_else(|error| {
-            // Nobody asked for the default folder, and many services run without one.
-            let is_default = settings.cache_path == Settings::default().cache_path;
-            if is_default {
-                log::info(format_args!("no disk cache: {error}"));
-            } else {
+            // Many services run without a home folder, and that is no fault.
+            if settings.cache_is_requested {
                 log::warning(format_args!("CLBLAS_CACHE_PATH: {error}; using no disk cache"));
+            } else {
+                log::info(format_args!("no disk cache: {error}"));
             }
             None
         })
@@ -88,6 +87,12 @@ impl DiskCache {
             Ok(folder) => Ok(Some(Self { folder, limit: settings.cache_limit as u64 })),
             Err(error) => Err(io::Error::new(error.kind(), format!("{}: {error}", path.display()))),
         }
+    }
+
+    /// Whether calls should store what they build. PoCL compiles a program a second time to make
+    /// its binary, which delays the first call by more than its own cache leaves to be saved.
+    pub fn is_worth_filling(device: &DeviceInfo, settings: &Settings) -> bool {
+        settings.cache_is_requested || !device.version.to_lowercase().contains("pocl")
     }
 
     pub fn load(&self, key: &Key) -> Option<Vec<u8>> {

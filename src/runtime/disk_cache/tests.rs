@@ -55,6 +55,16 @@ fn the_key_follows_source_options_device_and_driver() {
 }
 
 #[test]
+fn pocl_stores_only_on_request() {
+    let stores = |version: &str, cache_is_requested| {
+        let device = DeviceInfo { version: version.into(), ..DeviceInfo::default() };
+        DiskCache::is_worth_filling(&device, &Settings { cache_is_requested, ..Settings::default() })
+    };
+    assert!(stores("OpenCL 3.0 CUDA", false) && stores("OpenCL 3.0 PoCL", true));
+    assert!(!stores("OpenCL 3.0 PoCL", false));
+}
+
+#[test]
 fn a_damaged_or_foreign_entry_is_refused_and_replaced() {
     let fixture = Fixture::new(1000);
     fixture.cache.store(&key("a"), b"binary a");

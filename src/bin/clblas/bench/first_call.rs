@@ -11,8 +11,7 @@ use crate::library::peer::Peer;
 use crate::library::{Library, Staged};
 
 /// Where this library and the drivers keep compiled kernels.
-const CACHE_VARIABLES: [&str; 4] =
-    ["CLBLAS_CACHE_PATH", "POCL_CACHE_DIR", "CUDA_CACHE_PATH", "XDG_CACHE_HOME"];
+const CACHE_VARIABLES: [&str; 3] = ["XDG_CACHE_HOME", "POCL_CACHE_DIR", "CUDA_CACHE_PATH"];
 
 /// Times `peer`, or without one this library.
 pub fn time_in_new_process(call: &Call, peer: Option<&Peer>, device: Option<&str>) -> Result<f64> {
@@ -21,6 +20,7 @@ pub fn time_in_new_process(call: &Call, peer: Option<&Peer>, device: Option<&str
         .args(["bench", "--once", &call.to_string()])
         .arg(format!("--peers={}", peer.map_or("none".into(), Peer::to_string)))
         .args(device.map(|device| format!("--device={device}")))
+        .env_remove("CLBLAS_CACHE_PATH")
         .envs(CACHE_VARIABLES.map(|variable| (variable, caches.path())))
         .output()?;
     ensure!(output.status.success(), "{}: {}", output.status, String::from_utf8_lossy(&output.stderr).trim());

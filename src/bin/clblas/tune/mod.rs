@@ -59,6 +59,7 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
         tuning_file: Some(path.clone()),
         tuning_text: Some(file.read()?),
         cache_path: Some(cache.path().join("programs")),
+        cache_is_requested: false,
         cache_limit: Settings::default().cache_limit,
         profile: Profile::Off,
         ..Settings::clone(&usual)
