@@ -50,14 +50,12 @@ impl DeviceState {
         })
     }
 
-    /// A failed build is not remembered, so the next call tries again.
+    /// A failed build is not remembered, so the next call tries again. A pack program has the shape of
+    /// its main one, which is built first in case it shrinks.
     pub fn program(&self, kernel: Kernel, stage: Stage, precision: Precision) -> Result<&Compiled> {
         let cell = &self.programs[kernel as usize][precision as usize][stage as usize];
         let compiled = cell.get_or_try_init(|| {
-            let shape = match stage {
-                Stage::Main => self.catalogue.shape(kernel, precision),
-                Stage::Pack => self.program(kernel, Stage::Main, precision)?.shape,
-            };
+            let shape = self.shape(kernel, precision);
             build::compile(self, kernel, stage, precision, shape).map(Box::new)
         })?;
         Ok(compiled)

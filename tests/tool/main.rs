@@ -3,6 +3,7 @@
 
 mod arguments;
 mod bench;
+mod shapes;
 mod verify;
 
 use std::path::Path;

@@ -4,6 +4,8 @@
 mod choice;
 mod estimate;
 mod launch;
+#[cfg(test)]
+mod layout_tests;
 mod plan;
 mod task;
 
@@ -14,6 +16,7 @@ use self::task::Task;
 use super::combine::scale_output;
 use super::matvec;
 use crate::cl::Mem;
+use crate::diag::log;
 use crate::error::Result;
 use crate::model::{Mirror, Scalar};
 use crate::runtime::Call;
@@ -67,6 +70,11 @@ pub fn gemm_strided(call: &mut Call, first: Product, strides: [usize; 3], count:
 
 /// A product for each entry. The views of `shape` are at offset 0, and its scalars are not used.
 pub fn gemm_batched(call: &mut Call, shape: Product, entries: &[BatchEntry]) -> Result<()> {
-    let table = call.upload(&BatchEntry::table(entries, &shape, call.precision()))?;
-    try_launch(call, &Task::batch(shape, entries.len(), [0; 3], table.handle())).map(drop)
+    match call.upload(&BatchEntry::table(entries, &shape, call.precision())) {
+        Ok(table) => try_launch(call, &Task::batch(shape, entries.len(), [0; 3], table.handle())).map(drop),
+        Err(error) => {
+            log::info(format_args!("no room for a batch's table, so its products run one by one: {error}"));
+            entries.iter().try_for_each(|entry| gemm(call, entry.product(shape)))
+        }
+    }
 }

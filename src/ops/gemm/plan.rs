@@ -112,7 +112,8 @@ impl Plan {
         if self.products > 1 { self } else { Self { tiles_down: 1, tiles_across: 1, ..self } }
     }
 
-    fn operand_bytes(&self, operand: usize) -> usize {
+    /// The panels of A, or of B.
+    pub fn operand_bytes(&self, operand: usize) -> usize {
         let tiles = [self.tiles_down, self.tiles_across][operand] * self.products;
         (tiles * self.tile_bytes(self.real_lines()[operand])).next_multiple_of(ALIGNMENT)
     }

@@ -48,6 +48,17 @@ pub struct BatchEntry {
 }
 
 impl BatchEntry {
+    pub(super) fn product(&self, shape: Product) -> Product {
+        let at = |view: Matrix, operand: usize| Matrix { offset: self.offsets[operand] as i64, ..view };
+        Product {
+            alpha: self.alpha,
+            a: at(shape.a, 0),
+            b: at(shape.b, 1),
+            beta: self.beta,
+            c: at(shape.c, 2),
+        }
+    }
+
     /// The array of `Entry` in `kernels/gemm/job.cl`.
     pub(super) fn table(entries: &[Self], shape: &Product, precision: Precision) -> Vec<u8> {
         let mut table = Vec::new();
