@@ -34,7 +34,6 @@ fn loads(kernel: Kernel, style: Style) -> &'static [Load] {
         (Kernel::DirectSmall, _) => &[(Gemm, false, &[192, 192, 192]), (Gemm, true, &[60, 60, 60])],
         (Kernel::DirectMedium, _) => &[(Gemm, false, &[512, 512, 512]), (Gemm, true, &[400, 400, 400])],
         (Kernel::DirectLarge, _) => &[(Gemm, false, &[1024, 1024, 1024]), (Gemm, true, &[64, 64, 1 << 18])],
-        (Kernel::DirectHuge, _) => &[(Gemm, false, &[2048, 2048, 1024]), (Gemm, true, &[4000, 4000, 128])],
         (Kernel::DirectTall, _) => &[(Gemm, false, &[4096, 16, 4096]), (Gemm, true, &[4000, 12, 4000])],
         (Kernel::DirectWide, Style::Gpu) => {
             &[(Gemm, false, &[16, 4096, 4096]), (Gemm, true, &[8, 3200, 3200])]
