@@ -117,9 +117,8 @@ pub fn strided_batch(
     // The last product reaches furthest. An offset that saturates fits no buffer.
     let offsets = [0, 1, 2]
         .map(|i| strides[i].saturating_mul(count - 1).saturating_add(first.matrices[i].argument.offset));
-    first.moved_to(offsets, &LAST).submit(request, count as f64, |call| match count {
-        1 => ops::gemm(call, first.product(alpha, beta)),
-        _ => ops::gemm_strided(call, first.product(alpha, beta), first.in_use(strides), count),
+    first.moved_to(offsets, &LAST).submit(request, count as f64, |call| {
+        ops::gemm_strided(call, first.product(alpha, beta), first.in_use(strides), count)
     })
 }
 
