@@ -53,7 +53,7 @@ macro_rules! elements {
 
         impl Show for $type {
             fn show(&self, formatter: &mut Formatter<'_>) -> fmt::Result {
-                self.scalar().fmt(formatter)
+                as_written(*self).fmt(formatter)
             }
         }
     )*};
@@ -65,6 +65,16 @@ elements! {
     FloatComplex: ComplexSingle, |value| Scalar { re: value.re.into(), im: value.im.into() };
     DoubleComplex: ComplexDouble, |value| Scalar { re: value.re, im: value.im };
     cl_half: Half, |bits| Scalar::real(half_value(bits));
+}
+
+/// The scalar that prints as the caller would write it: 0.1f as 0.1, and not 0.10000000149011612.
+fn as_written<T: Element>(element: T) -> Scalar {
+    let Scalar { re, im } = element.scalar();
+    let shortest = |part: f64| match T::PRECISION.is_double() {
+        true => part,
+        false => (part as f32).to_string().parse().unwrap_or(part),
+    };
+    Scalar { re: shortest(re), im: shortest(im) }
 }
 
 fn half_value(bits: cl_half) -> f64 {
