@@ -1,13 +1,14 @@
 # make                 build, and stage an installed tree in build/stage
 # make demo            run two examples and time a large product
-# make test            run the test-* targets below, but for test-from-git
+# make examples        run every example
+# make test            run test-rust, test-verify, test-c and test-packages
 # make soak            run random calls from many threads for SOAK_SECONDS
 # make memcheck        run the C suite under LeakSanitizer
 # make install         PREFIX, LIBDIR and DESTDIR are settable; make uninstall takes the same
 # make dist            build a tarball and a .deb in build/dist
 # make headers         regenerate include/ after a change to src/capi
 #
-# demo, test, soak and memcheck install the system packages that they lack.
+# Targets that run something install the system packages that they lack. docs/install.md has more.
 
 PREFIX ?= /usr/local
 LIBDIR ?= lib
@@ -24,7 +25,7 @@ IN_C_TESTS := -C c-tests PREFIX="$(STAGE)" LIBDIR="$(STAGE)/lib" BUILD="$(CURDIR
 IN_EXAMPLES := -C examples-c PREFIX="$(STAGE)" LIBDIR="$(STAGE)/lib" BUILD="$(EXAMPLES)"
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo test test-rust test-verify test-c test-examples test-packages test-from-git soak memcheck \
+.PHONY: all demo examples test test-rust test-verify test-c test-packages test-from-git soak memcheck \
 	install uninstall dist headers check-headers clean needs-demo needs-test
 # Prerequisites are in order: packages come before the build, and each test has the machine to itself.
 .NOTPARALLEL:
@@ -49,7 +50,10 @@ demo: needs-demo all
 	build/examples-c/sgemv
 	build/stage/bin/clblas bench --peers none sgemm:2048
 
-test: test-rust test-verify test-c test-examples test-packages
+examples: needs-demo all
+	@$(MAKE) -s $(IN_EXAMPLES) run
+
+test: test-rust test-verify test-c test-packages
 	@echo "All tests passed."
 
 test-rust: needs-test all
@@ -60,9 +64,6 @@ test-verify: needs-test all
 
 test-c: needs-test all
 	$(MAKE) -s -j2 $(IN_C_TESTS) test
-
-test-examples: needs-test all
-	$(MAKE) -s $(IN_EXAMPLES) run
 
 test-packages: needs-test dist
 	packaging/tests/packages.sh

@@ -74,6 +74,7 @@ else
     # Even beside a GPU: tests of two devices in one context get them from PoCL.
     need pocl-opencl-icd "PoCL, which makes an OpenCL device of the CPU" "$scratch/has-device" "Portable Computing"
     need g++ "a C++ compiler" command -v "${CXX:-g++}"
+    need clang "Clang" command -v clang
     need oclgrind "Oclgrind, the OpenCL simulator" command -v oclgrind
     need libblas-test "Netlib's BLAS testers, in the folder NETLIB_TESTERS" has_netlib_testers
     need cmake "CMake" command -v cmake
@@ -81,7 +82,6 @@ else
 fi
 if [ "$1" = ci ]; then
     need git "Git" command -v git
-    need clang "Clang" command -v clang
     need libclc-14 "libclc 14" dpkg -L libclc-14
     need python3-pip "pip, to fetch ptxas" python3 -m pip --version
 fi
