@@ -63,7 +63,7 @@ fn cpu(kernel: Kernel, precision: Precision, device: &DeviceInfo) -> [usize; 6] 
     let block_rows = vectors_in(if vector_bytes == 64 { 1024 } else { 512 }) / vectors;
     let depth = if precision.is_double() { 256 } else { 384 };
     match kernel {
-        Map => [1, 1, 4, 1, vectors_in(32 << 10), width],
+        Map => [1, 1, 4, 1, 512, width],
         Dot | Sum | Norm | Largest => [1, 1, 4, 1, 1, width],
         Givens => [1, 1, 1, 1, 1, element],
         Combine | MatvecThin => [1, 1, 4096, 1, 1, element],

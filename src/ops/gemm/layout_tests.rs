@@ -3,6 +3,7 @@
 use std::ptr::{null, null_mut};
 
 use cl_sys::*;
+use once_cell::sync::Lazy;
 
 use super::plan::Plan;
 use super::task::{Product, Task};
@@ -18,22 +19,22 @@ const ROWS: usize = 261;
 const COLUMNS: usize = 133;
 const DEPTH: usize = 77;
 
-/// They last as long as the process.
-fn context_and_queue() -> (Context, Queue) {
+/// Made once, because PoCL's first device query is not thread-safe.
+static CONTEXT_AND_QUEUE: Lazy<(Context, Queue)> = Lazy::new(|| {
     let (mut platform, mut device) = (null_mut(), null_mut());
-    // SAFETY: each call gets room for the one handle that it is asked for.
+    // SAFETY: each call gets room for the one handle that it is asked for, and nothing is released.
     unsafe {
         assert_eq!(clGetPlatformIDs(1, &mut platform, null_mut()), CL_SUCCESS);
         assert_eq!(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &mut device, null_mut()), CL_SUCCESS);
         let context = clCreateContext(null(), 1, &device, None, null_mut(), null_mut());
         (Context::from_raw(context), Queue::from_raw(clCreateCommandQueue(context, device, 0, null_mut())))
     }
-}
+});
 
 /// Packs column-major A and B, whose storage is `elements` from offsets 0 and 1. A is then read along
 /// its lines, and B along its depth. Returns the plan and the panels of each.
 fn pack(kernel: Kernel, precision: Precision, elements: &[u8]) -> (Plan, [Vec<u8>; 2]) {
-    let (context, queue) = context_and_queue();
+    let (context, queue) = *CONTEXT_AND_QUEUE;
     let source = Buffer::with_contents(context, elements).unwrap();
     let task = Task::new(Product {
         alpha: Scalar::ONE,
