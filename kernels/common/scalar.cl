@@ -36,11 +36,14 @@
 #define UNROLL _Pragma("unroll")
 #endif
 
-// For loops that a CPU runs over arrays in its cache, and a GPU over registers.
+// For loops that a CPU runs over arrays in its cache, and a GPU over registers. On a CPU's rare paths
+// they stay loops, because the size of the code is the time that a first call takes.
 #if CPU_STYLE
 #define GPU_UNROLL
+#define GPU_ONLY_UNROLL _Pragma("nounroll")
 #else
 #define GPU_UNROLL UNROLL
+#define GPU_ONLY_UNROLL UNROLL
 #endif
 
 // An expression, not a call of fma(): CPU drivers split wide calls in halves, and a device without

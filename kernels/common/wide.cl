@@ -68,7 +68,7 @@ INLINE real sum_of_parts(wide v) {
 INLINE wide with_real_lane(wide v, long lane) {
     if (!COMPLEX || lane < 0 || lane >= LANES) return v;
     Lanes lanes = {v};
-    GPU_UNROLL for (int l = 0; l < LANES; l++) if (l == lane) lanes.lane[l] = real_part(lanes.lane[l]);
+    GPU_ONLY_UNROLL for (int l = 0; l < LANES; l++) if (l == lane) lanes.lane[l] = real_part(lanes.lane[l]);
     return lanes.whole;
 }
 
@@ -128,14 +128,14 @@ INLINE void store_wide(global stored *to, wide v) { ((global WideInMemory *)to)-
 // Elements `first` and onwards, one at a time. Those outside `present` are zero, and not touched.
 INLINE wide gather(global const stored *start, long stride, int first, int2 present) {
     Lanes lanes = {WIDE_ZERO};
-    GPU_UNROLL for (int l = 0; l < LANES; l++)
+    GPU_ONLY_UNROLL for (int l = 0; l < LANES; l++)
         if (present.x <= first + l && first + l < present.y) lanes.lane[l] = load(start + (first + l) * stride);
     return lanes.whole;
 }
 
 INLINE void scatter(global stored *start, long stride, int first, int2 present, wide v) {
     Lanes lanes = {v};
-    GPU_UNROLL for (int l = 0; l < LANES; l++)
+    GPU_ONLY_UNROLL for (int l = 0; l < LANES; l++)
         if (present.x <= first + l && first + l < present.y) store(start + (first + l) * stride, lanes.lane[l]);
 }
 

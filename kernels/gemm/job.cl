@@ -11,7 +11,7 @@
 // Counted in elements. Each tile's depth is cut into parts of `span`. The panels of A and B start at
 // bytes `a_start` and `b_start` of the workspace.
 typedef struct {
-    long tile_rows, tile_columns, tiles_down, tiles_across, span, strides[3], a_start, b_start;
+    long tile_rows, tile_columns, tiles_down, tiles_across, span, a_stride, b_stride, c_stride, a_start, b_start;
 } Plan;
 
 // One product of a batch whose offsets and scalars follow no rule.
@@ -21,7 +21,7 @@ typedef struct {
 } Entry;
 
 INLINE long operand_offset(Plan plan, global const Entry *entries, uint product, int operand) {
-    return entries ? entries[product].offsets[operand] : product * plan.strides[operand];
+    return entries ? entries[product].offsets[operand] : product * (operand == 0 ? plan.a_stride : operand == 1 ? plan.b_stride : plan.c_stride);
 }
 
 INLINE int step_count(Matrix lines) { return (int)((view_columns(lines) + STEP - 1) / STEP); }

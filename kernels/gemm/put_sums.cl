@@ -8,7 +8,7 @@
 #define SUM_COUNT (ITEM_COLUMNS * ITEM_ROWS)
 #define WIDE_BYTES (WIDTH * (DOUBLE ? 8 : 4))
 #define BATCH_BYTES (SUM_COUNT * WIDE_BYTES > 256 ? 64 : 128)
-#define BATCH (CPU_STYLE ? ITEM_ROWS : SMALLER(BATCH_BYTES / WIDE_BYTES, SUM_COUNT))
+#define BATCH (CPU_STYLE ? 1 : SMALLER(BATCH_BYTES / WIDE_BYTES, SUM_COUNT))
 
 // The rows that exist in a column, counted from `row`.
 INLINE int2 present_in(Matrix c, long row, long column) {
@@ -44,8 +44,10 @@ INLINE void blend(Output out, wide (*sums)[ITEM_ROWS], int first_c, int first_r,
 }
 
 INLINE void blend_all(Output out, wide (*sums)[ITEM_ROWS], long row, long column, bool plain) {
-    GPU_UNROLL for (int c = 0; c < ITEM_COLUMNS; c += (BATCH + ITEM_ROWS - 1) / ITEM_ROWS)
-        GPU_UNROLL for (int r = 0; r < ITEM_ROWS; r += BATCH) blend(out, sums, c, r, row, column, plain);
+    GPU_ONLY_UNROLL for (int c = 0; c < ITEM_COLUMNS; c += (BATCH + ITEM_ROWS - 1) / ITEM_ROWS) {
+        if (plain) UNROLL for (int r = 0; r < ITEM_ROWS; r += BATCH) blend(out, sums, c, r, row, column, true);
+        else GPU_ONLY_UNROLL for (int r = 0; r < ITEM_ROWS; r += BATCH) blend(out, sums, c, r, row, column, false);
+    }
 }
 
 INLINE void put_sums(Job job, wide (*sums)[ITEM_ROWS], long row, long column) {
@@ -54,7 +56,7 @@ INLINE void put_sums(Job job, wide (*sums)[ITEM_ROWS], long row, long column) {
     global stored *corner = job.out.data + c.offset + row + column * c.step;
 
     if (job.partial) {
-        GPU_UNROLL for (int j = 0; j < ITEM_COLUMNS; j++) {
+        GPU_ONLY_UNROLL for (int j = 0; j < ITEM_COLUMNS; j++) {
             global value *start = job.partial + row + (column + COLUMN_OFFSET(j)) * job.partial_step;
             UNROLL for (int r = 0; r < ITEM_ROWS; r++) *(global wide *)(start + ROW_OFFSET(r)) = sums[j][r];
         }

@@ -49,8 +49,8 @@ KERNEL multiply(MULTIPLY_PARAMETERS) {
         long origin = PACKED ? 0 : step.from;
 #if !PACKED
         long pitch = (step.to - step.from) * PARTS;
-        pack_block(a_panels, pitch * A_LINES, a_start, a, job.rows, step, A_LINES, true);
-        pack_block(b_panels, pitch * B_LINES, b_start, b, job.columns, step, B_LINES, false);
+        _Pragma("nounroll") for (int is_a = 0; is_a < 2; is_a++)
+            pack_block(is_a ? a_panels : b_panels, pitch, is_a ? a_start : b_start, is_a ? a : b, is_a ? job.rows : job.columns, step, is_a);
 #endif
         for (int j = 0; job.columns.from + j * B_LINES < job.columns.to; j++) {
             Range columns = range(job.columns.from + j * B_LINES, job.columns.from + (j + 1) * B_LINES);

@@ -21,55 +21,64 @@
 #define PREFETCH(address)
 #endif
 
-// `lines` and `expanded` are constants.
-INLINE void pack_cell(PANEL_SPACE real *restrict cell, global const stored *restrict data, Matrix m, long line,
-                      Range depth, int lines, bool expanded) {
-    int count = (int)(depth.to - depth.from), elements = expanded ? lines / PARTS : lines;
-    int present = window(range(0, view_rows(m)), line, elements).y;
+#define LINES_OF(is_a) ((is_a) ? A_LINES : B_LINES)
+#define ELEMENTS_OF(is_a) ((is_a) ? A_LINES / PARTS : B_LINES)
+
+// A whole cell that is contiguous one way or the other. Only this is compiled for each operand, as
+// `is_a` is a constant here.
+INLINE void copy_cell(PANEL_SPACE real *restrict cell, global const stored *restrict start, Strided from, int count, bool is_a) {
+    if (from.row_stride == 1) {
+        _Pragma("nounroll") for (int k = 0; k < count; k++, start += from.column_stride) {
+            for (int l = 0; l < ELEMENTS_OF(is_a); l++) {
+                value element = conjugate_if(from.conjugated, load(start + l));
+                PUT_REALS(cell, LINES_OF(is_a), l, k, element, is_a);
+            }
+        }
+        return;
+    }
+    _Pragma("nounroll") for (int l = 0; l < ELEMENTS_OF(is_a); l++, start += from.row_stride) {
+        PREFETCH(start + 2 * CELL);
+        UNROLL for (int k = 0; k < CELL; k++) {
+            value element = conjugate_if(from.conjugated, load(start + k));
+            PUT_REALS(cell, LINES_OF(is_a), l, k, element, is_a);
+        }
+    }
+}
+
+INLINE void pack_cell(PANEL_SPACE real *cell, global const stored *data, Matrix m, long line, Range depth, bool is_a) {
+    int count = (int)(depth.to - depth.from), present = (int)min(view_rows(m) - line, (long)ELEMENTS_OF(is_a));
     Range rows = range(line, line + present);
     Strided from;
     bool has_strides = find_strides(m, rows, depth, &from);
     global const stored *start = data + from.start;
 
-    if (has_strides && present == elements && from.row_stride == 1) {
-        for (int k = 0; k < count; k++) {
-            for (int l = 0; l < elements; l++) {
-                value element = conjugate_if(from.conjugated, load(start + k * from.column_stride + l));
-                PUT_REALS(cell, lines, l, k, element, expanded);
-            }
-        }
-    } else if (has_strides && present == elements && from.column_stride == 1 && count == CELL) {
-        _Pragma("nounroll") for (int l = 0; l < elements; l++) {
-            PREFETCH(start + l * from.row_stride + 2 * CELL);
-            UNROLL for (int k = 0; k < CELL; k++) {
-                value element = conjugate_if(from.conjugated, load(start + l * from.row_stride + k));
-                PUT_REALS(cell, lines, l, k, element, expanded);
-            }
-        }
-    } else {
-        for (int i = 0; i < count * PARTS * lines; i++) cell[i] = 0;
-        if (is_empty(overlap(nonzero_columns(m, rows), depth))) return;
-        _Pragma("nounroll") for (int k = 0; k < count; k++) {
-            _Pragma("nounroll") for (int l = 0; l < present; l++) {
-                value found = has_strides ? conjugate_if(from.conjugated, load(start + l * from.row_stride + k * from.column_stride))
-                                          : element(data, m, line + l, depth.from + k);
-                PUT_REALS(cell, lines, l, k, found, expanded);
-            }
+    if (has_strides && present == ELEMENTS_OF(is_a) && (from.row_stride == 1 || count == CELL)) {
+        if (is_a) copy_cell(cell, start, from, count, true);
+        else copy_cell(cell, start, from, count, false);
+        return;
+    }
+    for (int i = 0; i < count * PARTS * LINES_OF(is_a); i++) cell[i] = 0;
+    if (is_empty(overlap(nonzero_columns(m, rows), depth))) return;
+    _Pragma("nounroll") for (int k = 0; k < count; k++) {
+        _Pragma("nounroll") for (int l = 0; l < present; l++) {
+            value found = has_strides ? conjugate_if(from.conjugated, load(start + l * from.row_stride + k * from.column_stride))
+                                      : element(data, m, line + l, depth.from + k);
+            PUT_REALS(cell, LINES_OF(is_a), l, k, found, is_a);
         }
     }
 }
 
-// Packs a block, cell by cell in the order of its storage. Panels are `panel_reals` apart.
-INLINE void pack_block(PANEL_SPACE real *panels, long panel_reals, global const stored *data, Matrix m, Range rows,
-                       Range depth, int lines, bool expanded) {
-    int elements = expanded ? lines / PARTS : lines;
-    int down = (int)(rows.to - rows.from + elements - 1) / elements, across = (int)(depth.to - depth.from + CELL - 1) / CELL;
-    int inner_count = has(m, TRANSPOSED) ? across : down, outer_count = has(m, TRANSPOSED) ? down : across;
-    for (int outer = 0; outer < outer_count; outer++) {
-        for (int inner = 0; inner < inner_count; inner++) {
-            int panel = has(m, TRANSPOSED) ? outer : inner, k = (has(m, TRANSPOSED) ? inner : outer) * CELL;
-            pack_cell(panels + panel * panel_reals + k * PARTS * lines, data, m, rows.from + panel * elements,
-                      range(depth.from + k, min(depth.from + k + CELL, depth.to)), lines, expanded);
+// Packs a block, cell by cell in the order of its storage. A panel has room for `pitch` reals of depth.
+INLINE void pack_block(PANEL_SPACE real *panels, long pitch, global const stored *data, Matrix m, Range rows, Range depth, bool is_a) {
+    int down = (int)(rows.to - rows.from + ELEMENTS_OF(is_a) - 1) / ELEMENTS_OF(is_a), across = (int)(depth.to - depth.from + CELL - 1) / CELL;
+    int panel = 0, k = 0;
+    for (int cell = 0; cell < down * across; cell++) {
+        pack_cell(panels + (panel * pitch + k * CELL * PARTS) * LINES_OF(is_a), data, m, rows.from + panel * ELEMENTS_OF(is_a),
+                  range(depth.from + k * CELL, min(depth.from + (k + 1) * CELL, depth.to)), is_a);
+        if (has(m, TRANSPOSED)) {
+            if (++k == across) k = 0, panel++;
+        } else {
+            if (++panel == down) panel = 0, k++;
         }
     }
 }
