@@ -9,6 +9,11 @@ use num_complex::Complex64;
 /// Anything that holds a buffer's elements.
 pub trait Elements: Sync {
     fn get(&self, index: usize) -> Complex64;
+
+    /// Appends the elements with these indices.
+    fn get_run(&self, indices: Range<usize>, values: &mut Vec<Complex64>) {
+        values.extend(indices.map(|index| self.get(index)));
+    }
 }
 
 /// An array may be shorter than the buffer that it stands for, and then repeats. That spares the
@@ -35,6 +40,13 @@ impl Array {
         start..start + size
     }
 
+    /// Overwrites the elements from `start` on with some of another array's. Neither may repeat there.
+    pub fn copy_run(&mut self, start: usize, source: &Self, indices: Range<usize>) {
+        let size = self.precision.element_bytes();
+        let bytes = &source.bytes[indices.start * size..indices.end * size];
+        self.bytes[start * size..][..bytes.len()].copy_from_slice(bytes);
+    }
+
     #[inline]
     pub fn set(&mut self, index: usize, value: Complex64) {
         let span = self.span(index);
@@ -52,17 +64,29 @@ impl Array {
     }
 }
 
+#[inline(always)]
+fn decode(precision: Precision, bytes: &[u8]) -> Complex64 {
+    let single = |part: usize| f64::from(f32::from_ne_bytes(bytes.as_chunks().0[part]));
+    let double = |part: usize| f64::from_ne_bytes(bytes.as_chunks().0[part]);
+    match precision {
+        Precision::Half => f16::from_ne_bytes(bytes.as_chunks().0[0]).to_f64().into(),
+        Precision::Single => single(0).into(),
+        Precision::Double => double(0).into(),
+        Precision::ComplexSingle => Complex64::new(single(0), single(1)),
+        Precision::ComplexDouble => Complex64::new(double(0), double(1)),
+    }
+}
+
 impl Elements for Array {
     fn get(&self, index: usize) -> Complex64 {
-        let bytes = &self.bytes[self.span(index)];
-        let single = |part: usize| f64::from(f32::from_ne_bytes(bytes.as_chunks().0[part]));
-        let double = |part: usize| f64::from_ne_bytes(bytes.as_chunks().0[part]);
-        match self.precision {
-            Precision::Half => f16::from_ne_bytes(bytes.as_chunks().0[0]).to_f64().into(),
-            Precision::Single => single(0).into(),
-            Precision::Double => double(0).into(),
-            Precision::ComplexSingle => Complex64::new(single(0), single(1)),
-            Precision::ComplexDouble => Complex64::new(double(0), double(1)),
+        decode(self.precision, &self.bytes[self.span(index)])
+    }
+
+    fn get_run(&self, indices: Range<usize>, values: &mut Vec<Complex64>) {
+        let size = self.precision.element_bytes();
+        match self.bytes.get(indices.start * size..indices.end * size) {
+            Some(bytes) => values.extend(bytes.chunks_exact(size).map(|bytes| decode(self.precision, bytes))),
+            None => values.extend(indices.map(|index| self.get(index))),
         }
     }
 }

@@ -10,7 +10,7 @@ pub fn host_threads() -> usize {
     thread::available_parallelism().map_or(1, NonZero::get)
 }
 
-/// Does `work` for each job, on threads that each have a library's queue to themselves. The results keep the jobs' order.
+/// Like [`on_each`], with as many libraries as there are threads.
 pub fn on_libraries<J: Sync, T: Send>(
     threads: usize,
     open: impl Fn() -> Result<Library>,
@@ -18,6 +18,15 @@ pub fn on_libraries<J: Sync, T: Send>(
     work: impl Fn(&Library, &J) -> T + Sync,
 ) -> Result<Vec<T>> {
     let libraries = (0..threads.min(jobs.len())).map(|_| open()).collect::<Result<Vec<_>>>()?;
+    Ok(on_each(&libraries, jobs, work))
+}
+
+/// Does `work` for each job, with a thread for each library. The results keep the jobs' order.
+pub fn on_each<J: Sync, T: Send>(
+    libraries: &[Library],
+    jobs: &[J],
+    work: impl Fn(&Library, &J) -> T + Sync,
+) -> Vec<T> {
     let next = AtomicUsize::new(0);
     let take_jobs = |library| {
         let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
@@ -31,5 +40,5 @@ pub fn on_libraries<J: Sync, T: Send>(
             .collect()
     });
     results.sort_by_key(|&(index, _)| index);
-    Ok(results.into_iter().map(|(_, result)| result).collect())
+    results.into_iter().map(|(_, result)| result).collect()
 }

@@ -17,7 +17,7 @@ use num_complex::Complex64;
 pub use conditions::{Conditions, restart_with};
 pub use data::Data;
 pub use flags::{Codes, Diag, Order, Side, Transpose, Uplo};
-pub use operand::{Access, Operand, Storage, Structure};
+pub use operand::{Access, LONGEST_RUN, Operand, Run, Storage, Structure};
 pub use routine::{Batching, Family, Format, Function, Parameter, RESULT, Routine, SCRATCH};
 pub use syntax::{parse_engine, parse_style};
 

@@ -9,6 +9,8 @@ use super::Order;
 
 /// Elements after an operand that catch a write past its end.
 const TAIL_GUARD: usize = 32;
+/// Keeps what is made of a run in the cache.
+pub const LONGEST_RUN: usize = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
@@ -40,6 +42,14 @@ pub enum Structure {
     UnitDiagonal,
     Symmetric,
     Hermitian,
+}
+
+/// Neighbouring elements of one line: a column or a row, whichever is contiguous.
+pub struct Run {
+    pub line: usize,
+    pub places: Range<usize>,
+    /// The index in the buffer of the first.
+    pub start: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -80,7 +90,7 @@ impl Operand {
     }
 
     /// Matrices that have memory of their own: a stride of 0 shares one.
-    fn distinct_matrices(&self) -> usize {
+    pub fn distinct_matrices(&self) -> usize {
         if self.stride == 0 { 1 } else { self.batch_count }
     }
 
@@ -96,7 +106,6 @@ impl Operand {
     /// The index in the buffer of a stored element.
     #[inline]
     pub fn position(&self, batch: usize, row: usize, column: usize) -> usize {
-        // A line is a column or a row, whichever is contiguous.
         let (line, place, before_diagonal) = match self.order {
             Order::Column => (column, row, self.above),
             Order::Row => (row, column, self.below),
@@ -114,14 +123,36 @@ impl Operand {
             }
     }
 
-    /// Visits (batch, row, column) of every stored element, line by line.
+    /// The stored part of each line of one matrix, in pieces that are contiguous in the buffer.
+    pub fn runs(&self, batch: usize) -> impl Iterator<Item = Run> {
+        let longest =
+            if matches!(self.storage, Storage::Vector(step) if step != 1) { 1 } else { LONGEST_RUN };
+        (0..self.lines()).flat_map(move |line| {
+            let places =
+                if self.order == Order::Column { self.stored_rows(line) } else { self.stored_columns(line) };
+            places.clone().step_by(longest).map(move |first| {
+                let (row, column) = self.coordinates(line, first);
+                Run {
+                    line,
+                    places: first..places.end.min(first + longest),
+                    start: self.position(batch, row, column),
+                }
+            })
+        })
+    }
+
+    /// The row and column of a place in a line.
+    pub fn coordinates(&self, line: usize, place: usize) -> (usize, usize) {
+        if self.order == Order::Column { (place, line) } else { (line, place) }
+    }
+
+    /// Visits (batch, row, column) of every stored element.
     pub fn for_each_stored(&self, mut visit: impl FnMut(usize, usize, usize)) {
         for batch in 0..self.distinct_matrices() {
-            for line in 0..self.lines() {
-                match self.order {
-                    Order::Column => self.stored_rows(line).for_each(|row| visit(batch, row, line)),
-                    Order::Row => self.stored_columns(line).for_each(|column| visit(batch, line, column)),
-                }
+            for Run { line, places, .. } in self.runs(batch) {
+                places
+                    .map(|place| self.coordinates(line, place))
+                    .for_each(|(row, column)| visit(batch, row, column));
             }
         }
     }

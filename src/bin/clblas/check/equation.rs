@@ -12,11 +12,11 @@ use super::view::View;
 use crate::call::Operand;
 
 /// Multiply-adds that are cheap enough to spend on any call.
-const BUDGET: usize = 1 << 15;
+const BUDGET: usize = 1 << 14;
 /// Entries sampled from a call that is too large to test entry by entry.
 const SAMPLES: usize = 64;
 /// Multiply-adds for all samples together.
-const SAMPLING_BUDGET: usize = 1 << 20;
+const SAMPLING_BUDGET: usize = 1 << 18;
 
 /// How much of a large result is tested.
 #[derive(Clone, Copy, PartialEq)]
@@ -51,6 +51,23 @@ impl Expression<'_> {
         }
     }
 
+    /// The part of this matrix that `output` stores, times a vector.
+    fn times(&self, vector: &[Sum], output: &Operand) -> Vec<Sum> {
+        let is_triangle = output.below == 0 || output.above == 0;
+        match *self {
+            Self::Plain(view) => view.times(vector, false),
+            Self::Product(left, right) if is_triangle => triangle_times(left, right, vector, output),
+            Self::Product(left, right) => left.times(&right.times(vector, true), true),
+            Self::Kronecker(outer, inner) => {
+                let by_block: Vec<_> =
+                    vector.chunks(inner.columns()).map(|part| inner.times(part, true)).collect();
+                let across = |row: usize| by_block.iter().map(|block| block[row]).collect::<Vec<_>>();
+                let by_row: Vec<_> = (0..inner.rows()).map(|row| outer.times(&across(row), true)).collect();
+                (0..output.rows).map(|row| by_row[row % inner.rows()][row / inner.rows()]).collect()
+            }
+        }
+    }
+
     /// The most terms in an entry.
     fn depth(&self) -> usize {
         match self {
@@ -79,10 +96,9 @@ impl Equation<'_> {
     ) -> Result<()> {
         let Operand { rows, columns, .. } = *self.output;
         let depth = self.depth();
-        let entry_by_entry = rows.saturating_mul(columns).saturating_mul(depth);
-        let probing = rows * columns + depth * (rows + columns);
-        if entry_by_entry <= BUDGET / shares || (coverage == Coverage::Whole && entry_by_entry <= 2 * probing)
-        {
+        let is_cheap = rows.saturating_mul(columns).saturating_mul(depth) <= BUDGET / shares;
+        // A probe gains nothing on level 1.
+        if is_cheap || (coverage == Coverage::Whole && columns == 1 && rows.min(depth) == 1) {
             return (0..rows).try_for_each(|row| {
                 self.output.stored_columns(row).try_for_each(|column| self.test_entry(tolerance, row, column))
             });
@@ -122,21 +138,26 @@ impl Equation<'_> {
     /// Multiplies both sides by a random vector. Small integers keep exact results exact, so that a
     /// single wrong entry shows.
     fn probe(&self, tolerance: Tolerance, random: &mut Rng) -> Result<()> {
-        let Operand { rows, columns, below, .. } = *self.output;
-        let weights: Vec<f64> =
-            (0..columns).map(|_| [-3.0, -2.0, -1.0, 1.0, 2.0, 3.0][random.usize(..6)]).collect();
-        let mut got = Probe::new(self.got, &weights);
-        let mut wanted: Vec<_> =
-            self.wanted.iter().map(|&(scale, term)| (scale, Probe::new(term, &weights))).collect();
-        for step in 0..rows {
-            // A triangle is taken from its shortest row, so that columns only ever join in.
-            let row = if below == 0 { rows - 1 - step } else { step };
-            let span = self.output.stored_columns(row);
-            let got = got.row(row, span.clone());
-            let wanted: Sum =
-                wanted.iter_mut().map(|(scale, probe)| probe.row(row, span.clone()) * *scale).sum();
-            let weight = weights[span.clone()].iter().map(|weight| weight.abs()).sum();
-            let comparison = Comparison { got, wanted, running: wanted.size, depth: self.depth(), weight };
+        let Operand { rows, columns, .. } = *self.output;
+        let mut weight = || Sum::from([-3.0, -2.0, -1.0, 1.0, 2.0, 3.0][random.usize(..6)]);
+        let weights: Vec<_> = (0..columns).map(|_| weight()).collect();
+        let mut weight_before = vec![0.0];
+        weights
+            .iter()
+            .enumerate()
+            .for_each(|(index, weight)| weight_before.push(weight_before[index] + weight.size));
+        let got = self.got.times(&weights, self.output);
+        let terms: Vec<_> =
+            self.wanted.iter().map(|(scale, term)| (*scale, term.times(&weights, self.output))).collect();
+        let depth = self.depth();
+        for row in 0..rows {
+            let terms = terms.iter().map(|(scale, term)| term[row] * *scale);
+            let (wanted, span): (Sum, _) = (terms.clone().sum(), self.output.stored_columns(row));
+            // In a sum of several entries, their running sums can only be bounded.
+            let running =
+                if columns == 1 { terms.map(|term| term.value.l1_norm()).sum() } else { wanted.size };
+            let weight = weight_before[span.end] - weight_before[span.start];
+            let comparison = Comparison { got: got[row], wanted, running, depth, weight };
             let verdict =
                 tolerance.judge(comparison, || format!("a weighted sum of row {row} of {}", self.label));
             if verdict.is_err() {
@@ -149,34 +170,17 @@ impl Equation<'_> {
     }
 }
 
-/// An expression times a vector, row by row.
-struct Probe<'a> {
-    expression: Expression<'a>,
-    weights: &'a [f64],
-    /// For a product: the `folded` columns of its right factor times their weights.
-    right_times_weights: Vec<Sum>,
-    folded: Range<usize>,
-}
-
-impl<'a> Probe<'a> {
-    fn new(expression: Expression<'a>, weights: &'a [f64]) -> Self {
-        Self { expression, weights, right_times_weights: Vec::new(), folded: 0..0 }
-    }
-
-    /// `columns` must include those of the previous call.
-    fn row(&mut self, row: usize, columns: Range<usize>) -> Sum {
-        let weight = |column: usize| Complex64::from(self.weights[column]);
-        let Expression::Product(left, right) = self.expression else {
-            return columns.map(|column| self.expression.entry(row, column) * weight(column)).sum();
-        };
-        let sums = &mut self.right_times_weights;
-        sums.resize(right.rows(), Sum::default());
-        for column in columns.clone().filter(|column| !self.folded.contains(column)) {
-            for p in right.transposed().span(column) {
-                sums[p] = sums[p] + Sum::from(right.at(p, column)) * weight(column);
-            }
+/// The triangle of `left` times `right` that `output` stores, times a vector. Rows are taken from the
+/// shortest on, so that each adds one column to the sums that the previous one used.
+fn triangle_times(left: View, right: View, vector: &[Sum], output: &Operand) -> Vec<Sum> {
+    let mut product = vec![Sum::default(); output.rows];
+    let mut sums = vec![Sum::default(); right.rows()];
+    for step in 0..output.rows {
+        let row = if output.below == 0 { output.rows - 1 - step } else { step };
+        for (p, sum) in sums.iter_mut().enumerate() {
+            *sum = *sum + vector[row] * right.at(p, row);
+            product[row] = product[row] + *sum * left.at(row, p);
         }
-        self.folded = columns;
-        left.span(row).map(|p| sums[p] * left.at(row, p)).sum()
     }
+    product
 }

@@ -24,10 +24,9 @@ pub fn check_guards(call: &Call, operand: &Operand, before: &Array, after: &Arra
     }
     let mut undone = after.clone();
     if operand.access != Access::Read && !(0..call.batch_count).all(|batch| call.changes_nothing(batch)) {
-        operand.for_each_stored(|batch, row, column| {
-            let span = before.span(operand.position(batch, row, column));
-            undone.bytes[span.clone()].copy_from_slice(&before.bytes[span]);
-        });
+        for run in (0..operand.distinct_matrices()).flat_map(|batch| operand.runs(batch)) {
+            undone.copy_run(run.start, before, run.start..run.start + run.places.len());
+        }
     }
     if undone != *before {
         let same_bytes = undone.bytes.iter().zip(&before.bytes).take_while(|(new, old)| new == old).count();

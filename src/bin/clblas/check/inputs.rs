@@ -1,18 +1,20 @@
 //! The contents of a call's buffers before it runs.
 
+use fastrand::Rng;
 use num_complex::Complex64;
 
 use super::reference::sided_product;
 use super::values::Values;
 use super::view::View;
 use crate::array::Array;
-use crate::call::{Access, Call, Data, Family, Operand, Parameter, Storage, Structure};
+use crate::call::{Access, Call, Data, Family, LONGEST_RUN, Operand, Parameter, Run, Storage, Structure};
 
 const NAN: Complex64 = Complex64::new(f64::NAN, f64::NAN);
 /// Around outputs. A NaN would not do: it survives being updated.
 const GUARD: Complex64 = Complex64::new(-777.25, 333.5);
 /// Elements after which a large operand repeats. A prime, so that no two nearby lines are alike.
 const PERIOD: usize = 262_139;
+const POOL: usize = 3 * LONGEST_RUN;
 
 pub struct Inputs {
     pub operands: Vec<Operand>,
@@ -77,19 +79,32 @@ fn is_read(call: &Call, operand: &Operand, batch: usize) -> bool {
 fn poisoned(call: &Call, operand: &Operand, mut values: Values) -> Array {
     let background = if operand.access == Access::Read { NAN } else { GUARD };
     let mut array = Array::filled(operand.precision, operand.buffer_length(), background);
-    let read: Vec<bool> = (0..call.batch_count).map(|batch| is_read(call, operand, batch)).collect();
-    let changes = !call.changes_nothing(0);
-    operand.for_each_stored(|batch, row, column| {
-        let value = match operand.structure {
-            _ if !read[batch] => NAN,
-            Structure::UnitDiagonal if row == column => NAN,
-            Structure::Hermitian if row == column && changes => {
-                Complex64::new(values.next(row, row).re, f64::NAN)
+    let has_real_diagonal = operand.structure == Structure::Hermitian && !call.changes_nothing(0);
+    let mut entry = |row, column| match operand.structure {
+        Structure::UnitDiagonal if row == column => NAN,
+        _ if row == column && has_real_diagonal => Complex64::new(values.next(row, row).re, f64::NAN),
+        _ => values.next(row, column),
+    };
+    // A large operand is put together from random stretches of a pool, at the speed of copying.
+    let is_pooled = operand.buffer_length() > 2 * POOL && matches!(call.data, Data::Uniform | Data::Integers);
+    let mut pool = Array::filled(operand.precision, if is_pooled { POOL } else { 0 }, NAN);
+    (0..POOL).take_while(|_| is_pooled).for_each(|index| pool.set(index, entry(0, 1)));
+    let mut random = Rng::with_seed(call.seed + operand.name as u64).fork();
+    for batch in 0..operand.distinct_matrices() {
+        let is_read = is_read(call, operand, batch);
+        for Run { line, places, start } in operand.runs(batch) {
+            let mut one_by_one = places.clone();
+            if is_pooled && is_read {
+                let first = random.usize(..POOL - places.len());
+                array.copy_run(start, &pool, first..first + places.len());
+                one_by_one = places.start.max(line)..places.end.min(line + 1);
             }
-            _ => values.next(row, column),
-        };
-        array.set(operand.position(batch, row, column), value);
-    });
+            for place in one_by_one {
+                let (row, column) = operand.coordinates(line, place);
+                array.set(start + place - places.start, if is_read { entry(row, column) } else { NAN });
+            }
+        }
+    }
     array
 }
 

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use num_complex::Complex64;
 
+use super::sum::Sum;
 use crate::array::Elements;
-use crate::call::{Operand, Structure, Transpose};
+use crate::call::{Operand, Order, Run, Structure, Transpose};
 
 #[derive(Clone, Copy)]
 pub struct View<'a> {
@@ -64,6 +65,47 @@ impl<'a> View<'a> {
             _ => Complex64::ZERO,
         };
         if self.is_conjugated { value.conj() } else { value }
+    }
+
+    /// The matrix times a vector, in one pass along the buffer: many times quicker than [`Self::at`].
+    /// Without `mirrors`, a symmetric matrix counts as its stored triangle.
+    pub fn times(&self, vector: &[Sum], mirrors: bool) -> Vec<Sum> {
+        let structure = self.operand.structure;
+        let mirrors = mirrors && matches!(structure, Structure::Symmetric | Structure::Hermitian);
+        let lines_are_columns = (self.operand.order == Order::Column) != self.is_transposed;
+        let mut product = vec![Sum::default(); self.rows()];
+        let mut add = |Run { line, places, .. }: &Run, values: &[Complex64], is_column: bool| {
+            if is_column {
+                let factor = vector[*line];
+                product[places.clone()]
+                    .iter_mut()
+                    .zip(values)
+                    .for_each(|(sum, &value)| *sum = *sum + factor * value);
+            } else {
+                let terms = vector[places.clone()].iter().zip(values).map(|(&factor, &value)| factor * value);
+                product[*line] = product[*line] + terms.sum();
+            }
+        };
+        let conjugate = |values: &mut [Complex64]| values.iter_mut().for_each(|value| *value = value.conj());
+        let mut values = Vec::new();
+        for run in self.operand.runs(self.batch) {
+            values.clear();
+            self.elements.get_run(run.start..run.start + run.places.len(), &mut values);
+            if self.is_conjugated {
+                conjugate(&mut values);
+            }
+            let diagonal = run.places.contains(&run.line).then(|| run.line - run.places.start);
+            diagonal.inspect(|&index| values[index] = self.at(run.line, run.line));
+            add(&run, &values, lines_are_columns);
+            if mirrors {
+                diagonal.inspect(|&index| values[index] = Complex64::ZERO);
+                if structure == Structure::Hermitian {
+                    conjugate(&mut values);
+                }
+                add(&run, &values, !lines_are_columns);
+            }
+        }
+        product
     }
 
     /// The real part of an element of a vector.

@@ -10,8 +10,9 @@ use parking_lot::Mutex;
 use super::memory::{Allocation, Memory};
 use crate::device::Device;
 
-/// Buffers up to this size are worth keeping.
-const LARGEST_SPARE: usize = 16 << 20;
+/// Kept buffers have a power of two bytes, from this up to a share of the device's memory.
+const LEAST_SPARE: usize = 1 << 20;
+const SPARE_SHARE: usize = 256;
 
 pub struct Queue {
     pub handle: usize,
@@ -19,6 +20,7 @@ pub struct Queue {
     /// On NVIDIA's driver making a buffer costs more than most calls. Elsewhere each buffer is new and
     /// of its exact size, for the sake of memory checkers.
     spares: Option<Mutex<Vec<Allocation>>>,
+    largest_spare: usize,
 }
 
 impl Queue {
@@ -32,6 +34,7 @@ impl Queue {
             handle: queue as usize,
             context,
             spares: device.info.compute_capability.map(|_| Mutex::default()),
+            largest_spare: 1 << (device.info.global_bytes / SPARE_SHARE).max(LEAST_SPARE).ilog2(),
         })
     }
 
@@ -42,8 +45,8 @@ impl Queue {
 
 impl Memory for Queue {
     fn allocate(&self, mut bytes: usize) -> Result<Allocation> {
-        if let Some(spares) = self.spares.as_ref().filter(|_| bytes <= LARGEST_SPARE) {
-            bytes = bytes.max(1 << 16).next_power_of_two();
+        if let Some(spares) = self.spares.as_ref().filter(|_| bytes <= self.largest_spare) {
+            bytes = bytes.max(LEAST_SPARE).next_power_of_two();
             let mut spares = spares.lock();
             if let Some(index) = spares.iter().position(|spare| spare.bytes == bytes) {
                 return Ok(spares.swap_remove(index));
@@ -60,7 +63,7 @@ impl Memory for Queue {
 
     unsafe fn free(&self, allocation: Allocation) {
         match &self.spares {
-            Some(spares) if allocation.bytes <= LARGEST_SPARE => spares.lock().push(allocation),
+            Some(spares) if allocation.bytes <= self.largest_spare => spares.lock().push(allocation),
             // SAFETY: the caller gives up the one reference.
             _ => _ = unsafe { clReleaseMemObject(allocation.handle as cl_mem) },
         }

@@ -2,6 +2,8 @@
 //! multiply-adds, and treat special values alike. Without them, the device's own choice of engine is
 //! held to the part of this that any engine must meet.
 
+use std::time::Instant;
+
 use anyhow::{Result, anyhow, ensure};
 use clBLAS::kernel::engines;
 use clBLAS::model::{Engine, Precision};
@@ -14,7 +16,7 @@ use crate::call::{Call, Conditions, Data, Order};
 use crate::check::{Inputs, View, show};
 use crate::device::Device;
 use crate::library::{Library, Staged};
-use crate::parallel::on_libraries;
+use crate::parallel::on_each;
 
 const MEASURED: [Data; 4] = [Data::Uniform, Data::Positive, Data::Wide, Data::Cancelling];
 const SPECIAL: [Data; 6] =
@@ -56,26 +58,27 @@ fn products(gemm: &Call, has_tensor: bool, is_quick: bool) -> Vec<Call> {
 }
 
 /// Runs the suite for these gemms, and prints the errors that it measures.
-pub fn run(device: &Device, threads: usize, gemms: &[Call], is_quick: bool) -> Result<Vec<Failure>> {
+pub fn run(device: &Device, libraries: &[Library], gemms: &[Call], is_quick: bool) -> Vec<Failure> {
+    let started = Instant::now();
     let has_tensor = engines(&device.info, Precision::Single).contains(&Engine::Tensor);
     let tested = Conditions { engine: has_tensor.then_some(Engine::Tensor), ..Conditions::default() };
-    let plain = Conditions { engine: Some(Engine::Portable), ..Conditions::default() };
+    let fma_engine = if device.info.is_gpu { Engine::Portable } else { Engine::Vector };
+    let plain = Conditions { engine: Some(fma_engine), ..Conditions::default() };
     let mut calls: Vec<_> = gemms.iter().flat_map(|gemm| products(gemm, has_tensor, is_quick)).collect();
     calls.retain(|call| device.admit(call).is_ok());
 
-    let open = || Library::ours(device);
     let baseline = |library: &Library, call: &Call| multiply(library, call, &Inputs::poisoned(call));
-    let baselines = plain.during(|| on_libraries(threads, open, &calls, baseline))?;
+    let baselines = plain.during(|| on_each(libraries, &calls, baseline));
     let jobs: Vec<_> = calls.iter().zip(&baselines).collect();
     let judge = |library: &Library, &(call, baseline): &(&Call, &Result<Array>)| match baseline {
         Ok(baseline) => compare(library, call, baseline),
-        Err(error) => Err(anyhow!("on the portable engine: {error:#}")),
+        Err(error) => Err(anyhow!("on the FMA engine: {error:#}")),
     };
-    let verdicts = tested.during(|| on_libraries(threads, open, &jobs, judge))?;
+    let verdicts = tested.during(|| on_each(libraries, &jobs, judge));
 
     println!("\nWorst error relative to |A||B|");
     print_row(
-        ["routine", "data", "k", if has_tensor { "tensor" } else { "default" }, "portable", "ratio"]
+        ["routine", "data", "k", if has_tensor { "tensor" } else { "default" }, fma_engine.name(), "ratio"]
             .map(String::from),
     );
     let mut failures = Vec::new();
@@ -85,8 +88,8 @@ pub fn run(device: &Device, threads: usize, gemms: &[Call], is_quick: bool) -> R
             failures.push(Failure { call, error: error.context("in `clblas verify accuracy`") });
         }
     }
-    println!();
-    Ok(failures)
+    println!("{} products in {:.1} s", calls.len(), started.elapsed().as_secs_f64());
+    failures
 }
 
 fn print_row([routine, data, k, error, baseline, ratio]: [String; 6]) {
@@ -99,7 +102,7 @@ fn report_errors(call: &Call, [error, baseline]: [f64; 2], is_tensor: bool) -> R
             (error / baseline, [error, baseline].map(|error| format!("{error:.1e}")));
         let (data, k) = (call.data.word().into(), call.sizes[2].to_string());
         print_row([call.function.name(), data, k, error, baseline, format!("{ratio:.2}")]);
-        ensure!(!(is_tensor && ratio > ERROR_RATIO), "the error is {ratio:.2} times the portable engine's");
+        ensure!(!(is_tensor && ratio > ERROR_RATIO), "the error is {ratio:.2} times the FMA engine's");
     }
     Ok(())
 }
@@ -129,7 +132,7 @@ fn compare(library: &Library, call: &Call, baseline: &Array) -> Result<[f64; 2]>
         let (is_right, expected, source) = if SPECIAL.contains(&call.data) {
             let allowed = ROUNDINGS_APART * limits.roundoff * exact.size + limits.least_normal;
             let is_alike = are_alike(got.re, other.re, allowed) && are_alike(got.im, other.im, allowed);
-            (is_alike, other, "the portable engine gives")
+            (is_alike, other, "the FMA engine gives")
         } else {
             // Any order of summation meets this bound, unless its rounding errors conspire.
             let roundings = ROUNDINGS_APART + 2.0 * (a.columns() as f64).sqrt();

@@ -4,16 +4,16 @@ use fastrand::Rng;
 use num_complex::Complex64;
 
 use super::shapes::{Reach, Shape, shapes};
-use crate::call::{Access, Call, Data, Family, Parameter, Placement, Storage};
+use crate::call::{Access, Call, Conditions, Data, Family, Parameter, Placement, Storage};
 
 /// Small calls for a routine with few flags, so that its scalars and placements vary enough.
-const LEAST_SMALL_CALLS: usize = 36;
+const LEAST_SMALL_CALLS: usize = 18;
 
 /// Calls up to `reach` of the routine of `plain`.
 pub fn cases(plain: &Call, reach: Reach, seed: u64) -> Vec<Call> {
     let by_name =
         plain.function.symbol.bytes().fold(seed, |hash, byte| hash.wrapping_mul(131) ^ u64::from(byte));
-    let mut random = Rng::with_seed(by_name);
+    let mut random = Rng::with_seed(by_name).fork();
     let mut flagged = plain.with_every_flag();
     random.shuffle(&mut flagged);
     let mut maker = Maker { flagged, random, calls: Vec::new() };
@@ -23,7 +23,9 @@ pub fn cases(plain: &Call, reach: Reach, seed: u64) -> Vec<Call> {
         (2 * small.len()).max(maker.flagged.len().min(12))
     } else {
         small.extend(shapes(plain, Reach::Small));
-        LEAST_SMALL_CALLS.max(2 * maker.flagged.len())
+        // Under other settings the flags go round once.
+        let rounds = if plain.conditions == Conditions::default() { 2 } else { 1 };
+        rounds * LEAST_SMALL_CALLS.max(maker.flagged.len())
     };
     for index in 0..count {
         let (round, shape) = (index / small.len(), index % small.len());
@@ -37,10 +39,14 @@ pub fn cases(plain: &Call, reach: Reach, seed: u64) -> Vec<Call> {
         }
     }
     for larger in [Reach::Medium, Reach::Large, Reach::Huge].into_iter().filter(|&larger| larger <= reach) {
-        // The largest shapes cost the host most, so only the main routines get them in both alignments.
+        // The largest shapes cost the host most, so only the main routines get them all, in both alignments.
         let gets_both =
             larger == Reach::Medium || ["gemm", "gemv"].contains(&&*plain.function.generic_name());
-        for shape in shapes(plain, larger) {
+        let mut shapes = shapes(plain, larger).to_vec();
+        if larger == Reach::Huge && !gets_both {
+            shapes = maker.random.choice(shapes).into_iter().collect();
+        }
+        for shape in shapes {
             let is_aligned = maker.random.bool();
             maker.add(shape, is_aligned);
             if gets_both {

@@ -5,6 +5,7 @@ mod cases;
 mod exact;
 mod passes;
 mod shapes;
+mod trial;
 
 use std::num::NonZero;
 use std::time::Instant;
@@ -13,15 +14,16 @@ use anyhow::{Error, Result, ensure};
 use clBLAS::model::{Engine, Precision, Style};
 
 use crate::call::{Call, Conditions, parse_engine, parse_style};
-use crate::check::{Coverage, Inputs, check_guards};
 use crate::device::Device;
+use crate::library::Library;
 use crate::library::peer::Peer;
-use crate::library::{Library, Staged};
-use crate::parallel::{host_threads, on_libraries};
+use crate::parallel::{host_threads, on_each};
 use crate::selection::{Selection, calls_and_names, parse_precision};
 pub use cases::cases;
 use passes::{Pass, passes};
 pub use shapes::Reach;
+pub use trial::verify_call;
+use trial::{Times, verify_timed};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -52,6 +54,9 @@ pub struct Options {
     /// Print each call before it is made, to find one that crashes or hangs
     #[arg(short, long)]
     verbose: bool,
+    /// Print where each routine's seconds went
+    #[arg(long)]
+    times: bool,
 }
 
 pub struct Failure {
@@ -65,24 +70,15 @@ impl Failure {
     }
 }
 
-/// Makes `call` under the settings in force, and tests all that it promises: its results, that it
-/// reads and writes nothing else, and that it repeats bit for bit.
-pub fn verify_call(library: &Library, call: &Call) -> Result<()> {
-    let inputs = Inputs::poisoned(call);
-    let staged = Staged::new(library, call, &inputs)?;
-    staged.run()?;
-    let after = (0..inputs.operands.len()).map(|index| staged.read(index)).collect::<Result<Vec<_>>>()?;
-    staged.outcome(&after).check(Coverage::Whole)?;
-    for (index, operand) in inputs.operands.iter().enumerate() {
-        check_guards(call, operand, &inputs.arrays[index], &after[index])?;
+/// Has the allocator keep what is freed. Otherwise each large array is mapped afresh, and page faults
+/// take longer than the checks.
+fn keep_freed_memory() {
+    #[cfg(target_env = "gnu")]
+    for (option, value) in [(libc::M_MMAP_MAX, 0), (libc::M_TRIM_THRESHOLD, -1), (libc::M_TOP_PAD, 64 << 20)]
+    {
+        // SAFETY: these only change where later allocations come from.
+        unsafe { libc::mallopt(option, value) };
     }
-    staged.restore()?;
-    staged.run()?;
-    for (index, operand) in inputs.operands.iter().enumerate().filter(|(_, operand)| operand.is_output()) {
-        let name = operand.name.to_ascii_uppercase();
-        ensure!(staged.read(index)? == after[index], "a second run leaves other bits in {name}");
-    }
-    Ok(())
 }
 
 pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
@@ -93,24 +89,28 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
     let chosen = Conditions { engine: options.engine, style: options.style, workspace_mb: None };
     let runs_passes = options.wanted.is_empty() || !names.is_empty();
 
+    keep_freed_memory();
     let device = Device::open(device)?;
-    let run = Run { options, device: &device, threads: options.jobs.map_or_else(host_threads, NonZero::get) };
+    let threads = options.jobs.map_or_else(host_threads, NonZero::get);
+    let libraries =
+        (0..threads).map(|_| Library::open(options.peer.as_ref(), &device)).collect::<Result<_>>()?;
+    let run = Run { options, device: &device, libraries };
     println!("{}, driver {}", device.info.name, device.info.driver_version);
-    let library = run.library()?;
     let is_tested =
-        |call: &Call| selection.includes(call) && library.offers(call) && device.admit(call).is_ok();
+        |call: &Call| selection.includes(call) && run.libraries[0].offers(call) && device.admit(call).is_ok();
     let mut routines: Vec<_> = Call::of_every_function().filter(is_tested).collect();
-    // The longest jobs start first.
-    routines.reverse();
+    // Related routines would all wait for the same kernels to be built. The longest jobs start first.
+    fastrand::Rng::with_seed(0).shuffle(&mut routines);
+    routines.sort_by_key(|call| call.function.generic_name() != "gemm");
 
-    let mut failures = run.single_calls(calls, chosen)?;
+    let mut failures: Vec<_> = calls.into_iter().filter_map(|call| run.single_call(call, chosen)).collect();
     if runs_passes {
         let mut passes = passes(&device.info, chosen, if options.quick { Reach::Tiny } else { Reach::Huge });
         passes.retain(|pass| routines.iter().any(|call| pass.covers(call, &device.info)));
         passes.truncate(if options.peer.is_some() { 1 } else { usize::MAX });
         ensure!(!passes.is_empty(), "{} can run none of these routines in that way", device.info.name);
         for pass in &passes {
-            failures.extend(run.pass(pass, &routines)?);
+            failures.extend(run.pass(pass, &routines));
         }
     }
     if options.peer.is_none()
@@ -122,7 +122,7 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
             .filter(is_gemm)
             .filter(|call| options.precision.is_empty() || options.precision.contains(&call.precision()));
         let gemms: Vec<_> = gemms.map(|call| Call { seed: options.seed % (1 << 31), ..call }).collect();
-        let inaccurate = accuracy::run(&device, run.threads, &gemms, options.quick)?;
+        let inaccurate = accuracy::run(&device, &run.libraries, &gemms, options.quick);
         inaccurate.iter().for_each(Failure::print);
         failures.extend(inaccurate);
     }
@@ -142,53 +142,52 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
 struct Run<'a> {
     options: &'a Options,
     device: &'a Device,
-    threads: usize,
+    /// One for each thread.
+    libraries: Vec<Library>,
 }
 
 impl Run<'_> {
-    fn library(&self) -> Result<Library> {
-        Library::open(self.options.peer.as_ref(), self.device)
-    }
-
     /// Prints a failure at once, in case a later call brings the process down.
-    fn attempt(&self, library: &Library, call: Call) -> Option<Failure> {
+    fn attempt(&self, library: &Library, call: Call, times: &mut Times) -> Option<Failure> {
         if self.options.verbose {
             println!("{call}");
         }
-        let error = self.device.admit(&call).and_then(|()| verify_call(library, &call)).err()?;
+        let error = self.device.admit(&call).and_then(|()| verify_timed(library, &call, times)).err()?;
         Some(Failure { call, error }).inspect(Failure::print)
     }
 
-    fn single_calls(&self, calls: Vec<Call>, chosen: Conditions) -> Result<Vec<Failure>> {
-        let library = self.library()?;
-        let attempt = |mut call: Call| {
-            call.conditions.engine = call.conditions.engine.or(chosen.engine);
-            call.conditions.style = call.conditions.style.or(chosen.style);
-            call.conditions.during(|| self.attempt(&library, call))
-        };
-        Ok(calls.into_iter().filter_map(attempt).collect())
+    fn single_call(&self, mut call: Call, chosen: Conditions) -> Option<Failure> {
+        call.conditions.engine = call.conditions.engine.or(chosen.engine);
+        call.conditions.style = call.conditions.style.or(chosen.style);
+        call.conditions.during(|| self.attempt(&self.libraries[0], call, &mut Times::default()))
     }
 
-    /// Each routine stops at its first failure.
-    fn pass(&self, pass: &Pass, routines: &[Call]) -> Result<Vec<Failure>> {
+    /// Stops at the first failure.
+    fn routine(&self, library: &Library, calls: &[Call]) -> (Option<Failure>, Times) {
+        let mut times = Times::default();
+        let failure = calls.iter().find_map(|call| self.attempt(library, call.clone(), &mut times));
+        if let Some(call) = calls.first().filter(|_| self.options.times) {
+            println!("  {:<20} {times}", call.function.name());
+        }
+        (failure, times)
+    }
+
+    fn pass(&self, pass: &Pass, routines: &[Call]) -> Vec<Failure> {
         let started = Instant::now();
         let calls_of = |routine: &Call| {
-            let mut calls = cases(
-                &Call { conditions: pass.conditions, ..routine.clone() },
-                pass.reach,
-                self.options.seed,
-            );
+            let plain = Call { conditions: pass.conditions, ..routine.clone() };
+            let mut calls = cases(&plain, pass.reach, self.options.seed);
             calls.retain(|call| self.device.admit(call).is_ok());
             calls
         };
-        let jobs: Vec<_> =
-            routines.iter().filter(|call| pass.covers(call, &self.device.info)).map(calls_of).collect();
-        let first_failure = |library: &Library, calls: &Vec<Call>| {
-            calls.iter().find_map(|call| self.attempt(library, call.clone()))
-        };
-        let failures =
-            pass.conditions.during(|| on_libraries(self.threads, || self.library(), &jobs, first_failure))?;
-        let failures: Vec<_> = failures.into_iter().flatten().collect();
+        let covered = routines.iter().filter(|call| pass.covers(call, &self.device.info));
+        let jobs: Vec<_> = covered.map(calls_of).collect();
+        let test = |library: &Library, calls: &Vec<Call>| self.routine(library, calls);
+        let (mut failures, mut total) = (Vec::new(), Times::default());
+        for (failure, times) in pass.conditions.during(|| on_each(&self.libraries, &jobs, test)) {
+            failures.extend(failure);
+            total += times;
+        }
         let name = pass.conditions.to_string().replace(':', " ");
         println!(
             "{:<16} {:>3} routines {:>5} calls {:>6.1} s  {}",
@@ -198,6 +197,9 @@ impl Run<'_> {
             started.elapsed().as_secs_f64(),
             if failures.is_empty() { "ok".into() } else { format!("{} failed", failures.len()) },
         );
-        Ok(failures)
+        if self.options.times {
+            println!("{:<22} {total}", "all threads");
+        }
+        failures
     }
 }
