@@ -4,7 +4,7 @@ use fastrand::Rng;
 use num_complex::Complex64;
 
 use super::shapes::{Reach, Shape, shapes};
-use crate::call::{Access, Call, Conditions, Data, Family, Parameter, Placement, Storage};
+use crate::call::{Access, Call, Conditions, Data, Family, Parameter, Placement, Side, Storage};
 
 /// Small calls for a routine with few flags, so that its scalars and placements vary enough.
 const LEAST_SMALL_CALLS: usize = 18;
@@ -65,12 +65,16 @@ struct Maker {
 }
 
 impl Maker {
+    /// Each round of the flags is out of step with the one before.
+    fn next_flags(&self) -> &Call {
+        let (index, count) = (self.calls.len(), self.flagged.len());
+        &self.flagged[(index + index / count) % count]
+    }
+
     /// Adds a call with the next combination of flags.
     fn add(&mut self, shape: &[usize], is_aligned: bool) -> &mut Call {
         let index = self.calls.len();
-        // The second round of the flags is out of step with the first.
-        let flags = &self.flagged[(index + index / self.flagged.len()) % self.flagged.len()];
-        let mut call = flags.clone().with_sizes(shape);
+        let mut call = self.next_flags().clone().with_sizes(shape);
         call.batch_count = shape.get(call.routine.size_indices().count()).copied().unwrap_or(1);
         // Consecutive seeds go through the cases of the rotations.
         call.seed = 12 * self.random.u64(1..1000) + index as u64 % 12;
@@ -124,22 +128,26 @@ impl Maker {
         let lengths: &[Shape] =
             if reach == Reach::Tiny { &[&[5], &[301]] } else { &[&[5], &[4099], &[70_001]] };
         let order = [40, 150, 300][largest as usize];
-        let square: &[&[usize]] = &[&[order, order - 1], &[order - 7, order - 8]];
+        let solves: &[&[usize]] = &[&[order, order / 16], &[order - 7, order / 16 + 1]];
         let (kinds, shapes): (&[Data], &[&[usize]]) = match plain.family() {
             Family::Nrm2 => (&[Zeros, Huge, Tiny, Subnormal, Mixed, Infinite, NaN], lengths),
             Family::Iamax => (&[Zeros, Ones, Peaks, Infinite, NaN], lengths),
             Family::Scal => (&[NaN], &[&[37]]),
             Family::Rotg => (&[Huge, Tiny, Wide], &[&[][..]; 4]),
             Family::Rotmg => (&[Wide], &[&[][..]; 24]),
-            Family::Trsv => (&Data::FACTORS, square),
-            Family::Trsm => (&Data::FACTORS, &[&[order, order / 2], &[order / 2 + 1, order - 7]]),
+            Family::Trsv | Family::Trsm => (&Data::FACTORS, solves),
             _ => return,
         };
         for &data in kinds {
             for (index, shape) in shapes.iter().enumerate() {
-                let count = plain.routine.size_indices().count();
-                let call = self.add(&shape[..count], index % 2 == 0);
+                let mut shape = shape[..plain.routine.size_indices().count()].to_vec();
+                // A solve's first size is meant for A, whichever side that is on.
+                if self.next_flags().side == Side::Right {
+                    shape.reverse();
+                }
+                let call = self.add(&shape, index % 2 == 0);
                 call.data = data;
+
                 call.placements
                     .values_mut()
                     .for_each(|placement| placement.increment = placement.increment.map(i32::abs));
