@@ -70,6 +70,10 @@ pub struct DeviceInfo {
 }
 
 impl DeviceInfo {
+    pub fn is_pocl(&self) -> bool {
+        self.version.to_lowercase().contains("pocl")
+    }
+
     pub fn query(device: Device) -> Result<Self> {
         let extensions = device.text(CL_DEVICE_EXTENSIONS)?;
         let has = |wanted: &str| extensions.split_whitespace().any(|name| name == wanted);

@@ -99,7 +99,7 @@ impl Kernel {
                 "group_rows * item_rows must be at most 64",
             ),
             (
-                self == Trsm && !on_gpu && shape.depth % shape.item_rows != 0,
+                self == Trsm && !on_gpu && !shape.depth.is_multiple_of(shape.item_rows),
                 "depth must be a multiple of item_rows",
             ),
             (

@@ -146,6 +146,15 @@ impl<'a> Call<'a> {
         if let (Some(noted), Some(event)) = (&mut self.noted, &self.last_event) {
             noted.push(Launch::new(&program.name, event.share()?));
         }
+        self.hold_last_event()
+    }
+
+    fn hold_last_event(&self) -> Result<()> {
+        if let (Some(held), Some(event), [_, ..]) =
+            (&self.device.held_events, &self.last_event, self.queues.wait_list)
+        {
+            held.hold(event.share()?);
+        }
         Ok(())
     }
 
@@ -240,7 +249,8 @@ impl<'a> Call<'a> {
     pub(super) fn finish(mut self) -> Result<Option<Event>> {
         let Queues { main, wait_list, .. } = self.queues;
         if self.launches == 0 && (self.needs_final_event() || !wait_list.is_empty()) {
-            self.last_event = main.marker(wait_list, self.needs_final_event())?;
+            self.last_event = main.marker(wait_list, true)?;
+            self.hold_last_event()?;
         }
         self.queues.end_with(self.last_event)
     }

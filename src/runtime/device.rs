@@ -5,6 +5,7 @@ use once_cell::sync::OnceCell;
 
 use super::build::{self, Compiled};
 use super::disk_cache::DiskCache;
+use super::held_events::HeldEvents;
 use super::workspace::Pool;
 use crate::cl::{Context, ContextHold, Device, DeviceInfo};
 use crate::diag::profile;
@@ -20,6 +21,7 @@ pub struct DeviceState {
     pub catalogue: Catalogue,
     pub pool: Pool,
     pub is_profiled: bool,
+    pub held_events: Option<HeldEvents>,
     /// A cell for each kernel, precision and stage: racing threads build a program once, and wait for no other.
     programs: Vec<[[OnceCell<Box<Compiled>>; 2]; Precision::ALL.len()]>,
     disk_cache: OnceCell<Option<DiskCache>>,
@@ -39,6 +41,7 @@ impl DeviceState {
         Ok(Self {
             catalogue: Catalogue::new(&info, &settings),
             pool: Pool::new(context, limit, info.max_buffer_bytes),
+            held_events: info.is_pocl().then(HeldEvents::default),
             is_profiled: profile::start(&settings.profile),
             programs: Kernel::ALL.iter().map(|_| Default::default()).collect(),
             disk_cache: OnceCell::new(),

@@ -5,6 +5,7 @@ mod build;
 mod call;
 mod device;
 pub mod disk_cache;
+mod held_events;
 mod profiling;
 mod registry;
 mod workspace;

@@ -179,7 +179,7 @@ fn cpu_tile(call: &Call, task: &Task, shape: Shape) -> (usize, usize) {
     let may_cut = |lines: &Matrix| !task.in_place || lines.is_general();
     loop {
         let tiles = down * across * task.count;
-        if tiles % cores == 0 || tiles >= 8 * cores || work / (tiles + 1) < LEAST_WORK_PER_TILE {
+        if tiles.is_multiple_of(cores) || tiles >= 8 * cores || work / (tiles + 1) < LEAST_WORK_PER_TILE {
             break;
         }
         let (rows_can, columns_can) =

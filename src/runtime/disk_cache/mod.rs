@@ -92,7 +92,7 @@ impl DiskCache {
     /// Whether calls should store what they build. PoCL compiles a program a second time to make
     /// its binary, which delays the first call by more than its own cache leaves to be saved.
     pub fn is_worth_filling(device: &DeviceInfo, settings: &Settings) -> bool {
-        settings.cache_is_requested || !device.version.to_lowercase().contains("pocl")
+        settings.cache_is_requested || !device.is_pocl()
     }
 
     pub fn load(&self, key: &Key) -> Option<Vec<u8>> {
