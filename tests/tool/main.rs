@@ -3,7 +3,10 @@
 
 mod arguments;
 mod bench;
+mod cache;
+mod info;
 mod shapes;
+mod tune;
 mod verify;
 
 use std::path::Path;
@@ -18,8 +21,12 @@ struct Finished {
 
 /// `fault` is for [`faulty_peer`].
 fn clblas_with_fault(fault: &str, arguments: &[&str]) -> Finished {
-    let output =
-        Command::new(env!("CARGO_BIN_EXE_clblas")).args(arguments).env("FAULT", fault).output().unwrap();
+    clblas_in(&[("FAULT", fault)], arguments)
+}
+
+fn clblas_in(environment: &[(&str, &str)], arguments: &[&str]) -> Finished {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_clblas"));
+    let output = command.args(arguments).envs(environment.iter().copied()).output().unwrap();
     let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     assert!(matches!(output.status.code(), Some(0..=2)), "{arguments:?} crashed: {stderr}");
     Finished { succeeded: output.status.success(), stdout, stderr }
