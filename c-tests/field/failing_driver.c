@@ -38,25 +38,25 @@ static void fail_each_call_in_turn(Call call) {
     release(&call);
 }
 
-// One test for each way in which the library turns a routine into kernels.
-#define FAILING(name, size)                                           \
-    TEST(every_call_in_a_cold_##name##_##size) {                      \
-        fail_each_call_in_turn(new_call(routine_named(#name), size)); \
-    }
-FAILING(Saxpy, 5)
-FAILING(Srotg, 1)
-FAILING(Sdot, 40000)
-FAILING(Ssymv, 70)
-FAILING(Strmv, 70)
-FAILING(Strsv, 150)
-FAILING(Sger, 5)
-FAILING(Sgemm, 5)
-FAILING(Sgemm, 150)
-FAILING(Ssyr2k, 5)
-FAILING(Strmm, 70)
-FAILING(Strsm, 70)
-FAILING(SgemmBatched, 5)
-FAILING(Skron, 5)
+static void fail_in_every_family(bool (*is_wanted)(const Routine *)) {
+    FOR_EVERY_FAMILY(routine)
+        if (is_wanted(routine)) fail_each_call_in_turn(new_call(routine, 5));
+}
+
+static bool is_level_1(const Routine *routine) { return !takes(routine, "ORDER"); }
+static bool is_level_2(const Routine *routine) { return takes(routine, "ORDER") && takes(routine, "VEC(X)"); }
+static bool is_level_3(const Routine *routine) { return !is_level_1(routine) && !is_level_2(routine); }
+
+TEST(every_call_in_a_cold_routine_of_level_1) { fail_in_every_family(is_level_1); }
+TEST(every_call_in_a_cold_routine_of_level_2) { fail_in_every_family(is_level_2); }
+TEST(every_call_in_a_cold_routine_of_level_3) { fail_in_every_family(is_level_3); }
+
+TEST(every_call_in_a_cold_routine_of_several_launches) {
+    fail_each_call_in_turn(new_call(routine_named("Sdot"), 200000));
+    fail_each_call_in_turn(new_call(routine_named("Strsv"), 300));
+    fail_each_call_in_turn(new_call(routine_named("Sgemm"), 150));
+    fail_each_call_in_turn(new_call(routine_named("Strsm"), 150));
+}
 
 TEST(an_event_that_failed_does_not_poison_later_calls) {
     FOR_EVERY_FAMILY(routine) {

@@ -1,8 +1,11 @@
-// Runs each test in a child process, a few at a time, and prints the output of those that fail.
+// Runs each test in a child process, a few at a time, and prints the processor time of each
+// and the output of those that fail.
 #include <dlfcn.h>
 #include <libgen.h>
 #include <signal.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -19,7 +22,6 @@ typedef struct {
     void (*body)(void);
     pid_t child;
     FILE *output;
-    double started;
 } Test;
 
 static Test tests[MAX_TESTS];
@@ -66,7 +68,6 @@ static void run_here(const Test *test) {
 
 static void start(Test *test) {
     test->output = tmpfile();
-    test->started = seconds_now();
     fflush(stdout);
     test->child = fork();
     CHECK(test->output && test->child >= 0);
@@ -82,14 +83,16 @@ static void start(Test *test) {
 
 static void report_next_to_end(void) {
     int status;
-    pid_t child = wait(&status);
+    struct rusage usage;
+    pid_t child = wait3(&status, 0, &usage);
     Test *test = tests;
     while (test->child != child) test++;
     test->child = 0;
 
     *(status == 0 ? &passed : &failed) += 1;
-    printf("%s %6.1f s  %s\n", status == 0 ? "ok  " : "FAIL", seconds_now() - test->started,
-           test->name);
+    struct timeval busy;
+    timeradd(&usage.ru_utime, &usage.ru_stime, &busy);
+    printf("%s %5.1f s  %s\n", status == 0 ? "ok  " : "FAIL", busy.tv_sec + busy.tv_usec * 1e-6, test->name);
     if (status != 0 || verbose) {
         rewind(test->output);
         for (int byte; (byte = getc(test->output)) != EOF;) putchar(byte);

@@ -131,7 +131,14 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *dev
         free(source);
     }
     ledger.builds++;
-    return FORWARD(clBuildProgram, program, count, devices, options, notify, data);
+
+    // The real driver may not know NVIDIA's options.
+    char *known = strdup(options ?: "");
+    for (char *option; disguise.is_hopper && (option = strstr(known, "-cl-nv-"));)
+        memset(option, ' ', strcspn(option, " "));
+    cl_int status = FORWARD(clBuildProgram, program, count, devices, known, notify, data);
+    free(known);
+    return status;
 }
 
 static cl_int check_launch(cl_kernel kernel, cl_uint dimensions, const size_t *group) {

@@ -58,7 +58,8 @@ TEST(tensor_engines_are_not_tried_on_other_gpus) {
 
 // Without its assembly the engine builds anywhere, and then the launch can be refused.
 static const char *drop_assembly(const char *source) {
-    return is_tensor_program(source) ? "#define __asm__(...)\n#define volatile(...) ()\n" : NULL;
+    if (!is_tensor_program(source)) return NULL;
+    return "enum { NOTHING };\n#define NOTHING(...)\n#define __asm__ NOTHING\n#define volatile(...)\n";
 }
 
 static cl_int refuse_tensor_launch(const char *source, size_t group_size) {

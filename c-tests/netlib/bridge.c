@@ -40,8 +40,25 @@ static bool adapt(HostCall *host) {
         host->arrays[A] = host->arrays[B] = NULL;
         call->operands[A].ld = call->operands[B].ld = call->sizes[N];
     }
+    for (Slot slot = X; slot <= Y; slot++)
+        if (call->sizes[N] == 1 && call->operands[slot].inc == 0) call->operands[slot].inc = 1;
     if (is_family(call->routine, "nrm2")) call->operands[X].inc = abs(call->operands[X].inc);
     return true;
+}
+
+// clBLAS wants all M rows of a row-major band. A host array may end with the last that has elements.
+static size_t host_elements(Call call, Slot slot) {
+    size_t rows_with_elements = call.sizes[N] + call.sizes[K];
+    if (slot == A && is_family(call.routine, "gbmv") && call.sizes[M] > rows_with_elements)
+        call.sizes[M] = rows_with_elements;
+    return span_of(&call, slot);
+}
+
+static cl_mem copy_to_device(const void *array, size_t array_bytes, size_t buffer_bytes) {
+    if (buffer_bytes == 0) return NULL;
+    cl_mem buffer = new_buffer(default_device(), buffer_bytes, array_bytes == buffer_bytes ? array : NULL);
+    if (array_bytes < buffer_bytes) write_buffer(default_device(), buffer, 0, array_bytes, array);
+    return buffer;
 }
 
 void run_host_call(HostCall *host) {
@@ -52,8 +69,10 @@ void run_host_call(HostCall *host) {
 
     size_t bytes[SLOT_COUNT];
     FOR_EVERY_OPERAND(slot, call->routine) {
-        bytes[slot] = span_of(call, slot) * element_size(precision_of(call, slot));
-        if (bytes[slot]) call->operands[slot].buffer = new_buffer(device, bytes[slot], host->arrays[slot]);
+        size_t size = element_size(precision_of(call, slot));
+        bytes[slot] = host_elements(*call, slot) * size;
+        call->operands[slot].buffer =
+            copy_to_device(host->arrays[slot], bytes[slot], span_of(call, slot) * size);
     }
     CHECK_OK(invoke(call));
     calls_made[call->routine - routines]++;

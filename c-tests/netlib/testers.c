@@ -64,6 +64,7 @@ TEST(the_calls_reach_this_library_and_no_other_blas) {
     CHECK_CONTAINS(libraries, "/bridge/libblas.so.3");
     CHECK_CONTAINS(libraries, "libclBLAS.so.2");
     CHECK_EQUAL(occurrences(libraries, "\n"), 2);
-    CHECK_CONTAINS(shell("CLBLAS_LOG=trace " WITH_BRIDGE TESTERS "/xblat1s 2>&1 | grep 'clBLAS trace'"),
-                   "clblasSrotmg");
+    const char *traced = shell("CLBLAS_LOG=trace " WITH_BRIDGE TESTERS "/xblat1s 2>&1"
+                               "| grep -o 'trace: clblas[A-Za-z0-9]*: launching' | sort -u");
+    CHECK_EQUAL(occurrences(traced, "\n"), 12);  // routines of level 1
 }
