@@ -58,23 +58,37 @@ TEST(every_call_in_a_cold_routine_of_several_launches) {
     fail_each_call_in_turn(new_call(routine_named("Strsm"), 150));
 }
 
-TEST(an_event_that_failed_does_not_poison_later_calls) {
-    FOR_EVERY_FAMILY(routine) {
-        Device doomed = *default_device();
-        doomed.queue = new_queue(&doomed, 0);
-        Call call = new_call(routine, 150);
-        prepare(&call, &doomed);
-        cl_event gate = new_gate(&doomed), done;
-        call.wait_list = &gate, call.wait_count = 1, call.events = &done;
-        hold_launch_events(true);
-        CHECK_OK(invoke(&call));
-        CHECK_OK(clSetUserEventStatus(gate, -1));
-        clWaitForEvents(1, &done);
-        CHECK(event_status(done) < 0);
-        hold_launch_events(false);
+// OpenCL does not promise that a queue outlives a failed event, so the call gets queues of its own.
+static void try_behind_a_failing_event(Call call, cl_uint queue_count, bool wants_events) {
+    Device *device = default_device();
+    Call later = call;
+    prepare(&call, device);
+    cl_command_queue queues[] = {new_queue(device, 0), new_queue(device, 0)};
+    cl_event gate = new_gate(device), done[2];
+    call.queues = queues, call.queue_count = queue_count;
+    call.wait_list = &gate, call.wait_count = 1;
+    call.events = wants_events ? done : NULL;
+    CHECK_OK(invoke(&call));
+    CHECK_OK(clSetUserEventStatus(gate, -1));
+    for (cl_uint i = 0; wants_events && i < queue_count; i++) {
+        CHECK_STATUS(clWaitForEvents(1, &done[i]), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+        CHECK_OK(clReleaseEvent(done[i]));
+    }
+    try_call(later, device);
+    CHECK_OK(clReleaseEvent(gate) || clReleaseCommandQueue(queues[0]) || clReleaseCommandQueue(queues[1]));
+    release(&call);
+}
 
-        try_call(new_call(routine, 150), default_device());
-        CHECK_OK(clReleaseEvent(done) || clReleaseEvent(gate) || clReleaseCommandQueue(doomed.queue));
-        release(&call);
+TEST(an_event_that_failed_does_not_poison_later_calls) {
+    FOR_EVERY_ROUTINE(routine) try_behind_a_failing_event(new_call(routine, 5), 1, false);
+    FOR_EVERY_FAMILY(routine) try_behind_a_failing_event(new_call(routine, 150), 1, true);
+}
+
+TEST(an_event_that_failed_before_several_queues_or_an_idle_call) {
+    for (int wants_events = 0; wants_events < 2; wants_events++) {
+        Call call = new_call(routine_named("Saxpy"), 5);
+        try_behind_a_failing_event(call, 2, wants_events);
+        call.alpha = 0;
+        try_behind_a_failing_event(call, 1, wants_events);
     }
 }

@@ -163,15 +163,6 @@ static cl_int check_launch(cl_kernel kernel, cl_uint dimensions, const size_t *g
     return verdict;
 }
 
-static cl_event held_events[256];
-static size_t held_count;
-static bool holds_events;
-
-void hold_launch_events(bool on) {
-    while (held_count > 0) CHECK_OK(clReleaseEvent(held_events[--held_count]));
-    holds_events = on;
-}
-
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                               const size_t *offset, const size_t *global, const size_t *group,
                               COMMAND_PARAMETERS) {
@@ -179,10 +170,5 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     if (refusal) return refusal;
     ledger.launches++;
     if (disguise.skips_launches) return ENQUEUE(clEnqueueMarkerWithWaitList, queue);
-    cl_int status = ENQUEUE(clEnqueueNDRangeKernel, queue, kernel, dimensions, offset, global, group);
-    if (holds_events && status == CL_SUCCESS) {
-        CHECK(event && held_count < COUNT(held_events));
-        CHECK_OK(clRetainEvent(held_events[held_count++] = *event));
-    }
-    return status;
+    return ENQUEUE(clEnqueueNDRangeKernel, queue, kernel, dimensions, offset, global, group);
 }

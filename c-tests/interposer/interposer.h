@@ -19,10 +19,6 @@ extern Ledger ledger;
 
 void check_nothing_is_alive(void);
 
-// While this is on, the event of every launch is kept. PoCL 3.1
-// aborts when a failure spreads to a command whose event nobody holds.
-void hold_launch_events(bool on);
-
 // Makes the n-th OpenCL call from this thread fail, counting from 1 and leaving out releases.
 void fail_nth_call(long n);
 

@@ -3,7 +3,7 @@
 
 TEST(gpu_kernels_have_no_race_and_stay_in_bounds) {
     const char *report = shell("oclgrind --data-races --uniform-writes --max-errors 5 --log findings "
-                               "$LIBDIR/../bin/clblas verify --quick");
+                               "$LIBDIR/../bin/clblas verify --quick --jobs 1");
     CHECK_CONTAINS(report, "Oclgrind");
     const char *findings = shell("cat findings");
     CHECK_THAT(!*findings, "%s", findings);

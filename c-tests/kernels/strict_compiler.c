@@ -2,7 +2,10 @@
 // beyond the routine's own.
 #include "harness/test.h"
 
-static bool has_doubles;
+static Precision precision;
+
+// Clang's quick declarations lack vload_half unless cl_khr_fp16 is on, though it is core OpenCL.
+static const char SLOW_HEADER[] = "-cl-no-stdinc -Xclang -finclude-default-header";
 
 static void compile(const char *source, const char *options) {
     char path[200];
@@ -10,13 +13,13 @@ static void compile(const char *source, const char *options) {
     FILE *file = fopen(path, "w");
     CHECK(file && fputs(source, file) >= 0 && fclose(file) == 0);
     shell("clang -fsyntax-only -target spir64 -cl-std=CL1.2 -Wall -Werror -Wno-unused-function "
-          "-Xclang -cl-ext=-all%s %s program.cl",
-          has_doubles ? ",+cl_khr_fp64" : "", options);
+          "-Xclang -cl-ext=-all%s %s %s program.cl",
+          needs_doubles(precision) ? ",+cl_khr_fp64" : "", precision == HALF ? SLOW_HEADER : "", options);
 }
 
 // Nothing runs, which spares the real driver most of its work.
 static void build_for(const Routine *routine, size_t size) {
-    has_doubles = needs_doubles(routine->precision);
+    precision = routine->precision;
     Call call = new_call(routine, size);
     prepare(&call, default_device());
     CHECK_OK(invoke(&call));

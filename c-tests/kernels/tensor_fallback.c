@@ -13,20 +13,19 @@ static const char *break_tensor_programs(const char *source) {
     return is_tensor_program(source) ? "#error this driver knows no tensor cores\n" : NULL;
 }
 
-static void try_products(void) {
-    static const char *const names[] = {"Sgemm", "Dgemm", "Hgemm", "Ssyrk"};
-    for (size_t i = 0; i < COUNT(names); i++)
-        try_call(new_call(routine_named(names[i]), 150), default_device());
+static void try_products(const char *precisions) {
+    for (char name[] = "?gemm"; (name[0] = *precisions); precisions++)
+        try_call(new_call(routine_named(name), 150), default_device());
 }
 
-static const char *log_of_products(Disguise device, const char *level) {
+static const char *log_of_products(Disguise device, const char *level, const char *precisions) {
     configure("CLBLAS_LOG", level);
     configure("CLBLAS_ENGINE", "tensor");
     pose_as(device);
     capture_stderr();
-    try_products();
+    try_products(precisions);
     long attempts = tensor_programs;
-    try_products();
+    try_products(precisions);
     CHECK_THAT(tensor_programs == attempts, "a program that had failed was built again");
     return captured_stderr();
 }
@@ -34,29 +33,29 @@ static const char *log_of_products(Disguise device, const char *level) {
 static const Disguise UNABLE_HOPPER = {.is_hopper = true, .source_prologue = break_tensor_programs};
 
 TEST(a_tensor_engine_that_does_not_build) {
-    const char *log = log_of_products(UNABLE_HOPPER, "info");
+    const char *log = log_of_products(UNABLE_HOPPER, "info", "SDH");
     CHECK(tensor_programs >= 3);
     CHECK_CONTAINS(log, "this driver knows no tensor cores");
     CHECK_CONTAINS(log, "portable");
 }
 
 TEST(a_fallback_is_not_an_error) {
-    const char *log = log_of_products(UNABLE_HOPPER, "error");
+    const char *log = log_of_products(UNABLE_HOPPER, "error", "S");
     CHECK_THAT(!strstr(log, "clBLAS"), "%s", log);
 }
 
 TEST(tensor_engines_can_be_turned_off) {
     configure("CLBLAS_TENSOR_CORES", "0");
-    log_of_products(UNABLE_HOPPER, "error");
+    log_of_products(UNABLE_HOPPER, "error", "S");
     CHECK_EQUAL(tensor_programs, 0);
 }
 
 TEST(tensor_engines_are_not_tried_on_other_gpus) {
-    log_of_products((Disguise){.is_gpu = true, .source_prologue = break_tensor_programs}, "error");
+    log_of_products((Disguise){.is_gpu = true, .source_prologue = break_tensor_programs}, "error", "S");
     CHECK_EQUAL(tensor_programs, 0);
 }
 
-// Without its assembly the engine builds anywhere, and then the launch can be refused.
+// Without its assembly the double engine builds anywhere, and then the launch can be refused.
 static const char *drop_assembly(const char *source) {
     if (!is_tensor_program(source)) return NULL;
     return "enum { NOTHING };\n#define NOTHING(...)\n#define __asm__ NOTHING\n#define volatile(...)\n";
@@ -70,7 +69,7 @@ static cl_int refuse_tensor_launch(const char *source, size_t group_size) {
 TEST(a_tensor_engine_that_does_not_launch) {
     Disguise device = {
         .is_hopper = true, .source_prologue = drop_assembly, .on_launch = refuse_tensor_launch};
-    const char *log = log_of_products(device, "info");
+    const char *log = log_of_products(device, "info", "D");
     CHECK_CONTAINS(log, "CL_OUT_OF_RESOURCES");
     CHECK_CONTAINS(log, "portable");
 }

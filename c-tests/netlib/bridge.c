@@ -40,8 +40,9 @@ static bool adapt(HostCall *host) {
         host->arrays[A] = host->arrays[B] = NULL;
         call->operands[A].ld = call->operands[B].ld = call->sizes[N];
     }
-    for (Slot slot = X; slot <= Y; slot++)
-        if (call->sizes[N] == 1 && call->operands[slot].inc == 0) call->operands[slot].inc = 1;
+    // With increments of 0, copy moves the same element again and again.
+    if (is_family(call->routine, "copy") && call->operands[X].inc == 0 && call->operands[Y].inc == 0)
+        call->sizes[N] = call->operands[X].inc = call->operands[Y].inc = 1;
     if (is_family(call->routine, "nrm2")) call->operands[X].inc = abs(call->operands[X].inc);
     return true;
 }

@@ -5,7 +5,7 @@
 #define TESTERS "${NETLIB_TESTERS:-" NETLIB_TESTERS "}"
 
 // Each interface gets its own sizes, so that together they cover more.
-static const char FORTRAN_SIZES[] = "0 1 2 5 9 65", CBLAS_SIZES[] = "1 3 17 65";
+static const char FORTRAN_SIZES[] = "0 1 2 5 9 65", CBLAS_SIZES[] = "0 1 3 17 32 65";
 
 static void check_report(const char *report, size_t passes_per_routine) {
     static const char *const bad_words[] = {"FAIL", "FATAL", "SUSPECT", "ABANDONED"};
@@ -47,7 +47,7 @@ static void higher_level(char p, int level) {
     sprintf(input, "%cin%d", p, level);
     const char *report = run_tester(program, input, CBLAS_SIZES);
     check_report(report, 2);
-    CHECK_CONTAINS(report, "PASSED THE ROW-MAJOR");
+    CHECK_CONTAINS(report, "COLUMN-MAJOR AND ROW-MAJOR DATA LAYOUTS ARE TESTED");
 }
 
 #define TESTS_IN(name, p)                          \
@@ -66,5 +66,5 @@ TEST(the_calls_reach_this_library_and_no_other_blas) {
     CHECK_EQUAL(occurrences(libraries, "\n"), 2);
     const char *traced = shell("CLBLAS_LOG=trace " WITH_BRIDGE TESTERS "/xblat1s 2>&1"
                                "| grep -o 'trace: clblas[A-Za-z0-9]*: launching' | sort -u");
-    CHECK_EQUAL(occurrences(traced, "\n"), 12);  // routines of level 1
+    CHECK_EQUAL(occurrences(traced, "\n"), 13);  // twelve S routines, and Ddot for sdsdot
 }
