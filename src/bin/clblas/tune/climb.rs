@@ -17,6 +17,8 @@ const LEAST_STEP: f64 = 1.015;
 /// A new shape must be this much faster than the old, and make no call this much slower.
 const LEAST_GAIN: f64 = 1.03;
 const DUELS: usize = 5;
+/// Shapes built at once all come from one base, so more would mostly be wasted.
+const MOST_ABREAST: usize = 16;
 
 pub struct Outcome {
     /// `None` if the shape in force stays.
@@ -64,7 +66,7 @@ impl Climb<'_> {
         }
 
         // On a CPU, builds and timings would fight over the same cores, and PoCL builds one at a time.
-        let abreast = if device.info.is_gpu { host_threads() } else { 1 };
+        let abreast = if device.info.is_gpu { host_threads().min(MOST_ABREAST) } else { 1 };
         let mut search = Search::new(variant.kernel.choices(style), starts);
         let mut tried = starts.len();
         while Instant::now() < deadline {
