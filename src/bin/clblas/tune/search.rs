@@ -36,9 +36,12 @@ impl Search {
         };
         // The fields of a work-item, which come last, matter most.
         for field in (0..FIELDS).rev() {
+            // Less than a doubling is easily lost in the noise, so finely spaced choices get long steps first.
+            let is_fine = !choices[field].iter().all(|choice| choice.is_power_of_two());
+            let [short, long] = if is_fine { [1, 0] } else { [0, 3] };
             for step in [1, -1] {
-                add(0, &[(field, step)]);
-                add(3, &[(field, 2 * step)]);
+                add(short, &[(field, step)]);
+                add(long, &[(field, 2 * step)]);
                 for other in 0..field {
                     // Registers and local memory are limited, so one field often has to give way to another.
                     add(2, &[(field, step), (other, -step)]);
