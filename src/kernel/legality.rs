@@ -183,7 +183,7 @@ impl Kernel {
         let values = match (self, style) {
             (CopyMatrix, _) => rows * (rows + 1),
             (_, Style::Cpu) | (Tensor | TensorSmall, _) => 0,
-            (Dot | Sum | Norm | Largest | Combine, _) => 3 * shape.group_size(),
+            (Dot | Sum | Norm | Largest | Combine | MatvecThin, _) => 3 * shape.group_size(),
             (Matvec, _) => rows * shape.group_columns,
             (MatvecTransposed | MatvecSymmetric, _) => {
                 (rows * shape.group_columns).max(columns * (shape.group_rows + 1))

@@ -32,7 +32,7 @@ fn gpu(kernel: Kernel, precision: Precision) -> [usize; 6] {
         Matvec => [32, 8, by_size(4, 2, 2), 4, 1, element],
         MatvecTransposed => [64, 4, by_size(4, 2, 2), 4, 1, element],
         MatvecSymmetric => [32, 8, by_size(2, 2, 1), by_size(16, 8, 8), 1, element],
-        MatvecThin => [128, 1, 1, 1, 1, element],
+        MatvecThin => [256, 1, 1, 1, 8, element],
         RankUpdate => [128, 2, 2, 2, 2, sixteen_bytes],
         Trsv => [by_size(64, 32, 32), by_size(4, 8, 8), 1, 1, by_size(8, 8, 4), element],
         Trsm => [16, 16, by_size(2, 2, 1), 2, 128, element],

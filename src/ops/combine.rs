@@ -4,7 +4,7 @@ use crate::cl::Mem;
 use crate::error::Result;
 use crate::kernel::Kernel;
 use crate::model::{Matrix, Scalar};
-use crate::runtime::Call;
+use crate::runtime::{Call, Compiled};
 
 /// `count` column-major results, `size` elements apart, whose columns are `step` apart.
 #[derive(Clone, Copy)]
@@ -15,15 +15,18 @@ pub struct Partials {
     pub step: usize,
 }
 
-/// `output = alpha * sum of partials + beta * output`, in the orientation of the output's storage.
-pub fn combine(call: &mut Call, partials: Partials, scalars: [Scalar; 2], output: Matrix) -> Result<()> {
+/// How many work-items share a sum. The order of the sum follows from this, so it depends on nothing
+/// but the number of terms.
+pub fn sharers(program: &Compiled, terms: usize) -> usize {
     const TERMS_PER_SHARER: usize = 8;
     const MOST_SHARERS: usize = 32;
+    1 << (terms / TERMS_PER_SHARER).clamp(1, MOST_SHARERS.min(program.group_size)).ilog2()
+}
+
+/// `output = alpha * sum of partials + beta * output`, in the orientation of the output's storage.
+pub fn combine(call: &mut Call, partials: Partials, scalars: [Scalar; 2], output: Matrix) -> Result<()> {
     let program = call.program(Kernel::Combine)?;
-    let elements = output.stored_rows * output.stored_columns;
-    // The order of the sum follows from this, so it must not depend on the size of the output.
-    let most = (partials.count / TERMS_PER_SHARER).min(MOST_SHARERS).min(program.group_size);
-    let sharers = 1usize << most.max(1).ilog2();
+    let (elements, sharers) = (output.stored_rows * output.stored_columns, sharers(program, partials.count));
     let groups = elements.div_ceil(program.group_size / sharers * program.shape.item_rows);
     let Partials { buffer, count, size, step } = partials;
     call.launch(program, groups, &[&buffer, &count, &size, &step, &sharers, &output, &scalars])

@@ -1,6 +1,6 @@
 //! Matrix times vector, for every storage and structure.
 
-use super::combine::{Partials, combine, scale_output};
+use super::combine::{Partials, combine, scale_output, sharers};
 use super::{copy, strip};
 use crate::cl::Mem;
 use crate::error::Result;
@@ -14,9 +14,7 @@ pub fn matvec(call: &mut Call, alpha: Scalar, a: Matrix, x: Vector, beta: Scalar
     if alpha == Scalar::ZERO {
         scale_output(call, beta, output)
     } else if is_thin(call, &a) {
-        let program = call.program(Kernel::MatvecThin)?;
-        let groups = y.len.div_ceil(program.group_size * program.shape.item_rows);
-        call.launch(program, groups, &[&a, &x, &output, &[alpha, beta]])
+        thin(call, [alpha, beta], a, x, output)
     } else if a.mirror == Mirror::Zeros {
         one_sided(call, [alpha, beta], a, x, output)
     } else {
@@ -31,14 +29,29 @@ pub fn triangular_matvec(call: &mut Call, a: Matrix, x: Vector, scratch: Mem) ->
     matvec(call, Scalar::ONE, a, original, Scalar::ZERO, x)
 }
 
-/// Whether each sum has too few terms to fill a tile or a vector.
+/// The most terms in any sum.
+fn terms(a: &Matrix) -> usize {
+    let diagonals =
+        if a.mirror == Mirror::Zeros { (a.below + a.above + 1) as usize } else { 2 * a.bandwidth() + 1 };
+    diagonals.min(a.columns())
+}
+
+/// Whether the columns are too short for a tile or a vector, or the whole too small for two launches.
 fn is_thin(call: &Call, a: &Matrix) -> bool {
-    let is_mirrored = a.mirror != Mirror::Zeros;
-    let diagonals = if is_mirrored { 2 * a.bandwidth() + 1 } else { (a.below + a.above + 1) as usize };
+    const SMALL_SIDE: usize = 1100;
     match call.style() {
-        Style::Gpu => diagonals.min(a.columns()) <= if is_mirrored { 64 } else { 24 },
-        Style::Cpu => diagonals.min(a.stored_rows) <= 8 && (a.transposed || a.rows() > 8),
+        Style::Gpu => {
+            terms(a) <= 24 || (terms(a) <= SMALL_SIDE && a.rows() * terms(a) <= SMALL_SIDE * SMALL_SIDE)
+        }
+        Style::Cpu => terms(a) <= 8 && (a.transposed || terms(a) < a.columns()),
     }
+}
+
+fn thin(call: &mut Call, scalars: [Scalar; 2], a: Matrix, x: Vector, output: Matrix) -> Result<()> {
+    let program = call.program(Kernel::MatvecThin)?;
+    let sharers = sharers(program, terms(&a));
+    let groups = a.rows().div_ceil(program.group_size / sharers * program.shape.item_rows);
+    call.launch(program, groups, &[&a, &x, &output, &scalars, &sharers])
 }
 
 /// How groups share a matrix: each owns a block of the output, and walks one span of the input.
@@ -60,10 +73,10 @@ impl Walk {
 
         // Splitting costs a second launch, so a short walk stays whole.
         let (groups_per_unit, least_span, longest_whole) = match call.style() {
-            Style::Gpu => (16, 2 * pace, 6 * pace),
+            Style::Gpu => (24, 2 * pace, 12 * pace),
             Style::Cpu => (4, (1 << 18) / owned.min(outputs), (1 << 19) / owned.min(outputs)),
         };
-        let wanted = (call.device().compute_units * groups_per_unit).div_ceil(blocks);
+        let wanted = (call.device().compute_units * groups_per_unit / blocks).max(1);
         let span = if length <= longest_whole { length } else { length.div_ceil(wanted).max(least_span) };
         let span = span.next_multiple_of(pace);
         Self { blocks, splits: length.div_ceil(span), span }

@@ -11,9 +11,13 @@ fn update(call: &mut Call, terms: usize, alpha: Scalar, x: Vector, y: Vector, a:
         return Ok(());
     }
     let program = call.program(Kernel::RankUpdate)?;
-    let strips = a.stored_rows.div_ceil(strip(call, program));
-    let groups = strips * a.stored_columns.div_ceil(program.shape.tile_columns() * program.shape.depth);
-    call.launch(program, groups, &[&a, &x, &y, &[alpha, Scalar::ZERO], &terms, &strips])
+    let shape = program.shape;
+    let rows_per_item = strip(call, program) / shape.group_rows;
+    let height = a.stored_rows.div_ceil(rows_per_item).next_power_of_two().min(shape.group_rows);
+    let strips = a.stored_rows.div_ceil(height * rows_per_item);
+    let groups =
+        strips * a.stored_columns.div_ceil(program.group_size / height * shape.item_columns * shape.depth);
+    call.launch(program, groups, &[&a, &x, &y, &[alpha, Scalar::ZERO], &terms, &strips, &height])
 }
 
 /// `a += alpha * x * y^T`.

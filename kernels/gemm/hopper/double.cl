@@ -40,6 +40,8 @@ KERNEL multiply(MULTIPLY_PARAMETERS) {
                 }
             }
         }
+        // Without the fence, a refill can overtake loads that still wait behind another group's stores.
+        fence_bulk_copies();
         release_stage(ring, step);
     }
 

@@ -10,6 +10,9 @@ typedef struct {
     uint stages, full, empty;
 } Ring;
 
+// Orders this work-item's earlier accesses to local memory before the copy engine's later ones.
+INLINE void fence_bulk_copies(void) { __asm__ volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
+
 INLINE Ring open_ring(local void *stages, local ulong *barriers, int reading_warps) {
     Ring ring = {SHARED_ADDRESS(stages), SHARED_ADDRESS(barriers), SHARED_ADDRESS(barriers + STAGES)};
     if (ITEM == 0) {
@@ -17,7 +20,7 @@ INLINE Ring open_ring(local void *stages, local ulong *barriers, int reading_war
             __asm__ volatile("mbarrier.init.shared::cta.b64 [%0], 1;" ::"r"(ring.full + 8 * s));
             __asm__ volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(ring.empty + 8 * s), "r"(reading_warps));
         }
-        __asm__ volatile("fence.proxy.async.shared::cta;" ::: "memory");
+        fence_bulk_copies();
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     return ring;

@@ -92,6 +92,7 @@ KERNEL multiply(MULTIPLY_PARAMETERS) {
             UNROLL for (int i = 0; i < 64; i++) sums[i] += slice[i];
         } else {
             multiply_with_fma(sums, joined, stages + offset);
+            fence_bulk_copies();
             release_stage(ring, step);
         }
     }

@@ -7,7 +7,7 @@ use crate::model::{Engine, Mirror, Precision, Style};
 use crate::runtime::Call;
 
 // Times are in cycles, and rates in bytes a cycle for one compute unit.
-const LAUNCH: f64 = 10000.0;
+const LAUNCH: f64 = 13000.0;
 /// From a group's start to its first step, and from its last step to its end.
 const GROUP_ENDS: f64 = 6000.0;
 /// The wait for memory in each step of a portable or direct kernel, which other groups may hide.
