@@ -6,6 +6,8 @@ use std::thread;
 
 use num_complex::Complex64;
 
+/// Longer sums go by halves, to stay more accurate than the doubles that they judge.
+const TERMS_IN_A_ROW: usize = 1024;
 /// Terms that are worth a thread of their own.
 const TERMS_PER_THREAD: usize = 1 << 21;
 
@@ -18,10 +20,13 @@ pub struct Sum {
 
 impl Sum {
     pub fn of(range: Range<usize>, term: &(impl Fn(usize) -> Self + Sync)) -> Self {
-        if range.len() <= TERMS_PER_THREAD {
+        if range.len() <= TERMS_IN_A_ROW {
             return range.map(term).sum();
         }
         let middle = range.start + range.len() / 2;
+        if range.len() <= TERMS_PER_THREAD {
+            return Self::of(range.start..middle, term) + Self::of(middle..range.end, term);
+        }
         thread::scope(|scope| {
             let first = scope.spawn(|| Self::of(range.start..middle, term));
             Self::of(middle..range.end, term) + first.join().expect("a sum does not panic")

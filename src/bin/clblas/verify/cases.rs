@@ -4,7 +4,7 @@ use fastrand::Rng;
 use num_complex::Complex64;
 
 use super::shapes::{Reach, Shape, shapes};
-use crate::call::{Access, Call, Conditions, Data, Family, Parameter, Placement, Side, Storage};
+use crate::call::{Access, Call, Conditions, Data, Family, Format, Parameter, Placement, Side, Storage};
 
 /// Small calls for a routine with few flags, so that its scalars and placements vary enough.
 const LEAST_SMALL_CALLS: usize = 18;
@@ -135,6 +135,10 @@ impl Maker {
             Family::Scal => (&[NaN], &[&[37]]),
             Family::Rotg => (&[Huge, Tiny, Wide], &[&[][..]; 4]),
             Family::Rotmg => (&[Wide], &[&[][..]; 24]),
+            // A factor cut down to a narrower band is no factor, and may be singular to any precision.
+            Family::Trsv if plain.routine.format == Format::Band => {
+                (&Data::FACTORS, &[&[order / 2, order / 2 - 1]])
+            }
             Family::Trsv | Family::Trsm => (&Data::FACTORS, solves),
             _ => return,
         };

@@ -190,7 +190,7 @@ impl Run<'_> {
         }
         let name = pass.conditions.to_string().replace(':', " ");
         println!(
-            "{:<16} {:>3} routines {:>5} calls {:>6.1} s  {}",
+            "{:<27} {:>3} routines {:>5} calls {:>6.1} s  {}",
             if name.is_empty() { "default" } else { name.trim() },
             jobs.len(),
             jobs.iter().map(Vec::len).sum::<usize>(),

@@ -7,8 +7,8 @@ use clBLAS::model::{Engine, Style};
 use super::shapes::Reach;
 use crate::call::{Call, Conditions};
 
-/// In megabytes. Too little for the panels of a medium product, which then has to go in blocks.
-const SMALL_WORKSPACE: usize = 1;
+/// In megabytes. Too little for the panels of a large product, which then has to go in blocks.
+const SMALL_WORKSPACE: usize = 2;
 
 pub struct Pass {
     pub conditions: Conditions,
@@ -39,8 +39,11 @@ pub fn passes(device: &DeviceInfo, chosen: Conditions, limit: Reach) -> Vec<Pass
                 Reach::Medium
             }
             _ if device.is_gpu && conditions == chosen => Reach::Huge,
-            // On a CPU the first pass has already given the large products to this engine.
-            Conditions { engine: Some(Engine::Vector), .. } if conditions != chosen => Reach::Medium,
+            _ if conditions == chosen => Reach::Large,
+            // The first pass has already given the large products to these engines.
+            Conditions { engine: Some(Engine::Vector | Engine::Tensor), workspace_mb: None, .. } => {
+                Reach::Medium
+            }
             _ => Reach::Large,
         };
         Pass { conditions, reach: reach.min(limit), lowest_level }
@@ -50,7 +53,11 @@ pub fn passes(device: &DeviceInfo, chosen: Conditions, limit: Reach) -> Vec<Pass
     }
     let mut passes = vec![pass(usual, 1), pass(Conditions { style: other_style, ..usual }, 1)];
     passes.extend(Engine::ALL.map(|engine| pass(Conditions { engine: Some(engine), ..usual }, 3)));
-    passes.push(pass(Conditions { workspace_mb: Some(SMALL_WORKSPACE), ..usual }, 3));
+    // Left to itself, gemm would turn to the direct engine when workspace is short.
+    let packing: &[Engine] =
+        if device.is_gpu { &[Engine::Portable, Engine::Tensor] } else { &[Engine::Vector] };
+    let cramped = Conditions { workspace_mb: Some(SMALL_WORKSPACE), ..usual };
+    passes.extend(packing.iter().map(|&engine| pass(Conditions { engine: Some(engine), ..cramped }, 3)));
     passes.push(pass(Conditions { workspace_mb: Some(0), ..usual }, 1));
     passes
 }
