@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 
 use super::device::DeviceState;
 use super::{Call, Queues, Routine};
-use crate::cl::{Context, Device, Event, EventRef, Queue, TimingQueue};
+use crate::cl::{Context, Device, Event, EventRef, Progress, Queue, TimingQueue};
 use crate::diag::log;
 use crate::diag::profile::{self, HostCall, KernelRun, Pending};
 use crate::error::Result;
@@ -108,7 +108,8 @@ fn collect(launches: Vec<Launch>, shadow: Option<Arc<TimingQueue>>, pending: Opt
             pending.finish(&runs);
         }
     };
-    match last {
+    // Oclgrind does not call back for a command that has already ended.
+    match last.filter(|last| last.progress() == Progress::Pending) {
         Some(last) => return last.when_ended(hand_over),
         None => hand_over(),
     }
