@@ -25,7 +25,9 @@ typedef struct {
 
 INLINE Share share_of(Matrix a, long splits, long span) {
     uint groups = (uint)get_num_groups(0), group = balanced(GROUP, groups);
-    long block = group / (uint)splits, split = group % (uint)splits;
+    // Groups that run together take neighbouring rows of the same columns, for the sake of the memory's pages.
+    uint blocks = groups / (uint)splits;
+    long block = SUM_COLUMNS ? group / (uint)splits : group % blocks, split = SUM_COLUMNS ? group % (uint)splits : group / blocks;
     Range owned = range(block * OWNED, min((block + 1) * OWNED, SUM_COLUMNS ? a.columns : a.rows));
     Range walk = SYMMETRIC ? range(0, a.rows) : SUM_COLUMNS ? stored_rows(a, owned) : stored_columns(a, owned);
     walk = range(walk.from + split * span, min(walk.from + (split + 1) * span, walk.to));

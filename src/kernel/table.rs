@@ -25,7 +25,7 @@ fn gpu(kernel: Kernel, precision: Precision) -> [usize; 6] {
     };
     let by_real = |single, double| if precision.is_double() { double } else { single };
     match kernel {
-        Map => [256, 1, 2, 1, 1, sixteen_bytes],
+        Map => [256, 1, 1, 1, 1, sixteen_bytes],
         Dot | Sum | Norm | Largest => [256, 1, 4, 1, 1, sixteen_bytes],
         Givens => [1, 1, 1, 1, 1, element],
         Combine => [256, 1, 1, 1, 1, element],
@@ -33,7 +33,7 @@ fn gpu(kernel: Kernel, precision: Precision) -> [usize; 6] {
         MatvecTransposed => [64, 4, by_size(4, 2, 2), 4, 1, element],
         MatvecSymmetric => [32, 8, by_size(2, 2, 1), by_size(16, 8, 8), 1, element],
         MatvecThin => [256, 1, 1, 1, 8, element],
-        RankUpdate => [128, 2, 2, 2, 2, sixteen_bytes],
+        RankUpdate => [128, 2, 2, by_size(2, 1, 1), by_size(2, 4, 4), sixteen_bytes],
         Trsv => [by_size(64, 32, 32), by_size(4, 8, 8), 1, 1, by_size(8, 8, 4), element],
         Trsm => [16, 16, by_size(2, 2, 1), 2, 128, element],
         CopyMatrix => [32, 8, by_size(2, 1, 1), 1, 1, element],

@@ -85,7 +85,7 @@ impl<'a> Call<'a> {
 
     pub fn give_up_tensor_cores(&self, why: &Error) {
         log::info(format_args!(
-            "{}: the tensor engine failed, falling back to the portable engine: {why}",
+            "{}: the tensor engine failed, falling back to the portable and direct engines: {why}",
             self.routine.name
         ));
         self.device.give_up_tensor_cores(self.precision());
@@ -146,16 +146,7 @@ impl<'a> Call<'a> {
         if let (Some(noted), Some(event)) = (&mut self.noted, &self.last_event) {
             noted.push(Launch::new(&program.name, event.share()?));
         }
-        self.hold_last_event()
-    }
-
-    fn hold_last_event(&self) -> Result<()> {
-        if let (Some(held), Some(event), [_, ..]) =
-            (&self.device.held_events, &self.last_event, self.queues.wait_list)
-        {
-            held.hold(event.share()?);
-        }
-        Ok(())
+        self.queues.hold(self.device, self.last_event.as_ref())
     }
 
     #[cold]
@@ -249,9 +240,9 @@ impl<'a> Call<'a> {
     pub(super) fn finish(mut self) -> Result<Option<Event>> {
         let Queues { main, wait_list, .. } = self.queues;
         if self.launches == 0 && (self.needs_final_event() || !wait_list.is_empty()) {
-            self.last_event = main.marker(wait_list, true)?;
-            self.hold_last_event()?;
+            self.last_event = main.placeholder(wait_list).or_else(|_| main.marker(wait_list, true))?;
+            self.queues.hold(self.device, self.last_event.as_ref())?;
         }
-        self.queues.end_with(self.last_event)
+        self.queues.end_with(self.device, self.last_event)
     }
 }

@@ -14,6 +14,7 @@ pub use argument::{Argument, Arguments};
 pub use build::Compiled;
 pub use call::{Call, Workspace};
 
+use self::device::DeviceState;
 use crate::cl::{Event, EventRef, Queue};
 use crate::diag::{Work, log, settings};
 use crate::error::{Error, Result};
@@ -38,12 +39,22 @@ pub struct Queues<'a> {
 }
 
 impl Queues<'_> {
+    /// Keeps an event that could fail with the wait list, on a driver that needs it kept.
+    fn hold(&self, device: &DeviceState, event: Option<&Event>) -> Result<()> {
+        if let (Some(held), Some(event), [_, ..]) = (&device.held_events, event, self.wait_list) {
+            held.hold(event.share()?);
+        }
+        Ok(())
+    }
+
     /// Has the other queues wait for a call's `last` event, and hands that over if it is wanted.
-    fn end_with(self, last: Option<Event>) -> Result<Option<Event>> {
+    fn end_with(self, device: &DeviceState, last: Option<Event>) -> Result<Option<Event>> {
         if let Some(event) = last.as_ref().filter(|_| !self.others.is_empty()) {
             // Another queue may wait only for work that has been sent to its device.
             self.main.flush()?;
-            self.others.iter().try_for_each(|queue| queue.marker(&[event.handle()], false).map(drop))?;
+            for queue in self.others {
+                self.hold(device, queue.marker(&[event.handle()], true)?.as_ref())?;
+            }
         }
         Ok(last.filter(|_| self.wants_event))
     }

@@ -80,7 +80,7 @@ pub fn run(
     let event = match &detour {
         None => outcome.and_then(|()| call.finish()),
         // Even after a failure, the caller's queue must not overtake what was launched.
-        Some(detour) => outcome.and(detour.rejoin(queues, launches.last())),
+        Some(detour) => outcome.and(detour.rejoin(device, queues, launches.last())),
     };
     let call = HostCall {
         routine: routine.name,
@@ -144,9 +144,12 @@ impl Detour {
     }
 
     /// Has the caller's queues wait for the `last` launch.
-    fn rejoin(&self, queues: Queues, last: Option<&Launch>) -> Result<Option<Event>> {
+    fn rejoin(&self, device: &DeviceState, queues: Queues, last: Option<&Launch>) -> Result<Option<Event>> {
         self.shadow.handle().flush()?;
-        queues.end_with(queues.main.placeholder(&[last.map_or(&self.turn, |launch| &launch.event).handle()])?)
+        queues.end_with(
+            device,
+            queues.main.placeholder(&[last.map_or(&self.turn, |launch| &launch.event).handle()])?,
+        )
     }
 }
 

@@ -18,7 +18,7 @@
 #if defined(__x86_64__) || defined(__aarch64__)
 #define PREFETCH(address) __builtin_prefetch((const void *)(size_t)(address))
 #else
-#define PREFETCH(address)
+#define PREFETCH(address) (void)(address)
 #endif
 
 #define LINES_OF(is_a) ((is_a) ? A_LINES : B_LINES)

@@ -56,33 +56,52 @@ fn for_cpu(call: &Call, task: &Task) -> Option<Plan> {
 }
 
 fn for_gpu(call: &Call, task: &Task) -> Option<Plan> {
-    // Weighing the kernels would take a good part of a small call's time.
-    const SMALL: usize = 192;
+    // Here the smallest tile always wins.
+    const SMALL: usize = 256;
     let direct = kernels_of(call, task, Engine::Direct);
-    if task.rows().max(task.columns()).max(task.depth()) <= SMALL && !task.is_batch() && !task.in_place {
+    if task.rows().max(task.columns()).max(task.depth()) <= SMALL / call.precision().parts()
+        && !task.is_batch()
+        && !task.in_place
+    {
         return Some(plan(call, task, direct[0]));
     }
     let packed = if call.uses_tensor_cores() { Engine::Tensor } else { Engine::Portable };
     quickest(call, task, direct.iter().chain(kernels_of(call, task, packed)))
 }
 
-fn quickest<'a>(call: &Call, task: &Task, kernels: impl IntoIterator<Item = &'a Kernel>) -> Option<Plan> {
-    let wholes = kernels
-        .into_iter()
-        .map(|kernel| plan(call, task, *kernel))
-        .filter(|whole| can_run(call, task, whole));
-    let timed = wholes.flat_map(|whole| {
-        let room = call.workspace_room();
-        let fits = move |plan: &Plan| {
-            plan.partial_bytes() <= room / 4
-                && (plan.least_part().workspace_bytes() <= room || is_too_deep(call, task, plan))
-        };
-        let splits = estimate::promising_splits(call, task, &whole)
-            .map(move |splits| whole.split(splits))
-            .filter(fits);
-        std::iter::once(whole).chain(splits).map(|plan| (estimate::cycles(call, task, &plan), plan))
-    });
-    timed.min_by(|(one, _), (other, _)| one.total_cmp(other)).map(|(_, plan)| plan)
+fn quickest<'a>(
+    call: &Call,
+    task: &Task,
+    kernels: impl IntoIterator<Item = &'a Kernel> + Clone,
+) -> Option<Plan> {
+    let wholes = || {
+        kernels
+            .clone()
+            .into_iter()
+            .map(|kernel| plan(call, task, *kernel))
+            .filter(|whole| can_run(call, task, whole))
+    };
+    let timed = |plan: Plan| (estimate::cycles(call, task, &plan), plan);
+    let mut best = wholes().map(timed).min_by(|(one, _), (other, _)| one.total_cmp(other))?;
+    // Weighing every split would take longer than a small call does.
+    if best.0 <= estimate::LEAST_WHEN_SPLIT {
+        return Some(best.1);
+    }
+
+    let room = call.workspace_room();
+    let fits = |plan: &Plan| {
+        plan.partial_bytes() <= room / 4
+            && (plan.least_part().workspace_bytes() <= room || is_too_deep(call, task, plan))
+    };
+    for whole in wholes() {
+        for splits in estimate::promising_splits(call, task, &whole, best.0) {
+            let candidate = timed(whole.split(splits));
+            if candidate.0 < best.0 && fits(&candidate.1) {
+                best = candidate;
+            }
+        }
+    }
+    Some(best.1)
 }
 
 /// A half-precision C would round the sum between two halves of the depth.

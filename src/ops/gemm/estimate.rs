@@ -12,9 +12,12 @@ const LAUNCH: f64 = 13000.0;
 const GROUP_ENDS: f64 = 6000.0;
 /// The wait for memory in each step of a portable or direct kernel, which other groups may hide.
 const STEP_LATENCY: f64 = 500.0;
+pub const LEAST_WHEN_SPLIT: f64 = LAUNCH + GROUP_ENDS;
 const PACK_RATE: f64 = 8.5;
 const COMBINE_RATE: f64 = 18.0;
 const WRITE_RATE: f64 = 21.0;
+/// Other groups never hide a group's waiting completely.
+const BUSY_WEIGHT: f64 = 0.85;
 
 /// Groups that a compute unit runs at one time.
 fn resident_groups(call: &Call, plan: &Plan) -> usize {
@@ -35,7 +38,7 @@ fn rate(precision: Precision, plan: &Plan) -> f64 {
     match (plan.kernel, precision) {
         (Kernel::Tensor, Precision::Half) => 1400.0,
         (Kernel::Tensor, _) if precision.is_double() => 125.0,
-        (Kernel::TensorSmall, _) if precision.is_double() => 117.0,
+        (Kernel::TensorSmall, _) if precision.is_double() => 112.0,
         (Kernel::Tensor, _) => 300.0,
         (Kernel::TensorSmall, _) => 222.0,
         _ => {
@@ -49,6 +52,11 @@ fn rate(precision: Precision, plan: &Plan) -> f64 {
     }
 }
 
+fn step_cycles(call: &Call, plan: &Plan) -> f64 {
+    (plan.shape.tile_rows() * plan.shape.tile_columns() * plan.shape.depth) as f64
+        / rate(call.precision(), plan)
+}
+
 /// The share of the tiles, and of each tile's depth, that triangles leave to be done.
 fn shares(task: &Task, plan: &Plan) -> (f64, f64) {
     let triangle = 0.5 + 0.5 / plan.tiles_down.min(plan.tiles_across) as f64;
@@ -57,12 +65,25 @@ fn shares(task: &Task, plan: &Plan) -> (f64, f64) {
     (if task.c.is_general() { 1.0 } else { triangle }, if skips_depth { triangle } else { 1.0 })
 }
 
-/// Numbers of splits that would give idle compute units something to do.
-pub fn promising_splits(call: &Call, task: &Task, whole: &Plan) -> impl Iterator<Item = usize> + use<> {
+/// Numbers of splits that would give idle compute units something to do, and might beat `cycles`.
+pub fn promising_splits(
+    call: &Call,
+    task: &Task,
+    whole: &Plan,
+    cycles: f64,
+) -> impl Iterator<Item = usize> + use<> {
     let is_cpu = whole.kernel.style_in(call.style()) == Style::Cpu;
     let least_steps = if is_cpu { 8 } else { 2 };
-    let most = if task.is_batch() { 1 } else { whole.steps_per_group() / least_steps };
-    let groups = (whole.groups() as f64 * shares(task, whole).0).ceil() as usize;
+    let (tile_share, depth_share) = shares(task, whole);
+    let steps = (whole.groups() * whole.steps_per_group()) as f64 * tile_share * depth_share;
+    let at_best = LEAST_WHEN_SPLIT
+        + steps * step_cycles(call, whole) / call.device().compute_units as f64 * BUSY_WEIGHT;
+    let most = if task.is_batch() || (!is_cpu && at_best >= cycles) {
+        1
+    } else {
+        whole.steps_per_group() / least_steps
+    };
+    let groups = (whole.groups() as f64 * tile_share).ceil() as usize;
     let places = call.device().compute_units * resident_groups(call, whole);
     let fill = |waves: usize, parts: usize| places * waves / (groups * parts);
     let counts = if is_cpu {
@@ -76,14 +97,15 @@ pub fn promising_splits(call: &Call, task: &Task, whole: &Plan) -> impl Iterator
 pub fn cycles(call: &Call, task: &Task, plan: &Plan) -> f64 {
     let (precision, shape, units) = (call.precision(), plan.shape, call.device().compute_units as f64);
     if plan.kernel.style_in(call.style()) == Style::Cpu {
-        return 1.0 / plan.splits as f64;
+        // Any split that gives an idle core work is worth making.
+        return f64::MAX / plan.splits as f64;
     }
     let (tile_share, depth_share) = shares(task, plan);
     let steps = plan.steps_per_group() as f64;
     let groups_per_unit = (plan.groups() as f64 * tile_share / units).ceil();
     let waves = (groups_per_unit / resident_groups(call, plan) as f64).ceil();
 
-    let step = (shape.tile_rows() * shape.tile_columns() * shape.depth) as f64 / rate(precision, plan);
+    let step = step_cycles(call, plan);
     let lone_step = match plan.kernel.engine() {
         Some(Engine::Tensor) => step,
         // Fewer than four warps cannot keep a compute unit busy.
@@ -92,8 +114,7 @@ pub fn cycles(call: &Call, task: &Task, plan: &Plan) -> f64 {
     let writing = (plan.tile_rows * plan.tile_columns * precision.element_bytes()) as f64 / WRITE_RATE;
     let when_busy = groups_per_unit * (steps * depth_share * step + writing) + GROUP_ENDS;
     let when_waiting = (waves * depth_share).max(1.0) * steps * lone_step + waves * (GROUP_ENDS + writing);
-    // Waiting is never hidden completely.
-    let multiplying = when_waiting.max(0.85 * when_busy + 0.15 * when_waiting);
+    let multiplying = when_waiting.max(BUSY_WEIGHT * when_busy + (1.0 - BUSY_WEIGHT) * when_waiting);
 
     let extra_launch =
         |bytes: usize, rate: f64| if bytes == 0 { 0.0 } else { LAUNCH + bytes as f64 / (rate * units) };

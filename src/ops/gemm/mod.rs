@@ -70,6 +70,9 @@ pub fn gemm_strided(call: &mut Call, first: Product, strides: [usize; 3], count:
 
 /// A product for each entry. The views of `shape` are at offset 0, and its scalars are not used.
 pub fn gemm_batched(call: &mut Call, shape: Product, entries: &[BatchEntry]) -> Result<()> {
+    if let Some(strides) = BatchEntry::common_strides(entries) {
+        return gemm_strided(call, entries[0].product(shape), strides, entries.len());
+    }
     match call.upload(&BatchEntry::table(entries, &shape, call.precision())) {
         Ok(table) => try_launch(call, &Task::batch(shape, entries.len(), [0; 3], table.handle())).map(drop),
         Err(error) => {

@@ -59,6 +59,17 @@ impl BatchEntry {
         }
     }
 
+    /// The strides of a batch that is regular, as most are, and so needs no table made for it.
+    pub(super) fn common_strides(entries: &[Self]) -> Option<[usize; 3]> {
+        let strides = |pair: &[Self]| {
+            let [a, b, c] =
+                [0, 1, 2].map(|operand| pair[1].offsets[operand].checked_sub(pair[0].offsets[operand]));
+            Some([a?, b?, c?]).filter(|_| (pair[0].alpha, pair[0].beta) == (pair[1].alpha, pair[1].beta))
+        };
+        let mut all = entries.windows(2).map(strides);
+        all.next()?.filter(|first| all.all(|other| other == Some(*first)))
+    }
+
     /// The array of `Entry` in `kernels/gemm/job.cl`.
     pub(super) fn table(entries: &[Self], shape: &Product, precision: Precision) -> Vec<u8> {
         let mut table = Vec::new();
