@@ -1,5 +1,6 @@
 //! Finding OpenCL devices, and opening the one that the user means.
 
+use std::process::Command;
 use std::ptr::{null, null_mut};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -13,6 +14,8 @@ const NO_DEVICE: &str = "there is no OpenCL device: install your GPU's OpenCL dr
 
 /// A device with a context of its own.
 pub struct Device {
+    /// As `--device` counts.
+    pub index: usize,
     pub id: cl::Device,
     pub info: DeviceInfo,
     pub context: cl::Context,
@@ -56,7 +59,8 @@ impl Device {
                 })
             }),
         };
-        let Some((id, info)) = index.and_then(|index| devices.get(index)).cloned() else {
+        let Some((index, (id, info))) = index.and_then(|index| Some((index, devices.get(index)?.clone())))
+        else {
             let lines =
                 devices.iter().enumerate().map(|(index, (_, info))| format!("\n  {index}: {}", info.name));
             bail!(
@@ -71,7 +75,24 @@ impl Device {
             cl::Context::from_raw(clCreateContext(null(), 1, &id.raw(), None, null_mut(), &mut status))
         };
         check("clCreateContext", status).with_context(|| format!("cannot open {}", info.name))?;
-        Ok(Self { id, info, context })
+        Ok(Self { index, id, info, context })
+    }
+
+    /// NVIDIA's driver builds one program at a time in a process, and holds up all other calls meanwhile.
+    pub fn builds_in_turn(&self) -> bool {
+        self.info.compute_capability.is_some()
+    }
+
+    /// Oclgrind crashes when several threads use it.
+    pub fn takes_threads(&self) -> bool {
+        !self.info.name.starts_with("Oclgrind")
+    }
+
+    /// This tool again, for this device.
+    pub fn command(&self) -> Result<Command> {
+        let mut command = Command::new(std::env::current_exe()?);
+        command.arg(format!("--device={}", self.index));
+        Ok(command)
     }
 
     /// Says why the device cannot take `call`, if it cannot.

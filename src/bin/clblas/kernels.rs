@@ -1,5 +1,7 @@
 //! Choosing kernels by name and precision, for the subcommands that build them.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, ensure};
 use clBLAS::cl::DeviceInfo;
 use clBLAS::kernel::Kernel;
@@ -44,6 +46,16 @@ pub fn used_on(device: &DeviceInfo, style: Style) -> impl Iterator<Item = Varian
 }
 
 impl Wanted {
+    pub fn in_precisions(precisions: impl Iterator<Item = Precision>) -> Self {
+        Self { kernels: Vec::new(), precision: BTreeSet::from_iter(precisions).into_iter().collect() }
+    }
+
+    /// The command line that asks for the same.
+    pub fn arguments(&self) -> impl Iterator<Item = String> {
+        let precisions = self.precision.iter().map(|precision| format!("--precision={}", precision.letter()));
+        self.kernels.iter().map(|kernel| kernel.name().into()).chain(precisions)
+    }
+
     pub fn on(&self, device: &DeviceInfo, style: Style) -> Result<Vec<Variant>> {
         let is_wanted = |variant: &Variant| {
             (self.kernels.is_empty() || self.kernels.contains(&variant.kernel))

@@ -46,9 +46,20 @@ enum Command {
     /// Search for faster kernel shapes, and save them for the library
     Tune(tune::Options),
     /// Build kernels into the disk cache
-    Warm(kernels::Wanted),
+    Warm(warm::Options),
     /// Show or clear the disk cache
     Cache(cache::Options),
+}
+
+/// Has the allocator keep what is freed. Otherwise each large array is mapped afresh, and page faults
+/// take longer than the checks.
+fn keep_freed_memory() {
+    #[cfg(target_env = "gnu")]
+    for (option, value) in [(libc::M_MMAP_MAX, 0), (libc::M_TRIM_THRESHOLD, -1), (libc::M_TOP_PAD, 64 << 20)]
+    {
+        // SAFETY: these only change where later allocations come from.
+        unsafe { libc::mallopt(option, value) };
+    }
 }
 
 fn main() -> ExitCode {
@@ -56,6 +67,7 @@ fn main() -> ExitCode {
     unsafe { library::peer::prepare_openblas() };
     // SAFETY: this restores the default, so that `clblas bench | head` ends quietly and does not panic.
     unsafe { libc::signal(libc::SIGPIPE, libc::SIG_DFL) };
+    keep_freed_memory();
     let arguments = Arguments::parse();
     let device = arguments.device.as_deref();
     let outcome = match &arguments.command {
@@ -64,7 +76,7 @@ fn main() -> ExitCode {
         Command::Bench(options) => bench::run(options, device),
         Command::Chart(options) => chart::run(options),
         Command::Tune(options) => tune::run(options, device),
-        Command::Warm(wanted) => warm::run(wanted, device),
+        Command::Warm(options) => warm::run(options, device),
         Command::Cache(options) => cache::run(options),
     };
     clBLAS::capi::clblasTeardown();

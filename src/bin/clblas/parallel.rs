@@ -1,9 +1,11 @@
 use std::num::NonZero;
+use std::process::Stdio;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use anyhow::Result;
 
+use crate::device::Device;
 use crate::library::Library;
 
 pub fn host_threads() -> usize {
@@ -41,4 +43,16 @@ pub fn on_each<J: Sync, T: Send>(
     });
     results.sort_by_key(|&(index, _)| index);
     results.into_iter().map(|(_, result)| result).collect()
+}
+
+/// Runs this tool once for each list of arguments, all at the same time, for the sake of the caches
+/// that they fill. How they end does not matter: the caller then does the same work, and meets any
+/// failure itself.
+pub fn in_processes(device: &Device, argument_lists: impl Iterator<Item = Vec<String>>) {
+    let start = |arguments| {
+        device.command().ok()?.args(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()
+    };
+    for mut child in argument_lists.filter_map(start).collect::<Vec<_>>() {
+        _ = child.wait();
+    }
 }

@@ -6,13 +6,48 @@ use clBLAS::kernel::Catalogue;
 use clBLAS::model::Engine;
 use clBLAS::runtime;
 
+use crate::call::Call;
 use crate::device::Device;
 use crate::kernels::{Variant, Wanted};
 use crate::library::Library;
-use crate::parallel::{host_threads, on_libraries};
+use crate::parallel::{host_threads, in_processes, on_libraries};
 use crate::{cache, progress};
 
-pub fn run(wanted: &Wanted, device: Option<&str>) -> Result<()> {
+/// With fewer kernels each, processes take longer to start than they save.
+const LEAST_KERNELS_PER_PROCESS: usize = 4;
+const MANY_ROUTINES: usize = 10;
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    wanted: Wanted,
+    /// Build only one of so many shares of the kernels
+    #[arg(long, hide = true, num_args = 2, value_names = ["INDEX", "COUNT"])]
+    share: Option<Vec<usize>>,
+}
+
+/// Builds what many routines need. A few are quicker to build their own kernels as they go.
+pub fn ahead_of(device: &Device, routines: &[Call]) {
+    if routines.len() >= MANY_ROUTINES {
+        ahead(device, &Wanted::in_precisions(routines.iter().map(Call::precision)));
+    }
+}
+
+/// Where the driver builds programs in turn, fills the caches from a process on each core.
+fn ahead(device: &Device, wanted: &Wanted) {
+    let style = Catalogue::new(&device.info, &settings::current()).style;
+    let kernels = wanted.on(&device.info, style).map_or(0, |variants| variants.len());
+    let count = host_threads().min(kernels / LEAST_KERNELS_PER_PROCESS);
+    if device.builds_in_turn() && count > 1 {
+        let share = |index: usize| ["warm".into(), "--share".into(), index.to_string(), count.to_string()];
+        in_processes(
+            device,
+            (0..count).map(|index| share(index).into_iter().chain(wanted.arguments()).collect()),
+        );
+    }
+}
+
+pub fn run(Options { wanted, share }: &Options, device: Option<&str>) -> Result<()> {
     let (device, settings) = (Device::open(device)?, settings::current());
     let cache = cache::open(&settings)?;
     settings::replace(Settings { cache_is_requested: true, ..Settings::clone(&settings) });
@@ -20,6 +55,12 @@ pub fn run(wanted: &Wanted, device: Option<&str>) -> Result<()> {
     let mut variants = wanted.on(&device.info, catalogue.style)?;
     variants.retain(|variant| settings.tensor_cores || variant.kernel.engine() != Some(Engine::Tensor));
 
+    match share.as_deref() {
+        Some(&[index, count]) => variants = variants.into_iter().skip(index).step_by(count.max(1)).collect(),
+        _ => ahead(&device, wanted),
+    }
+
+    let threads = if device.builds_in_turn() || !device.takes_threads() { 1 } else { host_threads() };
     let bar = progress::bar(variants.len() as u64);
     let build = |library: &Library, variant: &Variant| {
         let Variant { kernel, precision } = *variant;
@@ -28,7 +69,7 @@ pub fn run(wanted: &Wanted, device: Option<&str>) -> Result<()> {
         bar.inc(1);
         built.inspect_err(|error| bar.suspend(|| eprintln!("{error}"))).is_ok()
     };
-    let built = on_libraries(host_threads(), || Library::ours(&device), &variants, build)?;
+    let built = on_libraries(threads, || Library::ours(&device), &variants, build)?;
     bar.finish_and_clear();
 
     let failures = built.iter().filter(|&&is_built| !is_built).count();

@@ -1,5 +1,7 @@
 //! Timing one row in every library.
 
+use std::cell::RefCell;
+use std::collections::HashSet;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -11,16 +13,16 @@ use super::timing::{time_call, time_copy};
 use crate::call::Call;
 use crate::check::Inputs;
 use crate::device::Device;
-use crate::library::Library;
 use crate::library::peer::{OPENBLAS, Peer};
+use crate::library::{Library, Refusal};
 
 /// OpenBLAS's threads spin for a while after a call, on the cores that the next library needs.
 const OPENBLAS_SPIN: Duration = Duration::from_millis(150);
 
 pub struct Contest<'a> {
     pub device: &'a Device,
-    /// As the user named it.
-    pub device_choice: Option<&'a str>,
+    /// Peers, each with a function that it exports but has refused to run on this device.
+    pub refusals: RefCell<HashSet<(&'static str, &'static str)>>,
     pub ours: Library,
     pub peers: Vec<(Peer, Library)>,
     pub budget: Duration,
@@ -62,11 +64,13 @@ impl Contest<'_> {
             note(self.ours.name, Err(error));
             return record;
         }
-        let peers = self.peers.iter().filter(|(_, library)| library.offers(call));
+        let peers = self.peers.iter().filter(|(peer, library)| {
+            library.offers(call) && !self.refusals.borrow().contains(&(peer.name, call.function.symbol))
+        });
         if row.measure == Measure::FirstCall {
-            note(self.ours.name, time_in_new_process(call, None, self.device_choice));
+            note(self.ours.name, time_in_new_process(call, None, self.device));
             for (peer, _) in peers.filter(|(_, library)| library.uses_opencl()) {
-                note(peer.name, time_in_new_process(call, Some(peer), self.device_choice));
+                note(peer.name, time_in_new_process(call, Some(peer), self.device));
             }
         } else {
             let inputs = Inputs::plain(call);
@@ -75,7 +79,12 @@ impl Contest<'_> {
                 call.conditions.during(|| time_call(&self.ours, call, &inputs, self.budget)),
             );
             for (peer, library) in peers {
-                note(peer.name, time_call(library, call, &inputs, self.budget));
+                match time_call(library, call, &inputs, self.budget) {
+                    Err(error) if error.is::<Refusal>() => {
+                        _ = self.refusals.borrow_mut().insert((peer.name, call.function.symbol))
+                    }
+                    outcome => note(peer.name, outcome),
+                }
                 if peer.name == OPENBLAS {
                     std::thread::sleep(OPENBLAS_SPIN);
                 }

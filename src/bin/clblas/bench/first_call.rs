@@ -1,26 +1,30 @@
 //! The time to the first result when every cache is empty, which takes a process of its own.
 
-use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
 use crate::call::Call;
 use crate::check::Inputs;
+use crate::device::Device;
 use crate::library::peer::Peer;
 use crate::library::{Library, Staged};
 
 /// Where this library and the drivers keep compiled kernels.
 const CACHE_VARIABLES: [&str; 3] = ["XDG_CACHE_HOME", "POCL_CACHE_DIR", "CUDA_CACHE_PATH"];
 
-/// Times `peer`, or without one this library.
-pub fn time_in_new_process(call: &Call, peer: Option<&Peer>, device: Option<&str>) -> Result<f64> {
+/// What makes this tool run the calls that follow once each: in `peer`, or without one in this library.
+pub fn arguments(peer: Option<&Peer>) -> impl Iterator<Item = String> {
+    ["bench".into(), "--once".into(), format!("--peers={}", peer.map_or("none".into(), Peer::to_string))]
+        .into_iter()
+}
+
+pub fn time_in_new_process(call: &Call, peer: Option<&Peer>, device: &Device) -> Result<f64> {
     let caches = tempfile::tempdir()?;
-    let output = Command::new(std::env::current_exe()?)
-        .args(["bench", "--once", &call.to_string()])
-        .arg(format!("--peers={}", peer.map_or("none".into(), Peer::to_string)))
-        .args(device.map(|device| format!("--device={device}")))
-        .env_remove("CLBLAS_CACHE_PATH")
+    let output = device
+        .command()?
+        .args(arguments(peer))
+        .arg(call.to_string())
         .envs(CACHE_VARIABLES.map(|variable| (variable, caches.path())))
         .output()?;
     ensure!(output.status.success(), "{}: {}", output.status, String::from_utf8_lossy(&output.stderr).trim());

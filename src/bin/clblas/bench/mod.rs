@@ -15,12 +15,12 @@ use anyhow::{Context, Result, ensure};
 use clBLAS::model::Precision;
 
 use crate::call::Call;
-use crate::check::Inputs;
 use crate::device::Device;
+use crate::library::Library;
 use crate::library::peer::{CLBLAST, Peer};
-use crate::library::{Library, Staged};
-use crate::parallel::{host_threads, on_libraries};
+use crate::parallel::{host_threads, in_processes};
 use crate::selection::{Selection, calls_and_names, parse_precision};
+use crate::warm;
 use contest::Contest;
 use output::Output;
 use report::{Contender, Report};
@@ -51,7 +51,7 @@ pub struct Options {
     /// Also write the results to this file; with -, print them as JSON in place of the table
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
-    /// Print the seconds that one cold call takes, in the peer if there is one
+    /// Print the seconds that each call takes the first time, in the peer if there is one
     #[arg(long, hide = true)]
     once: bool,
 }
@@ -61,14 +61,16 @@ fn parse_seconds(text: &str) -> Result<Duration> {
     seconds.map(Duration::from_secs_f64).context("expected a number of seconds, from 0 to 3600")
 }
 
-pub fn run(options: &Options, device_choice: Option<&str>) -> Result<()> {
+pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
     let (calls, names) = calls_and_names(&options.wanted)?;
     let selection = Selection::new(&names, &options.precision)?;
     let named_peers = options.peers.iter().filter(|&peer| peer != "none").map(|peer| peer.parse());
     let named_peers = named_peers.collect::<Result<Vec<Peer>>>()?;
-    let device = Device::open(device_choice)?;
-    if let (true, [call]) = (options.once, &calls[..]) {
-        return first_call::print_time(&Library::open(named_peers.first(), &device)?, call);
+    let device = Device::open(device)?;
+    if options.once {
+        let library = Library::open(named_peers.first(), &device)?;
+        let outcomes: Vec<_> = calls.iter().map(|call| first_call::print_time(&library, call)).collect();
+        return outcomes.into_iter().collect();
     }
 
     let groups = groups(
@@ -90,7 +92,7 @@ pub fn run(options: &Options, device_choice: Option<&str>) -> Result<()> {
     let usual_budget = Duration::from_millis(if device.info.is_gpu { 200 } else { 1000 });
     let contest = Contest {
         device: &device,
-        device_choice,
+        refusals: Default::default(),
         ours: Library::ours(&device)?,
         peers: peers.into_iter().filter_map(load).collect(),
         budget: options.time.unwrap_or(if options.sweep { usual_budget / 10 } else { usual_budget }),
@@ -107,9 +109,7 @@ pub fn run(options: &Options, device_choice: Option<&str>) -> Result<()> {
     };
     let name_width = groups.iter().flatten().map(|row| row.name().len()).max().unwrap_or(0);
     let mut output = Output::start(report, options.json.as_deref(), name_width)?;
-    if device.info.is_gpu {
-        compile_ahead(&contest, &groups, options.sweep)?;
-    }
+    build_ahead(&contest, &groups, options.sweep);
     for group in &groups {
         let mut records: Vec<_> = group.iter().map(|row| contest.hold(row)).collect();
         sweep::mark_cliffs(&mut records);
@@ -154,20 +154,20 @@ fn groups(
     groups
 }
 
-/// A GPU's compiler takes longer than the timing does, so each routine is first run once on all of the
-/// host's cores. What fails here fails again in its row, and is reported there.
-fn compile_ahead(contest: &Contest, groups: &[Vec<Row>], is_sweep: bool) -> Result<()> {
-    let mut calls: Vec<_> =
-        groups.iter().map(|group| &group[0].call).filter(|call| contest.device.admit(call).is_ok()).collect();
+/// Building kernels takes longer than timing them, so where it can be, it is done on all cores first.
+fn build_ahead(contest: &Contest, groups: &[Vec<Row>], is_sweep: bool) {
+    let device = contest.device;
+    let mut calls: Vec<_> = groups.iter().map(|group| group[0].call.clone()).collect();
     calls.sort_by_key(|call| call.function.symbol);
     calls.dedup_by_key(|call| call.function.symbol);
-    let run = |library: &Library, call: &&Call| {
-        _ = Staged::new(library, call, &Inputs::plain(call)).and_then(|it| it.run())
-    };
-    on_libraries(host_threads(), || Library::ours(contest.device), &calls, run)?;
-    // Only a sweep is long enough to be worth relying on a peer's thread safety.
-    for (peer, _) in contest.peers.iter().filter(|(peer, _)| is_sweep && peer.name == CLBLAST) {
-        on_libraries(host_threads(), || peer.load(contest.device), &calls, run)?;
+    warm::ahead_of(device, &calls);
+    for (peer, library) in contest.peers.iter().filter(|(peer, _)| is_sweep && peer.name == CLBLAST) {
+        let offered: Vec<_> = calls.iter().filter(|call| library.offers(call)).map(Call::to_string).collect();
+        let count = if device.builds_in_turn() { host_threads().min(offered.len()) } else { 0 };
+        let share = |index| offered.iter().skip(index).step_by(count).cloned();
+        in_processes(
+            device,
+            (0..count).map(|index| first_call::arguments(Some(peer)).chain(share(index)).collect()),
+        );
     }
-    Ok(())
 }

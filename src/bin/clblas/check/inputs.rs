@@ -25,7 +25,7 @@ pub struct Inputs {
 impl Inputs {
     /// For testing: NaN in all that must not be read, and guard values around all that is written.
     pub fn poisoned(call: &Call) -> Self {
-        Self::new(call, |operand, values| poisoned(call, operand, values))
+        Self::new(call, |operand, values| filled(call, operand, values, true))
     }
 
     /// For timing: finite throughout, and quick to make at any size.
@@ -76,11 +76,12 @@ fn is_read(call: &Call, operand: &Operand, batch: usize) -> bool {
     }
 }
 
-fn poisoned(call: &Call, operand: &Operand, mut values: Values) -> Array {
-    let background = if operand.access == Access::Read { NAN } else { GUARD };
+fn filled(call: &Call, operand: &Operand, mut values: Values, is_poisoned: bool) -> Array {
+    let background = if is_poisoned && operand.access == Access::Read { NAN } else { GUARD };
     let mut array = Array::filled(operand.precision, operand.buffer_length(), background);
     let has_real_diagonal = operand.structure == Structure::Hermitian && !call.changes_nothing(0);
     let mut entry = |row, column| match operand.structure {
+        _ if !is_poisoned => values.next(row, column),
         Structure::UnitDiagonal if row == column => NAN,
         _ if row == column && has_real_diagonal => Complex64::new(values.next(row, row).re, f64::NAN),
         _ => values.next(row, column),
@@ -91,7 +92,7 @@ fn poisoned(call: &Call, operand: &Operand, mut values: Values) -> Array {
     (0..POOL).take_while(|_| is_pooled).for_each(|index| pool.set(index, entry(0, 1)));
     let mut random = Rng::with_seed(call.seed + operand.name as u64).fork();
     for batch in 0..operand.distinct_matrices() {
-        let is_read = is_read(call, operand, batch);
+        let is_read = !is_poisoned || is_read(call, operand, batch);
         for Run { line, places, start } in operand.runs(batch) {
             let mut one_by_one = places.clone();
             if is_pooled && is_read {
@@ -117,11 +118,7 @@ fn plain(call: &Call, operand: &Operand, mut values: Values) -> Array {
     };
     let can_repeat = operand.buffer_length() > PERIOD && call.data == Data::Uniform;
     let Some(step) = diagonal_step.filter(|_| can_repeat) else {
-        let mut array = Array::filled(operand.precision, operand.buffer_length(), Complex64::ZERO);
-        operand.for_each_stored(|batch, row, column| {
-            array.set(operand.position(batch, row, column), values.next(row, column));
-        });
-        return array;
+        return filled(call, operand, values, false);
     };
     // A period that is a multiple of the diagonal's step keeps the diagonal in its place.
     let period = (step * (PERIOD.div_ceil(step) | 1)).min(operand.buffer_length());

@@ -42,7 +42,7 @@ impl<'a> Outcome<'a> {
         let tolerance = Tolerance::of(self.call);
         match self.call.family() {
             Family::Nrm2 | Family::Asum => return scalar_results::check_norm(self, tolerance),
-            Family::Iamax => return scalar_results::check_iamax(self),
+            Family::Iamax => return scalar_results::check_iamax(self, coverage),
             Family::Rotg => return scalar_results::check_rotg(self, tolerance),
             Family::Rotmg => return scalar_results::check_rotmg(self, tolerance),
             _ => {}

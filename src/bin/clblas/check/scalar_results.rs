@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 use num_complex::Complex64;
 
+use super::equation::Coverage;
 use super::reference::Outcome;
 use super::sum::Sum;
 use super::tolerance::{Comparison, Tolerance};
@@ -38,7 +39,7 @@ pub fn check_norm(outcome: &Outcome, tolerance: Tolerance) -> Result<()> {
     tolerance.judge(Comparison::of_entry(got, wanted, n), || "the result".into())
 }
 
-pub fn check_iamax(outcome: &Outcome) -> Result<()> {
+pub fn check_iamax(outcome: &Outcome, coverage: Coverage) -> Result<()> {
     let (x, n) = (outcome.before('x', 0), length(outcome));
     let is_double = outcome.call.precision().is_double();
     let (mut wanted, mut largest) = (u32::from(n > 0), -1.0);
@@ -50,7 +51,10 @@ pub fn check_iamax(outcome: &Outcome) -> Result<()> {
         }
     }
     let got = (outcome.after(RESULT, 0).real(0) as f32).to_bits().wrapping_add(1 - outcome.first_index);
-    ensure!(got == wanted, "the index is {got}, not {wanted}");
+    // A benchmark's operands repeat, and peers differ in which of several maxima they name.
+    let is_tie =
+        (1..=n).contains(&(got as usize)) && x.at(got as usize - 1, 0) == x.at(wanted as usize - 1, 0);
+    ensure!(got == wanted || (is_tie && coverage == Coverage::Sample), "the index is {got}, not {wanted}");
     Ok(())
 }
 

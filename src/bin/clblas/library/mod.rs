@@ -21,7 +21,7 @@ pub use memory::{Buffer, Memory};
 use peer::Peer;
 use queue::Queue;
 use shared::Shared;
-pub use staged::Staged;
+pub use staged::{Refusal, Staged};
 
 pub const OURS: &str = "clblas-rs";
 

@@ -137,7 +137,9 @@ fn openblas_version(shared: &Shared) -> Result<String> {
 fn clblast_version(shared: &Shared) -> Result<String> {
     let Some(file) = shared.file_of("CLBlastSgemm") else { bail!("the library has no CLBlastSgemm") };
     let file = file.to_string_lossy();
-    Ok(file.rsplit_once(".so.").map_or(&*file, |(_, version)| version).into())
+    let version =
+        file.rsplit_once(".so.").map(|(_, version)| version).filter(|version| version.contains('.'));
+    Ok(version.unwrap_or("of unknown version").into())
 }
 
 fn set_up_clblas(shared: &Shared) -> Result<String> {

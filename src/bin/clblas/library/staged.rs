@@ -16,7 +16,19 @@ use crate::call::{Call, Operand, Parameter, RESULT};
 use crate::check::{Coverage, Inputs, Outcome};
 
 /// Elements that a sampling check reads at a time.
-const PAGE: usize = 1 << 16;
+const PAGE: usize = 1 << 14;
+const NOT_IMPLEMENTED: i32 = -1024;
+const CLBLAST_NO_HALF_PRECISION: i32 = -2045;
+
+/// The error of a peer that exports a routine but does not have it.
+#[derive(Debug)]
+pub struct Refusal;
+
+impl std::fmt::Display for Refusal {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str("the library does not implement this routine for this device")
+    }
+}
 
 pub struct Staged<'a> {
     library: &'a Library,
@@ -63,6 +75,7 @@ impl<'a> Staged<'a> {
         match usize::from_ne_bytes(returned.as_chunks().0[0]) as i32 {
             _ if self.library.dialect == Dialect::Cblas => Ok(()),
             0 => Ok(()),
+            NOT_IMPLEMENTED | CLBLAST_NO_HALF_PRECISION if self.library.shared.is_some() => bail!(Refusal),
             status if self.library.shared.is_some() => bail!("status {status}"),
             status => {
                 // SAFETY: the message is a C string that lasts until this thread's next failure.

@@ -19,6 +19,7 @@ use crate::library::Library;
 use crate::library::peer::Peer;
 use crate::parallel::{host_threads, on_each};
 use crate::selection::{Selection, calls_and_names, parse_precision};
+use crate::warm;
 pub use cases::cases;
 use passes::{Pass, passes};
 pub use shapes::Reach;
@@ -70,17 +71,6 @@ impl Failure {
     }
 }
 
-/// Has the allocator keep what is freed. Otherwise each large array is mapped afresh, and page faults
-/// take longer than the checks.
-fn keep_freed_memory() {
-    #[cfg(target_env = "gnu")]
-    for (option, value) in [(libc::M_MMAP_MAX, 0), (libc::M_TRIM_THRESHOLD, -1), (libc::M_TOP_PAD, 64 << 20)]
-    {
-        // SAFETY: these only change where later allocations come from.
-        unsafe { libc::mallopt(option, value) };
-    }
-}
-
 pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
     let (calls, mut names) = calls_and_names(&options.wanted)?;
     let names_accuracy = names.contains(&"accuracy");
@@ -89,9 +79,8 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
     let chosen = Conditions { engine: options.engine, style: options.style, workspace_mb: None };
     let runs_passes = options.wanted.is_empty() || !names.is_empty();
 
-    keep_freed_memory();
     let device = Device::open(device)?;
-    let threads = options.jobs.map_or_else(host_threads, NonZero::get);
+    let threads = options.jobs.map_or(if device.takes_threads() { host_threads() } else { 1 }, NonZero::get);
     let libraries =
         (0..threads).map(|_| Library::open(options.peer.as_ref(), &device)).collect::<Result<_>>()?;
     let run = Run { options, device: &device, libraries };
@@ -109,6 +98,9 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
         passes.retain(|pass| routines.iter().any(|call| pass.covers(call, &device.info)));
         passes.truncate(if options.peer.is_some() { 1 } else { usize::MAX });
         ensure!(!passes.is_empty(), "{} can run none of these routines in that way", device.info.name);
+        if options.peer.is_none() && options.style.is_none() {
+            warm::ahead_of(&device, &routines);
+        }
         for pass in &passes {
             failures.extend(run.pass(pass, &routines));
         }

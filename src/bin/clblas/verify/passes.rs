@@ -2,7 +2,7 @@
 
 use clBLAS::cl::DeviceInfo;
 use clBLAS::kernel::engines;
-use clBLAS::model::{Engine, Style};
+use clBLAS::model::{Engine, Precision, Style};
 
 use super::shapes::Reach;
 use crate::call::{Call, Conditions};
@@ -15,11 +15,15 @@ pub struct Pass {
     pub reach: Reach,
     /// Routines below this level do the same as in another pass.
     lowest_level: u8,
+    /// Whether the user asked for this pass by name.
+    is_chosen: bool,
 }
 
 impl Pass {
     pub fn covers(&self, call: &Call, device: &DeviceInfo) -> bool {
+        let is_sampled = device.is_gpu && self.conditions.engine == Some(Engine::Vector) && !self.is_chosen;
         call.family().level() >= self.lowest_level
+            && (!is_sampled || matches!(call.precision(), Precision::Single | Precision::ComplexDouble))
             && self.conditions.engine.is_none_or(|engine| engines(device, call.precision()).contains(&engine))
     }
 }
@@ -46,12 +50,16 @@ pub fn passes(device: &DeviceInfo, chosen: Conditions, limit: Reach) -> Vec<Pass
             }
             _ => Reach::Large,
         };
-        Pass { conditions, reach: reach.min(limit), lowest_level }
+        Pass { conditions, reach: reach.min(limit), lowest_level, is_chosen: conditions == chosen }
     };
     if chosen != usual {
         return vec![pass(chosen, if chosen.engine.is_some() { 3 } else { 1 })];
     }
-    let mut passes = vec![pass(usual, 1), pass(Conditions { style: other_style, ..usual }, 1)];
+    let mut passes = vec![pass(usual, 1)];
+    // A GPU takes minutes to build and run the kernels of a CPU, and never does so unasked.
+    if !device.is_gpu || limit == Reach::Tiny {
+        passes.push(pass(Conditions { style: other_style, ..usual }, 1));
+    }
     passes.extend(Engine::ALL.map(|engine| pass(Conditions { engine: Some(engine), ..usual }, 3)));
     // Left to itself, gemm would turn to the direct engine when workspace is short.
     let packing: &[Engine] =
