@@ -37,7 +37,7 @@ impl Kernel {
             (Trsm, Style::Gpu) => [SIDE, SIDE, FEW, FEW, DEPTH, FIXED],
             (Trsm, Style::Cpu) => [FIXED, FIXED, FEW, &[1, 2, 3, 4], DEPTH, FEW],
             (CopyMatrix, Style::Gpu) => [SIDE, SIDE, FEW, FIXED, FIXED, FIXED],
-            (CopyMatrix, Style::Cpu) => [FIXED, FIXED, SIDE, FIXED, FIXED, FIXED],
+            (CopyMatrix, Style::Cpu) => [FIXED, FIXED, SIDE, FIXED, SIDE, FEW],
             (Kronecker, Style::Gpu) => [LINE, FIXED, FEW, FIXED, SIDE, FIXED],
             (Kronecker, Style::Cpu) => [FIXED, FIXED, LINE, FIXED, SIDE, FIXED],
             (_, Style::Gpu) => [SIDE, SIDE, FEW, FEW, &[8, 16, 32, 64], &[1, 2, 4]],
@@ -181,9 +181,9 @@ impl Kernel {
         use Kernel::*;
         let (rows, columns) = (shape.group_rows * shape.item_rows, shape.tile_columns());
         let values = match (self, style) {
-            (CopyMatrix, _) => rows * (rows + 1),
             (_, Style::Cpu) | (Tensor | TensorSmall, _) => 0,
             (Dot | Sum | Norm | Largest | Combine | MatvecThin, _) => 3 * shape.group_size(),
+            (CopyMatrix, _) => rows * (rows + 1),
             (Matvec, _) => rows * shape.group_columns,
             (MatvecTransposed | MatvecSymmetric, _) => {
                 (rows * shape.group_columns).max(columns * (shape.group_rows + 1))

@@ -118,7 +118,10 @@ fn other_files(kernel: Kernel, style: Style) -> (&'static CStr, Vec<&'static str
         Kernel::Trsm => {
             (c"trsm", vec![wide, divide, by_style(files!("level3/trsm_cpu"), files!("level3/trsm_gpu"))])
         }
-        Kernel::CopyMatrix => (c"copy_matrix", vec![files!("extensions/copy_matrix")]),
+        Kernel::CopyMatrix => (
+            c"copy_matrix",
+            vec![wide, by_style(files!("extensions/copy_matrix_cpu"), files!("extensions/copy_matrix_gpu"))],
+        ),
         Kernel::Kronecker => (c"kronecker", vec![files!("extensions/kronecker")]),
         _ => {
             let walk = by_style(files!("level2/matvec_cpu"), files!("level2/matvec_gpu"));

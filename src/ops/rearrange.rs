@@ -1,9 +1,10 @@
 //! The routines that write a matrix without summing anything.
 
 use super::combine::scale_output;
+use super::strip;
 use crate::error::Result;
 use crate::kernel::Kernel;
-use crate::model::{Matrix, Scalar};
+use crate::model::{Matrix, Scalar, Style};
 use crate::runtime::Call;
 
 /// `to = alpha * from`.
@@ -13,10 +14,11 @@ pub fn copy_matrix(call: &mut Call, alpha: Scalar, from: Matrix, to: Matrix) -> 
     }
     let (from, to) = if to.transposed { (from.transposed(), to.transposed()) } else { (from, to) };
     let program = call.program(Kernel::CopyMatrix)?;
-    let side = program.shape.group_rows * program.shape.item_rows;
+    let rows = strip(call, program);
+    let columns = if call.style() == Style::Gpu { rows } else { program.shape.depth };
     call.launch(
         program,
-        to.rows().div_ceil(side) * to.columns().div_ceil(side),
+        to.rows().div_ceil(rows) * to.columns().div_ceil(columns),
         &[&from, &to, &[alpha, Scalar::ZERO]],
     )
 }

@@ -50,20 +50,31 @@ INLINE void pack_cell(PANEL_SPACE real *cell, global const stored *data, Matrix 
     Range rows = range(line, line + present);
     Strided from;
     bool has_strides = find_strides(m, rows, depth, &from);
-    global const stored *start = data + from.start;
 
     if (has_strides && present == ELEMENTS_OF(is_a) && (from.row_stride == 1 || count == CELL)) {
-        if (is_a) copy_cell(cell, start, from, count, true);
-        else copy_cell(cell, start, from, count, false);
+        if (is_a) copy_cell(cell, data + from.start, from, count, true);
+        else copy_cell(cell, data + from.start, from, count, false);
         return;
     }
     for (int i = 0; i < count * PARTS * LINES_OF(is_a); i++) cell[i] = 0;
     if (is_empty(overlap(nonzero_columns(m, rows), depth))) return;
-    _Pragma("nounroll") for (int k = 0; k < count; k++) {
-        _Pragma("nounroll") for (int l = 0; l < present; l++) {
-            value found = has_strides ? conjugate_if(from.conjugated, load(start + l * from.row_stride + k * from.column_stride))
-                                      : element(data, m, line + l, depth.from + k);
-            PUT_REALS(cell, LINES_OF(is_a), l, k, found, is_a);
+
+    // Each step of a cell that the diagonal crosses is three runs: before it, on it, and after it.
+    // A run without strides is zeros, or a diagonal that is one or real.
+    _Pragma("nounroll") for (int run = 0; run < count * (has_strides ? 1 : 3); run++) {
+        int k = has_strides ? run : run / 3, side = run % 3;
+        long column = depth.from + k, diagonal = has(m, TRANSPOSED) ? column + m.shift : column - m.shift;
+        Range part = has_strides ? rows : overlap(rows, range(side == 0 ? 0 : diagonal + side - 1, side == 2 ? rows.to : diagonal + side));
+        if (is_empty(part)) continue;
+        Strided piece = {from.start + k * from.column_stride, from.row_stride, 0, from.conjugated};
+        if (has_strides || find_strides(m, part, range(column, column + 1), &piece)) {
+            _Pragma("nounroll") for (int l = 0; l < (int)(part.to - part.from); l++) {
+                value found = conjugate_if(piece.conjugated, load(data + piece.start + l * piece.row_stride));
+                PUT_REALS(cell, LINES_OF(is_a), (int)(part.from - line) + l, k, found, is_a);
+            }
+        } else if (side == 1) {
+            value found = has(m, UNIT_DIAGONAL) ? ONE : real_part(load(data + strided(m, diagonal, column).start));
+            PUT_REALS(cell, LINES_OF(is_a), (int)(diagonal - line), k, found, is_a);
         }
     }
 }

@@ -1,4 +1,4 @@
-// to = alpha * from. A square tile passes through local memory, so that both sides move in the
+// to = alpha * from, for GPUs. A square tile passes through local memory, so that both sides move in the
 // order of their storage whether or not `from` is transposed.
 
 #define SIDE (GROUP_ROWS * ITEM_ROWS)
@@ -13,15 +13,15 @@ KERNEL copy_matrix(global const stored *from_data, Matrix from, global stored *t
     from_data += strided(from, row, column).start;
     to_data += strided(to, row, column).start;
 
-    GPU_UNROLL for (int s = 0; s < SHARE; s++) {
-        GPU_UNROLL for (int r = 0; r < ITEM_ROWS; r++) {
+    UNROLL for (int s = 0; s < SHARE; s++) {
+        UNROLL for (int r = 0; r < ITEM_ROWS; r++) {
             int i = ITEM % GROUP_ROWS + r * GROUP_ROWS, j = ITEM / GROUP_ROWS + s * GROUP_COLUMNS;
             tile[j][i] = i < from_size.x && j < from_size.y ? from_data[i + j * from.step] : ZERO;
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    GPU_UNROLL for (int s = 0; s < SHARE; s++) {
-        GPU_UNROLL for (int r = 0; r < ITEM_ROWS; r++) {
+    UNROLL for (int s = 0; s < SHARE; s++) {
+        UNROLL for (int r = 0; r < ITEM_ROWS; r++) {
             int i = ITEM % GROUP_ROWS + r * GROUP_ROWS, j = ITEM / GROUP_ROWS + s * GROUP_COLUMNS;
             value element = conjugate_if(has(from, CONJUGATED), has(from, TRANSPOSED) ? tile[i][j] : tile[j][i]);
             if (i < size.x && j < size.y) to_data[i + j * to.step] = scaled(ALPHA(scalars), element);
