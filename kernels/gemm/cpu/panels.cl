@@ -14,6 +14,7 @@
 
 // Elements of depth in a cell, the piece of a panel that is packed in one way.
 #define CELL 16
+#define LINE_ELEMENTS (64 / (HALF ? 2 : (int)sizeof(value)))
 
 #if defined(__x86_64__) || defined(__aarch64__)
 #define PREFETCH(address) __builtin_prefetch((const void *)(size_t)(address))
@@ -29,6 +30,7 @@
 INLINE void copy_cell(PANEL_SPACE real *restrict cell, global const stored *restrict start, Strided from, int count, bool is_a) {
     if (from.row_stride == 1) {
         _Pragma("nounroll") for (int k = 0; k < count; k++, start += from.column_stride) {
+            UNROLL for (int l = 0; l < ELEMENTS_OF(is_a); l += LINE_ELEMENTS) PREFETCH(start + CELL * from.column_stride + l);
             for (int l = 0; l < ELEMENTS_OF(is_a); l++) {
                 value element = conjugate_if(from.conjugated, load(start + l));
                 PUT_REALS(cell, LINES_OF(is_a), l, k, element, is_a);
@@ -37,7 +39,7 @@ INLINE void copy_cell(PANEL_SPACE real *restrict cell, global const stored *rest
         return;
     }
     _Pragma("nounroll") for (int l = 0; l < ELEMENTS_OF(is_a); l++, start += from.row_stride) {
-        PREFETCH(start + 2 * CELL);
+        UNROLL for (int k = 0; k < CELL; k += LINE_ELEMENTS) PREFETCH(start + (is_a ? 2 * CELL : B_LINES * from.row_stride) + k);
         UNROLL for (int k = 0; k < CELL; k++) {
             value element = conjugate_if(from.conjugated, load(start + k));
             PUT_REALS(cell, LINES_OF(is_a), l, k, element, is_a);
