@@ -67,14 +67,15 @@ impl Summary {
 }
 
 impl Tally {
-    /// The cells for total, mean and rate.
-    fn cells(&self, rate_unit: &str) -> String {
+    /// The cells for total, mean and, if there is a unit for it, rate.
+    fn cells(&self, rate_unit: Option<&str>) -> String {
         let nanoseconds = self.nanoseconds as f64;
         if self.nanoseconds == 0 {
             return format!("{0:>12} {0:>12} {0:>10} {1:7}", "-", "");
         }
         let (total, mean) = (nanoseconds / 1e6, nanoseconds / 1e3 / self.count as f64);
-        format!("{total:12.3} {mean:12.1} {:10.2} {rate_unit:7}", self.work / nanoseconds)
+        let rate = rate_unit.map(|unit| format!(" {:10.2} {unit:7}", self.work / nanoseconds));
+        format!("{total:12.3} {mean:12.1}{}", rate.unwrap_or_default())
     }
 }
 
@@ -94,9 +95,16 @@ impl Display for Summary {
         for (name, routine) in longest_first(&self.0, |routine| routine.timed.nanoseconds) {
             let Routine { calls, host_nanoseconds, rate_unit, timed, kernels } = routine;
             let host = *host_nanoseconds as f64 / 1e6;
-            writeln!(out, "{name:28} {calls:9} {} {host:10.3}", timed.cells(rate_unit))?;
+            writeln!(out, "{name:28} {calls:9} {} {host:10.3}", timed.cells(Some(rate_unit)))?;
+            // The routine's work is no measure of a kernel that only prepares or finishes it.
+            let mut rate_unit = Some(*rate_unit);
             for (name, kernel) in longest_first(kernels, |kernel| kernel.nanoseconds) {
-                writeln!(out, "  {name:26} {:9} {}", kernel.count, kernel.cells(rate_unit).trim_end())?;
+                writeln!(
+                    out,
+                    "  {name:26} {:9} {}",
+                    kernel.count,
+                    kernel.cells(rate_unit.take()).trim_end()
+                )?;
             }
             if timed.count < *calls {
                 writeln!(
@@ -131,7 +139,7 @@ mod tests {
         let rows: Vec<_> =
             text.lines().map(|row| row.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
         assert_eq!(rows[1], "clblasSgemm 2 0.004 4.0 2000.00 GFLOP/s 2.000");
-        assert_eq!(rows[2..4], ["multiply 1 0.003 3.0 2666.67 GFLOP/s", "pack 2 0.001 0.5 8000.00 GFLOP/s"]);
+        assert_eq!(rows[2..4], ["multiply 1 0.003 3.0 2666.67 GFLOP/s", "pack 2 0.001 0.5"]);
         assert!(rows[4].starts_with("(1 not timed"));
     }
 }
