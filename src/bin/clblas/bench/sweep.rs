@@ -97,18 +97,55 @@ fn square(plain: &Call, size: usize) -> Call {
     Call { sizes: [size, size, inner, inner], batch_count, ..plain.clone() }
 }
 
-/// Marks the records of one group that fall far below the median of the others.
+/// Marks the records of one group whose rate falls far below the median of the others. A call that is
+/// over as soon as they are is no cliff: it only has less to do in its one launch.
 pub fn mark_cliffs(group: &mut [Record]) {
-    let rates: Vec<_> = group.iter().map(|record| record.timings[0].value).collect();
+    let own = |record: &Record| record.timings[0].value.zip(record.timings[0].seconds);
+    let measured: Vec<_> = group.iter().map(own).collect();
     for (index, record) in group.iter_mut().enumerate() {
-        let mut others: Vec<_> = rates
-            .iter()
-            .enumerate()
-            .filter(|&(other, _)| other != index)
-            .flat_map(|(_, rate)| *rate)
-            .collect();
-        others.sort_by(f64::total_cmp);
-        let share = rates[index].zip(others.get(others.len() / 2)).map(|(own, usual)| own / usual);
-        record.cliff = share.filter(|&share| share < CLIFF);
+        let others = measured.iter().enumerate().filter(|&(other, _)| other != index);
+        let (rates, times) = others.flat_map(|(_, measured)| *measured).unzip();
+        if let (Some((rate, time)), Some(usual_rate), Some(usual_time)) =
+            (measured[index], median(rates), median(times))
+        {
+            record.cliff =
+                Some(rate / usual_rate).filter(|&share| share < CLIFF && time * LEVEL > usual_time);
+        }
+    }
+}
+
+fn median(mut values: Vec<f64>) -> Option<f64> {
+    values.sort_by(f64::total_cmp);
+    values.get(values.len() / 2).copied()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bench::report::Timing;
+
+    fn cliffs(rates_and_times: &[(f64, f64)]) -> Vec<Option<f64>> {
+        let record = |&(rate, time): &(f64, f64)| Record {
+            name: String::new(),
+            unit: String::new(),
+            timings: vec![Timing {
+                name: String::new(),
+                seconds: Some(time),
+                value: Some(rate),
+                error: None,
+            }],
+            targets: Vec::new(),
+            cliff: None,
+        };
+        let mut group: Vec<_> = rates_and_times.iter().map(record).collect();
+        mark_cliffs(&mut group);
+        group.iter().map(|record| record.cliff).collect()
+    }
+
+    #[test]
+    fn a_cliff_is_both_slow_and_late() {
+        assert_eq!(cliffs(&[(100.0, 1.0), (25.0, 4.0), (60.0, 1.7)]), [None, Some(0.25), None]);
+        assert_eq!(cliffs(&[(100.0, 1.0), (25.0, 1.0), (60.0, 1.0)]), [None; 3]);
+        assert_eq!(cliffs(&[(1.0, 1.0)]), [None]);
     }
 }

@@ -1,7 +1,7 @@
 //! The operands that a call's sizes and flags imply.
 
 use super::{
-    Access, Batching, Call, Diag, Family, Format, Operand, Order, Parameter, RESULT, SCRATCH, Side, Storage,
+    Access, Call, Diag, Family, Format, Irregular, Operand, Order, Parameter, RESULT, SCRATCH, Side, Storage,
     Structure, Uplo,
 };
 use clBLAS::model::Precision;
@@ -91,8 +91,9 @@ impl Call {
             offset: 0,
             batch_count: self.batch_count,
             stride: 0,
-            // Listed offsets need not be in step with each other.
-            is_batch_reversed: self.routine.batching == Batching::Listed && name != 'b',
+            has_swapped_pairs: self
+                .irregularity()
+                .is_some_and(|what| [Irregular::Offsets(name), Irregular::Everything].contains(&what)),
         }
     }
 

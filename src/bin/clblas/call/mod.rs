@@ -31,6 +31,15 @@ pub struct Placement {
     pub stride: Option<usize>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Irregular {
+    /// Of the operand with this name.
+    Offsets(char),
+    Alphas,
+    Betas,
+    Everything,
+}
+
 /// Prints as, and parses from, the form that the command line takes: `sgemm:64x32x16:TN:row`.
 #[derive(Clone, Debug)]
 pub struct Call {
@@ -119,13 +128,30 @@ impl Call {
         };
         let mut alpha = if self.routine.takes(Parameter::Alpha) { self.alpha } else { Complex64::ONE };
         let mut beta = if self.routine.takes(Parameter::Beta) { self.beta } else { implied_beta.into() };
-        // Seed 0 is the benchmark's, where every product has to do the same work.
-        if self.routine.batching == Batching::Listed && self.seed != 0 {
+        let irregularity = self.irregularity();
+        if matches!(irregularity, Some(Irregular::Alphas | Irregular::Everything)) {
             alpha *= [1.0, -1.0, 0.0, 2.0, 1.0][batch % 5];
+        }
+        if matches!(irregularity, Some(Irregular::Betas | Irregular::Everything)) {
             beta *= [1.0, 0.0, -1.0][batch % 3];
         }
         let [alpha_type, beta_type] = self.scalar_precisions();
         [crate::array::rounded(alpha, alpha_type), crate::array::rounded(beta, beta_type)]
+    }
+
+    /// What keeps a listed batch from being a strided one, by the seed. With seed 0 nothing does.
+    fn irregularity(&self) -> Option<Irregular> {
+        use Irregular::{Alphas, Betas, Everything, Offsets};
+        match self.seed % 12 {
+            _ if self.routine.batching != Batching::Listed => None,
+            0 | 4 | 8 => None,
+            1 => Some(Offsets('a')),
+            2 => Some(Offsets('b')),
+            3 => Some(Offsets('c')),
+            5 => Some(Alphas),
+            6 => Some(Betas),
+            _ => Some(Everything),
+        }
     }
 
     /// Whether BLAS defines this product of the batch to leave every bit as it is.

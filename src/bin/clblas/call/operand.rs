@@ -68,8 +68,8 @@ pub struct Operand {
     pub offset: usize,
     pub batch_count: usize,
     pub stride: usize,
-    /// Whether the last matrix of the batch comes first in the buffer.
-    pub is_batch_reversed: bool,
+    /// Whether each pair of the batch's matrices has changed places, so that no stride describes them.
+    pub has_swapped_pairs: bool,
 }
 
 impl Operand {
@@ -100,7 +100,8 @@ impl Operand {
     }
 
     pub fn start(&self, batch: usize) -> usize {
-        self.offset + self.stride * if self.is_batch_reversed { self.batch_count - 1 - batch } else { batch }
+        let place = if self.has_swapped_pairs { (batch ^ 1).min(self.batch_count - 1) } else { batch };
+        self.offset + self.stride * place
     }
 
     /// The index in the buffer of a stored element.

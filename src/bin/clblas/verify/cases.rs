@@ -1,5 +1,6 @@
 //! The calls that test one routine.
 
+use clBLAS::model::Engine;
 use fastrand::Rng;
 use num_complex::Complex64;
 
@@ -53,6 +54,13 @@ pub fn cases(plain: &Call, reach: Reach, seed: u64) -> Vec<Call> {
                 maker.add(shape, !is_aligned);
             }
         }
+    }
+    let forces_tensor = plain.conditions.engine == Some(Engine::Tensor) && reach >= Reach::Medium;
+    if (reach == Reach::Huge || forces_tensor) && plain.function.generic_name() == "gemm" {
+        // Many shallow tiles with slow stores: the shape most likely to show a race in an engine.
+        let call = maker.add(&[3001, 2563, 130], false);
+        call.beta = Complex64::ZERO;
+        call.placements.entry('c').or_default().leading_dimension = Some(3003);
     }
     maker.add_special_data(reach);
     maker.calls
