@@ -21,11 +21,12 @@ INLINE Divisor divisor(value d) {
     made.size = d;
 #endif
     made.inverse = 1 / made.size;
+    if (!isnormal(made.inverse)) made.inverse = NAN;
     return made;
 }
 
 // A substitution waits on each quotient in turn, and a GPU divides slowly. One correction makes the
-// product with the inverse as good as a division, except where the inverse or the result overflows.
+// product with the inverse as good as a division, except where the inverse or the result is out of range.
 INLINE real real_quotient(real x, Divisor d) {
 #if ON_GPU
     real estimate = x * d.inverse;

@@ -105,6 +105,13 @@ INLINE bool suits_wide(global const stored *address) {
     return LANES == 1 || (size_t)address % (LANES * (HALF ? 2 : sizeof(value))) == 0;
 }
 
+#if CPU_STYLE
+// Packed, so that it moves whole from any address.
+typedef struct __attribute__((packed)) { wide whole; } WideInMemory;
+#else
+typedef struct { wide whole; } WideInMemory;
+#endif
+
 #if LANES == 1
 INLINE wide load_wide(global const stored *from) { return load(from); }
 INLINE void store_wide(global stored *to, wide v) { store(to, v); }
@@ -115,12 +122,6 @@ INLINE void store_wide(global stored *to, wide v) { PASTE(vstore_half, WIDTH)(v,
 INLINE wide load_wide(global const stored *from) { return PASTE(vloada_half, WIDTH)(0, from); }
 INLINE void store_wide(global stored *to, wide v) { PASTE(vstorea_half, WIDTH)(v, 0, to); }
 #else
-#if CPU_STYLE
-// PoCL's vloadn and vstoren move a vector in pieces; a packed struct moves it whole.
-typedef struct __attribute__((packed)) { wide whole; } WideInMemory;
-#else
-typedef struct { wide whole; } WideInMemory;
-#endif
 INLINE wide load_wide(global const stored *from) { return ((global const WideInMemory *)from)->whole; }
 INLINE void store_wide(global stored *to, wide v) { ((global WideInMemory *)to)->whole = v; }
 #endif

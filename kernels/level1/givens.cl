@@ -1,27 +1,37 @@
 // Constructs a Givens rotation, plain or modified, in one work-item.
 
+// The power of two that brings the larger of two numbers near 1, where nothing over- or underflows.
+INLINE int scale_of(real2 pair) {
+    real larger = fmax(fabs(pair.x), fabs(pair.y));
+    return larger == 0 || !isfinite(larger) ? 0 : -ilogb(larger);
+}
+
+INLINE real size_of(real2 pair) { return hypot(pair.x, pair.y); }
+
 #if COMPLEX
 INLINE void plain(global value *a, global value *b, global real *c, global value *s) {
     value x = *a, y = *b;
-    real x_size = hypot(x.x, x.y), norm = hypot(x_size, hypot(y.x, y.y));
-    if (x_size == 0) {
+    if (is_zero(x)) {
         *c = 0;
         *s = ONE;
         *a = y;
         return;
     }
-    value phase = x / x_size;
+    int scale = scale_of(fmax(fabs(x), fabs(y)));
+    value direction = ldexp(x, scale_of(x)), phase = direction / size_of(direction);
+    real x_size = size_of(ldexp(x, scale)), norm = hypot(x_size, size_of(ldexp(y, scale)));
     *c = x_size / norm;
-    *s = add_product(ZERO, phase, conjugate_if(true, y) / norm);
-    *a = is_zero(y) ? x : phase * norm;
+    *s = add_product(ZERO, phase, conjugate_if(true, ldexp(y, scale)) / norm);
+    *a = is_zero(y) ? x : ldexp(phase * norm, -scale);
 }
 #else
 INLINE void plain(global real *a, global real *b, global real *c, global real *s) {
     real x = *a, y = *b;
     bool x_leads = fabs(x) > fabs(y);
-    real r = y == 0 ? x : copysign(hypot(x, y), x_leads ? x : y);
-    real cosine = y == 0 ? 1 : x / r, sine = y == 0 ? 0 : y / r;
-    *a = r;
+    int scale = scale_of((real2)(x, y));
+    real r = copysign(size_of(ldexp((real2)(x, y), scale)), x_leads ? x : y);
+    real cosine = y == 0 ? 1 : ldexp(x, scale) / r, sine = y == 0 ? 0 : ldexp(y, scale) / r;
+    *a = y == 0 ? x : ldexp(r, -scale);
     *b = x_leads || y == 0 ? sine : cosine == 0 ? 1 : 1 / cosine;
     *c = cosine;
     *s = sine;

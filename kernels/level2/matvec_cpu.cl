@@ -5,8 +5,7 @@ typedef struct {
     value x_by_row[SUM_COLUMNS ? STRIP : 1], row_sums[SUM_ROWS ? STRIP : 1];
 } Held;
 
-typedef struct __attribute__((packed)) { wide whole; } Unaligned;
-#define WIDE_AT(place) ((Unaligned *)(place))->whole
+#define WIDE_AT(place) ((WideInMemory *)(place))->whole
 
 // The part of a column that lies in the strip, without a diagonal that needs care.
 typedef struct {

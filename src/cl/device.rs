@@ -61,7 +61,6 @@ pub struct DeviceInfo {
     /// Bytes in a vector register, as far as the device tells.
     pub vector_bytes: usize,
     pub has_doubles: bool,
-    pub has_fused_multiply_add: bool,
     pub has_exact_division: bool,
     /// Whether the processor is an ARM one, which has 32 vector registers of 16 bytes.
     pub is_arm: bool,
@@ -100,7 +99,6 @@ impl DeviceInfo {
             max_buffer_bytes: device.bytes(CL_DEVICE_MAX_MEM_ALLOC_SIZE)?,
             vector_bytes: 4 * device.number::<u32>(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT)? as usize,
             has_doubles: has("cl_khr_fp64"),
-            has_fused_multiply_add: arithmetic & CL_FP_FMA != 0,
             has_exact_division: arithmetic & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0,
             is_arm: !is_gpu && cfg!(target_arch = "aarch64"),
             compute_capability,

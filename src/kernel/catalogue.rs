@@ -16,19 +16,24 @@ pub struct Catalogue {
 impl Catalogue {
     /// Our own shapes, made to fit the device.
     pub fn shipped(device: &DeviceInfo, style: Style) -> Self {
-        let shapes = Kernel::ALL.map(|kernel| {
-            Precision::ALL.map(|precision| {
-                let style = kernel.style_in(style);
-                kernel.fitted(
-                    table::shipped(kernel, style, precision, device),
-                    style,
-                    precision,
-                    device.max_group_size,
-                    device,
-                )
-            })
-        });
-        Self { style, shapes }
+        let fitted =
+            |kernel, precision| Self::fitted(kernel, style, precision, device.max_group_size, device);
+        Self {
+            style,
+            shapes: Kernel::ALL.map(|kernel| Precision::ALL.map(|precision| fitted(kernel, precision))),
+        }
+    }
+
+    /// Our own shape for a kernel, made to fit the device in groups of at most `most_items`.
+    pub fn fitted(
+        kernel: Kernel,
+        style: Style,
+        precision: Precision,
+        most_items: usize,
+        device: &DeviceInfo,
+    ) -> Shape {
+        let style = kernel.style_in(style);
+        kernel.shrunk(table::shipped(kernel, style, precision, device), style, precision, most_items, device)
     }
 
     pub fn new(device: &DeviceInfo, settings: &Settings) -> Self {

@@ -136,7 +136,7 @@ impl Kernel {
     }
 
     /// Shrinks a shape until its groups have at most `most_items` and fit in local memory.
-    pub fn fitted(
+    pub(super) fn shrunk(
         self,
         mut shape: Shape,
         style: Style,

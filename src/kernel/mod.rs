@@ -108,8 +108,8 @@ impl Kernel {
             TensorSmall => precision != Precision::Half,
             _ => precision != Precision::Half || self.engine().is_some(),
         };
-        let on_device = (device.has_doubles || !precision.is_double())
-            && (self.engine() != Some(Engine::Tensor) || has_tensor_cores(device));
+        let on_device =
+            precision.runs_on(device) && (self.engine() != Some(Engine::Tensor) || has_tensor_cores(device));
         in_style && in_precision && on_device
     }
 }
@@ -127,7 +127,8 @@ pub fn groups_can_cooperate(device: &DeviceInfo) -> bool {
 
 /// The gemm engines that a device can run.
 pub fn engines(device: &DeviceInfo, precision: Precision) -> Vec<Engine> {
-    let has_precision = device.has_doubles || !precision.is_double();
-    let runs = |engine: &Engine| has_precision && (*engine != Engine::Tensor || has_tensor_cores(device));
+    let runs = |engine: &Engine| {
+        precision.runs_on(device) && (*engine != Engine::Tensor || has_tensor_cores(device))
+    };
     Engine::ALL.into_iter().filter(runs).collect()
 }

@@ -36,6 +36,8 @@ pub struct Source {
 impl Source {
     /// Elements of depth that one work-item packs for the vector engine.
     pub const CPU_PACK_DEPTH: usize = 256;
+    /// The reals that one work-item packs for a GPU engine fill a sector of memory.
+    pub const GPU_PACK_BYTES: usize = 32;
 
     /// `style` is the kernel's own, from [`Kernel::style_in`].
     pub fn new(
@@ -76,6 +78,7 @@ impl Source {
                 define("PACKED", kernel.is_packed().into());
                 define("STRUCTURED", (kernel == Kernel::Direct).into());
                 define("PACK_DEPTH", Self::CPU_PACK_DEPTH);
+                define("RUN", Self::GPU_PACK_BYTES / precision.real_bytes());
             }
             _ => {}
         }

@@ -69,7 +69,7 @@ impl Walk {
             false => (a.stored_rows, rows, a.stored_columns, columns),
         };
         let blocks = outputs.div_ceil(owned);
-        let length = inputs.min((a.below + a.above) as usize + owned);
+        let length = inputs.min((a.below + a.above).max(0) as usize + owned);
 
         // Splitting costs a second launch, so a short walk stays whole.
         let (groups_per_unit, least_span, longest_whole) = match call.style() {

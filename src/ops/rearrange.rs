@@ -1,7 +1,7 @@
 //! The routines that write a matrix without summing anything.
 
 use super::combine::scale_output;
-use super::strip;
+use super::{axpby, strip};
 use crate::error::Result;
 use crate::kernel::Kernel;
 use crate::model::{Matrix, Scalar, Style};
@@ -13,6 +13,10 @@ pub fn copy_matrix(call: &mut Call, alpha: Scalar, from: Matrix, to: Matrix) -> 
         return scale_output(call, Scalar::ZERO, to);
     }
     let (from, to) = if to.transposed { (from.transposed(), to.transposed()) } else { (from, to) };
+    if to.rows().min(to.columns()) == 1 && !from.conjugated {
+        let line = |matrix: Matrix| if to.rows() == 1 { matrix.transposed() } else { matrix }.first_column();
+        return axpby(call, alpha, line(from), Scalar::ZERO, line(to));
+    }
     let program = call.program(Kernel::CopyMatrix)?;
     let rows = strip(call, program);
     let columns = if call.style() == Style::Gpu { rows } else { program.shape.depth };
@@ -29,6 +33,10 @@ pub fn kronecker(call: &mut Call, alpha: Scalar, a: Matrix, b: Matrix, c: Matrix
     if alpha == Scalar::ZERO {
         return scale_output(call, Scalar::ZERO, c);
     }
+    // Rows that lie in one piece, as row-major state vectors do, are quicker taken as columns.
+    let are_rows = [a, b, c].iter().all(|matrix| matrix.stored_rows == 1 && matrix.step == 1);
+    let as_column = |row: Matrix| Matrix::dense(row.buffer, row.offset as usize, row.stored_columns, 1, 1);
+    let [a, b, c] = if are_rows { [a, b, c].map(as_column) } else { [a, b, c] };
     let program = call.program(Kernel::Kronecker)?;
     let strips = c.stored_rows.div_ceil(program.group_size * program.shape.item_rows);
     call.launch(

@@ -10,7 +10,7 @@ use super::disk_cache::{DiskCache, Key};
 use crate::cl::{KernelObject, Program};
 use crate::diag::log;
 use crate::error::{Error, Result};
-use crate::kernel::{Kernel, Shape, Source, Stage, enable_wgmma};
+use crate::kernel::{Catalogue, Kernel, Shape, Source, Stage, enable_wgmma};
 use crate::model::{Engine, Precision};
 
 /// A built program.
@@ -78,7 +78,8 @@ pub fn compile(
             "{name}: the driver allows groups of {limit}, not {group_size}; building a smaller shape"
         ));
         if stage == Stage::Main {
-            shape = kernel.fitted(shape, style, precision, limit, &device.info);
+            // Only our own shapes are known to stay legal as they shrink.
+            shape = Catalogue::fitted(kernel, style, precision, limit, &device.info);
         }
         group_size = kernel.group_size(stage, shape, style, precision).min(1 << limit.ilog2());
     }

@@ -67,7 +67,7 @@ pub fn run(
     body: impl FnOnce(&mut Call) -> Result<()>,
 ) -> Result<Option<Event>> {
     let device = registry::find(queues.main)?;
-    if routine.precision.is_double() && !device.info.has_doubles {
+    if !routine.precision.runs_on(&device.info) {
         return Err(Error::new(
             cl_sys::CL_INVALID_DEVICE,
             format!("{} has no double precision", device.info.name),

@@ -2,6 +2,7 @@
 //!
 //! A block is reused only when that needs no waiting: its last user has finished, or comes earlier in
 //! the same [`Line`]. So no call ever depends on another's events, which could deadlock or fail.
+//! A user that failed does not count as finished: those before it in its line may be yet to run.
 
 use parking_lot::Mutex;
 
@@ -26,12 +27,13 @@ pub struct Block {
 }
 
 impl Block {
-    fn is_finished(&self) -> bool {
-        self.last_user.as_ref().is_none_or(|(_, event)| event.progress() != Progress::Pending)
+    fn progress(&self) -> Progress {
+        self.last_user.as_ref().map_or(Progress::Complete, |(_, event)| event.progress())
     }
 
-    fn last_used_in(&self, line: Line) -> bool {
+    fn follows_safely_in(&self, line: Line) -> bool {
         self.last_user.as_ref().is_some_and(|(last_line, _)| *last_line == line)
+            && self.progress() != Progress::Failed
     }
 }
 
@@ -77,12 +79,13 @@ impl Pool {
             let find = |is_free: &dyn Fn(&Block) -> bool| {
                 stock.resting.iter().position(|block| block.bytes >= bytes && is_free(block))
             };
-            if let Some(index) = find(&|block| block.last_used_in(line)).or_else(|| find(&Block::is_finished))
+            if let Some(index) = find(&|block| block.follows_safely_in(line))
+                .or_else(|| find(&|block| block.progress() == Progress::Complete))
             {
                 return Some(stock.resting.remove(index));
             }
             if stock.bytes + needed > self.limit {
-                evicted.extend(stock.resting.extract_if(.., |block| block.is_finished()));
+                evicted.extend(stock.resting.extract_if(.., |block| block.progress() != Progress::Pending));
                 stock.bytes -= evicted.iter().map(|block| block.bytes).sum::<usize>();
             }
             if stock.bytes + needed > self.limit {

@@ -1,13 +1,14 @@
 // The layouts of the portable and direct engines. A block is [depth][line]. A work-item's rows, and
 // its columns, come in vectors that are a whole group apart, so neighbours read neighbouring banks.
 
-#define RUN (DOUBLE ? 4 : 8)
 #define BLOCK_BYTES(lines) ((lines) * DEPTH * (int)sizeof(real))
 
 #define COLUMN_WIDTH SMALLER(WIDTH, ITEM_COLUMNS)
 #define ROW_GAP (GROUP_ROWS * WIDTH)
 #define COLUMN_OFFSET(c) ((c) / COLUMN_WIDTH * (GROUP_COLUMNS * COLUMN_WIDTH) + (c) % COLUMN_WIDTH)
 
-INLINE void write_run(global uchar *block, int lines, int line, int index, const real *run, local int *scratch) {
+typedef int Scratch;
+
+INLINE void write_run(global uchar *block, int lines, int line, int index, const real *run, local Scratch *unused) {
     UNROLL for (int k = 0; k < RUN; k++) ((global real *)block)[(index * RUN + k) * lines + line] = run[k];
 }

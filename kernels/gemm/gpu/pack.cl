@@ -1,5 +1,6 @@
 // Packs both operands of every product for a GPU engine, as [product][tile][step][block]. The layout
-// file before this one gives BLOCK_BYTES(lines) and `write_run`, which places a run in its block.
+// file before this one gives BLOCK_BYTES(lines), and `write_run`, which places a run in its block with
+// the help of a group's `Scratch`.
 //
 // A work-item reads a run of RUN reals along one line. Eight lines by four runs make a warp, which
 // reads whole 32-byte sectors whichever way round the operand is stored.
@@ -41,7 +42,7 @@ INLINE uint groups_for(uint blocks, int lines) { return (uint)(((ulong)blocks * 
 
 // `lines` and `expanded` are constants. Groups follow the storage, for the sake of the memory's pages.
 INLINE void pack_operand(global uchar *blocks, global const stored *data, Matrix m, uint tiles, uint group, int lines,
-                         bool expanded, local int *scratch) {
+                         bool expanded, local Scratch *scratch) {
     ulong item = (ulong)group * GROUP_SIZE + ITEM;
     uint steps = step_count(m), block = (uint)(item / (lines * RUNS)), place = (uint)(item % (lines * RUNS));
     uint tile = has(m, TRANSPOSED) ? block / steps : block % tiles, step = has(m, TRANSPOSED) ? block % steps : block / tiles;
@@ -59,15 +60,15 @@ INLINE void pack_operand(global uchar *blocks, global const stored *data, Matrix
 
 KERNEL pack(global const stored *a_data, Matrix a, global const stored *b_data, Matrix b, global uchar *panels,
             global const Entry *entries, Plan plan) {
-    local int scratch[2];
+    local Scratch scratch;
     uint down = (uint)plan.tiles_down, across = (uint)plan.tiles_across, steps = step_count(a);
     uint a_groups = groups_for(down * steps, TILE_ROWS), groups = a_groups + groups_for(across * steps, TILE_COLUMNS);
     uint product = GROUP / groups, group = GROUP - product * groups;
     if (group < a_groups) {
         panels += plan.a_start + (ulong)product * down * steps * BLOCK_BYTES(TILE_ROWS);
-        pack_operand(panels, a_data + operand_offset(plan, entries, product, 0), a, down, group, TILE_ROWS, true, scratch);
+        pack_operand(panels, a_data + operand_offset(plan, entries, product, 0), a, down, group, TILE_ROWS, true, &scratch);
     } else {
         panels += plan.b_start + (ulong)product * across * steps * BLOCK_BYTES(TILE_COLUMNS);
-        pack_operand(panels, b_data + operand_offset(plan, entries, product, 1), b, across, group - a_groups, TILE_COLUMNS, false, scratch);
+        pack_operand(panels, b_data + operand_offset(plan, entries, product, 1), b, across, group - a_groups, TILE_COLUMNS, false, &scratch);
     }
 }

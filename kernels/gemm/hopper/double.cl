@@ -30,7 +30,7 @@ KERNEL multiply(MULTIPLY_PARAMETERS) {
         await_stage(ring, step);
         local const double2 *a_block = stages + stage_offset(step) / 16 + row * 2 + lane;
         local const double2 *b_block = stages + (stage_offset(step) + A_BYTES) / 16 + column * 2 + lane;
-        UNROLL for (int k = 0; k < RUN; k++) {
+        UNROLL for (int k = 0; k < DEPTH / 4; k++) {
             double2 rows[2] = {a_block[k * TILE_ROWS * 2], a_block[k * TILE_ROWS * 2 + WARP]};
             UNROLL for (int j = 0; j < 2; j++) {
                 double2 columns = b_block[k * TILE_COLUMNS * 2 + j * WARP];

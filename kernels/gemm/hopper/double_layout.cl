@@ -1,13 +1,20 @@
-// The blocks of the double-precision tensor engine: [depth % 4][line / 16][line % 16 / 2][depth / 4][line % 2].
-// Each of a warp's work-items then finds its two values for an instruction in one 16-byte load.
+// The blocks of the double-precision tensor engine: [depth / 4][line / 2][depth % 4][line % 2]. Each of
+// a warp's work-items then finds its two values for an instruction in one 16-byte load, and terms are
+// added in the order of the depth, as in the portable engine.
 
-#define RUN 4
 #define BLOCK_BYTES(lines) ((lines) * DEPTH * 8)
 #define STAGES (GROUP_SIZE > 256 ? 6 : 4)
 #define ROW_GAP 16
 #define COLUMN_OFFSET(c) ((c) / 2 * 16 + (c) % 2)
 
-INLINE void write_run(global uchar *block, int lines, int line, int index, const double *run, local int *scratch) {
-    global double *place = (global double *)block + line / 2 * 8 + index * 2 + line % 2;
-    UNROLL for (int k = 0; k < RUN; k++) place[k * lines * 4] = run[k];
+// The padding spreads a warp's four runs over the banks.
+typedef struct {
+    double reals[DEPTH / RUN][64 * RUN + 2];
+} Scratch;
+
+// The group is 64 lines of four runs. They change hands in local memory, to be written in whole sectors.
+INLINE void write_run(global uchar *block, int lines, int line, int index, const double *run, local Scratch *scratch) {
+    UNROLL for (int k = 0; k < RUN; k++) scratch->reals[index][line % 64 / 2 * 8 + k * 2 + line % 2] = run[k];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    UNROLL for (int i = 0; i < DEPTH / RUN; i++) ((global double *)block)[(i * lines + line / 64 * 64) * RUN + ITEM] = scratch->reals[i][ITEM];
 }

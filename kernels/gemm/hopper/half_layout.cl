@@ -1,13 +1,14 @@
 // The blocks of the half-precision tensor engine: [line / 8][depth / 8][line % 8][depth % 8].
 
-#define RUN 8
 #define EIGHT_LINES (8 * DEPTH * 2)
 #define BLOCK_BYTES(lines) ((lines) / 8 * EIGHT_LINES)
 #define STAGES 4
 #define ROW_GAP 8
 #define COLUMN_OFFSET(c) (8 * (c))
 
-INLINE void write_run(global uchar *block, int lines, int line, int index, const float *run, local int *scratch) {
+typedef int Scratch;
+
+INLINE void write_run(global uchar *block, int lines, int line, int index, const float *run, local Scratch *unused) {
     float8 whole = (float8)(run[0], run[1], run[2], run[3], run[4], run[5], run[6], run[7]);
     vstorea_half8(whole, index * 8 + line % 8, (global half *)(block + line / 8 * EIGHT_LINES));
 }

@@ -4,7 +4,6 @@
 // A float of ordinary size is exactly the sum of its three parts. Any other keeps its raw bits in the
 // first two, with a mark in the third, so a block never loses anything.
 
-#define RUN 8
 #define PART_BYTES (8 * DEPTH * 2)
 #define EIGHT_LINES (3 * PART_BYTES)
 #define PARTS_BYTES(lines) ((lines) / 8 * EIGHT_LINES)
@@ -40,8 +39,12 @@ INLINE float join(uint first, uint second, uint third) {
     return third == RAW_MARK ? as_float(first << 16 | second) : as_float(third << 16) + as_float(second << 16) + as_float(first << 16);
 }
 
+typedef struct {
+    int least, most;
+} Scratch;
+
 // The group is 64 lines of four runs.
-INLINE void write_run(global uchar *block, int lines, int line, int index, const float *run, local int *exponents) {
+INLINE void write_run(global uchar *block, int lines, int line, int index, const float *run, local Scratch *exponents) {
     uint4 pairs[RUN / 2];
     int least = 255, most = 0;
     UNROLL for (int k = 0; k < RUN; k++) {
@@ -54,10 +57,10 @@ INLINE void write_run(global uchar *block, int lines, int line, int index, const
     place[PART_BYTES / 16] = (uint4)(pairs[0].y, pairs[1].y, pairs[2].y, pairs[3].y);
     place[PART_BYTES / 8] = (uint4)(pairs[0].z, pairs[1].z, pairs[2].z, pairs[3].z);
 
-    if (ITEM < 2) exponents[ITEM] = ITEM ? 0 : 255;
+    if (ITEM == 0) exponents->least = 255, exponents->most = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
-    atomic_min(exponents, least);
-    atomic_max(exponents + 1, most);
+    atomic_min(&exponents->least, least);
+    atomic_max(&exponents->most, most);
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (ITEM < 2) ((global int *)(block + PARTS_BYTES(lines)))[line / 64 * 2 + ITEM] = exponents[ITEM];
+    if (ITEM == 0) ((global int2 *)(block + PARTS_BYTES(lines)))[line / 64] = (int2)(exponents->least, exponents->most);
 }

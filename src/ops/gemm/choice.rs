@@ -112,8 +112,13 @@ fn can_halve_depth(call: &Call, task: &Task) -> bool {
 /// Whether the depth should be halved first. One tile gets only a small share of the room, so that
 /// many queues can each have theirs.
 pub fn is_too_deep(call: &Call, task: &Task, plan: &Plan) -> bool {
-    can_halve_depth(call, task)
-        && plan.least_part().panel_bytes() > (call.workspace_room() / 16).max(LEAST_ROOM_FOR_A_TILE)
+    // Counting at least this many lines has every GPU engine cut alike, and so round alike.
+    const NOMINAL_LINES: usize = 512;
+    let tile_bytes =
+        || plan.least_part().panel_bytes().max(task.depth() * call.precision().value_bytes() * NOMINAL_LINES);
+    plan.kernel.is_packed()
+        && can_halve_depth(call, task)
+        && tile_bytes() > (call.workspace_room() / 16).max(LEAST_ROOM_FOR_A_TILE)
 }
 
 fn can_run(call: &Call, task: &Task, plan: &Plan) -> bool {

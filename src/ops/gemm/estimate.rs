@@ -72,8 +72,9 @@ pub fn promising_splits(
     whole: &Plan,
     cycles: f64,
 ) -> impl Iterator<Item = usize> + use<> {
+    const LEAST_SPAN: usize = 64;
     let is_cpu = whole.kernel.style_in(call.style()) == Style::Cpu;
-    let least_steps = if is_cpu { 8 } else { 2 };
+    let least_steps = if is_cpu { 8 } else { LEAST_SPAN.div_ceil(whole.shape.depth) };
     let (tile_share, depth_share) = shares(task, whole);
     let steps = (whole.groups() * whole.steps_per_group()) as f64 * tile_share * depth_share;
     let at_best = LEAST_WHEN_SPLIT

@@ -27,7 +27,7 @@ pub fn try_launch(call: &mut Call, task: &Task) -> Result<bool> {
             Err(error)
                 if plan.kernel.engine() == Some(Engine::Tensor)
                     && !wrote_output
-                    && !is_callers_fault(error.status) =>
+                    && !is_circumstantial(error.status) =>
             {
                 call.give_up_tensor_cores(&error)
             }
@@ -36,17 +36,21 @@ pub fn try_launch(call: &mut Call, task: &Task) -> Result<bool> {
     }
 }
 
-/// Such a failure says nothing about the engine.
-fn is_callers_fault(status: i32) -> bool {
+/// Whether a failure is the caller's or a passing one, and so says nothing about the engine.
+fn is_circumstantial(status: i32) -> bool {
     use cl_sys::*;
-    [
-        CL_INVALID_CONTEXT,
-        CL_INVALID_COMMAND_QUEUE,
-        CL_INVALID_MEM_OBJECT,
-        CL_INVALID_EVENT_WAIT_LIST,
-        CL_MISALIGNED_SUB_BUFFER_OFFSET,
-    ]
-    .contains(&status)
+    matches!(
+        status,
+        CL_INVALID_CONTEXT
+            | CL_INVALID_COMMAND_QUEUE
+            | CL_INVALID_MEM_OBJECT
+            | CL_MISALIGNED_SUB_BUFFER_OFFSET
+            | CL_INVALID_EVENT
+            | CL_INVALID_EVENT_WAIT_LIST
+            | CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST
+            | CL_OUT_OF_HOST_MEMORY
+            | CL_MEM_OBJECT_ALLOCATION_FAILURE
+    )
 }
 
 /// Returns false if the kernel came out smaller than expected, or workspace was refused. The call

@@ -219,7 +219,7 @@ fn double_blocks_hold_each_fragment_side_by_side() {
                     assert_eq!(
                         f64::from_ne_bytes(bytes_at(
                             block,
-                            k % 4 * lines * 4 + line / 2 * 8 + k / 4 * 2 + line % 2
+                            k / 4 * lines * 4 + line / 2 * 8 + k % 4 * 2 + line % 2
                         )),
                         wanted
                     );

@@ -139,9 +139,8 @@ impl Plan {
     }
 
     pub fn pack_groups(&self, group_size: usize) -> usize {
-        const RUN_BYTES: usize = 32;
-        let runs_per_line =
-            self.depth.div_ceil(self.step()) * self.shape.depth * self.precision.real_bytes() / RUN_BYTES;
+        let runs_per_line = self.depth.div_ceil(self.step()) * self.shape.depth * self.precision.real_bytes()
+            / Source::GPU_PACK_BYTES;
         let [a_lines, b_lines] = self.real_lines();
         let per_product = match self.style {
             Style::Cpu => (self.tiles_down + self.tiles_across) * self.depth.div_ceil(Source::CPU_PACK_DEPTH),
