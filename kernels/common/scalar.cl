@@ -101,6 +101,13 @@ INLINE value load(global const stored *from) { return *from; }
 INLINE void store(global stored *to, value v) { *to = v; }
 #endif
 
+// OpenCL's own prefetch() does nothing on PoCL.
+#if defined(__x86_64__) || defined(__aarch64__)
+#define PREFETCH(address) __builtin_prefetch((const void *)(size_t)(address))
+#else
+#define PREFETCH(address) (void)(address)
+#endif
+
 // A CPU driver gives each core one long run of groups. Taking the work from both ends in turn gives
 // every run the same share of a triangle.
 INLINE uint balanced(uint group, uint groups) {

@@ -1,29 +1,6 @@
 // to = alpha * from, for CPUs. A work-item takes a strip of rows through DEPTH columns. A transposed
 // `from` is turned in registers, LANES x LANES elements at a time.
 
-INLINE void transpose(Lanes *square) {
-#if COMPLEX || LANES == 1
-    UNROLL for (int i = 0; i < LANES; i++) {
-        UNROLL for (int j = 0; j < LANES; j++) {
-            if (j >= i) continue;
-            value held = square[i].lane[j];
-            square[i].lane[j] = square[j].lane[i];
-            square[j].lane[i] = held;
-        }
-    }
-#else
-    // Each round moves one bit of the lane's number into the vector's.
-    UNROLL for (int bit = 1; bit < LANES; bit *= 2) {
-        wide sorted[LANES];
-        UNROLL for (int i = 0; i < LANES / 2; i++) {
-            sorted[i] = (wide)(square[2 * i].whole.even, square[2 * i + 1].whole.even);
-            sorted[i + LANES / 2] = (wide)(square[2 * i].whole.odd, square[2 * i + 1].whole.odd);
-        }
-        UNROLL for (int i = 0; i < LANES; i++) square[i].whole = sorted[i];
-    }
-#endif
-}
-
 INLINE wide converted(wide v, Strided from, value alpha) { return wide_scaled(alpha, wide_conjugate_if(from.conjugated, v)); }
 
 KERNEL copy_matrix(global const stored *from_data, Matrix from, global stored *to_data, Matrix to, real4 scalars) {

@@ -42,8 +42,26 @@ INLINE void exchange(Row *x, global stored *b, long down, long across, int rows,
         }
         return;
     }
+    int whole = columns == ABREAST && abs(down) == 1 ? rows / LANES * LANES : 0;
+    _Pragma("nounroll") for (int c = 0; c < ITEM_COLUMNS; c++) {
+        for (int i = 0; i < whole; i += LANES) {
+            // In an upper triangle the rows run backwards through memory.
+            global stored *corner = b + (down > 0 ? i : 1 - LANES - i) + c * LANES * across;
+            Row *first = x + (down > 0 ? i : i + LANES - 1);
+            Lanes square[LANES];
+            UNROLL for (int l = 0; l < LANES; l++) {
+                if (!writing) PREFETCH(corner + (l + ABREAST) * across);
+                square[l].whole = writing ? first[l * down].wides[c] : load_wide(corner + l * across);
+            }
+            transpose(square);
+            UNROLL for (int l = 0; l < LANES; l++) {
+                if (writing) store_wide(corner + l * across, square[l].whole);
+                else first[l * down].wides[c] = square[l].whole;
+            }
+        }
+    }
     for (int c = 0; c < columns; c++) {
-        _Pragma("unroll 4") for (int i = 0; i < rows; i++) {
+        _Pragma("nounroll") for (int i = whole; i < rows; i++) {
             if (writing) b[i * down + c * across] = x[i].elements[c];
             else x[i].elements[c] = b[i * down + c * across];
         }

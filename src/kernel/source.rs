@@ -118,12 +118,23 @@ fn other_files(kernel: Kernel, style: Style) -> (&'static CStr, Vec<&'static str
         Kernel::Trsv => {
             (c"trsv", vec![wide, divide, by_style(files!("level2/trsv_cpu"), files!("level2/trsv_gpu"))])
         }
-        Kernel::Trsm => {
-            (c"trsm", vec![wide, divide, by_style(files!("level3/trsm_cpu"), files!("level3/trsm_gpu"))])
-        }
+        Kernel::Trsm => (
+            c"trsm",
+            vec![
+                wide,
+                divide,
+                by_style(files!("common/transpose", "level3/trsm_cpu"), files!("level3/trsm_gpu")),
+            ],
+        ),
         Kernel::CopyMatrix => (
             c"copy_matrix",
-            vec![wide, by_style(files!("extensions/copy_matrix_cpu"), files!("extensions/copy_matrix_gpu"))],
+            vec![
+                wide,
+                by_style(
+                    files!("common/transpose", "extensions/copy_matrix_cpu"),
+                    files!("extensions/copy_matrix_gpu"),
+                ),
+            ],
         ),
         Kernel::Kronecker => (c"kronecker", vec![files!("extensions/kronecker")]),
         _ => {

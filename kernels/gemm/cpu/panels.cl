@@ -16,12 +16,6 @@
 #define CELL 16
 #define LINE_ELEMENTS (64 / (HALF ? 2 : (int)sizeof(value)))
 
-#if defined(__x86_64__) || defined(__aarch64__)
-#define PREFETCH(address) __builtin_prefetch((const void *)(size_t)(address))
-#else
-#define PREFETCH(address) (void)(address)
-#endif
-
 #define LINES_OF(is_a) ((is_a) ? A_LINES : B_LINES)
 #define ELEMENTS_OF(is_a) ((is_a) ? A_LINES / PARTS : B_LINES)
 
