@@ -23,7 +23,7 @@ RUNPATH := -Wl,--enable-new-dtags,-rpath,$(LIBDIR)
 LIBS := -L$(LIBDIR) $(RUNPATH) -lclBLAS $(SYSTEM_LIBS)
 HEADERS := $(wildcard $(PREFIX)/include/*.h)
 
-PROGRAMS := suite soak bridge/libblas.so.3 prototypes-c99 prototypes-c++ legacy \
+PROGRAMS := suite soak kernel-tour bridge/libblas.so.3 prototypes-c99 prototypes-c++ legacy \
             client client-static client-stand-in client-dlopen bad-disk.so
 FACTS := clblas.tsv extensions.tsv undeclared.h
 
@@ -55,6 +55,9 @@ $(BUILD)/suite $(BUILD)/suite-lsan: $(call objects,$(TESTS) harness/runner.c) $(
 
 $(BUILD)/soak: $(call objects,programs/soak.c) $(RIG)
 	$(CC) -rdynamic $^ $(LIBS) -o $@
+
+$(BUILD)/kernel-tour: $(call objects,programs/kernel_tour.c) $(RIG)
+	$(CC) $^ $(LIBS) -o $@
 
 ENTRY_POINTS := $(foreach letter,S D C Z,$(BUILD)/objects/netlib/entry_points_$(letter).o)
 $(ENTRY_POINTS): $(BUILD)/objects/netlib/entry_points_%.o: netlib/entry_points.c

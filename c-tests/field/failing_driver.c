@@ -38,7 +38,9 @@ static void fail_each_call_in_turn(Call call) {
     release(&call);
 }
 
+// These cold calls load their programs from the disk cache; the test after them builds from source.
 static void fail_in_every_family(bool (*is_wanted)(const Routine *)) {
+    configure("CLBLAS_CACHE_PATH", getenv("SCRATCH"));
     FOR_EVERY_FAMILY(routine)
         if (is_wanted(routine)) fail_each_call_in_turn(new_call(routine, 5));
 }

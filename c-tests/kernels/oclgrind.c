@@ -1,10 +1,25 @@
-// Oclgrind poses as a GPU and interprets each kernel, watching for races and stray accesses.
+// Oclgrind interprets each GPU kernel, watching for races, stray accesses and misuse of the API.
 #include "harness/test.h"
 
-TEST(gpu_kernels_have_no_race_and_stay_in_bounds) {
-    const char *report = shell("oclgrind --data-races --uniform-writes --max-errors 5 --log findings "
-                               "$LIBDIR/../bin/clblas verify --quick --jobs 1");
-    CHECK_CONTAINS(report, "Oclgrind");
-    const char *findings = shell("cat findings");
+// Leaves the names of the kernels that ran in the file "launched".
+static void tour(char precision) {
+    const char *output = shell("CLBLAS_LOG=trace oclgrind --data-races --uniform-writes --check-api "
+                               "--max-errors 5 --log findings $SUITE/kernel-tour %c 2> trace",
+                               precision);
+    CHECK_CONTAINS(output, "on Oclgrind");
+    const char *findings = shell("grep -oP 'launching \\K\\w+' trace > launched; cat findings");
     CHECK_THAT(!*findings, "%s", findings);
+}
+
+// The widest element has the smallest tiles and the most local memory.
+TEST(complex_double_kernels_run_clean) { tour('Z'); }
+
+TEST(half_kernels_run_clean) { tour('H'); }
+
+// The tool lists the kernels when it is given a wrong name. Three are not for this kind of device.
+TEST(every_kernel_runs_clean_in_single_precision) {
+    tour('S');
+    const char *missed = shell("$LIBDIR/../bin/clblas warm '?' 2>&1 | grep 'possible values' "
+                               "| cut -d: -f2 | grep -oP '\\w+' | grep -vxFf launched | xargs");
+    CHECK_THAT(!strcmp(missed, "vector tensor tensor_small\n"), "the tour leaves out: %s", missed);
 }
