@@ -101,6 +101,12 @@ static void check_outcome(Transfer *t, const unsigned char *before, bool moved) 
     CHECK(!memcmp(t->to.host, wanted, BYTES));
 }
 
+static void release_transfer(Transfer *t) {
+    RELEASE_BUFFERS(t->from.buffer, t->to.buffer);
+    free(t->from.host);
+    free(t->to.host);
+}
+
 static void try_transfer(Transfer t, int status, bool is_async) {
     static unsigned char before[BYTES];
     memcpy(before, t.to.host, BYTES);
@@ -121,9 +127,7 @@ static void try_transfer(Transfer t, int status, bool is_async) {
     check_outcome(&t, before, status == clblasSuccess);
 
     if (done) wait_and_release(done);
-    RELEASE_BUFFERS(t.from.buffer, t.to.buffer);
-    free(t.from.host);
-    free(t.to.host);
+    release_transfer(&t);
 }
 
 TEST(every_form_moves_its_block_and_nothing_else) {
@@ -193,4 +197,26 @@ TEST(fill_takes_large_elements_only_where_they_are_contiguous) {
         t.size = cases[i].size, t.nx = t.ny = 3, t.to.ld = 3 + cases[i].padding;
         try_transfer(t, cases[i].status, false);
     }
+}
+
+TEST(a_failing_driver_gives_a_status_and_no_event) {
+    Random random = 14;
+    for (Verb verb = 0; verb < VERB_COUNT; verb++)
+        for (int variant = 0; variant < 2 * FORM_COUNT; variant++) {
+            Transfer t = random_transfer(verb, variant / 2, &random);
+            const char *failed;
+            long n = 0;
+            do {
+                cl_event done = NULL;
+                t.event = variant % 2 ? &done : NULL;
+                fail_nth_call(++n);
+                int status = transfer(&t);
+                failed = stop_failing();
+                CHECK_EQUAL(status != clblasSuccess, failed != NULL);
+                CHECK_EQUAL(done != NULL, t.event && !failed);
+                CHECK_OK(clFinish(default_device()->queue));
+                if (done) wait_and_release(done);
+            } while (failed);
+            release_transfer(&t);
+        }
 }

@@ -19,21 +19,27 @@ TEST(small_products_with_one_factor_transposed) {
     try_small_transposed_products();
 }
 
-static void try_every_size(const char *style, const char *engine) {
-    configure("CLBLAS_KERNEL_STYLE", style);
-    configure("CLBLAS_ENGINE", engine);
-    // Every n for each of the three dimensions, without the cost of the cubes.
-    for (size_t n = 1; n <= 200; n++) {
-        try_call(plain_gemm("Cgemm", n, 201 - n, 1 + n % 19), default_device());
-        try_call(n % 50 < 2 ? plain_gemm("Cgemm", n, n, n) : plain_gemm("Cgemm", 17, 9, n), default_device());
+// Cubes, and shapes that run from tall to wide.
+TEST(cgemm_of_every_size_up_to_200_on_every_engine) {
+    static const char *const settings[][2] = {
+        {"cpu", "direct"}, {"cpu", "vector"}, {"gpu", "direct"}, {"gpu", "portable"}, {"auto", "auto"}};
+    static Call calls[2 * 200];
+    for (size_t i = 0; i < COUNT(calls); i++) {
+        size_t n = 1 + i / 2;
+        calls[i] = i % 2 ? plain_gemm("Cgemm", n, n, n) : plain_gemm("Cgemm", n, 201 - n, 1 + n % 19);
+        prepare(&calls[i], default_device());
     }
+    for (size_t setting = 0; setting < COUNT(settings); setting++) {
+        set_remark("style %s, engine %s", settings[setting][0], settings[setting][1]);
+        configure("CLBLAS_KERNEL_STYLE", settings[setting][0]);
+        configure("CLBLAS_ENGINE", settings[setting][1]);
+        for (size_t i = 0; i < COUNT(calls); i++) {
+            upload(&calls[i], default_device());
+            run_and_verify(&calls[i], default_device());
+        }
+    }
+    for (size_t i = 0; i < COUNT(calls); i++) release(&calls[i]);
 }
-
-TEST(cgemm_up_to_200_as_the_library_chooses) { try_every_size("auto", "auto"); }
-TEST(cgemm_up_to_200_direct_in_cpu_style) { try_every_size("cpu", "direct"); }
-TEST(cgemm_up_to_200_direct_in_gpu_style) { try_every_size("gpu", "direct"); }
-TEST(cgemm_up_to_200_on_the_vector_engine) { try_every_size("cpu", "vector"); }
-TEST(cgemm_up_to_200_on_the_portable_engine) { try_every_size("gpu", "portable"); }
 
 TEST(a_small_lower_solve) {
     const float columns[] = {1, 2, 3, 0, -1, -2, 0, 0, 1}, solution[] = {-1, -1, 1.5};

@@ -1,6 +1,7 @@
 // Clang stands for a strict driver: OpenCL C 1.2, warnings as errors, and no optional types
 // beyond the routine's own.
 #include "harness/test.h"
+#include "routines/tour.h"
 
 static Precision precision;
 
@@ -18,21 +19,17 @@ static void compile(const char *source, const char *options) {
 }
 
 // Nothing runs, which spares the real driver most of its work.
-static void build_for(const Routine *routine, size_t size) {
-    precision = routine->precision;
-    Call call = new_call(routine, size);
-    prepare(&call, default_device());
+static void only_build(Call call, Device *device) {
+    prepare(&call, device);
     CHECK_OK(invoke(&call));
     release(&call);
 }
 
-static void compile_everything(const char *style, const char *engine) {
-    configure("CLBLAS_KERNEL_STYLE", style);
-    configure("CLBLAS_ENGINE", engine);
+static void compile_everything(const char *style) {
     pose_as((Disguise){.knows_only_opencl_1_2 = true, .skips_launches = true, .on_build = compile});
-    FOR_EVERY_ROUTINE(routine) build_for(routine, 70);
-    CHECK(ledger.builds > 40);
+    for (precision = SINGLE; precision <= HALF; precision++) tour_kernels(style, precision, only_build);
+    CHECK(ledger.builds > 60);
 }
 
-TEST(cpu_kernels_build_without_a_warning) { compile_everything("cpu", "vector"); }
-TEST(gpu_kernels_build_without_a_warning) { compile_everything("gpu", "portable"); }
+TEST(cpu_kernels_build_without_a_warning) { compile_everything("cpu"); }
+TEST(gpu_kernels_build_without_a_warning) { compile_everything("gpu"); }

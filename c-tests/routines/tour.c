@@ -1,0 +1,47 @@
+#include "routines/tour.h"
+
+typedef struct {
+    const char *family;
+    size_t m, n, k;
+    int flag_sets;
+} Stop;
+
+static const Stop USUAL[] = {
+    {"axpy", 1, 2500, 1, 1},       {"dot", 1, 20001, 1, 1},       {"dotc", 1, 20001, 1, 1},
+    {"asum", 1, 20001, 1, 1},      {"nrm2", 1, 20001, 1, 1},      {"amax", 1, 20001, 1, 1},
+    {"gemv", 131, 1101, 1, 1},     {"gemv", 1101, 19, 1, 4},      {"gemv", 19, 1101, 1, 2},
+    {"symv", 1, 1101, 1, 1},       {"hpmv", 1, 1101, 1, 1},       {"trsv", 1, 270, 1, 2},
+    {"tbsv", 1, 140, 9, 2},        {"trsm", 135, 3, 1, 1},        {"trsm", 37, 35, 1, 4},
+    {"omatcopy", 70, 67, 1, 4},
+};
+static const Stop DIRECT[] = {
+    {"gemm", 9, 7, 1500, 2},       {"gemm", 127, 128, 40, 1},     {"gemm", 64, 63, 70, 2},
+    {"gemm", 255, 15, 40, 2},      {"gemm", 15, 255, 40, 1},      {"symm", 35, 33, 1, 2},
+};
+static const Stop PACKED_PANELS[] = {
+    {"gemm", 130, 35, 35, 2},      {"syrk", 1, 35, 20, 1},        {"trmm", 35, 9, 1, 1},
+    {"gemmBatched", 9, 8, 7, 1},
+};
+
+static void visit_stops(const Stop *stops, size_t count, Precision precision, void (*visit)(Call, Device *)) {
+    for (const Stop *stop = stops; stop < stops + count; stop++)
+        FOR_EVERY_ROUTINE(routine) {
+            if (routine->precision != precision || !is_family(routine, stop->family)) continue;
+            Call call = new_call(routine, 1);
+            call.sizes[M] = stop->m, call.sizes[N] = stop->n, call.sizes[K] = stop->k;
+            call.operands[X].inc = call.operands[Y].inc = 1;
+            for (int i = 0; i < stop->flag_sets; i++, next_flags(&call)) visit(call, default_device());
+        }
+}
+
+void tour_kernels(const char *style, Precision precision, void (*visit)(Call, Device *)) {
+    configure("CLBLAS_KERNEL_STYLE", style);
+    configure("CLBLAS_ENGINE", "auto");
+    FOR_EVERY_ROUTINE(routine)
+        if (routine->precision == precision) visit(new_call(routine, 9), default_device());
+    visit_stops(USUAL, COUNT(USUAL), precision, visit);
+    configure("CLBLAS_ENGINE", "direct");
+    visit_stops(DIRECT, COUNT(DIRECT), precision, visit);
+    configure("CLBLAS_ENGINE", strcmp(style, "gpu") ? "vector" : "portable");
+    visit_stops(PACKED_PANELS, COUNT(PACKED_PANELS), precision, visit);
+}

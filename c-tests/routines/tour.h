@@ -1,0 +1,10 @@
+// The fewest and smallest calls that reach every kernel, with whole and ragged tiles.
+#ifndef TOUR_H
+#define TOUR_H
+
+#include "routines/trial.h"
+
+// `style` is "cpu" or "gpu". `visit` makes each call; try_call is one that does.
+void tour_kernels(const char *style, Precision precision, void (*visit)(Call, Device *));
+
+#endif
