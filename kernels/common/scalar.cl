@@ -17,6 +17,8 @@
 #define PASTE_(left, right) left##right
 #define PASTE(left, right) PASTE_(left, right)
 #define INLINE static inline __attribute__((always_inline))
+// PoCL compiles a kernel's own body three times, but only once a function that uses no work-item ids.
+#define OUT_OF_LINE static __attribute__((noinline))
 #define ITEM ((int)get_local_id(0))
 #define GROUP ((uint)get_group_id(0))
 #define SMALLER(left, right) ((left) < (right) ? (left) : (right))

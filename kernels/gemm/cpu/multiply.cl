@@ -11,7 +11,7 @@ INLINE void multiply_panels(Sums kept, bool adds, PANEL_SPACE const wide *a, PAN
                             PANEL_SPACE const real *next_b) {
     Sums sums;
     UNROLL for (int c = 0; c < ITEM_COLUMNS; c++) UNROLL for (int r = 0; r < ITEM_ROWS; r++) sums[c][r] = WIDE_ZERO;
-    _Pragma("unroll 2") for (int k = 0; k < depth; k++, a += ITEM_ROWS, b += B_LINES) {
+    _Pragma("nounroll") for (int k = 0; k < depth; k++, a += ITEM_ROWS, b += B_LINES) {
         if (PACKED) PREFETCH(next_b + k * B_LINES);
         UNROLL for (int c = 0; c < ITEM_COLUMNS; c++)
             UNROLL for (int r = 0; r < ITEM_ROWS; r++) sums[c][r] = MULTIPLY_ADD(a[r], (wide)b[c], sums[c][r]);
@@ -26,9 +26,8 @@ INLINE void prefetch_output(Output out, long row, long column) {
         UNROLL for (int r = 0; r <= ITEM_ROWS; r++) PREFETCH(corner + c * out.matrix.step + r * LANES - (r == ITEM_ROWS));
 }
 
-KERNEL multiply(MULTIPLY_PARAMETERS) {
-    Job job = THIS_JOB;
-    if (!is_wanted(job, job.rows, job.columns)) return;
+OUT_OF_LINE void multiply_tile(Job job, global const void *a_data, Matrix a, global const void *b_data, Matrix b,
+                               global const Entry *entries, Plan plan) {
     Sums sums[GROUP_COLUMNS][GROUP_ROWS];
 #if PACKED
     long pitch = view_columns(a) * PARTS;
@@ -68,4 +67,9 @@ KERNEL multiply(MULTIPLY_PARAMETERS) {
             }
         }
     } while (step.to < job.depth.to);
+}
+
+KERNEL multiply(MULTIPLY_PARAMETERS) {
+    Job job = THIS_JOB;
+    if (is_wanted(job, job.rows, job.columns)) multiply_tile(job, a_data, a, b_data, b, entries, plan);
 }

@@ -76,7 +76,7 @@ INLINE void pack_cell(PANEL_SPACE real *cell, global const stored *data, Matrix 
 }
 
 // Packs a block, cell by cell in the order of its storage. A panel has room for `pitch` reals of depth.
-INLINE void pack_block(PANEL_SPACE real *panels, long pitch, global const stored *data, Matrix m, Range rows, Range depth, bool is_a) {
+OUT_OF_LINE void pack_block(PANEL_SPACE real *panels, long pitch, global const stored *data, Matrix m, Range rows, Range depth, bool is_a) {
     int down = (int)(rows.to - rows.from + ELEMENTS_OF(is_a) - 1) / ELEMENTS_OF(is_a), across = (int)(depth.to - depth.from + CELL - 1) / CELL;
     int panel = 0, k = 0;
     for (int cell = 0; cell < down * across; cell++) {

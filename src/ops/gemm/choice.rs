@@ -33,7 +33,11 @@ fn kernels_of(call: &Call, task: &Task, engine: Engine) -> &'static [Kernel] {
     match engine {
         Engine::Direct if call.style() == Style::Cpu => {
             let wide_rows = call.expected_shape(DirectWide).width / call.precision().parts();
-            if task.rows() <= wide_rows && task.columns() > 4 * wide_rows { &[DirectWide] } else { &[Direct] }
+            if task.rows() <= wide_rows && task.columns() * task.count > 4 * wide_rows {
+                &[DirectWide]
+            } else {
+                &[Direct]
+            }
         }
         Engine::Direct if task.in_place || !task.has_general_operands() => &[Direct],
         Engine::Direct => &[DirectSmall, DirectMedium, DirectLarge, DirectTall, DirectWide],
