@@ -83,7 +83,8 @@ impl Source {
             _ => {}
         }
         // Registers decide how many groups share a multiprocessor, and NVIDIA's compiler spends them freely.
-        let wants_two_groups = kernel == Kernel::MatvecSymmetric || (is_tensor && precision.is_double());
+        let wants_two_groups = kernel == Kernel::MatvecSymmetric
+            || (is_tensor && kernel == Kernel::TensorSmall && precision.is_double());
         if wants_two_groups && group_size == 256 && device.compute_capability.is_some() {
             options.push_str(" -DREGISTERS_LIMITED -cl-nv-maxrregcount=128");
         }

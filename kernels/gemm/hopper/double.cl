@@ -3,7 +3,10 @@
 // accumulators leave no registers for a warp that only fills the ring, so work-item 0 does that too.
 
 #define AHEAD (STAGES - 2)
-#define WARPS_DOWN (TILE_ROWS / 32)
+#define WARPS (GROUP_SIZE / WARP)
+#define WARP_ROWS (16 * ITEM_ROWS)
+#define WARPS_DOWN (TILE_ROWS / WARP_ROWS)
+#define PREFETCH_STEPS 8
 
 // The m16n8k4 shape; the deeper ones measured slower.
 INLINE void multiply_16x8x4(double *sums, double2 columns, double row) {
@@ -17,24 +20,25 @@ KERNEL multiply(MULTIPLY_PARAMETERS) {
     Job job = THIS_JOB;
     if (!is_wanted(job, job.rows, job.columns)) return;
     int steps = end_step(job) - first_step(job);
-    int lane = ITEM % WARP, row = ITEM / WARP % WARPS_DOWN * 32, column = ITEM / WARP / WARPS_DOWN * 32;
+    int lane = ITEM % WARP, row = ITEM / WARP % WARPS_DOWN * WARP_ROWS, column = ITEM / WARP / WARPS_DOWN * 32;
     Blocks blocks = find_blocks(job, a_data, a, plan);
-    Ring ring = open_ring(stages, barriers, GROUP_SIZE / WARP);
+    Ring ring = open_ring(stages, barriers, WARPS);
     if (ITEM == 0) for (int step = 0; step < min(AHEAD, steps); step++) fill_stage(ring, blocks, step);
-    prefetch_output(job, ITEM, GROUP_SIZE);
 
     // [16 columns][16 rows][even or odd rows][the instruction's four]
-    double fragments[2][2][2][4] = {{{{0}}}};
+    double fragments[2][ITEM_ROWS][2][4] = {{{{0}}}};
     for (int step = 0; step < steps; step++) {
         if (ITEM == 0 && step + AHEAD < steps) fill_stage(ring, blocks, step + AHEAD);
+        if (step == max(steps - PREFETCH_STEPS, 0)) prefetch_output(job, ITEM, GROUP_SIZE);
         await_stage(ring, step);
         local const double2 *a_block = stages + stage_offset(step) / 16 + row * 2 + lane;
         local const double2 *b_block = stages + (stage_offset(step) + A_BYTES) / 16 + column * 2 + lane;
         UNROLL for (int k = 0; k < DEPTH / 4; k++) {
-            double2 rows[2] = {a_block[k * TILE_ROWS * 2], a_block[k * TILE_ROWS * 2 + WARP]};
+            double2 rows[ITEM_ROWS];
+            UNROLL for (int i = 0; i < ITEM_ROWS; i++) rows[i] = a_block[k * TILE_ROWS * 2 + i * WARP];
             UNROLL for (int j = 0; j < 2; j++) {
                 double2 columns = b_block[k * TILE_COLUMNS * 2 + j * WARP];
-                UNROLL for (int i = 0; i < 2; i++) {
+                UNROLL for (int i = 0; i < ITEM_ROWS; i++) {
                     multiply_16x8x4(fragments[j][i][0], columns, rows[i].x);
                     multiply_16x8x4(fragments[j][i][1], columns, rows[i].y);
                 }

@@ -3,7 +3,7 @@
 // added in the order of the depth, as in the portable engine.
 
 #define BLOCK_BYTES(lines) ((lines) * DEPTH * 8)
-#define STAGES (GROUP_SIZE > 256 ? 6 : 4)
+#define STAGES (TILE_COLUMNS > 64 ? 6 : 4)
 #define ROW_GAP 16
 #define COLUMN_OFFSET(c) ((c) / 2 * 16 + (c) % 2)
 

@@ -21,7 +21,10 @@ pub struct Pass {
 
 impl Pass {
     pub fn covers(&self, call: &Call, device: &DeviceInfo) -> bool {
-        let is_sampled = device.is_gpu && self.conditions.engine == Some(Engine::Vector) && !self.is_chosen;
+        // These passes are slow on a GPU, so two precisions stand for all.
+        let is_slow = self.conditions.engine == Some(Engine::Vector)
+            || self.conditions.workspace_mb == Some(SMALL_WORKSPACE);
+        let is_sampled = device.is_gpu && is_slow && !self.is_chosen;
         call.family().level() >= self.lowest_level
             && (!is_sampled || matches!(call.precision(), Precision::Single | Precision::ComplexDouble))
             && self.conditions.engine.is_none_or(|engine| engines(device, call.precision()).contains(&engine))
