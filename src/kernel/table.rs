@@ -44,9 +44,9 @@ fn gpu(kernel: Kernel, precision: Precision) -> [usize; 6] {
         DirectLarge => by_real([8, 16, 2, 4, 16, 4], [8, 16, 4, 4, 8, 2]),
         DirectTall => by_real([32, 4, 1, 4, 16, 4], [32, 4, 2, 4, 8, 2]),
         DirectWide => by_real([4, 32, 1, 4, 16, 4], [4, 32, 2, 4, 8, 2]),
-        Portable | Vector => by_real([16, 8, 2, 8, 16, 4], [16, 16, 4, 8, 8, 2]),
+        Portable | Vector => by_real([16, 8, 2, 8, 16, 4], [16, 8, 4, 8, 8, 2]),
         Tensor if precision == Precision::Half => [4, 64, 32, 2, 64, 2],
-        Tensor => by_real([4, 64, 16, 2, 32, 2], [16, 32, 2, 4, 16, 4]),
+        Tensor => by_real([4, 64, 16, 2, 32, 2], [8, 32, 4, 4, 16, 4]),
         TensorSmall => by_real([4, 32, 16, 2, 32, 2], [16, 16, 2, 4, 16, 4]),
     }
 }

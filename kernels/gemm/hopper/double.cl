@@ -1,12 +1,11 @@
-// Double precision on Hopper's tensor cores, which round as FMAs do. Each warp owns a 32x32 block
-// of the tile, computed transposed so that a work-item ends up with runs of four rows. The
-// accumulators leave no registers for a warp that only fills the ring, so work-item 0 does that too.
+// Double precision on Hopper's tensor cores, which round as FMAs do. Each warp owns a block of
+// WARP_ROWS x 32, computed transposed so that a work-item ends up with runs of four rows. The
+// accumulators leave no registers for a warp that only fills the ring, so the warps take turns at that.
 
 #define AHEAD (STAGES - 2)
 #define WARPS (GROUP_SIZE / WARP)
 #define WARP_ROWS (16 * ITEM_ROWS)
 #define WARPS_DOWN (TILE_ROWS / WARP_ROWS)
-#define PREFETCH_STEPS 8
 
 // The m16n8k4 shape; the deeper ones measured slower.
 INLINE void multiply_16x8x4(double *sums, double2 columns, double row) {
@@ -24,12 +23,11 @@ KERNEL multiply(MULTIPLY_PARAMETERS) {
     Blocks blocks = find_blocks(job, a_data, a, plan);
     Ring ring = open_ring(stages, barriers, WARPS);
     if (ITEM == 0) for (int step = 0; step < min(AHEAD, steps); step++) fill_stage(ring, blocks, step);
+    prefetch_output(job, ITEM, GROUP_SIZE);
 
     // [16 columns][16 rows][even or odd rows][the instruction's four]
     double fragments[2][ITEM_ROWS][2][4] = {{{{0}}}};
     for (int step = 0; step < steps; step++) {
-        if (ITEM == 0 && step + AHEAD < steps) fill_stage(ring, blocks, step + AHEAD);
-        if (step == max(steps - PREFETCH_STEPS, 0)) prefetch_output(job, ITEM, GROUP_SIZE);
         await_stage(ring, step);
         local const double2 *a_block = stages + stage_offset(step) / 16 + row * 2 + lane;
         local const double2 *b_block = stages + (stage_offset(step) + A_BYTES) / 16 + column * 2 + lane;
@@ -47,6 +45,7 @@ KERNEL multiply(MULTIPLY_PARAMETERS) {
         // Without the fence, a refill can overtake loads that still wait behind another group's stores.
         fence_bulk_copies();
         release_stage(ring, step);
+        if (ITEM == step % WARPS * WARP && step + AHEAD < steps) fill_stage(ring, blocks, step + AHEAD);
     }
 
     wide sums[ITEM_COLUMNS][ITEM_ROWS];

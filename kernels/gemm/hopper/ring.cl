@@ -64,7 +64,7 @@ INLINE void release_stage(Ring ring, uint step) {
 }
 
 // With one group on a multiprocessor, nothing hides the wait for C at the end. `helpers` work-items
-// ask for its tile a few steps before.
+// ask for its tile beforehand.
 INLINE void prefetch_output(Job job, int helper, int helpers) {
     if (job.partial || is_zero(job.out.beta)) return;
     int line_elements = 128 / (HALF ? 2 : sizeof(value)), lines = TILE_ROWS / PARTS / line_elements;

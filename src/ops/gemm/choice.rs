@@ -32,12 +32,11 @@ fn plan(call: &Call, task: &Task, kernel: Kernel) -> Plan {
 fn kernels_of(call: &Call, task: &Task, engine: Engine) -> &'static [Kernel] {
     match engine {
         Engine::Direct if call.style() == Style::Cpu => {
-            let wide_rows = call.expected_shape(DirectWide).width / call.precision().parts();
-            if task.rows() <= wide_rows && task.columns() * task.count > 4 * wide_rows {
-                &[DirectWide]
-            } else {
-                &[Direct]
-            }
+            // A small product is not worth the building of a second kernel.
+            let usual = call.expected_shape(Direct);
+            let half_fills_tile = 2 * task.rows() * call.precision().parts() <= usual.item_rows * usual.width;
+            let is_small = task.columns() * task.depth() * task.count < 1 << 14;
+            if half_fills_tile && !is_small { &[DirectWide] } else { &[Direct] }
         }
         Engine::Direct if task.in_place || !task.has_general_operands() => &[Direct],
         Engine::Direct => &[DirectSmall, DirectMedium, DirectLarge, DirectTall, DirectWide],
