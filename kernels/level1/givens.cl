@@ -6,6 +6,9 @@ INLINE int scale_of(real2 pair) {
     return larger == 0 || !isfinite(larger) ? 0 : -ilogb(larger);
 }
 
+// Oclgrind gets ldexp of a vector and a scalar wrong.
+INLINE real2 shifted(real2 pair, int scale) { return ldexp(pair, (int2)scale); }
+
 INLINE real size_of(real2 pair) { return hypot(pair.x, pair.y); }
 
 #if COMPLEX
@@ -18,18 +21,18 @@ INLINE void plain(global value *a, global value *b, global real *c, global value
         return;
     }
     int scale = scale_of(fmax(fabs(x), fabs(y)));
-    value direction = ldexp(x, scale_of(x)), phase = direction / size_of(direction);
-    real x_size = size_of(ldexp(x, scale)), norm = hypot(x_size, size_of(ldexp(y, scale)));
+    value direction = shifted(x, scale_of(x)), phase = direction / size_of(direction);
+    real x_size = size_of(shifted(x, scale)), norm = hypot(x_size, size_of(shifted(y, scale)));
     *c = x_size / norm;
-    *s = add_product(ZERO, phase, conjugate_if(true, ldexp(y, scale)) / norm);
-    *a = is_zero(y) ? x : ldexp(phase * norm, -scale);
+    *s = add_product(ZERO, phase, conjugate_if(true, shifted(y, scale)) / norm);
+    *a = is_zero(y) ? x : shifted(phase * norm, -scale);
 }
 #else
 INLINE void plain(global real *a, global real *b, global real *c, global real *s) {
     real x = *a, y = *b;
     bool x_leads = fabs(x) > fabs(y);
     int scale = scale_of((real2)(x, y));
-    real r = copysign(size_of(ldexp((real2)(x, y), scale)), x_leads ? x : y);
+    real r = copysign(size_of(shifted((real2)(x, y), scale)), x_leads ? x : y);
     real cosine = y == 0 ? 1 : ldexp(x, scale) / r, sine = y == 0 ? 0 : ldexp(y, scale) / r;
     *a = y == 0 ? x : ldexp(r, -scale);
     *b = x_leads || y == 0 ? sine : cosine == 0 ? 1 : 1 / cosine;
