@@ -15,7 +15,7 @@ KERNEL combine(global const value *partials, long splits, long size, long step, 
 
         value sum = ZERO;
         if (exists) {
-            _Pragma("unroll 8") for (long s = sharers.own; s < splits; s += sharers.count) sum += partials[s * size + row + column * step];
+            UNROLL_BY_8 for (long s = sharers.own; s < splits; s += sharers.count) sum += partials[s * size + row + column * step];
         }
         sum = pooled(sharers, shares, sum);
         if (exists && sharers.own == 0) put(output(data, matrix, scalars), row, column, sum);

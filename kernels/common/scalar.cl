@@ -30,6 +30,9 @@
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 #endif
 
+#define NO_UNROLL _Pragma("nounroll")
+#define UNROLL_BY_8 _Pragma("unroll 8")
+
 // Unrolling keeps arrays in registers. A kernel that runs outside its own kind of device is only
 // being tested, and compiles much sooner without.
 #if CPU_STYLE == ON_GPU
@@ -42,7 +45,7 @@
 // they stay loops, because the size of the code is the time that a first call takes.
 #if CPU_STYLE
 #define GPU_UNROLL
-#define GPU_ONLY_UNROLL _Pragma("nounroll")
+#define GPU_ONLY_UNROLL NO_UNROLL
 #else
 #define GPU_UNROLL UNROLL
 #define GPU_ONLY_UNROLL UNROLL

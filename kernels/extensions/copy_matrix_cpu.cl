@@ -28,7 +28,7 @@ KERNEL copy_matrix(global const stored *from_data, Matrix from, global stored *t
     }
 
     for (int j = 0; j < columns; j++) {
-        _Pragma("nounroll") for (int i = j < whole_columns ? whole_rows : 0; i < rows; i++) {
+        NO_UNROLL for (int i = j < whole_columns ? whole_rows : 0; i < rows; i++) {
             value element = from_data[i * source.row_stride + j * source.column_stride];
             to_data[i + j * to.step] = scaled(ALPHA(scalars), conjugate_if(source.conjugated, element));
         }

@@ -45,8 +45,11 @@ INLINE void blend(Output out, wide (*sums)[ITEM_ROWS], int first_c, int first_r,
 
 INLINE void blend_all(Output out, wide (*sums)[ITEM_ROWS], long row, long column, bool plain) {
     GPU_ONLY_UNROLL for (int c = 0; c < ITEM_COLUMNS; c += (BATCH + ITEM_ROWS - 1) / ITEM_ROWS) {
-        if (plain) UNROLL for (int r = 0; r < ITEM_ROWS; r += BATCH) blend(out, sums, c, r, row, column, true);
-        else GPU_ONLY_UNROLL for (int r = 0; r < ITEM_ROWS; r += BATCH) blend(out, sums, c, r, row, column, false);
+        if (plain) {
+            UNROLL for (int r = 0; r < ITEM_ROWS; r += BATCH) blend(out, sums, c, r, row, column, true);
+        } else {
+            GPU_ONLY_UNROLL for (int r = 0; r < ITEM_ROWS; r += BATCH) blend(out, sums, c, r, row, column, false);
+        }
     }
 }
 

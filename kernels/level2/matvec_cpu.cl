@@ -50,7 +50,7 @@ INLINE int add_wides(Held *held, Column *columns, int count, int from, int to) {
 }
 
 INLINE void add_rest(Held *held, Column *column, int from, int to) {
-    _Pragma("nounroll") for (int i = add_wides(held, column, 1, from, to); i < to; i++) {
+    NO_UNROLL for (int i = add_wides(held, column, 1, from, to); i < to; i++) {
         value element = load(column->start + i);
         if (SUM_ROWS) held->row_sums[i] = add_product(held->row_sums[i], element, column->x);
         if (SUM_COLUMNS) column->sum = add_product(column->sum, element, held->x_by_row[i]);
@@ -76,14 +76,14 @@ KERNEL matvec(MATVEC_PARAMETERS) {
         for (long first = across.from; first < across.to; first += ITEM_COLUMNS) {
             Column columns[ITEM_COLUMNS];
             int count = (int)min(across.to - first, (long)ITEM_COLUMNS), from = 0, to = STRIP;
-            _Pragma("nounroll") for (int c = 0; c < count; c++) {
+            NO_UNROLL for (int c = 0; c < count; c++) {
                 value factor = SUM_ROWS ? conjugate_if(share.conjugate_rows, vector_element(x_data, x, first + c)) : ZERO;
                 columns[c] = open_column(&held, a_data, a, strip, first + c, factor);
                 from = max(from, columns[c].rows.x);
                 to = min(to, columns[c].rows.y);
             }
             to = count == ITEM_COLUMNS ? add_wides(&held, columns, ITEM_COLUMNS, from, to) : from;
-            _Pragma("nounroll") for (int c = 0; c < count; c++) {
+            NO_UNROLL for (int c = 0; c < count; c++) {
                 add_rest(&held, columns + c, columns[c].rows.x, min(from, columns[c].rows.y));
                 add_rest(&held, columns + c, to, columns[c].rows.y);
                 if (SUM_COLUMNS) column_sums[first + c - share.columns.from] += columns[c].sum;

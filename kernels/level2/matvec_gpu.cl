@@ -37,7 +37,7 @@ INLINE void add_edge_tile(Held *held, global const stored *data, Matrix a, long 
     // Work-items count diagonals from their first element, which keeps the tests in 32 bits.
     long corner = row + ITEM_ROW - column + a.shift, far = STRIP + ITEM_COLUMNS;
     int highest = (int)clamp(-a.above - corner, -far, far), lowest = (int)clamp(a.below - corner, -far, far);
-    int main = (int)clamp(-corner, -far, far);
+    int zero_at = (int)clamp(-corner, -far, far);
 #define DIAGONAL(r, c) ((r) * GROUP_ROWS - (c))
 #define EXISTS(r, c) (STRIP_PLACE(r) < rows && (c) < columns && highest <= DIAGONAL(r, c) && DIAGONAL(r, c) <= lowest)
 
@@ -46,10 +46,10 @@ INLINE void add_edge_tile(Held *held, global const stored *data, Matrix a, long 
     long step = a.step + a.curve * column;
     UNROLL for (int c = 0; c < ITEM_COLUMNS; c++, start += step, step += a.curve)
         UNROLL for (int r = 0; r < ITEM_ROWS; r++)
-            tile[c][r] = EXISTS(r, c) && !(DIAGONAL(r, c) == main && has(a, UNIT_DIAGONAL)) ? load(start + r * GROUP_ROWS) : ONE;
+            tile[c][r] = EXISTS(r, c) && !(DIAGONAL(r, c) == zero_at && has(a, UNIT_DIAGONAL)) ? load(start + r * GROUP_ROWS) : ONE;
     UNROLL for (int c = 0; c < ITEM_COLUMNS; c++) {
         UNROLL for (int r = 0; r < ITEM_ROWS; r++) {
-            bool on_diagonal = DIAGONAL(r, c) == main;
+            bool on_diagonal = DIAGONAL(r, c) == zero_at;
             value element = on_diagonal && has(a, HERMITIAN) ? real_part(tile[c][r]) : tile[c][r];
             if (EXISTS(r, c)) add_element(held, r, c, element, on_diagonal);
         }

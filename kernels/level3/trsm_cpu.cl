@@ -43,7 +43,7 @@ INLINE void exchange(Row *x, global stored *b, long down, long across, int rows,
         return;
     }
     int whole = columns == ABREAST && abs(down) == 1 ? rows / LANES * LANES : 0;
-    _Pragma("nounroll") for (int c = 0; c < ITEM_COLUMNS; c++) {
+    NO_UNROLL for (int c = 0; c < ITEM_COLUMNS; c++) {
         for (int i = 0; i < whole; i += LANES) {
             // In an upper triangle the rows run backwards through memory.
             global stored *corner = b + (down > 0 ? i : 1 - LANES - i) + c * LANES * across;
@@ -61,7 +61,7 @@ INLINE void exchange(Row *x, global stored *b, long down, long across, int rows,
         }
     }
     for (int c = 0; c < columns; c++) {
-        _Pragma("nounroll") for (int i = whole; i < rows; i++) {
+        NO_UNROLL for (int i = whole; i < rows; i++) {
             if (writing) b[i * down + c * across] = x[i].elements[c];
             else x[i].elements[c] = b[i * down + c * across];
         }

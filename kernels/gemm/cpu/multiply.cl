@@ -11,7 +11,7 @@ INLINE void multiply_panels(Sums kept, bool adds, PANEL_SPACE const wide *a, PAN
                             PANEL_SPACE const real *next_b) {
     Sums sums;
     UNROLL for (int c = 0; c < ITEM_COLUMNS; c++) UNROLL for (int r = 0; r < ITEM_ROWS; r++) sums[c][r] = WIDE_ZERO;
-    _Pragma("nounroll") for (int k = 0; k < depth; k++, a += ITEM_ROWS, b += B_LINES) {
+    NO_UNROLL for (int k = 0; k < depth; k++, a += ITEM_ROWS, b += B_LINES) {
         if (PACKED) PREFETCH(next_b + k * B_LINES);
         UNROLL for (int c = 0; c < ITEM_COLUMNS; c++)
             UNROLL for (int r = 0; r < ITEM_ROWS; r++) sums[c][r] = MULTIPLY_ADD(a[r], (wide)b[c], sums[c][r]);
@@ -48,7 +48,7 @@ OUT_OF_LINE void multiply_tile(Job job, global const void *a_data, Matrix a, glo
         long origin = PACKED ? 0 : step.from;
 #if !PACKED
         long pitch = (step.to - step.from) * PARTS;
-        _Pragma("nounroll") for (int is_a = 0; is_a < 2; is_a++)
+        NO_UNROLL for (int is_a = 0; is_a < 2; is_a++)
             pack_block(is_a ? a_panels : b_panels, pitch, is_a ? a_start : b_start, is_a ? a : b, is_a ? job.rows : job.columns, step, is_a);
 #endif
         for (int j = 0; job.columns.from + j * B_LINES < job.columns.to; j++) {

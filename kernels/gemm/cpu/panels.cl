@@ -23,7 +23,7 @@
 // `is_a` is a constant here.
 INLINE void copy_cell(PANEL_SPACE real *restrict cell, global const stored *restrict start, Strided from, int count, bool is_a) {
     if (from.row_stride == 1) {
-        _Pragma("nounroll") for (int k = 0; k < count; k++, start += from.column_stride) {
+        NO_UNROLL for (int k = 0; k < count; k++, start += from.column_stride) {
             UNROLL for (int l = 0; l < ELEMENTS_OF(is_a); l += LINE_ELEMENTS) PREFETCH(start + CELL * from.column_stride + l);
             for (int l = 0; l < ELEMENTS_OF(is_a); l++) {
                 value element = conjugate_if(from.conjugated, load(start + l));
@@ -32,7 +32,7 @@ INLINE void copy_cell(PANEL_SPACE real *restrict cell, global const stored *rest
         }
         return;
     }
-    _Pragma("nounroll") for (int l = 0; l < ELEMENTS_OF(is_a); l++, start += from.row_stride) {
+    NO_UNROLL for (int l = 0; l < ELEMENTS_OF(is_a); l++, start += from.row_stride) {
         UNROLL for (int k = 0; k < CELL; k += LINE_ELEMENTS) PREFETCH(start + (is_a ? 2 * CELL : B_LINES * from.row_stride) + k);
         UNROLL for (int k = 0; k < CELL; k++) {
             value element = conjugate_if(from.conjugated, load(start + k));
@@ -57,14 +57,14 @@ INLINE void pack_cell(PANEL_SPACE real *cell, global const stored *data, Matrix 
 
     // Each step of a cell that the diagonal crosses is three runs: before it, on it, and after it.
     // A run without strides is zeros, or a diagonal that is one or real.
-    _Pragma("nounroll") for (int run = 0; run < count * (has_strides ? 1 : 3); run++) {
+    NO_UNROLL for (int run = 0; run < count * (has_strides ? 1 : 3); run++) {
         int k = has_strides ? run : run / 3, side = run % 3;
         long column = depth.from + k, diagonal = has(m, TRANSPOSED) ? column + m.shift : column - m.shift;
         Range part = has_strides ? rows : overlap(rows, range(side == 0 ? 0 : diagonal + side - 1, side == 2 ? rows.to : diagonal + side));
         if (is_empty(part)) continue;
         Strided piece = {from.start + k * from.column_stride, from.row_stride, 0, from.conjugated};
         if (has_strides || find_strides(m, part, range(column, column + 1), &piece)) {
-            _Pragma("nounroll") for (int l = 0; l < (int)(part.to - part.from); l++) {
+            NO_UNROLL for (int l = 0; l < (int)(part.to - part.from); l++) {
                 value found = conjugate_if(piece.conjugated, load(data + piece.start + l * piece.row_stride));
                 PUT_REALS(cell, LINES_OF(is_a), (int)(part.from - line) + l, k, found, is_a);
             }

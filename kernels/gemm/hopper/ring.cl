@@ -68,7 +68,7 @@ INLINE void release_stage(Ring ring, uint step) {
 INLINE void prefetch_output(Job job, int helper, int helpers) {
     if (job.partial || is_zero(job.out.beta)) return;
     int line_elements = 128 / (HALF ? 2 : sizeof(value)), lines = TILE_ROWS / PARTS / line_elements;
-    _Pragma("nounroll") for (int i = helper; i < lines * TILE_COLUMNS; i += helpers) {
+    NO_UNROLL for (int i = helper; i < lines * TILE_COLUMNS; i += helpers) {
         long row = job.rows.from + i % lines * line_elements, column = job.columns.from + i / lines;
         if (row < job.rows.to && column < job.columns.to)
             __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(job.out.data + job.out.matrix.offset + row + column * job.out.matrix.step));

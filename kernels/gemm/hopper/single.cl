@@ -41,7 +41,7 @@ INLINE bool suits_tensor_cores(local const uchar *stage) {
 
 // Turns a block back into floats, as [depth][line].
 INLINE void join_block(local float *floats, local const uchar *block, int lines) {
-    _Pragma("nounroll") for (int i = ITEM; i < lines * DEPTH / RUN; i += READERS) {
+    NO_UNROLL for (int i = ITEM; i < lines * DEPTH / RUN; i += READERS) {
         int line = i % lines, index = i / lines;
         local const ushort8 *place = (local const ushort8 *)(block + line / 8 * EIGHT_LINES) + index * 8 + line % 8;
         union { ushort8 whole; ushort at[RUN]; } first = {place[0]}, second = {place[PART_BYTES / 16]}, third = {place[PART_BYTES / 8]};
@@ -60,7 +60,7 @@ INLINE void multiply_with_fma(float *sums, local float *a, local const uchar *st
     readers_meet();
     a += own_row();
     b += own_column();
-    _Pragma("nounroll") for (int k = 0; k < DEPTH; k++, a += TILE_ROWS, b += TILE_COLUMNS) {
+    NO_UNROLL for (int k = 0; k < DEPTH; k++, a += TILE_ROWS, b += TILE_COLUMNS) {
         UNROLL for (int r = 0; r < ITEM_ROWS; r++) {
             float2 pair = *(local const float2 *)(a + r * ROW_GAP);
             UNROLL for (int i = 0; i < 4; i++) sums[4 * r + i] = fma(i % 2 ? pair.y : pair.x, b[COLUMN_OFFSET(i / 2)], sums[4 * r + i]);
