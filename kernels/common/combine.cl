@@ -10,12 +10,14 @@ KERNEL combine(global const value *partials, long splits, long size, long step, 
     for (int r = 0; r < ITEM_ROWS; r++) {
         long index = ((long)GROUP * ITEM_ROWS + r) * sharers.abreast + sharers.sum;
         if (CPU_STYLE && index >= matrix.rows * matrix.columns) return;
-        long column = index / matrix.rows, row = index - column * matrix.rows, diagonal = row - column + matrix.shift;
+        long column = index / matrix.rows, row = index - column * matrix.rows,
+             diagonal = row - column + matrix.shift;
         bool exists = column < matrix.columns && -matrix.above <= diagonal && diagonal <= matrix.below;
 
         value sum = ZERO;
         if (exists) {
-            UNROLL_BY_8 for (long s = sharers.own; s < splits; s += sharers.count) sum += partials[s * size + row + column * step];
+            EIGHTFOLD_FOR (long s = sharers.own; s < splits; s += sharers.count)
+                sum += partials[s * size + row + column * step];
         }
         sum = pooled(sharers, shares, sum);
         if (exists && sharers.own == 0) put(output(data, matrix, scalars), row, column, sum);

@@ -17,7 +17,8 @@ INLINE void put(Output out, long row, long column, value sum) {
     global stored *place = out.data + out.matrix.offset + row + column * out.matrix.step;
     value result = scaled(out.alpha, sum);
     if (!is_zero(out.beta)) result += scaled(out.beta, load(place));
-    store(place, has(out.matrix, HERMITIAN) && row - column + out.matrix.shift == 0 ? real_part(result) : result);
+    store(place,
+          has(out.matrix, HERMITIAN) && row - column + out.matrix.shift == 0 ? real_part(result) : result);
 }
 
 // A vector is a matrix of one row.

@@ -30,25 +30,25 @@
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 #endif
 
-#define NO_UNROLL _Pragma("nounroll")
-#define UNROLL_BY_8 _Pragma("unroll 8")
+#define ROLLED_FOR _Pragma("nounroll") for
+#define EIGHTFOLD_FOR _Pragma("unroll 8") for
 
 // Unrolling keeps arrays in registers. A kernel that runs outside its own kind of device is only
 // being tested, and compiles much sooner without.
 #if CPU_STYLE == ON_GPU
-#define UNROLL
+#define UNROLLED_FOR for
 #else
-#define UNROLL _Pragma("unroll")
+#define UNROLLED_FOR _Pragma("unroll") for
 #endif
 
-// For loops that a CPU runs over arrays in its cache, and a GPU over registers. On a CPU's rare paths
+// Loops that a GPU runs over registers, and a CPU over arrays in its cache. On a CPU's rare paths
 // they stay loops, because the size of the code is the time that a first call takes.
 #if CPU_STYLE
-#define GPU_UNROLL
-#define GPU_ONLY_UNROLL NO_UNROLL
+#define GPU_UNROLLED_FOR for
+#define RARE_FOR ROLLED_FOR
 #else
-#define GPU_UNROLL UNROLL
-#define GPU_ONLY_UNROLL UNROLL
+#define GPU_UNROLLED_FOR UNROLLED_FOR
+#define RARE_FOR UNROLLED_FOR
 #endif
 
 // An expression, not a call of fma(): CPU drivers split wide calls in halves, and a device without

@@ -23,7 +23,9 @@ INLINE Range range(long from, long to) {
     return made;
 }
 
-INLINE Range overlap(Range one, Range other) { return range(max(one.from, other.from), min(one.to, other.to)); }
+INLINE Range overlap(Range one, Range other) {
+    return range(max(one.from, other.from), min(one.to, other.to));
+}
 INLINE bool is_empty(Range r) { return r.from >= r.to; }
 
 // The part of a range within `length` places from `origin`, counted from there.

@@ -31,7 +31,9 @@ typedef union {
 #endif
 
 #if COMPLEX
-INLINE wide wide_conjugate_if(bool wanted, wide v) { return wanted ? v * REPEAT((value)((real)1, (real)-1)) : v; }
+INLINE wide wide_conjugate_if(bool wanted, wide v) {
+    return wanted ? v * REPEAT((value)((real)1, (real)-1)) : v;
+}
 
 INLINE wide wide_add_product(wide sum, value factor, wide v) {
     wide turned = SWAP_PARTS(v) * REPEAT((value)((real)-1, (real)1));
@@ -40,7 +42,8 @@ INLINE wide wide_add_product(wide sum, value factor, wide v) {
 
 INLINE wide wide_scaled(value factor, wide v) {
     wide straight = v * factor.x;
-    return factor.y == 0 ? straight : MULTIPLY_ADD(SWAP_PARTS(v), REPEAT((value)(-factor.y, factor.y)), straight);
+    return factor.y == 0 ? straight
+                         : MULTIPLY_ADD(SWAP_PARTS(v), REPEAT((value)(-factor.y, factor.y)), straight);
 }
 #else
 INLINE wide wide_conjugate_if(bool wanted, wide v) { return v; }
@@ -50,8 +53,8 @@ INLINE wide wide_scaled(value factor, wide v) { return v * factor; }
 
 INLINE value sum_of_lanes(wide v) {
     Lanes lanes = {v};
-    UNROLL for (int half_way = LANES / 2; half_way > 0; half_way /= 2)
-        UNROLL for (int l = 0; l < half_way; l++) lanes.lane[l] += lanes.lane[l + half_way];
+    UNROLLED_FOR (int half_way = LANES / 2; half_way > 0; half_way /= 2)
+        UNROLLED_FOR (int l = 0; l < half_way; l++) lanes.lane[l] += lanes.lane[l + half_way];
     return lanes.lane[0];
 }
 
@@ -68,7 +71,8 @@ INLINE real sum_of_parts(wide v) {
 INLINE wide with_real_lane(wide v, long lane) {
     if (!COMPLEX || lane < 0 || lane >= LANES) return v;
     Lanes lanes = {v};
-    GPU_ONLY_UNROLL for (int l = 0; l < LANES; l++) if (l == lane) lanes.lane[l] = real_part(lanes.lane[l]);
+    RARE_FOR (int l = 0; l < LANES; l++)
+        if (l == lane) lanes.lane[l] = real_part(lanes.lane[l]);
     return lanes.whole;
 }
 
@@ -107,9 +111,13 @@ INLINE bool suits_wide(global const stored *address) {
 
 #if CPU_STYLE
 // Packed, so that it moves whole from any address.
-typedef struct __attribute__((packed)) { wide whole; } WideInMemory;
+typedef struct __attribute__((packed)) {
+    wide whole;
+} WideInMemory;
 #else
-typedef struct { wide whole; } WideInMemory;
+typedef struct {
+    wide whole;
+} WideInMemory;
 #endif
 
 #if LANES == 1
@@ -129,24 +137,28 @@ INLINE void store_wide(global stored *to, wide v) { ((global WideInMemory *)to)-
 // Elements `first` and onwards, one at a time. Those outside `present` are zero, and not touched.
 INLINE wide gather(global const stored *start, long stride, int first, int2 present) {
     Lanes lanes = {WIDE_ZERO};
-    GPU_ONLY_UNROLL for (int l = 0; l < LANES; l++)
-        if (present.x <= first + l && first + l < present.y) lanes.lane[l] = load(start + (first + l) * stride);
+    RARE_FOR (int l = 0; l < LANES; l++)
+        if (present.x <= first + l && first + l < present.y)
+            lanes.lane[l] = load(start + (first + l) * stride);
     return lanes.whole;
 }
 
 INLINE void scatter(global stored *start, long stride, int first, int2 present, wide v) {
     Lanes lanes = {v};
-    GPU_ONLY_UNROLL for (int l = 0; l < LANES; l++)
-        if (present.x <= first + l && first + l < present.y) store(start + (first + l) * stride, lanes.lane[l]);
+    RARE_FOR (int l = 0; l < LANES; l++)
+        if (present.x <= first + l && first + l < present.y)
+            store(start + (first + l) * stride, lanes.lane[l]);
 }
 
 INLINE bool is_whole(global const stored *start, long stride, int first, int2 present) {
-    return LANES > 1 && stride == 1 && present.x <= first && first + LANES <= present.y && suits_wide(start + first);
+    return LANES > 1 && stride == 1 && present.x <= first && first + LANES <= present.y &&
+           suits_wide(start + first);
 }
 
 // The same, in one access where that can be done.
 INLINE wide read_wide(global const stored *start, long stride, int first, int2 present) {
-    return is_whole(start, stride, first, present) ? load_wide(start + first) : gather(start, stride, first, present);
+    return is_whole(start, stride, first, present) ? load_wide(start + first)
+                                                   : gather(start, stride, first, present);
 }
 
 INLINE void write_wide(global stored *start, long stride, int first, int2 present, wide v) {

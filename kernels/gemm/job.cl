@@ -11,7 +11,8 @@
 // Counted in elements. Each tile's depth is cut into parts of `span`. The panels of A and B start at
 // bytes `a_start` and `b_start` of the workspace.
 typedef struct {
-    long tile_rows, tile_columns, tiles_down, tiles_across, span, a_stride, b_stride, c_stride, a_start, b_start;
+    long tile_rows, tile_columns, tiles_down, tiles_across, span, a_stride, b_stride, c_stride, a_start,
+        b_start;
 } Plan;
 
 // One product of a batch whose offsets and scalars follow no rule.
@@ -21,15 +22,18 @@ typedef struct {
 } Entry;
 
 INLINE long operand_offset(Plan plan, global const Entry *entries, uint product, int operand) {
-    return entries ? entries[product].offsets[operand] : product * (operand == 0 ? plan.a_stride : operand == 1 ? plan.b_stride : plan.c_stride);
+    return entries ? entries[product].offsets[operand]
+                   : product * (operand == 0   ? plan.a_stride
+                                : operand == 1 ? plan.b_stride
+                                               : plan.c_stride);
 }
 
 INLINE int step_count(Matrix lines) { return (int)((view_columns(lines) + STEP - 1) / STEP); }
 
 // `a_data` and `b_data` are the caller's buffers for a direct kernel, and panels for the others.
-#define MULTIPLY_PARAMETERS                                                                              \
-    global const void *a_data, Matrix a, global const void *b_data, Matrix b, global stored *c_data, Matrix c, \
-        real4 scalars, global value *partials, global const Entry *entries, Plan plan
+#define MULTIPLY_PARAMETERS                                                                          \
+    global const void *a_data, Matrix a, global const void *b_data, Matrix b, global stored *c_data, \
+        Matrix c, real4 scalars, global value *partials, global const Entry *entries, Plan plan
 
 typedef struct {
     uint product, tile_row, tile_column;
@@ -43,23 +47,26 @@ typedef struct {
 // Groups that run together walk C in bands of tile rows, and so share their operands in the cache.
 #define BAND 8u
 
-INLINE Job find_job(Matrix a, Matrix b, global stored *c_data, Matrix c, real4 scalars, global value *partials,
-                    global const Entry *entries, Plan plan) {
+INLINE Job find_job(Matrix a, Matrix b, global stored *c_data, Matrix c, real4 scalars,
+                    global value *partials, global const Entry *entries, Plan plan) {
     Job job;
     uint down = (uint)plan.tiles_down, across = (uint)plan.tiles_across;
     uint group = balanced(GROUP, (uint)get_num_groups(0)), layer = group / (down * across);
-    uint tile = group - layer * down * across, band = tile / (BAND * across), height = min(BAND, down - band * BAND);
+    uint tile = group - layer * down * across, band = tile / (BAND * across),
+         height = min(BAND, down - band * BAND);
     uint place = tile - band * BAND * across, split = partials ? layer : 0;
     job.product = partials ? 0 : layer;
     job.tile_column = place / height;
     job.tile_row = band * BAND + place - job.tile_column * height;
     job.rows = range(job.tile_row * plan.tile_rows, min((job.tile_row + 1) * plan.tile_rows, c.rows));
-    job.columns = range(job.tile_column * plan.tile_columns, min((job.tile_column + 1) * plan.tile_columns, c.columns));
+    job.columns =
+        range(job.tile_column * plan.tile_columns, min((job.tile_column + 1) * plan.tile_columns, c.columns));
 
     // The zeros of a triangular operand are skipped.
     job.depth = overlap(nonzero_columns(a, job.rows), nonzero_columns(b, job.columns));
     job.depth = overlap(job.depth, range(split * plan.span, (split + 1) * plan.span));
-    job.out = output(c_data + operand_offset(plan, entries, job.product, 2), c, entries ? entries[job.product].scalars : scalars);
+    job.out = output(c_data + operand_offset(plan, entries, job.product, 2), c,
+                     entries ? entries[job.product].scalars : scalars);
     if (is_zero(job.out.alpha) || is_empty(job.depth)) job.depth = range(0, 0);
 
     job.partial_step = down * plan.tile_rows;
@@ -79,13 +86,14 @@ INLINE int end_step(Job job) { return (int)((job.depth.to + STEP - 1) / STEP); }
 
 // Writes an element's reals into panel lines that are `pitch` apart. Only A's are `expanded`.
 #if COMPLEX
-#define PUT_REALS(panel, pitch, line, depth, element, expanded)                        \
-    do {                                                                               \
-        int at = (depth) * 2 * (pitch) + (line) * ((expanded) ? 2 : 1);                \
-        (panel)[at] = (element).x;                                                     \
-        (panel)[at + (pitch)] = (expanded) ? -(element).y : (element).y;               \
+#define PUT_REALS(panel, pitch, line, depth, element, expanded)                               \
+    do {                                                                                      \
+        int at = (depth) * 2 * (pitch) + (line) * ((expanded) ? 2 : 1);                       \
+        (panel)[at] = (element).x;                                                            \
+        (panel)[at + (pitch)] = (expanded) ? -(element).y : (element).y;                      \
         if (expanded) (panel)[at + 1] = (element).y, (panel)[at + (pitch) + 1] = (element).x; \
     } while (0)
 #else
-#define PUT_REALS(panel, pitch, line, depth, element, expanded) (panel)[(depth) * (pitch) + (line)] = (element)
+#define PUT_REALS(panel, pitch, line, depth, element, expanded) \
+    (panel)[(depth) * (pitch) + (line)] = (element)
 #endif

@@ -54,7 +54,8 @@ INLINE real rescale(real *weight) {
     return factor;
 }
 
-INLINE void modified(global real *d1_place, global real *d2_place, global real *x1_place, real y1, global real *parameters) {
+INLINE void modified(global real *d1_place, global real *d2_place, global real *x1_place, real y1,
+                     global real *parameters) {
     real d1 = *d1_place, d2 = *d2_place, x1 = *x1_place;
     real p1 = d1 * x1, p2 = d2 * y1, q1 = p1 * x1, q2 = p2 * y1;
     if (d1 >= 0 && p2 == 0) {

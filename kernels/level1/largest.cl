@@ -2,7 +2,10 @@
 // false, and so is never chosen.
 
 #define READS_Y 0
-typedef struct { real size; uint index; } Running;
+typedef struct {
+    real size;
+    uint index;
+} Running;
 typedef Running Partial;
 
 INLINE Running start(void) {
@@ -18,7 +21,7 @@ INLINE void take(Running *best, wide x, wide y, long index, long length) {
 #if CPU_STYLE && LANES > 1
     if (sum_of_parts(sizes.whole > best->size ? (wide)((real)1) : WIDE_ZERO) == 0) return;
 #endif
-    GPU_UNROLL for (int l = 0; l < LANES; l++) {
+    GPU_UNROLLED_FOR (int l = 0; l < LANES; l++) {
         if (sizes.part[l * PARTS] > best->size && index + l < length) {
             best->size = sizes.part[l * PARTS];
             best->index = (uint)(index + l);

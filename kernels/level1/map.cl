@@ -45,15 +45,15 @@ INLINE void write_place(global stored *start, long stride, int r, int length, bo
     else scatter(start + LANE_START(r) * stride, GROUP_ROWS * stride, 0, LANES_PRESENT(r, length), v);
 }
 
-INLINE void map_strip(int operation, real4 scalars, global stored *x, long x_stride, global stored *y, long y_stride,
-                      int length, bool whole) {
+INLINE void map_strip(int operation, real4 scalars, global stored *x, long x_stride, global stored *y,
+                      long y_stride, int length, bool whole) {
     bool reads_x = operation != SCALE_Y, reads_y = operation != COPY && operation != SCALED_COPY;
     wide xs[ITEM_ROWS], ys[ITEM_ROWS];
-    GPU_UNROLL for (int r = 0; r < ITEM_ROWS; r++) {
+    GPU_UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) {
         xs[r] = reads_x ? read_place(x, x_stride, r, length, whole) : WIDE_ZERO;
         ys[r] = reads_y ? read_place(y, y_stride, r, length, whole) : WIDE_ZERO;
     }
-    GPU_UNROLL for (int r = 0; r < ITEM_ROWS; r++) {
+    GPU_UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) {
         apply(operation, scalars, xs + r, ys + r);
         write_place(y, y_stride, r, length, whole, ys[r]);
         if (operation >= SWAP) write_place(x, x_stride, r, length, whole, xs[r]);

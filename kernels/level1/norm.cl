@@ -14,8 +14,12 @@
 #endif
 
 #define READS_Y 0
-typedef struct { wide small, middling, big; } Running;
-typedef struct { real small, middling, big; } Partial;
+typedef struct {
+    wide small, middling, big;
+} Running;
+typedef struct {
+    real small, middling, big;
+} Partial;
 
 INLINE Running start(void) {
     Running nothing = {WIDE_ZERO, WIDE_ZERO, WIDE_ZERO};
@@ -25,7 +29,8 @@ INLINE Running start(void) {
 // A NaN counts as middling.
 INLINE void take(Running *running, wide x, wide y, long index, long length) {
     wide size = fabs(x);
-    wide small = (size < SMALL ? size : WIDE_ZERO) * SMALL_SCALE, big = (size > BIG ? size : WIDE_ZERO) * BIG_SCALE;
+    wide small = (size < SMALL ? size : WIDE_ZERO) * SMALL_SCALE,
+         big = (size > BIG ? size : WIDE_ZERO) * BIG_SCALE;
     wide middling = (size < SMALL || size > BIG) ? WIDE_ZERO : size;
     running->small = MULTIPLY_ADD(small, small, running->small);
     running->middling = MULTIPLY_ADD(middling, middling, running->middling);

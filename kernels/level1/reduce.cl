@@ -7,26 +7,28 @@
 // Each group takes `span` elements. A lone group writes the result. Otherwise each leaves a partial
 // result, and a second launch of one group joins the `partial_count` of them.
 
-INLINE Partial reduce_span(global const stored *x_data, Vector x, global const stored *y_data, Vector y, Range span) {
+INLINE Partial reduce_span(global const stored *x_data, Vector x, global const stored *y_data, Vector y,
+                           Range span) {
     Running running[ITEM_ROWS];
-    UNROLL for (int r = 0; r < ITEM_ROWS; r++) running[r] = start();
-    global const stored *xs = x_data + x.offset + span.from * x.stride, *ys = y_data + y.offset + span.from * y.stride;
+    UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) running[r] = start();
+    global const stored *xs = x_data + x.offset + span.from * x.stride,
+                        *ys = y_data + y.offset + span.from * y.stride;
     long first = span.from;
 
     if (x.stride == 1 && y.stride == 1 && suits_wide(xs) && suits_wide(ys)) {
         for (; first + STRIP <= span.to; first += STRIP, xs += STRIP, ys += STRIP) {
             wide left[ITEM_ROWS], right[ITEM_ROWS];
-            UNROLL for (int r = 0; r < ITEM_ROWS; r++) {
+            UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) {
                 left[r] = load_wide(xs + STRIP_PLACE(r));
                 right[r] = READS_Y ? load_wide(ys + STRIP_PLACE(r)) : WIDE_ZERO;
             }
-            UNROLL for (int r = 0; r < ITEM_ROWS; r++)
+            UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++)
                 take(running + (CPU_STYLE ? r : 0), left[r], right[r], first + STRIP_PLACE(r), x.length);
         }
     }
     for (; first < span.to; first += STRIP, xs += STRIP * x.stride, ys += STRIP * y.stride) {
         int2 present = window(span, first, STRIP);
-        GPU_UNROLL for (int r = 0; r < ITEM_ROWS; r++) {
+        GPU_UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) {
             int i = STRIP_PLACE(r);
             wide right = READS_Y ? gather(ys, y.stride, i, present) : WIDE_ZERO;
             take(running, gather(xs, x.stride, i, present), right, first + i, x.length);
@@ -35,7 +37,8 @@ INLINE Partial reduce_span(global const stored *x_data, Vector x, global const s
 
     // A CPU hides the latency of additions behind several sums; a GPU, behind other work-items.
     Partial mine = settle(running[0], x.conjugated);
-    UNROLL for (int r = 1; r < (CPU_STYLE ? ITEM_ROWS : 1); r++) mine = merge(mine, settle(running[r], x.conjugated));
+    UNROLLED_FOR (int r = 1; r < (CPU_STYLE ? ITEM_ROWS : 1); r++)
+        mine = merge(mine, settle(running[r], x.conjugated));
     return mine;
 }
 

@@ -8,4 +8,6 @@ INLINE Running start(void) { return WIDE_ZERO; }
 INLINE void take(Running *running, wide x, wide y, long index, long length) { *running += fabs(x); }
 INLINE Partial settle(Running running, bool conjugated) { return sum_of_parts(running); }
 INLINE Partial merge(Partial one, Partial other) { return one + other; }
-INLINE void finish(Partial all, global void *result, long offset, long length) { ((global real *)result)[offset] = all; }
+INLINE void finish(Partial all, global void *result, long offset, long length) {
+    ((global real *)result)[offset] = all;
+}

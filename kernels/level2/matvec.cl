@@ -12,7 +12,7 @@
 #define TILE_COLUMNS (GROUP_COLUMNS * ITEM_COLUMNS)
 #define OWNED (SUM_COLUMNS ? TILE_COLUMNS * DEPTH : STRIP)
 
-#define MATVEC_PARAMETERS                                                                           \
+#define MATVEC_PARAMETERS                                                                                \
     global const stored *a_data, Matrix a, global const stored *x_data, Vector x, global stored *y_data, \
         Matrix y, real4 scalars, global value *partials, long splits, long span
 
@@ -27,13 +27,20 @@ INLINE Share share_of(Matrix a, long splits, long span) {
     uint groups = (uint)get_num_groups(0), group = balanced(GROUP, groups);
     // Groups that run together take neighbouring rows of the same columns, for the sake of the memory's pages.
     uint blocks = groups / (uint)splits;
-    long block = SUM_COLUMNS ? group / (uint)splits : group % blocks, split = SUM_COLUMNS ? group % (uint)splits : group / blocks;
+    long block = SUM_COLUMNS ? group / (uint)splits : group % blocks,
+         split = SUM_COLUMNS ? group % (uint)splits : group / blocks;
     Range owned = range(block * OWNED, min((block + 1) * OWNED, SUM_COLUMNS ? a.columns : a.rows));
-    Range walk = SYMMETRIC ? range(0, a.rows) : SUM_COLUMNS ? stored_rows(a, owned) : stored_columns(a, owned);
+    Range walk = SYMMETRIC     ? range(0, a.rows)
+                 : SUM_COLUMNS ? stored_rows(a, owned)
+                               : stored_columns(a, owned);
     walk = range(walk.from + split * span, min(walk.from + (split + 1) * span, walk.to));
 
     bool conjugated = has(a, CONJUGATED);
-    Share share = {SUM_COLUMNS ? walk : owned, SUM_COLUMNS ? owned : walk, split, SYMMETRIC ? splits + block : split,
-                   conjugated, conjugated != (SYMMETRIC && has(a, HERMITIAN))};
+    Share share = {SUM_COLUMNS ? walk : owned,
+                   SUM_COLUMNS ? owned : walk,
+                   split,
+                   SYMMETRIC ? splits + block : split,
+                   conjugated,
+                   conjugated != (SYMMETRIC && has(a, HERMITIAN))};
     return share;
 }

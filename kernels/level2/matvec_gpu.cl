@@ -24,14 +24,15 @@ INLINE void add_plain_tile(Held *held, global const stored *data, Matrix a, long
     column += COLUMN_PLACE(0);
     global const stored *start = data + column_start(a, column) + row + ITEM_ROW;
     long step = a.step + a.curve * column;
-    UNROLL for (int c = 0; c < ITEM_COLUMNS; c++, start += step, step += a.curve)
-        UNROLL for (int r = 0; r < ITEM_ROWS; r++) tile[c][r] = load(start + r * GROUP_ROWS);
-    UNROLL for (int c = 0; c < ITEM_COLUMNS; c++)
-        UNROLL for (int r = 0; r < ITEM_ROWS; r++) add_element(held, r, c, tile[c][r], false);
+    UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++, start += step, step += a.curve)
+        UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) tile[c][r] = load(start + r * GROUP_ROWS);
+    UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++)
+        UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) add_element(held, r, c, tile[c][r], false);
 }
 
 // Missing elements are skipped, not taken as zeros, so that an infinity in x stays out of their sums.
-INLINE void add_edge_tile(Held *held, global const stored *data, Matrix a, long row, long column, Share share) {
+INLINE void add_edge_tile(Held *held, global const stored *data, Matrix a, long row, long column,
+                          Share share) {
     column += COLUMN_PLACE(0);
     int rows = window(share.rows, row, STRIP).y, columns = window(share.columns, column, ITEM_COLUMNS).y;
     // Work-items count diagonals from their first element, which keeps the tests in 32 bits.
@@ -39,16 +40,19 @@ INLINE void add_edge_tile(Held *held, global const stored *data, Matrix a, long 
     int highest = (int)clamp(-a.above - corner, -far, far), lowest = (int)clamp(a.below - corner, -far, far);
     int zero_at = (int)clamp(-corner, -far, far);
 #define DIAGONAL(r, c) ((r) * GROUP_ROWS - (c))
-#define EXISTS(r, c) (STRIP_PLACE(r) < rows && (c) < columns && highest <= DIAGONAL(r, c) && DIAGONAL(r, c) <= lowest)
+#define EXISTS(r, c) \
+    (STRIP_PLACE(r) < rows && (c) < columns && highest <= DIAGONAL(r, c) && DIAGONAL(r, c) <= lowest)
 
     value tile[ITEM_COLUMNS][ITEM_ROWS];
     global const stored *start = data + column_start(a, column) + row + ITEM_ROW;
     long step = a.step + a.curve * column;
-    UNROLL for (int c = 0; c < ITEM_COLUMNS; c++, start += step, step += a.curve)
-        UNROLL for (int r = 0; r < ITEM_ROWS; r++)
-            tile[c][r] = EXISTS(r, c) && !(DIAGONAL(r, c) == zero_at && has(a, UNIT_DIAGONAL)) ? load(start + r * GROUP_ROWS) : ONE;
-    UNROLL for (int c = 0; c < ITEM_COLUMNS; c++) {
-        UNROLL for (int r = 0; r < ITEM_ROWS; r++) {
+    UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++, start += step, step += a.curve)
+        UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++)
+            tile[c][r] = EXISTS(r, c) && !(DIAGONAL(r, c) == zero_at && has(a, UNIT_DIAGONAL))
+                             ? load(start + r * GROUP_ROWS)
+                             : ONE;
+    UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++) {
+        UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) {
             bool on_diagonal = DIAGONAL(r, c) == zero_at;
             value element = on_diagonal && has(a, HERMITIAN) ? real_part(tile[c][r]) : tile[c][r];
             if (EXISTS(r, c)) add_element(held, r, c, element, on_diagonal);
@@ -57,28 +61,32 @@ INLINE void add_edge_tile(Held *held, global const stored *data, Matrix a, long 
 }
 
 // Adds up what the work-items of each row hold, and starts their sums again.
-INLINE void put_row_sums(Held *held, local value *exchange, Output y, global value *partials, Share share, long row) {
-    UNROLL for (int r = 0; r < ITEM_ROWS; r++) {
+INLINE void put_row_sums(Held *held, local value *exchange, Output y, global value *partials, Share share,
+                         long row) {
+    UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) {
         exchange[ITEM_COLUMN * STRIP + STRIP_PLACE(r)] = held->row_sums[r];
         held->row_sums[r] = ZERO;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     for (int i = ITEM; i < STRIP && row + i < share.rows.to; i += GROUP_SIZE) {
         value sum = exchange[i];
-        UNROLL for (int other = 1; other < GROUP_COLUMNS; other++) sum += exchange[other * STRIP + i];
+        UNROLLED_FOR (int other = 1; other < GROUP_COLUMNS; other++) sum += exchange[other * STRIP + i];
         put_in_vector(y, partials, share.row_split, row + i, conjugate_if(share.conjugate_rows, sum));
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
 // The extra element in each line of `exchange` keeps the readers in different banks.
-INLINE void put_column_sums(Held *held, local value *exchange, Output y, global value *partials, Share share) {
-    UNROLL for (int c = 0; c < ITEM_COLUMNS; c++) exchange[COLUMN_PLACE(c) * (GROUP_ROWS + 1) + ITEM_ROW] = held->column_sums[c];
+INLINE void put_column_sums(Held *held, local value *exchange, Output y, global value *partials,
+                            Share share) {
+    UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++)
+        exchange[COLUMN_PLACE(c) * (GROUP_ROWS + 1) + ITEM_ROW] = held->column_sums[c];
     barrier(CLK_LOCAL_MEM_FENCE);
     for (int j = ITEM; j < TILE_COLUMNS && share.columns.from + j < share.columns.to; j += GROUP_SIZE) {
         value sum = ZERO;
         for (int other = 0; other < GROUP_ROWS; other++) sum += exchange[j * (GROUP_ROWS + 1) + other];
-        put_in_vector(y, partials, share.split, share.columns.from + j, conjugate_if(share.conjugate_columns, sum));
+        put_in_vector(y, partials, share.split, share.columns.from + j,
+                      conjugate_if(share.conjugate_columns, sum));
     }
 }
 
@@ -91,8 +99,8 @@ KERNEL matvec(MATVEC_PARAMETERS) {
     Output out = output(y_data, y, scalars);
     long row = share.rows.from, column = share.columns.from;
     Held held;
-    UNROLL for (int r = 0; r < ITEM_ROWS; r++) held.row_sums[r] = ZERO;
-    UNROLL for (int c = 0; c < ITEM_COLUMNS; c++) held.column_sums[c] = ZERO;
+    UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) held.row_sums[r] = ZERO;
+    UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++) held.column_sums[c] = ZERO;
 
 #if SYMMETRIC
     // Rows outside the triangle need only their zeros.
@@ -101,21 +109,25 @@ KERNEL matvec(MATVEC_PARAMETERS) {
     for (long i = walk.from + ITEM; i < walk.to; i += GROUP_SIZE)
         if (i < share.rows.from || i >= share.rows.to) put_in_vector(out, partials, share.row_split, i, ZERO);
     row = share.rows.from;
-    UNROLL for (int c = 0; c < ITEM_COLUMNS; c++)
-        held.x_by_column[c] = x_or_zero(x_data, x, column + COLUMN_PLACE(c), share.columns.to, share.conjugate_rows);
+    UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++)
+        held.x_by_column[c] =
+            x_or_zero(x_data, x, column + COLUMN_PLACE(c), share.columns.to, share.conjugate_rows);
 #endif
 
     while (row < share.rows.to && column < share.columns.to) {
 #if SUM_COLUMNS
-        UNROLL for (int r = 0; r < ITEM_ROWS; r++)
-            held.x_by_row[r] = x_or_zero(x_data, x, row + STRIP_PLACE(r), share.rows.to, share.conjugate_columns);
+        UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++)
+            held.x_by_row[r] =
+                x_or_zero(x_data, x, row + STRIP_PLACE(r), share.rows.to, share.conjugate_columns);
 #else
-        UNROLL for (int c = 0; c < ITEM_COLUMNS; c++)
-            held.x_by_column[c] = x_or_zero(x_data, x, column + COLUMN_PLACE(c), share.columns.to, share.conjugate_rows);
+        UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++)
+            held.x_by_column[c] =
+                x_or_zero(x_data, x, column + COLUMN_PLACE(c), share.columns.to, share.conjugate_rows);
 #endif
         // A symmetric tile must not even touch the diagonal, which counts only once.
         Range rows = range(row, row + STRIP), columns = range(column, column + TILE_COLUMNS);
-        bool inside = rows.to <= share.rows.to && columns.to <= share.columns.to && is_plain(a, rows, columns);
+        bool inside =
+            rows.to <= share.rows.to && columns.to <= share.columns.to && is_plain(a, rows, columns);
         if (SYMMETRIC && !is_empty(overlap(rows, columns))) inside = false;
         if (inside) add_plain_tile(&held, a_data, a, row, column);
         else add_edge_tile(&held, a_data, a, row, column, share);

@@ -14,12 +14,12 @@ KERNEL matvec_thin(global const stored *a_data, Matrix a, global const stored *x
         value sum = ZERO;
         for (long first = terms.from + sharers.own; first < terms.to; first += DEPTH * sharers.count) {
             value elements[DEPTH], factors[DEPTH];
-            UNROLL for (int k = 0; k < DEPTH; k++) {
+            UNROLLED_FOR (int k = 0; k < DEPTH; k++) {
                 long column = first + k * sharers.count;
                 elements[k] = column < terms.to ? element(a_data, a, row, column) : ZERO;
                 factors[k] = column < terms.to ? vector_element(x_data, x, column) : ZERO;
             }
-            UNROLL for (int k = 0; k < DEPTH; k++) sum = add_product(sum, elements[k], factors[k]);
+            UNROLLED_FOR (int k = 0; k < DEPTH; k++) sum = add_product(sum, elements[k], factors[k]);
         }
         sum = pooled(sharers, shares, sum);
         if (row < y.columns && sharers.own == 0) put(output(y_data, y, scalars), 0, row, sum);

@@ -8,40 +8,47 @@
 
 INLINE void read_strip(wide *strip, global const stored *data, Vector v, long row, int height) {
     int2 present = window(range(0, v.length), row, ROWS);
-    GPU_UNROLL for (int r = 0; r < ITEM_ROWS; r++)
-        strip[r] = wide_conjugate_if(v.conjugated, read_wide(data + v.offset + row * v.stride, v.stride, PLACE(r), present));
+    GPU_UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++)
+        strip[r] = wide_conjugate_if(
+            v.conjugated, read_wide(data + v.offset + row * v.stride, v.stride, PLACE(r), present));
 }
 
 KERNEL rank_update(global stored *a_data, Matrix a, global const stored *x_data, Vector x,
-                   global const stored *y_data, Vector y, real4 scalars, long terms, long strips, long group_height) {
+                   global const stored *y_data, Vector y, real4 scalars, long terms, long strips,
+                   long group_height) {
     int height = CPU_STYLE ? 1 : (int)group_height;
     uint group = balanced(GROUP, (uint)get_num_groups(0));
-    long row = (long)(group % (uint)strips) * ROWS, first = (long)(group / (uint)strips) * DEPTH * TILE_COLUMNS;
-    Range across = overlap(range(first, first + DEPTH * TILE_COLUMNS), stored_columns(a, range(row, row + ROWS)));
+    long row = (long)(group % (uint)strips) * ROWS,
+         first = (long)(group / (uint)strips) * DEPTH * TILE_COLUMNS;
+    Range across =
+        overlap(range(first, first + DEPTH * TILE_COLUMNS), stored_columns(a, range(row, row + ROWS)));
     if (is_empty(across)) return;
 
     wide xs[ITEM_ROWS], ys[ITEM_ROWS];
     read_strip(xs, x_data, x, row, height);
     if (terms == 2) read_strip(ys, y_data, y, row, height);
 
-    for (long column = across.from + ITEM / height * ITEM_COLUMNS; column < across.to; column += TILE_COLUMNS) {
+    for (long column = across.from + ITEM / height * ITEM_COLUMNS; column < across.to;
+         column += TILE_COLUMNS) {
         wide tile[ITEM_COLUMNS][ITEM_ROWS];
         int2 present[ITEM_COLUMNS];
         value x_factors[ITEM_COLUMNS], y_factors[ITEM_COLUMNS];
         // A GPU issues every load before the first store. A CPU has no use for that.
-        UNROLL for (int c = 0; c < ITEM_COLUMNS; c++) {
+        UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++) {
             long j = min(column + c, across.to - 1);
             present[c] = j == column + c ? window(stored_rows(a, range(j, j + 1)), row, ROWS) : (int2)0;
             x_factors[c] = scaled(ALPHA(scalars), conjugate_if(terms == 2, vector_element(y_data, y, j)));
-            y_factors[c] = terms == 2 ? conjugate_if(true, scaled(ALPHA(scalars), vector_element(x_data, x, j))) : ZERO;
-            GPU_UNROLL for (int r = 0; !CPU_STYLE && r < ITEM_ROWS; r++)
+            y_factors[c] =
+                terms == 2 ? conjugate_if(true, scaled(ALPHA(scalars), vector_element(x_data, x, j))) : ZERO;
+            GPU_UNROLLED_FOR (int r = 0; !CPU_STYLE && r < ITEM_ROWS; r++)
                 tile[c][r] = read_wide(a_data + column_start(a, j) + row, 1, PLACE(r), present[c]);
         }
-        UNROLL for (int c = 0; c < ITEM_COLUMNS; c++) {
+        UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++) {
             global stored *start = a_data + column_start(a, column + c) + row;
             long diagonal = has(a, HERMITIAN) ? column + c - row : -1;
-            int from = CPU_STYLE ? present[c].x / LANES : 0, to = CPU_STYLE ? (present[c].y + LANES - 1) / LANES : ITEM_ROWS;
-            GPU_UNROLL for (int r = from; r < to; r++) {
+            int from = CPU_STYLE ? present[c].x / LANES : 0,
+                to = CPU_STYLE ? (present[c].y + LANES - 1) / LANES : ITEM_ROWS;
+            GPU_UNROLLED_FOR (int r = from; r < to; r++) {
                 wide sum = CPU_STYLE ? read_wide(start, 1, PLACE(r), present[c]) : tile[c][r];
                 sum = wide_add_product(sum, x_factors[c], xs[r]);
                 if (terms == 2) sum = wide_add_product(sum, y_factors[c], ys[r]);

@@ -30,7 +30,9 @@ INLINE long await_block(global int *progress, local int *message, long block) {
     if (progress) {
         int solved;
         if (ITEM == 0) {
-            do __asm__ volatile("ld.acquire.gpu.global.s32 %0, [%1];" : "=r"(solved) : "l"(progress + SOLVED) : "memory");
+            do
+                __asm__ volatile("ld.acquire.gpu.global.s32 %0, [%1];" : "=r"(solved) : "l"(progress + SOLVED)
+                                 : "memory");
             while (solved <= block);
             *message = solved;
         }
@@ -47,7 +49,8 @@ INLINE void announce_block(global int *progress, long block) {
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 #if NVIDIA_ATOMICS
     if (progress && ITEM == 0)
-        __asm__ volatile("st.release.gpu.global.s32 [%0], %1;" ::"l"(progress + SOLVED), "r"((int)block + 1) : "memory");
+        __asm__ volatile("st.release.gpu.global.s32 [%0], %1;" ::"l"(progress + SOLVED),
+                         "r"((int)block + 1) : "memory");
 #endif
 }
 
@@ -58,7 +61,7 @@ INLINE int2 place_in_tile(Matrix a, int s) {
 }
 
 INLINE void read_tile(value *tile, global const stored *data, Matrix a, long row, long column) {
-    UNROLL for (int s = 0; s < SHARE; s++) {
+    UNROLLED_FOR (int s = 0; s < SHARE; s++) {
         int2 place = place_in_tile(a, s);
         tile[s] = element(data, a, row_at(a, row + place.x), row_at(a, column + place.y));
     }
@@ -66,19 +69,22 @@ INLINE void read_tile(value *tile, global const stored *data, Matrix a, long row
 
 // Every work-item solves these DEPTH rows for itself, which is quicker than passing them round, and
 // takes them out of its own row.
-INLINE value eliminate(local value (*triangle)[BLOCK + 1], local Divisor *divisors, local value *rests, int first, value rest) {
+INLINE value eliminate(local value (*triangle)[BLOCK + 1], local Divisor *divisors, local value *rests,
+                       int first, value rest) {
     value solved[DEPTH];
-    UNROLL for (int i = 0; i < DEPTH; i++) solved[i] = rests[first + i];
-    UNROLL for (int j = 0; j < DEPTH; j++) {
+    UNROLLED_FOR (int i = 0; i < DEPTH; i++) solved[i] = rests[first + i];
+    UNROLLED_FOR (int j = 0; j < DEPTH; j++) {
         solved[j] = quotient(solved[j], divisors[first + j]);
-        UNROLL for (int i = 0; i < DEPTH; i++) if (i > j) solved[i] = add_product(solved[i], -triangle[first + i][first + j], solved[j]);
+        UNROLLED_FOR (int i = 0; i < DEPTH; i++)
+            if (i > j) solved[i] = add_product(solved[i], -triangle[first + i][first + j], solved[j]);
         value reduced = add_product(rest, -triangle[ITEM][first + j], solved[j]);
         rest = ITEM > first + j ? reduced : ITEM == first + j ? solved[j] : rest;
     }
     return rest;
 }
 
-INLINE value substitute(local value (*triangle)[BLOCK + 1], local Divisor *divisors, local value *rests, value rest) {
+INLINE value substitute(local value (*triangle)[BLOCK + 1], local Divisor *divisors, local value *rests,
+                        value rest) {
     for (int first = 0; first < BLOCK; first += DEPTH) {
         if (first <= ITEM && ITEM < first + DEPTH) rests[ITEM] = rest;
         barrier(CLK_LOCAL_MEM_FENCE);
@@ -94,14 +100,15 @@ KERNEL trsv(global const stored *a_data, Matrix a, global stored *x_data, Vector
     long solved = 0;
     x_data += x.offset;
 
-    for (long block = next_block(progress, &message, -1); block * BLOCK < a.rows; block = next_block(progress, &message, block)) {
+    for (long block = next_block(progress, &message, -1); block * BLOCK < a.rows;
+         block = next_block(progress, &message, block)) {
         long row = block * BLOCK;
         bool owns_row = ITEM < BLOCK && row + ITEM < a.rows;
         value rest = owns_row ? x_data[row_at(a, row + ITEM) * x.stride] : ZERO;
         value tile[SHARE], sums[SHARE];
 
         read_tile(tile, a_data, a, row, row);
-        UNROLL for (int s = 0; s < SHARE; s++) {
+        UNROLLED_FOR (int s = 0; s < SHARE; s++) {
             int2 place = place_in_tile(a, s);
             triangle[place.x][place.y] = tile[s];
             sums[s] = ZERO;
@@ -114,15 +121,17 @@ KERNEL trsv(global const stored *a_data, Matrix a, global stored *x_data, Vector
         for (long earlier = max(row - max(a.below, a.above), 0L) / BLOCK; earlier < block; earlier++) {
             read_tile(tile, a_data, a, row, earlier * BLOCK);
             if (solved <= earlier) solved = await_block(progress, &message, earlier);
-            UNROLL for (int s = 0; s < SHARE; s++)
-                sums[s] = add_product(sums[s], tile[s], x_data[row_at(a, earlier * BLOCK + place_in_tile(a, s).y) * x.stride]);
+            UNROLLED_FOR (int s = 0; s < SHARE; s++)
+                sums[s] = add_product(sums[s], tile[s],
+                                      x_data[row_at(a, earlier * BLOCK + place_in_tile(a, s).y) * x.stride]);
         }
 
-        UNROLL for (int s = 0; s < SHARE; s++) products[place_in_tile(a, s).x][place_in_tile(a, s).y] = sums[s];
+        UNROLLED_FOR (int s = 0; s < SHARE; s++)
+            products[place_in_tile(a, s).x][place_in_tile(a, s).y] = sums[s];
         barrier(CLK_LOCAL_MEM_FENCE);
         if (ITEM < BLOCK) {
             value even = ZERO, odd = ZERO;
-            UNROLL for (int j = 0; j < BLOCK; j++) {
+            UNROLLED_FOR (int j = 0; j < BLOCK; j++) {
                 if (j % 2) odd += products[ITEM][j];
                 else even += products[ITEM][j];
             }

@@ -24,7 +24,7 @@ INLINE int2 place_in_tile(Operand m, int s, int columns) {
 
 // The tile at (row, column), without its diagonal and what lies above.
 INLINE void fetch_a(value *tile, Operand a, int row, int column) {
-    UNROLL for (int s = 0; s < A_SHARE; s++) {
+    UNROLLED_FOR (int s = 0; s < A_SHARE; s++) {
         int2 place = place_in_tile(a, s, ROWS), at = place + (int2)(row, column);
         bool exists = place.x < ROWS && place.y < ROWS && at.y < at.x && at.x < a.rows;
         tile[s] = exists ? a.start[at.x * a.down + at.y * a.across] : ZERO;
@@ -32,34 +32,44 @@ INLINE void fetch_a(value *tile, Operand a, int row, int column) {
 }
 
 INLINE void fetch_b(value *tile, Operand b, int row) {
-    UNROLL for (int s = 0; s < B_SHARE; s++) {
+    UNROLLED_FOR (int s = 0; s < B_SHARE; s++) {
         int2 at = place_in_tile(b, s, COLUMNS) + (int2)(row, 0);
         tile[s] = at.x < b.rows && at.y < b.columns ? b.start[at.x * b.down + at.y * b.across] : ZERO;
     }
 }
 
-INLINE void solve_column(local value (*negated)[ROWS + 1], local Divisor *divisors, local value (*x)[COLUMNS + 1], int column) {
+INLINE void solve_column(local value (*negated)[ROWS + 1], local Divisor *divisors,
+                         local value (*x)[COLUMNS + 1], int column) {
     value rests[ROWS];
-    UNROLL for (int i = 0; i < ROWS; i++) rests[i] = x[i][column];
-    UNROLL for (int j = 0; j < ROWS; j++) {
+    UNROLLED_FOR (int i = 0; i < ROWS; i++) rests[i] = x[i][column];
+    UNROLLED_FOR (int j = 0; j < ROWS; j++) {
         value solved = x[j][column] = quotient(rests[j], divisors[j]);
-        UNROLL for (int i = 0; i < ROWS; i++) if (i > j) rests[i] = add_product(rests[i], negated[j][i], solved);
+        UNROLLED_FOR (int i = 0; i < ROWS; i++)
+            if (i > j) rests[i] = add_product(rests[i], negated[j][i], solved);
     }
 }
 
-KERNEL trsm(global stored *a_data, Matrix a_view, global stored *b_data, Matrix b_view, real4 scalars, long span) {
+KERNEL trsm(global stored *a_data, Matrix a_view, global stored *b_data, Matrix b_view, real4 scalars,
+            long span) {
     local value negated[ROWS][ROWS + 1], x[ROWS][COLUMNS + 1];
     local Divisor divisors[ROWS];
     long top = row_at(a_view, 0), direction = row_at(a_view, 1) - top, column = (long)GROUP * COLUMNS;
     int rows = (int)a_view.rows, item_row = ITEM % GROUP_ROWS, item_column = ITEM / GROUP_ROWS;
     Strided a_block = strided(a_view, top, top), b_block = strided(b_view, top, column);
-    Operand a = {a_data + a_block.start, direction * a_block.row_stride, direction * a_block.column_stride, rows, rows, has(a_view, TRANSPOSED)};
-    Operand b = {b_data + b_block.start, direction * b_block.row_stride, b_block.column_stride, rows,
-                 (int)min(view_columns(b_view) - column, (long)COLUMNS), has(b_view, TRANSPOSED)};
+    Operand a = {
+        a_data + a_block.start, direction * a_block.row_stride, direction * a_block.column_stride, rows, rows,
+        has(a_view, TRANSPOSED)};
+    Operand b = {b_data + b_block.start,
+                 direction * b_block.row_stride,
+                 b_block.column_stride,
+                 rows,
+                 (int)min(view_columns(b_view) - column, (long)COLUMNS),
+                 has(b_view, TRANSPOSED)};
 
     for (int row = 0; row < rows; row += ROWS) {
         value sums[ITEM_ROWS][ITEM_COLUMNS], a_tile[A_SHARE], b_tile[B_SHARE];
-        UNROLL for (int r = 0; r < ITEM_ROWS; r++) UNROLL for (int c = 0; c < ITEM_COLUMNS; c++) sums[r][c] = ZERO;
+        UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++)
+            UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++) sums[r][c] = ZERO;
         fetch_a(a_tile, a, row, 0);
         fetch_b(b_tile, b, 0);
         for (int i = ITEM; i < ROWS; i += GROUP_SIZE) {
@@ -69,22 +79,25 @@ KERNEL trsm(global stored *a_data, Matrix a_view, global stored *b_data, Matrix 
 
         // The last round brings the diagonal tile and the right-hand sides.
         for (int earlier = 0; earlier <= row; earlier += ROWS) {
-            UNROLL for (int s = 0; s < A_SHARE; s++) {
+            UNROLLED_FOR (int s = 0; s < A_SHARE; s++) {
                 int2 place = place_in_tile(a, s, ROWS);
-                if (place.x < ROWS && place.y < ROWS) negated[place.y][place.x] = -conjugate_if(a_block.conjugated, a_tile[s]);
+                if (place.x < ROWS && place.y < ROWS)
+                    negated[place.y][place.x] = -conjugate_if(a_block.conjugated, a_tile[s]);
             }
-            UNROLL for (int s = 0; s < B_SHARE; s++) x[place_in_tile(b, s, COLUMNS).x][place_in_tile(b, s, COLUMNS).y] = b_tile[s];
+            UNROLLED_FOR (int s = 0; s < B_SHARE; s++)
+                x[place_in_tile(b, s, COLUMNS).x][place_in_tile(b, s, COLUMNS).y] = b_tile[s];
             barrier(CLK_LOCAL_MEM_FENCE);
             if (earlier < row) {
                 fetch_a(a_tile, a, row, earlier + ROWS);
                 fetch_b(b_tile, b, earlier + ROWS);
-                UNROLL for (int j = 0; j < ROWS; j++)
-                    UNROLL for (int r = 0; r < ITEM_ROWS; r++)
-                        UNROLL for (int c = 0; c < ITEM_COLUMNS; c++)
-                            sums[r][c] = add_product(sums[r][c], negated[j][item_row + r * GROUP_ROWS], x[j][item_column + c * GROUP_COLUMNS]);
+                UNROLLED_FOR (int j = 0; j < ROWS; j++)
+                    UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++)
+                        UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++)
+                            sums[r][c] = add_product(sums[r][c], negated[j][item_row + r * GROUP_ROWS],
+                                                     x[j][item_column + c * GROUP_COLUMNS]);
             } else {
-                UNROLL for (int r = 0; r < ITEM_ROWS; r++) {
-                    UNROLL for (int c = 0; c < ITEM_COLUMNS; c++) {
+                UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) {
+                    UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++) {
                         local value *rest = &x[item_row + r * GROUP_ROWS][item_column + c * GROUP_COLUMNS];
                         *rest = scaled(ALPHA(scalars), *rest) + sums[r][c];
                     }
@@ -93,11 +106,13 @@ KERNEL trsm(global stored *a_data, Matrix a_view, global stored *b_data, Matrix 
             barrier(CLK_LOCAL_MEM_FENCE);
         }
 
-        UNROLL for (int c = 0; c < COLUMNS; c += GROUP_SIZE) if (c + ITEM < COLUMNS) solve_column(negated, divisors, x, c + ITEM);
+        UNROLLED_FOR (int c = 0; c < COLUMNS; c += GROUP_SIZE)
+            if (c + ITEM < COLUMNS) solve_column(negated, divisors, x, c + ITEM);
         barrier(CLK_LOCAL_MEM_FENCE);
-        UNROLL for (int s = 0; s < B_SHARE; s++) {
+        UNROLLED_FOR (int s = 0; s < B_SHARE; s++) {
             int2 place = place_in_tile(b, s, COLUMNS);
-            if (row + place.x < rows && place.y < b.columns) b.start[(row + place.x) * b.down + place.y * b.across] = x[place.x][place.y];
+            if (row + place.x < rows && place.y < b.columns)
+                b.start[(row + place.x) * b.down + place.y * b.across] = x[place.x][place.y];
         }
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }

@@ -7,38 +7,46 @@
 typedef wide Sums[ITEM_COLUMNS][ITEM_ROWS];
 
 // `next_b` is fetched into the cache on the way.
-INLINE void multiply_panels(Sums kept, bool adds, PANEL_SPACE const wide *a, PANEL_SPACE const real *b, int depth,
-                            PANEL_SPACE const real *next_b) {
+INLINE void multiply_panels(Sums kept, bool adds, PANEL_SPACE const wide *a, PANEL_SPACE const real *b,
+                            int depth, PANEL_SPACE const real *next_b) {
     Sums sums;
-    UNROLL for (int c = 0; c < ITEM_COLUMNS; c++) UNROLL for (int r = 0; r < ITEM_ROWS; r++) sums[c][r] = WIDE_ZERO;
-    NO_UNROLL for (int k = 0; k < depth; k++, a += ITEM_ROWS, b += B_LINES) {
+    UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++)
+        UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) sums[c][r] = WIDE_ZERO;
+    ROLLED_FOR (int k = 0; k < depth; k++, a += ITEM_ROWS, b += B_LINES) {
         if (PACKED) PREFETCH(next_b + k * B_LINES);
-        UNROLL for (int c = 0; c < ITEM_COLUMNS; c++)
-            UNROLL for (int r = 0; r < ITEM_ROWS; r++) sums[c][r] = MULTIPLY_ADD(a[r], (wide)b[c], sums[c][r]);
+        UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++)
+            UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++)
+                sums[c][r] = MULTIPLY_ADD(a[r], (wide)b[c], sums[c][r]);
     }
-    UNROLL for (int c = 0; c < ITEM_COLUMNS; c++)
-        UNROLL for (int r = 0; r < ITEM_ROWS; r++) kept[c][r] = adds ? kept[c][r] + sums[c][r] : sums[c][r];
+    UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++)
+        UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) kept[c][r] = adds ? kept[c][r] + sums[c][r] : sums[c][r];
 }
 
 INLINE void prefetch_output(Output out, long row, long column) {
     global stored *corner = out.data + out.matrix.offset + row + column * out.matrix.step;
-    UNROLL for (int c = 0; c < ITEM_COLUMNS; c++)
-        UNROLL for (int r = 0; r <= ITEM_ROWS; r++) PREFETCH(corner + c * out.matrix.step + r * LANES - (r == ITEM_ROWS));
+    UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++)
+        UNROLLED_FOR (int r = 0; r <= ITEM_ROWS; r++)
+            PREFETCH(corner + c * out.matrix.step + r * LANES - (r == ITEM_ROWS));
 }
 
-OUT_OF_LINE void multiply_tile(Job job, global const void *a_data, Matrix a, global const void *b_data, Matrix b,
-                               global const Entry *entries, Plan plan) {
+OUT_OF_LINE void multiply_tile(Job job, global const void *a_data, Matrix a, global const void *b_data,
+                               Matrix b, global const Entry *entries, Plan plan) {
     Sums sums[GROUP_COLUMNS][GROUP_ROWS];
 #if PACKED
     long pitch = view_columns(a) * PARTS;
-    global const real *a_panels = (global const real *)a_data + plan.a_start / sizeof(real) +
-                                  (job.product * plan.tiles_down * plan.tile_rows + job.rows.from) * PARTS * pitch;
-    global const real *b_panels = (global const real *)b_data + plan.b_start / sizeof(real) +
-                                  (job.product * plan.tiles_across * plan.tile_columns + job.columns.from) * pitch;
+    global const real *a_panels =
+        (global const real *)a_data + plan.a_start / sizeof(real) +
+        (job.product * plan.tiles_down * plan.tile_rows + job.rows.from) * PARTS * pitch;
+    global const real *b_panels =
+        (global const real *)b_data + plan.b_start / sizeof(real) +
+        (job.product * plan.tiles_across * plan.tile_columns + job.columns.from) * pitch;
 #else
-    real a_panels[TILE_ROWS * DEPTH] __attribute__((aligned(64))), b_panels[TILE_COLUMNS * DEPTH] __attribute__((aligned(64)));
-    global const stored *a_start = (global const stored *)a_data + operand_offset(plan, entries, job.product, 0);
-    global const stored *b_start = (global const stored *)b_data + operand_offset(plan, entries, job.product, 1);
+    real a_panels[TILE_ROWS * DEPTH] __attribute__((aligned(64))),
+        b_panels[TILE_COLUMNS * DEPTH] __attribute__((aligned(64)));
+    global const stored *a_start =
+        (global const stored *)a_data + operand_offset(plan, entries, job.product, 0);
+    global const stored *b_start =
+        (global const stored *)b_data + operand_offset(plan, entries, job.product, 1);
 #endif
 
     // There is always one step, so that an empty sum reaches C too.
@@ -48,21 +56,25 @@ OUT_OF_LINE void multiply_tile(Job job, global const void *a_data, Matrix a, glo
         long origin = PACKED ? 0 : step.from;
 #if !PACKED
         long pitch = (step.to - step.from) * PARTS;
-        NO_UNROLL for (int is_a = 0; is_a < 2; is_a++)
-            pack_block(is_a ? a_panels : b_panels, pitch, is_a ? a_start : b_start, is_a ? a : b, is_a ? job.rows : job.columns, step, is_a);
+        ROLLED_FOR (int is_a = 0; is_a < 2; is_a++)
+            pack_block(is_a ? a_panels : b_panels, pitch, is_a ? a_start : b_start, is_a ? a : b,
+                       is_a ? job.rows : job.columns, step, is_a);
 #endif
         for (int j = 0; job.columns.from + j * B_LINES < job.columns.to; j++) {
             Range columns = range(job.columns.from + j * B_LINES, job.columns.from + (j + 1) * B_LINES);
             for (int i = 0; job.rows.from + i * ROW_OFFSET(ITEM_ROWS) < job.rows.to; i++) {
-                Range rows = range(job.rows.from + i * ROW_OFFSET(ITEM_ROWS), job.rows.from + (i + 1) * ROW_OFFSET(ITEM_ROWS));
+                Range rows = range(job.rows.from + i * ROW_OFFSET(ITEM_ROWS),
+                                   job.rows.from + (i + 1) * ROW_OFFSET(ITEM_ROWS));
                 if (!is_wanted(job, rows, columns)) continue;
                 Range terms = overlap(step, overlap(nonzero_columns(a, rows), nonzero_columns(b, columns)));
                 long skipped = (terms.from - origin) * PARTS;
                 PANEL_SPACE const real *b_panel = b_panels + (j * pitch + skipped) * B_LINES;
 
                 if (step.to == job.depth.to) prefetch_output(job.out, rows.from, columns.from);
-                multiply_panels(sums[j][i], step.from > job.depth.from, (PANEL_SPACE const wide *)(a_panels + (i * pitch + skipped) * A_LINES),
-                                b_panel, (int)max(terms.to - terms.from, 0L) * PARTS, b_panel + pitch * B_LINES);
+                multiply_panels(sums[j][i], step.from > job.depth.from,
+                                (PANEL_SPACE const wide *)(a_panels + (i * pitch + skipped) * A_LINES),
+                                b_panel, (int)max(terms.to - terms.from, 0L) * PARTS,
+                                b_panel + pitch * B_LINES);
                 if (step.to == job.depth.to) put_sums(job, sums[j][i], rows.from, columns.from);
             }
         }

@@ -3,15 +3,19 @@
 
 KERNEL pack(global const stored *a_data, Matrix a, global const stored *b_data, Matrix b, global real *panels,
             global const Entry *entries, Plan plan) {
-    long depth = view_columns(a), tiles = plan.tiles_down + plan.tiles_across, slabs = (depth + PACK_DEPTH - 1) / PACK_DEPTH;
+    long depth = view_columns(a), tiles = plan.tiles_down + plan.tiles_across,
+         slabs = (depth + PACK_DEPTH - 1) / PACK_DEPTH;
     long tile = GROUP % tiles, first = GROUP / tiles % slabs * PACK_DEPTH, pitch = depth * PARTS;
     uint product = (uint)(GROUP / tiles / slabs);
 
     bool is_a = tile < plan.tiles_down;
     Matrix m = is_a ? a : b;
-    long tile_lines = is_a ? plan.tile_rows : plan.tile_columns, line = (is_a ? tile : tile - plan.tiles_down) * tile_lines;
+    long tile_lines = is_a ? plan.tile_rows : plan.tile_columns,
+         line = (is_a ? tile : tile - plan.tiles_down) * tile_lines;
     long lines_before = product * (is_a ? plan.tiles_down : plan.tiles_across) * tile_lines + line;
     panels += (is_a ? plan.a_start : plan.b_start) / sizeof(real) + lines_before * (is_a ? PARTS : 1) * pitch;
-    pack_block(panels + first * PARTS * LINES_OF(is_a), pitch, (is_a ? a_data : b_data) + operand_offset(plan, entries, product, !is_a), m,
-               range(line, min(line + tile_lines, view_rows(m))), range(first, min(first + PACK_DEPTH, depth)), is_a);
+    pack_block(panels + first * PARTS * LINES_OF(is_a), pitch,
+               (is_a ? a_data : b_data) + operand_offset(plan, entries, product, !is_a), m,
+               range(line, min(line + tile_lines, view_rows(m))),
+               range(first, min(first + PACK_DEPTH, depth)), is_a);
 }

@@ -10,7 +10,10 @@ typedef struct {
 // The blocks of the job's first step.
 INLINE Blocks find_blocks(Job job, global const uchar *panels, Matrix a, Plan plan) {
     long steps = step_count(a);
-    Blocks blocks = {panels + plan.a_start + ((job.product * plan.tiles_down + job.tile_row) * steps + first_step(job)) * A_BYTES,
-                     panels + plan.b_start + ((job.product * plan.tiles_across + job.tile_column) * steps + first_step(job)) * B_BYTES};
+    Blocks blocks = {panels + plan.a_start +
+                         ((job.product * plan.tiles_down + job.tile_row) * steps + first_step(job)) * A_BYTES,
+                     panels + plan.b_start +
+                         ((job.product * plan.tiles_across + job.tile_column) * steps + first_step(job)) *
+                             B_BYTES};
     return blocks;
 }

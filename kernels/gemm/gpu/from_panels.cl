@@ -10,21 +10,23 @@ typedef struct {
     uint4 a[SHARE(A_BYTES)], b[SHARE(B_BYTES)];
 } Feed;
 
-INLINE void open_feed(Feed *feed, Job job, global const void *a_data, Matrix a, global const void *b_data, Matrix b,
-                      global const Entry *entries, Plan plan) {
+INLINE void open_feed(Feed *feed, Job job, global const void *a_data, Matrix a, global const void *b_data,
+                      Matrix b, global const Entry *entries, Plan plan) {
     feed->next = find_blocks(job, a_data, a, plan);
 }
 
 INLINE void fetch(Feed *feed) {
-    UNROLL for (int s = 0; s < SHARE(A_BYTES); s++)
+    UNROLLED_FOR (int s = 0; s < SHARE(A_BYTES); s++)
         if (IN_BLOCK(s, A_BYTES)) feed->a[s] = ((global const uint4 *)feed->next.a)[ITEM + s * GROUP_SIZE];
-    UNROLL for (int s = 0; s < SHARE(B_BYTES); s++)
+    UNROLLED_FOR (int s = 0; s < SHARE(B_BYTES); s++)
         if (IN_BLOCK(s, B_BYTES)) feed->b[s] = ((global const uint4 *)feed->next.b)[ITEM + s * GROUP_SIZE];
     feed->next.a += A_BYTES;
     feed->next.b += B_BYTES;
 }
 
 INLINE void deliver(Feed *feed, local real *a, local real *b) {
-    UNROLL for (int s = 0; s < SHARE(A_BYTES); s++) if (IN_BLOCK(s, A_BYTES)) ((local uint4 *)a)[ITEM + s * GROUP_SIZE] = feed->a[s];
-    UNROLL for (int s = 0; s < SHARE(B_BYTES); s++) if (IN_BLOCK(s, B_BYTES)) ((local uint4 *)b)[ITEM + s * GROUP_SIZE] = feed->b[s];
+    UNROLLED_FOR (int s = 0; s < SHARE(A_BYTES); s++)
+        if (IN_BLOCK(s, A_BYTES)) ((local uint4 *)a)[ITEM + s * GROUP_SIZE] = feed->a[s];
+    UNROLLED_FOR (int s = 0; s < SHARE(B_BYTES); s++)
+        if (IN_BLOCK(s, B_BYTES)) ((local uint4 *)b)[ITEM + s * GROUP_SIZE] = feed->b[s];
 }

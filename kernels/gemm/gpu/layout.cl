@@ -9,6 +9,7 @@
 
 typedef int Scratch;
 
-INLINE void write_run(global uchar *block, int lines, int line, int index, const real *run, local Scratch *unused) {
-    UNROLL for (int k = 0; k < RUN; k++) ((global real *)block)[(index * RUN + k) * lines + line] = run[k];
+INLINE void write_run(global uchar *block, int lines, int line, int index, const real *run,
+                      local Scratch *unused) {
+    UNROLLED_FOR (int k = 0; k < RUN; k++) ((global real *)block)[(index * RUN + k) * lines + line] = run[k];
 }

@@ -10,26 +10,32 @@ typedef real4 ColumnVector;
 #endif
 
 INLINE void multiply_blocks(wide (*sums)[ITEM_ROWS], local const real *a, local const real *b) {
-    UNROLL for (int k = 0; k < DEPTH; k++) {
+    UNROLLED_FOR (int k = 0; k < DEPTH; k++) {
         wide rows[ITEM_ROWS];
-        UNROLL for (int r = 0; r < ITEM_ROWS; r++) rows[r] = *(local const wide *)(a + k * A_PITCH + r * ROW_GAP);
-        UNROLL for (int c = 0; c < ITEM_COLUMNS; c += COLUMN_WIDTH) {
-            union { ColumnVector whole; real part[COLUMN_WIDTH]; } columns = {*(local const ColumnVector *)(b + k * B_PITCH + COLUMN_OFFSET(c))};
-            UNROLL for (int part = 0; part < COLUMN_WIDTH; part++)
-                UNROLL for (int r = 0; r < ITEM_ROWS; r++)
+        UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++)
+            rows[r] = *(local const wide *)(a + k * A_PITCH + r * ROW_GAP);
+        UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c += COLUMN_WIDTH) {
+            union {
+                ColumnVector whole;
+                real part[COLUMN_WIDTH];
+            } columns = {*(local const ColumnVector *)(b + k * B_PITCH + COLUMN_OFFSET(c))};
+            UNROLLED_FOR (int part = 0; part < COLUMN_WIDTH; part++)
+                UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++)
                     sums[c + part][r] = MULTIPLY_ADD(rows[r], (wide)columns.part[part], sums[c + part][r]);
         }
     }
 }
 
 KERNEL multiply(MULTIPLY_PARAMETERS) {
-    local real a_blocks[2][DEPTH * A_PITCH] __attribute__((aligned(32))), b_blocks[2][DEPTH * B_PITCH] __attribute__((aligned(32)));
+    local real a_blocks[2][DEPTH * A_PITCH] __attribute__((aligned(32))),
+        b_blocks[2][DEPTH * B_PITCH] __attribute__((aligned(32)));
     Job job = THIS_JOB;
     if (!is_wanted(job, job.rows, job.columns)) return;
     int steps = end_step(job) - first_step(job), row = ITEM_ROW * WIDTH, column = ITEM_COLUMN * COLUMN_WIDTH;
 
     wide sums[ITEM_COLUMNS][ITEM_ROWS];
-    UNROLL for (int j = 0; j < ITEM_COLUMNS; j++) UNROLL for (int r = 0; r < ITEM_ROWS; r++) sums[j][r] = WIDE_ZERO;
+    UNROLLED_FOR (int j = 0; j < ITEM_COLUMNS; j++)
+        UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) sums[j][r] = WIDE_ZERO;
     Feed feed;
     open_feed(&feed, job, a_data, a, b_data, b, entries, plan);
     if (steps > 0) fetch(&feed);

@@ -21,7 +21,7 @@ INLINE Run read_run(global const stored *data, Matrix m, long row, long first) {
     Run run;
     Strided from;
     if (!find_strides(m, range(row, row + 1), range(first, first + RUN_ELEMENTS), &from)) {
-        UNROLL for (int k = 0; k < RUN_ELEMENTS; k++) run.elements[k] = element(data, m, row, first + k);
+        UNROLLED_FOR (int k = 0; k < RUN_ELEMENTS; k++) run.elements[k] = element(data, m, row, first + k);
         return run;
     }
     data += from.start;
@@ -29,46 +29,55 @@ INLINE Run read_run(global const stored *data, Matrix m, long row, long first) {
 #if HALF
         run.whole = vloada_half8(0, data);
 #else
-        UNROLL for (int h = 0; h < 2; h++) run.halves[h] = ((global const uint4 *)data)[h];
+        UNROLLED_FOR (int h = 0; h < 2; h++) run.halves[h] = ((global const uint4 *)data)[h];
 #endif
     } else {
-        UNROLL for (int k = 0; k < RUN_ELEMENTS; k++) run.elements[k] = load(data + k * from.column_stride);
+        UNROLLED_FOR (int k = 0; k < RUN_ELEMENTS; k++) run.elements[k] = load(data + k * from.column_stride);
     }
-    UNROLL for (int k = 0; k < RUN_ELEMENTS; k++) run.elements[k] = conjugate_if(from.conjugated, run.elements[k]);
+    UNROLLED_FOR (int k = 0; k < RUN_ELEMENTS; k++)
+        run.elements[k] = conjugate_if(from.conjugated, run.elements[k]);
     return run;
 }
 
-INLINE uint groups_for(uint blocks, int lines) { return (uint)(((ulong)blocks * (lines * RUNS) + GROUP_SIZE - 1) / GROUP_SIZE); }
+INLINE uint groups_for(uint blocks, int lines) {
+    return (uint)(((ulong)blocks * (lines * RUNS) + GROUP_SIZE - 1) / GROUP_SIZE);
+}
 
 // `lines` and `expanded` are constants. Groups follow the storage, for the sake of the memory's pages.
-INLINE void pack_operand(global uchar *blocks, global const stored *data, Matrix m, uint tiles, uint group, int lines,
-                         bool expanded, local Scratch *scratch) {
+INLINE void pack_operand(global uchar *blocks, global const stored *data, Matrix m, uint tiles, uint group,
+                         int lines, bool expanded, local Scratch *scratch) {
     ulong item = (ulong)group * GROUP_SIZE + ITEM;
     uint steps = step_count(m), block = (uint)(item / (lines * RUNS)), place = (uint)(item % (lines * RUNS));
-    uint tile = has(m, TRANSPOSED) ? block / steps : block % tiles, step = has(m, TRANSPOSED) ? block % steps : block / tiles;
+    uint tile = has(m, TRANSPOSED) ? block / steps : block % tiles,
+         step = has(m, TRANSPOSED) ? block % steps : block / tiles;
     int line = place / (8 * RUNS) * 8 + place % 8, index = place / 8 % RUNS;
     if (lines * RUNS % GROUP_SIZE != 0 && block >= tiles * steps) return;
 
     long real_line = (long)tile * lines + line;
-    Run run = read_run(data, m, expanded ? real_line / PARTS : real_line, (long)step * STEP + index * RUN_ELEMENTS);
+    Run run =
+        read_run(data, m, expanded ? real_line / PARTS : real_line, (long)step * STEP + index * RUN_ELEMENTS);
 #if COMPLEX
-    UNROLL for (int k = 0; expanded && k < RUN_ELEMENTS; k++)
+    UNROLLED_FOR (int k = 0; expanded && k < RUN_ELEMENTS; k++)
         run.elements[k] = line % 2 ? run.elements[k].yx : conjugate_if(true, run.elements[k]);
 #endif
-    write_run(blocks + ((ulong)tile * steps + step) * BLOCK_BYTES(lines), lines, line, index, run.reals, scratch);
+    write_run(blocks + ((ulong)tile * steps + step) * BLOCK_BYTES(lines), lines, line, index, run.reals,
+              scratch);
 }
 
-KERNEL pack(global const stored *a_data, Matrix a, global const stored *b_data, Matrix b, global uchar *panels,
-            global const Entry *entries, Plan plan) {
+KERNEL pack(global const stored *a_data, Matrix a, global const stored *b_data, Matrix b,
+            global uchar *panels, global const Entry *entries, Plan plan) {
     local Scratch scratch;
     uint down = (uint)plan.tiles_down, across = (uint)plan.tiles_across, steps = step_count(a);
-    uint a_groups = groups_for(down * steps, TILE_ROWS), groups = a_groups + groups_for(across * steps, TILE_COLUMNS);
+    uint a_groups = groups_for(down * steps, TILE_ROWS),
+         groups = a_groups + groups_for(across * steps, TILE_COLUMNS);
     uint product = GROUP / groups, group = GROUP - product * groups;
     if (group < a_groups) {
         panels += plan.a_start + (ulong)product * down * steps * BLOCK_BYTES(TILE_ROWS);
-        pack_operand(panels, a_data + operand_offset(plan, entries, product, 0), a, down, group, TILE_ROWS, true, &scratch);
+        pack_operand(panels, a_data + operand_offset(plan, entries, product, 0), a, down, group, TILE_ROWS,
+                     true, &scratch);
     } else {
         panels += plan.b_start + (ulong)product * across * steps * BLOCK_BYTES(TILE_COLUMNS);
-        pack_operand(panels, b_data + operand_offset(plan, entries, product, 1), b, across, group - a_groups, TILE_COLUMNS, false, &scratch);
+        pack_operand(panels, b_data + operand_offset(plan, entries, product, 1), b, across, group - a_groups,
+                     TILE_COLUMNS, false, &scratch);
     }
 }

@@ -10,7 +10,8 @@
 // The m16n8k4 shape; the deeper ones measured slower.
 INLINE void multiply_16x8x4(double *sums, double2 columns, double row) {
     __asm__("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {%4,%5}, {%6}, {%0,%1,%2,%3};"
-            : "+d"(sums[0]), "+d"(sums[1]), "+d"(sums[2]), "+d"(sums[3]) : "d"(columns.x), "d"(columns.y), "d"(row));
+            : "+d"(sums[0]), "+d"(sums[1]), "+d"(sums[2]), "+d"(sums[3])
+            : "d"(columns.x), "d"(columns.y), "d"(row));
 }
 
 KERNEL multiply(MULTIPLY_PARAMETERS) {
@@ -19,10 +20,12 @@ KERNEL multiply(MULTIPLY_PARAMETERS) {
     Job job = THIS_JOB;
     if (!is_wanted(job, job.rows, job.columns)) return;
     int steps = end_step(job) - first_step(job);
-    int lane = ITEM % WARP, row = ITEM / WARP % WARPS_DOWN * WARP_ROWS, column = ITEM / WARP / WARPS_DOWN * 32;
+    int lane = ITEM % WARP, row = ITEM / WARP % WARPS_DOWN * WARP_ROWS,
+        column = ITEM / WARP / WARPS_DOWN * 32;
     Blocks blocks = find_blocks(job, a_data, a, plan);
     Ring ring = open_ring(stages, barriers, WARPS);
-    if (ITEM == 0) for (int step = 0; step < min(AHEAD, steps); step++) fill_stage(ring, blocks, step);
+    if (ITEM == 0)
+        for (int step = 0; step < min(AHEAD, steps); step++) fill_stage(ring, blocks, step);
     prefetch_output(job, ITEM, GROUP_SIZE);
 
     // [16 columns][16 rows][even or odd rows][the instruction's four]
@@ -31,12 +34,12 @@ KERNEL multiply(MULTIPLY_PARAMETERS) {
         await_stage(ring, step);
         local const double2 *a_block = stages + stage_offset(step) / 16 + row * 2 + lane;
         local const double2 *b_block = stages + (stage_offset(step) + A_BYTES) / 16 + column * 2 + lane;
-        UNROLL for (int k = 0; k < DEPTH / 4; k++) {
+        UNROLLED_FOR (int k = 0; k < DEPTH / 4; k++) {
             double2 rows[ITEM_ROWS];
-            UNROLL for (int i = 0; i < ITEM_ROWS; i++) rows[i] = a_block[k * TILE_ROWS * 2 + i * WARP];
-            UNROLL for (int j = 0; j < 2; j++) {
+            UNROLLED_FOR (int i = 0; i < ITEM_ROWS; i++) rows[i] = a_block[k * TILE_ROWS * 2 + i * WARP];
+            UNROLLED_FOR (int j = 0; j < 2; j++) {
                 double2 columns = b_block[k * TILE_COLUMNS * 2 + j * WARP];
-                UNROLL for (int i = 0; i < ITEM_ROWS; i++) {
+                UNROLLED_FOR (int i = 0; i < ITEM_ROWS; i++) {
                     multiply_16x8x4(fragments[j][i][0], columns, rows[i].x);
                     multiply_16x8x4(fragments[j][i][1], columns, rows[i].y);
                 }
@@ -49,11 +52,13 @@ KERNEL multiply(MULTIPLY_PARAMETERS) {
     }
 
     wide sums[ITEM_COLUMNS][ITEM_ROWS];
-    UNROLL for (int j = 0; j < ITEM_COLUMNS; j++) {
-        UNROLL for (int i = 0; i < ITEM_ROWS; i++) {
-            const double *even = fragments[j / 2][i][0] + j % 2 * 2, *odd = fragments[j / 2][i][1] + j % 2 * 2;
+    UNROLLED_FOR (int j = 0; j < ITEM_COLUMNS; j++) {
+        UNROLLED_FOR (int i = 0; i < ITEM_ROWS; i++) {
+            const double *even = fragments[j / 2][i][0] + j % 2 * 2,
+                         *odd = fragments[j / 2][i][1] + j % 2 * 2;
             sums[j][i] = (wide)(even[0], odd[0], even[1], odd[1]);
         }
     }
-    put_sums(job, sums, job.rows.from + (row + lane % 4 * 4) / PARTS, job.columns.from + column + lane / 4 * 2);
+    put_sums(job, sums, job.rows.from + (row + lane % 4 * 4) / PARTS,
+             job.columns.from + column + lane / 4 * 2);
 }

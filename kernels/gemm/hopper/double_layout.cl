@@ -13,8 +13,11 @@ typedef struct {
 } Scratch;
 
 // The group is 64 lines of four runs. They change hands in local memory, to be written in whole sectors.
-INLINE void write_run(global uchar *block, int lines, int line, int index, const double *run, local Scratch *scratch) {
-    UNROLL for (int k = 0; k < RUN; k++) scratch->reals[index][line % 64 / 2 * 8 + k * 2 + line % 2] = run[k];
+INLINE void write_run(global uchar *block, int lines, int line, int index, const double *run,
+                      local Scratch *scratch) {
+    UNROLLED_FOR (int k = 0; k < RUN; k++)
+        scratch->reals[index][line % 64 / 2 * 8 + k * 2 + line % 2] = run[k];
     barrier(CLK_LOCAL_MEM_FENCE);
-    UNROLL for (int i = 0; i < DEPTH / RUN; i++) ((global double *)block)[(i * lines + line / 64 * 64) * RUN + ITEM] = scratch->reals[i][ITEM];
+    UNROLLED_FOR (int i = 0; i < DEPTH / RUN; i++)
+        ((global double *)block)[(i * lines + line / 64 * 64) * RUN + ITEM] = scratch->reals[i][ITEM];
 }

@@ -8,7 +8,8 @@
 
 typedef int Scratch;
 
-INLINE void write_run(global uchar *block, int lines, int line, int index, const float *run, local Scratch *unused) {
+INLINE void write_run(global uchar *block, int lines, int line, int index, const float *run,
+                      local Scratch *unused) {
     float8 whole = (float8)(run[0], run[1], run[2], run[3], run[4], run[5], run[6], run[7]);
     vstorea_half8(whole, index * 8 + line % 8, (global half *)(block + line / 8 * EIGHT_LINES));
 }

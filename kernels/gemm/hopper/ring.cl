@@ -18,7 +18,8 @@ INLINE Ring open_ring(local void *stages, local ulong *barriers, int reading_war
     if (ITEM == 0) {
         for (int s = 0; s < STAGES; s++) {
             __asm__ volatile("mbarrier.init.shared::cta.b64 [%0], 1;" ::"r"(ring.full + 8 * s));
-            __asm__ volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(ring.empty + 8 * s), "r"(reading_warps));
+            __asm__ volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(ring.empty + 8 * s),
+                             "r"(reading_warps));
         }
         fence_bulk_copies();
     }
@@ -30,14 +31,16 @@ INLINE Ring open_ring(local void *stages, local ulong *barriers, int reading_war
 INLINE void await_lap(uint barrier_address, uint lap) {
     uint done;
     do {
-        __asm__ volatile("{ .reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }"
-                         : "=r"(done) : "r"(barrier_address), "r"(lap & 1) : "memory");
+        __asm__ volatile(
+            "{ .reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }"
+            : "=r"(done) : "r"(barrier_address), "r"(lap & 1) : "memory");
     } while (!done);
 }
 
 INLINE void bulk_copy(uint to, global const uchar *from, uint bytes, uint full) {
-    __asm__ volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];"
-                     ::"r"(to), "l"(from), "r"(bytes), "r"(full) : "memory");
+    __asm__ volatile(
+        "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::"r"(to),
+        "l"(from), "r"(bytes), "r"(full) : "memory");
 }
 
 INLINE uint stage_offset(uint step) { return step % STAGES * STAGE_BYTES; }
@@ -46,7 +49,8 @@ INLINE uint stage_offset(uint step) { return step % STAGES * STAGE_BYTES; }
 INLINE void fill_stage(Ring ring, Blocks blocks, uint step) {
     uint full = ring.full + step % STAGES * 8, stage = ring.stages + stage_offset(step);
     if (step >= STAGES) await_lap(ring.empty + step % STAGES * 8, step / STAGES - 1);
-    __asm__ volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(full), "r"(STAGE_BYTES) : "memory");
+    __asm__ volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(full),
+                     "r"(STAGE_BYTES) : "memory");
     bulk_copy(stage, blocks.a + (ulong)step * A_BYTES, A_BYTES, full);
     bulk_copy(stage + A_BYTES, blocks.b + (ulong)step * B_BYTES, B_BYTES, full);
 }
@@ -60,7 +64,9 @@ INLINE void await_stage(Ring ring, uint step) {
 
 INLINE void release_stage(Ring ring, uint step) {
     warp_sync();
-    if (ITEM % WARP == 0) __asm__ volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(ring.empty + step % STAGES * 8) : "memory");
+    if (ITEM % WARP == 0)
+        __asm__ volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(ring.empty + step % STAGES * 8)
+                         : "memory");
 }
 
 // With one group on a multiprocessor, nothing hides the wait for C at the end. `helpers` work-items
@@ -68,9 +74,10 @@ INLINE void release_stage(Ring ring, uint step) {
 INLINE void prefetch_output(Job job, int helper, int helpers) {
     if (job.partial || is_zero(job.out.beta)) return;
     int line_elements = 128 / (HALF ? 2 : sizeof(value)), lines = TILE_ROWS / PARTS / line_elements;
-    NO_UNROLL for (int i = helper; i < lines * TILE_COLUMNS; i += helpers) {
+    ROLLED_FOR (int i = helper; i < lines * TILE_COLUMNS; i += helpers) {
         long row = job.rows.from + i % lines * line_elements, column = job.columns.from + i / lines;
         if (row < job.rows.to && column < job.columns.to)
-            __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(job.out.data + job.out.matrix.offset + row + column * job.out.matrix.step));
+            __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(job.out.data + job.out.matrix.offset + row +
+                                                              column * job.out.matrix.step));
     }
 }

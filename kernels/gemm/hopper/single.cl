@@ -9,10 +9,11 @@
 #define MOST_PRODUCT (2 * 127 + 118)
 
 #define SLICE OPERANDS_64(slice, 0)
-#define MULTIPLY_16_DEEP(a, b, keep)                                                                                   \
-    __asm__ volatile(WGMMA_LINE("mma_async.sync.aligned.m64n128k16.f32.bf16.bf16 {" FIRST_60 "%60,%61,%62,%63}, %64, %65, " \
-                                #keep ", 1, 1, 0, 0;") : SLICE : "l"(DESCRIPTOR(b)), "l"(DESCRIPTOR(a)))
-#define MULTIPLY_PARTS(a_part, b_part, keep)                                   \
+#define MULTIPLY_16_DEEP(a, b, keep)                                                          \
+    __asm__ volatile(WGMMA_LINE("mma_async.sync.aligned.m64n128k16.f32.bf16.bf16 {" FIRST_60  \
+                                "%60,%61,%62,%63}, %64, %65, " #keep ", 1, 1, 0, 0;") : SLICE \
+                     : "l"(DESCRIPTOR(b)), "l"(DESCRIPTOR(a)))
+#define MULTIPLY_PARTS(a_part, b_part, keep)                                  \
     MULTIPLY_16_DEEP(a + a_part * PART_BYTES, b + b_part * PART_BYTES, keep); \
     MULTIPLY_16_DEEP(a + a_part * PART_BYTES + SIXTEEN_DEEP, b + b_part * PART_BYTES + SIXTEEN_DEEP, 1)
 
@@ -36,16 +37,22 @@ INLINE int2 exponents_in(local const uchar *block, int lines) {
 
 INLINE bool suits_tensor_cores(local const uchar *stage) {
     int2 a = exponents_in(stage, TILE_ROWS), b = exponents_in(stage + A_BYTES, TILE_COLUMNS);
-    return min(a.x, b.x) >= LEAST_SPLIT && max(a.y, b.y) <= MOST_SPLIT && a.x + b.x >= LEAST_PRODUCT && a.y + b.y <= MOST_PRODUCT;
+    return min(a.x, b.x) >= LEAST_SPLIT && max(a.y, b.y) <= MOST_SPLIT && a.x + b.x >= LEAST_PRODUCT &&
+           a.y + b.y <= MOST_PRODUCT;
 }
 
 // Turns a block back into floats, as [depth][line].
 INLINE void join_block(local float *floats, local const uchar *block, int lines) {
-    NO_UNROLL for (int i = ITEM; i < lines * DEPTH / RUN; i += READERS) {
+    ROLLED_FOR (int i = ITEM; i < lines * DEPTH / RUN; i += READERS) {
         int line = i % lines, index = i / lines;
-        local const ushort8 *place = (local const ushort8 *)(block + line / 8 * EIGHT_LINES) + index * 8 + line % 8;
-        union { ushort8 whole; ushort at[RUN]; } first = {place[0]}, second = {place[PART_BYTES / 16]}, third = {place[PART_BYTES / 8]};
-        UNROLL for (int k = 0; k < RUN; k++) floats[(index * RUN + k) * lines + line] = join(first.at[k], second.at[k], third.at[k]);
+        local const ushort8 *place =
+            (local const ushort8 *)(block + line / 8 * EIGHT_LINES) + index * 8 + line % 8;
+        union {
+            ushort8 whole;
+            ushort at[RUN];
+        } first = {place[0]}, second = {place[PART_BYTES / 16]}, third = {place[PART_BYTES / 8]};
+        UNROLLED_FOR (int k = 0; k < RUN; k++)
+            floats[(index * RUN + k) * lines + line] = join(first.at[k], second.at[k], third.at[k]);
     }
 }
 
@@ -60,10 +67,11 @@ INLINE void multiply_with_fma(float *sums, local float *a, local const uchar *st
     readers_meet();
     a += own_row();
     b += own_column();
-    NO_UNROLL for (int k = 0; k < DEPTH; k++, a += TILE_ROWS, b += TILE_COLUMNS) {
-        UNROLL for (int r = 0; r < ITEM_ROWS; r++) {
+    ROLLED_FOR (int k = 0; k < DEPTH; k++, a += TILE_ROWS, b += TILE_COLUMNS) {
+        UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) {
             float2 pair = *(local const float2 *)(a + r * ROW_GAP);
-            UNROLL for (int i = 0; i < 4; i++) sums[4 * r + i] = fma(i % 2 ? pair.y : pair.x, b[COLUMN_OFFSET(i / 2)], sums[4 * r + i]);
+            UNROLLED_FOR (int i = 0; i < 4; i++)
+                sums[4 * r + i] = fma(i % 2 ? pair.y : pair.x, b[COLUMN_OFFSET(i / 2)], sums[4 * r + i]);
         }
     }
 }
@@ -82,14 +90,14 @@ KERNEL multiply(MULTIPLY_PARAMETERS) {
     }
 
     float sums[64], slice[64];
-    UNROLL for (int i = 0; i < 64; i++) sums[i] = slice[i] = 0;
+    UNROLLED_FOR (int i = 0; i < 64; i++) sums[i] = slice[i] = 0;
     for (int step = 0; step < steps; step++) {
         uint offset = stage_offset(step);
         await_stage(ring, step);
         if (suits_tensor_cores(stages + offset)) {
             multiply_on_tensor_cores(slice, ring.stages + offset, ring.stages + offset + own_b_offset());
             release_stage(ring, step);
-            UNROLL for (int i = 0; i < 64; i++) sums[i] += slice[i];
+            UNROLLED_FOR (int i = 0; i < 64; i++) sums[i] += slice[i];
         } else {
             multiply_with_fma(sums, joined, stages + offset);
             fence_bulk_copies();

@@ -36,7 +36,8 @@ INLINE uint4 split(float x) {
 }
 
 INLINE float join(uint first, uint second, uint third) {
-    return third == RAW_MARK ? as_float(first << 16 | second) : as_float(third << 16) + as_float(second << 16) + as_float(first << 16);
+    return third == RAW_MARK ? as_float(first << 16 | second)
+                             : as_float(third << 16) + as_float(second << 16) + as_float(first << 16);
 }
 
 typedef struct {
@@ -44,10 +45,11 @@ typedef struct {
 } Scratch;
 
 // The group is 64 lines of four runs.
-INLINE void write_run(global uchar *block, int lines, int line, int index, const float *run, local Scratch *exponents) {
+INLINE void write_run(global uchar *block, int lines, int line, int index, const float *run,
+                      local Scratch *exponents) {
     uint4 pairs[RUN / 2];
     int least = 255, most = 0;
-    UNROLL for (int k = 0; k < RUN; k++) {
+    UNROLLED_FOR (int k = 0; k < RUN; k++) {
         if (k % 2) pairs[k / 2] = split(run[k - 1]) | split(run[k]) << 16;
         least = min(least, has_no_bits(run[k]) ? 255 : exponent_of(run[k]));
         most = max(most, exponent_of(run[k]));
@@ -62,5 +64,6 @@ INLINE void write_run(global uchar *block, int lines, int line, int index, const
     atomic_min(&exponents->least, least);
     atomic_max(&exponents->most, most);
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (ITEM == 0) ((global int2 *)(block + PARTS_BYTES(lines)))[line / 64] = (int2)(exponents->least, exponents->most);
+    if (ITEM == 0)
+        ((global int2 *)(block + PARTS_BYTES(lines)))[line / 64] = (int2)(exponents->least, exponents->most);
 }
