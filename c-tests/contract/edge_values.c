@@ -95,7 +95,7 @@ TEST(scal_by_zero_multiplies) {
     TRY_ENTRIES(call, x, scaled);
 }
 
-TEST(rotg_takes_the_sign_of_the_larger_input) {
+TEST(rotg_takes_the_sign_of_the_larger_input_over_the_whole_range) {
     static const struct { const char *name; Value a, b, r, z, c, s; } cases[] = {
         {"Srotg", -4, 3, -5, -0.6, 0.8, -0.6},
         {"Drotg", 3, -4, -5, -1 / 0.6, -0.6, 0.8},
@@ -103,6 +103,10 @@ TEST(rotg_takes_the_sign_of_the_larger_input) {
         {"Srotg", 0, 0, 0, 0, 1, 0},
         {"Srotg", 0, -2, -2, 1, 0, 1},
         {"Srotg", 0x3p100, 0x4p100, 0x5p100, 1 / 0.6, 0.6, 0.8},
+        {"Srotg", 0x1p-149, 0x1p-149, 0x1p-149, M_SQRT2, M_SQRT1_2, M_SQRT1_2},
+        {"Srotg", 3e38, 3e38, INFINITY, M_SQRT2, M_SQRT1_2, M_SQRT1_2},
+        {"Crotg", 0x1p-149, 0x1p-149, 0x1p-149, 0x1p-149, M_SQRT1_2, M_SQRT1_2},
+        {"Crotg", 3e38, 3e38, INFINITY, 3e38, M_SQRT1_2, M_SQRT1_2},
         {"Crotg", 0, 3 + 4 * I, 3 + 4 * I, 3 + 4 * I, 0, 1},
         {"Zrotg", 3 * I, 4, 5 * I, 4, 0.6, 0.8 * I},
     };

@@ -94,3 +94,33 @@ TEST(an_event_that_failed_before_several_queues_or_an_idle_call) {
         try_behind_a_failing_event(call, 1, wants_events);
     }
 }
+
+// A call can fail while an earlier one on its queue, with the same workspace, has yet to run.
+TEST(a_failed_call_does_not_free_the_workspace_of_a_waiting_one) {
+    enum { FIRST, FAILING, ELSEWHERE, CALL_COUNT };
+    Device *device = default_device();
+    configure("CLBLAS_ENGINE", "vector");
+    cl_command_queue shared = new_queue(device, 0), other = new_queue(device, 0);
+    cl_event gate = new_gate(device), bad = new_gate(device), done[CALL_COUNT];
+    Call calls[CALL_COUNT];
+    for (int i = 0; i < CALL_COUNT; i++) {
+        calls[i] = plain_gemm("Sgemm", 700, 700, 700);
+        calls[i].seed = i;
+        prepare(&calls[i], device);
+        calls[i].queues = i == ELSEWHERE ? &other : &shared;
+        calls[i].wait_list = i == FAILING ? &bad : &gate, calls[i].wait_count = 1;
+        calls[i].events = &done[i];
+    }
+    try_call(plain_gemm("Sgemm", 5, 5, 5), device);  // so that the two products start together
+    CHECK_OK(invoke(&calls[FIRST]) || invoke(&calls[FAILING]) || clSetUserEventStatus(bad, -1));
+    CHECK_OK(invoke(&calls[ELSEWHERE]));
+    open_gate(gate);
+    for (int i = 0; i < CALL_COUNT; i++) {
+        cl_int status = clWaitForEvents(1, &done[i]);
+        CHECK_EQUAL(status == CL_SUCCESS, i != FAILING);
+        if (i != FAILING) verify(&calls[i], device);
+        release(&calls[i]);
+    }
+    for (int i = 0; i < CALL_COUNT; i++) CHECK_OK(clReleaseEvent(done[i]));
+    CHECK_OK(clReleaseEvent(bad) || clReleaseCommandQueue(shared) || clReleaseCommandQueue(other));
+}

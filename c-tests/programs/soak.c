@@ -1,6 +1,7 @@
 // soak [SECONDS [SEED]]: many threads call random routines on shared and private contexts and
 // queues. Every result is checked, and memory must stay flat once the first half has warmed it up.
 #include <stdatomic.h>
+#include <unistd.h>
 
 #include "harness/process.h"
 #include "interposer/interposer.h"
@@ -49,10 +50,24 @@ static void work(size_t thread) {
     }
 }
 
+// The library keeps between 8 and 32 contexts, which cost some drivers 100 MB each. This leaves it
+// with the shared ones and six nearly empty ones, so that any two measurements compare.
+static void settle(void) {
+    enum { ALWAYS_KEPT = 8, LONGER_THAN_IDLE_MS = 2100 };
+    usleep(1000 * LONGER_THAN_IDLE_MS);
+    for (int i = 0; i < ALWAYS_KEPT; i++) {
+        Device device = i < SHARED_CONTEXTS ? shared[i] : open_device();
+        try_call(new_call(routine_named("Saxpy"), 1), &device);
+        if (i >= SHARED_CONTEXTS) close_device(&device);
+    }
+    CHECK_EQUAL(ledger.references[CONTEXTS], ALWAYS_KEPT + SHARED_CONTEXTS);
+}
+
 static double run_for(double seconds) {
     deadline = seconds_now() + seconds;
     run_threads(THREADS, work);
     seed += THREADS;
+    settle();
     double megabytes = resident_megabytes();
     printf("%8ld calls, %5ld contexts, %4ld programs alive, %6.0f MB\n", calls, contexts,
            ledger.references[PROGRAMS], megabytes);
