@@ -1,7 +1,7 @@
 // The level-1 routines that treat each element by itself. A group takes DEPTH strips.
 
 // In the order of `ops::map::Operation`.
-enum { SCALE_Y, COPY, SCALED_COPY, AXPBY, SWAP, ROTATE, ROTATE_MODIFIED };
+enum { SCALE_Y, COPY, SCALED_COPY, AXPBY, SWAP, ROTATE, ROTATE_MODIFIED, OPERATIONS };
 
 // The matrix (h11, h12, h21, h22) of a modified rotation. Its flag implies some of the entries.
 INLINE real4 modified_rotation(global const real *parameters) {
@@ -66,15 +66,21 @@ KERNEL map(long operation, real4 scalars, global stored *x_data, Vector x, globa
         if (parameters[parameters_offset] == -2) return;
         scalars = modified_rotation(parameters + parameters_offset);
     }
-    for (int s = 0; s < DEPTH; s++) {
-        long first = ((long)GROUP * DEPTH + s) * STRIP;
-        if (first >= y.length) return;
-        global stored *xs = x_data + x.offset + first * x.stride, *ys = y_data + y.offset + first * y.stride;
-        int length = (int)min(y.length - first, (long)STRIP);
-        if (length == STRIP && x.stride == 1 && y.stride == 1 && suits_wide(xs) && suits_wide(ys)) {
-            map_strip((int)operation, scalars, xs, 1, ys, 1, length, true);
-        } else {
-            map_strip((int)operation, scalars, xs, x.stride, ys, y.stride, length, false);
+    long first = (long)GROUP * DEPTH * STRIP;
+    int length = (int)min(y.length - first, (long)DEPTH * STRIP), done = 0;
+    global stored *xs = x_data + x.offset + first * x.stride, *ys = y_data + y.offset + first * y.stride;
+
+    if (x.stride == 1 && y.stride == 1 && suits_wide(xs) && suits_wide(ys)) {
+        // On a CPU each operation gets a loop of its own, with no choices inside.
+        UNROLLED_FOR (int copy = 0; copy < (CPU_STYLE ? OPERATIONS : 1); copy++) {
+            int known = CPU_STYLE ? copy : (int)operation;
+            ROLLED_FOR (int s = 0; s < DEPTH && known == operation && done + STRIP <= length; s++) {
+                map_strip(known, scalars, xs + done, 1, ys + done, 1, STRIP, true);
+                done += STRIP;
+            }
         }
     }
+    ROLLED_FOR (int s = 0; s < DEPTH && done < length; s++, done += STRIP)
+        map_strip((int)operation, scalars, xs + done * x.stride, x.stride, ys + done * y.stride, y.stride,
+                  min(length - done, STRIP), false);
 }
