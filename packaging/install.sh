@@ -7,11 +7,12 @@
 # environment. A relocatable tree differs only in that clBLAS.pc finds the prefix from its own place.
 set -eu
 
-action=$1 destdir=$2 prefix=$(realpath -ms "$3")
-case $4 in
-/*) libdir=$(realpath -ms "$4") ;;
-*) libdir=$(realpath -ms "$prefix/$4") ;;
-esac
+# Unlike bash, zsh and dash leave the tilde in `make install PREFIX=~/.local`.
+from_home() { case $1 in \~ | \~/*) printf '%s\n' "$HOME${1#?}" ;; *) printf '%s\n' "$1" ;; esac; }
+
+action=$1 destdir=$(from_home "$2") prefix=$(realpath -ms "$(from_home "$3")") libdir=$(from_home "$4")
+case $libdir in /*) ;; *) libdir=$prefix/$libdir ;; esac
+libdir=$(realpath -ms "$libdir")
 major=${VERSION%%.*}
 libdir_to_prefix=$(realpath -ms --relative-to="$libdir" "$prefix")
 

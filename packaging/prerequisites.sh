@@ -81,8 +81,11 @@ else
     need pkg-config "pkg-config" command -v pkg-config
 fi
 if [ "$1" = ci ]; then
+    # Clang comes first, because libclc has to be of its version.
+    install_missing
+    libclc=libclc-$(clang -dumpversion | cut -d . -f 1)
     need git "Git" command -v git
-    need libclc-14 "libclc 14" dpkg -L libclc-14
+    need "$libclc" "libclc, OpenCL's functions for Clang" dpkg -L "$libclc"
     need python3-pip "pip, to fetch ptxas" python3 -m pip --version
 fi
 install_missing

@@ -22,7 +22,7 @@ if command -v dpkg-deb >/dev/null; then
         fail "the prefix of clBLAS.pc is not /usr"
 fi
 
-echo "== make install and uninstall, with DESTDIR, LIBDIR and a space in PREFIX"
+echo "== make install and uninstall, with DESTDIR, LIBDIR, and a space and a tilde in PREFIX"
 prefix="$scratch/a prefix"
 quietly make -C "$checkout" install DESTDIR="$scratch/staging" PREFIX="$prefix" LIBDIR="$prefix/lib/deep"
 [ ! -e "$prefix" ] || fail "make install wrote outside DESTDIR"
@@ -30,6 +30,6 @@ mv "$scratch/staging$prefix" "$prefix"
 check_pkg_config "$prefix/lib/deep"
 check_cmake "$prefix/lib/deep/cmake" "$prefix/lib/deep"
 touch "$prefix/include/other.h"
-quietly make -C "$checkout" uninstall PREFIX="$prefix" LIBDIR=lib/deep
+quietly env HOME="$scratch" make -C "$checkout" uninstall PREFIX="~/a prefix" LIBDIR=lib/deep
 left=$(find "$prefix" ! -type d)
 [ "$left" = "$prefix/include/other.h" ] || fail "make uninstall left: $left"
