@@ -1,4 +1,6 @@
 //! A drop-in replacement for clBLAS. `docs/architecture.md` follows a call through the modules.
+//!
+//! The stable interface is the C one, in `include/`. Modules are public only for the tool and the tests.
 
 // The crate's name gives the library its file name, `libclBLAS`.
 #![allow(non_snake_case)]
@@ -10,5 +12,5 @@ pub mod diag;
 pub mod error;
 pub mod kernel;
 pub mod model;
-pub mod ops;
+mod ops;
 pub mod runtime;

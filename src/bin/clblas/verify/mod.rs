@@ -49,7 +49,7 @@ pub struct Options {
     /// Threads, each with its own queue [default: one for each core]
     #[arg(short, long)]
     jobs: Option<NonZero<usize>>,
-    /// Test another library in place of this one: openblas, clblast or clblas=PATH
+    /// Test another library in place of this one: openblas, clblast, cublas or clblas=PATH
     #[arg(long, conflicts_with_all = ["engine", "style"])]
     peer: Option<Peer>,
     /// Print each call before it is made, to find one that crashes or hangs
