@@ -1,47 +1,41 @@
 // A += alpha x y^T, or alpha x y^H + conj(alpha) y x^H when `terms` is 2, on the stored elements.
-// A group holds a strip of x, and takes it through DEPTH tiles of columns. It is `height` work-items
-// high, a power of two, which is less than GROUP_ROWS when A has few rows.
+// A group holds a strip of x, and takes it through DEPTH tiles of columns.
 
-#define ROWS (height * ITEM_ROWS * LANES)
-#define TILE_COLUMNS (GROUP_SIZE / height * ITEM_COLUMNS)
-#define PLACE(r) (((r) * height + (ITEM & (height - 1))) * LANES)
+#define TILE_COLUMNS (GROUP_COLUMNS * ITEM_COLUMNS)
 
-INLINE void read_strip(wide *strip, global const stored *data, Vector v, long row, int height) {
-    int2 present = window(range(0, v.length), row, ROWS);
+INLINE void read_strip(wide *strip, global const stored *data, Vector v, long row) {
+    int2 present = window(range(0, v.length), row, STRIP);
     GPU_UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++)
         strip[r] = wide_conjugate_if(
-            v.conjugated, read_wide(data + v.offset + row * v.stride, v.stride, PLACE(r), present));
+            v.conjugated, read_wide(data + v.offset + row * v.stride, v.stride, STRIP_PLACE(r), present));
 }
 
 KERNEL rank_update(global stored *a_data, Matrix a, global const stored *x_data, Vector x,
-                   global const stored *y_data, Vector y, real4 scalars, long terms, long strips,
-                   long group_height) {
-    int height = CPU_STYLE ? 1 : (int)group_height;
+                   global const stored *y_data, Vector y, real4 scalars, long terms, long strips) {
     uint group = balanced(GROUP, (uint)get_num_groups(0));
-    long row = (long)(group % (uint)strips) * ROWS,
+    long row = (long)(group % (uint)strips) * STRIP,
          first = (long)(group / (uint)strips) * DEPTH * TILE_COLUMNS;
     Range across =
-        overlap(range(first, first + DEPTH * TILE_COLUMNS), stored_columns(a, range(row, row + ROWS)));
+        overlap(range(first, first + DEPTH * TILE_COLUMNS), stored_columns(a, range(row, row + STRIP)));
     if (is_empty(across)) return;
 
     wide xs[ITEM_ROWS], ys[ITEM_ROWS];
-    read_strip(xs, x_data, x, row, height);
-    if (terms == 2) read_strip(ys, y_data, y, row, height);
+    read_strip(xs, x_data, x, row);
+    if (terms == 2) read_strip(ys, y_data, y, row);
 
-    for (long column = across.from + ITEM / height * ITEM_COLUMNS; column < across.to;
-         column += TILE_COLUMNS) {
+    for (long column = across.from + ITEM_COLUMN * ITEM_COLUMNS; column < across.to; column += TILE_COLUMNS) {
         wide tile[ITEM_COLUMNS][ITEM_ROWS];
         int2 present[ITEM_COLUMNS];
         value x_factors[ITEM_COLUMNS], y_factors[ITEM_COLUMNS];
         // A GPU issues every load before the first store. A CPU has no use for that.
         UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++) {
             long j = min(column + c, across.to - 1);
-            present[c] = j == column + c ? window(stored_rows(a, range(j, j + 1)), row, ROWS) : (int2)0;
+            present[c] = j == column + c ? window(stored_rows(a, range(j, j + 1)), row, STRIP) : (int2)0;
             x_factors[c] = scaled(ALPHA(scalars), conjugate_if(terms == 2, vector_element(y_data, y, j)));
             y_factors[c] =
                 terms == 2 ? conjugate_if(true, scaled(ALPHA(scalars), vector_element(x_data, x, j))) : ZERO;
             GPU_UNROLLED_FOR (int r = 0; !CPU_STYLE && r < ITEM_ROWS; r++)
-                tile[c][r] = read_wide(a_data + column_start(a, j) + row, 1, PLACE(r), present[c]);
+                tile[c][r] = read_wide(a_data + column_start(a, j) + row, 1, STRIP_PLACE(r), present[c]);
         }
         UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++) {
             global stored *start = a_data + column_start(a, column + c) + row;
@@ -49,10 +43,11 @@ KERNEL rank_update(global stored *a_data, Matrix a, global const stored *x_data,
             int from = CPU_STYLE ? present[c].x / LANES : 0,
                 to = CPU_STYLE ? (present[c].y + LANES - 1) / LANES : ITEM_ROWS;
             GPU_UNROLLED_FOR (int r = from; r < to; r++) {
-                wide sum = CPU_STYLE ? read_wide(start, 1, PLACE(r), present[c]) : tile[c][r];
+                wide sum = CPU_STYLE ? read_wide(start, 1, STRIP_PLACE(r), present[c]) : tile[c][r];
                 sum = wide_add_product(sum, x_factors[c], xs[r]);
                 if (terms == 2) sum = wide_add_product(sum, y_factors[c], ys[r]);
-                write_wide(start, 1, PLACE(r), present[c], with_real_lane(sum, diagonal - PLACE(r)));
+                write_wide(start, 1, STRIP_PLACE(r), present[c],
+                           with_real_lane(sum, diagonal - STRIP_PLACE(r)));
             }
         }
     }

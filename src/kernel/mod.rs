@@ -48,6 +48,8 @@ kernels! {
     MatvecSymmetric = "matvec_symmetric",
     MatvecThin = "matvec_thin",
     RankUpdate = "rank_update",
+    /// For an A of few rows.
+    RankUpdateShort = "rank_update_short",
     Trsv = "trsv",
     Trsm = "trsm",
     CopyMatrix = "copy_matrix",
@@ -100,7 +102,7 @@ impl Kernel {
     pub fn is_used(self, style: Style, precision: Precision, device: &DeviceInfo) -> bool {
         use Kernel::*;
         let in_style = match self {
-            DirectSmall | DirectMedium | DirectLarge | DirectTall => style == Style::Gpu,
+            RankUpdateShort | DirectSmall | DirectMedium | DirectLarge | DirectTall => style == Style::Gpu,
             _ => self.style_in(style) == style,
         };
         let in_precision = match self {

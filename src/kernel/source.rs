@@ -115,7 +115,9 @@ fn other_files(kernel: Kernel, style: Style) -> (&'static CStr, Vec<&'static str
         Kernel::Givens => (c"givens", vec![files!("level1/givens")]),
         Kernel::Combine => (c"combine", vec![output, files!("common/sharers", "common/combine")]),
         Kernel::MatvecThin => (c"matvec_thin", vec![output, files!("common/sharers", "level2/matvec_thin")]),
-        Kernel::RankUpdate => (c"rank_update", vec![wide, files!("level2/rank_update")]),
+        Kernel::RankUpdate | Kernel::RankUpdateShort => {
+            (c"rank_update", vec![wide, files!("level2/rank_update")])
+        }
         Kernel::Trsv => {
             (c"trsv", vec![wide, divide, by_style(files!("level2/trsv_cpu"), files!("level2/trsv_gpu"))])
         }

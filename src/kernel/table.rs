@@ -25,7 +25,7 @@ fn gpu(kernel: Kernel, precision: Precision) -> [usize; 6] {
     };
     let by_real = |single, double| if precision.is_double() { double } else { single };
     match kernel {
-        Map => [256, 1, 1, 1, 1, sixteen_bytes],
+        Map => [128, 1, 2, 1, 1, sixteen_bytes],
         Dot | Sum | Norm | Largest => [256, 1, 4, 1, 1, sixteen_bytes],
         Givens => [1, 1, 1, 1, 1, element],
         Combine => [256, 1, 1, 1, 1, element],
@@ -34,6 +34,7 @@ fn gpu(kernel: Kernel, precision: Precision) -> [usize; 6] {
         MatvecSymmetric => [32, 8, by_size(2, 2, 1), by_size(16, 8, 8), 1, element],
         MatvecThin => [256, 1, 1, 1, 8, element],
         RankUpdate => [128, 2, 2, by_size(2, 1, 1), by_size(2, 4, 4), sixteen_bytes],
+        RankUpdateShort => [16, 16, 2, by_size(2, 1, 1), 2, sixteen_bytes],
         Trsv => [by_size(64, 32, 32), by_size(4, 8, 8), 1, 1, by_size(8, 8, 4), element],
         Trsm => [16, 16, by_size(2, 2, 1), 2, 128, element],
         CopyMatrix => [32, 8, by_size(2, 1, 1), 1, 1, element],
@@ -69,7 +70,7 @@ fn cpu(kernel: Kernel, precision: Precision, device: &DeviceInfo) -> [usize; 6] 
         Combine | MatvecThin => [1, 1, 4096, 1, 1, element],
         Matvec => [1, 1, vectors_in(16 << 10), 8, 1, width],
         MatvecTransposed | MatvecSymmetric => [1, 1, vectors_in(16 << 10), 8 / element, 16 * element, width],
-        RankUpdate => [1, 1, vectors_in(16 << 10), 1, 64, width],
+        RankUpdate | RankUpdateShort => [1, 1, vectors_in(16 << 10), 1, 64, width],
         Trsv => [1, 1, 1, 1, 512, width],
         Trsm => [1, 1, 8 / element, vectors / 2, 128 / element, width],
         CopyMatrix => [1, 1, vectors_in(1024), 1, 128, width],

@@ -8,6 +8,9 @@ use crate::kernel::Kernel;
 use crate::model::{Matrix, Mirror, Scalar, Style, Vector};
 use crate::runtime::{Call, Compiled, Workspace};
 
+/// Less than a GPU's tile is wide.
+const FEW_TERMS: usize = 24;
+
 /// `y = alpha * a * x + beta * y`.
 pub fn matvec(call: &mut Call, alpha: Scalar, a: Matrix, x: Vector, beta: Scalar, y: Vector) -> Result<()> {
     let output = Matrix::from_row(y);
@@ -41,7 +44,8 @@ fn is_thin(call: &Call, a: &Matrix) -> bool {
     const SMALL_SIDE: usize = 1100;
     match call.style() {
         Style::Gpu => {
-            terms(a) <= 24 || (terms(a) <= SMALL_SIDE && a.rows() * terms(a) <= SMALL_SIDE * SMALL_SIDE)
+            terms(a) <= FEW_TERMS
+                || (terms(a) <= SMALL_SIDE && a.rows() * terms(a) <= SMALL_SIDE * SMALL_SIDE)
         }
         Style::Cpu => terms(a) <= 8 && (a.transposed || terms(a) < a.columns()),
     }
@@ -49,7 +53,8 @@ fn is_thin(call: &Call, a: &Matrix) -> bool {
 
 fn thin(call: &mut Call, scalars: [Scalar; 2], a: Matrix, x: Vector, output: Matrix) -> Result<()> {
     let program = call.program(Kernel::MatvecThin)?;
-    let sharers = sharers(program, terms(&a));
+    // Sharing a few terms gains nothing, unless it makes neighbours read neighbours.
+    let sharers = if terms(&a) <= FEW_TERMS && !a.transposed { 1 } else { sharers(program, terms(&a)) };
     let groups = a.rows().div_ceil(program.group_size / sharers * program.shape.item_rows);
     call.launch(program, groups, &[&a, &x, &output, &scalars, &sharers])
 }

@@ -3,21 +3,19 @@
 use super::strip;
 use crate::error::Result;
 use crate::kernel::Kernel;
-use crate::model::{Matrix, Scalar, Vector};
+use crate::model::{Matrix, Scalar, Style, Vector};
 use crate::runtime::Call;
 
 fn update(call: &mut Call, terms: usize, alpha: Scalar, x: Vector, y: Vector, a: Matrix) -> Result<()> {
     if alpha == Scalar::ZERO {
         return Ok(());
     }
-    let program = call.program(Kernel::RankUpdate)?;
-    let shape = program.shape;
-    let rows_per_item = strip(call, program) / shape.group_rows;
-    let height = a.stored_rows.div_ceil(rows_per_item).next_power_of_two().min(shape.group_rows);
-    let strips = a.stored_rows.div_ceil(height * rows_per_item);
-    let groups =
-        strips * a.stored_columns.div_ceil(program.group_size / height * shape.item_columns * shape.depth);
-    call.launch(program, groups, &[&a, &x, &y, &[alpha, Scalar::ZERO], &terms, &strips, &height])
+    let usual_strip = call.expected_shape(Kernel::RankUpdate).tile_rows() / call.precision().parts();
+    let is_short = call.style() == Style::Gpu && a.stored_rows <= usual_strip / 2;
+    let program = call.program(if is_short { Kernel::RankUpdateShort } else { Kernel::RankUpdate })?;
+    let strips = a.stored_rows.div_ceil(strip(call, program));
+    let groups = strips * a.stored_columns.div_ceil(program.shape.tile_columns() * program.shape.depth);
+    call.launch(program, groups, &[&a, &x, &y, &[alpha, Scalar::ZERO], &terms, &strips])
 }
 
 /// `a += alpha * x * y^T`.

@@ -25,6 +25,7 @@ fn loads(kernel: Kernel, style: Style) -> &'static [Load] {
         (Kernel::MatvecTransposed, _) => &[(Gemv, true, SQUARE), (Gemv, true, &[2000, 2000])],
         (Kernel::MatvecSymmetric, _) => &[(Symv, false, &[8192]), (Symv, false, &[2000])],
         (Kernel::RankUpdate, _) => &[(Ger, false, SQUARE), (Syr2, false, &[4000])],
+        (Kernel::RankUpdateShort, _) => &[(Ger, false, &[100, 1 << 17]), (Ger, false, &[16, 1 << 18])],
         (Kernel::Trsv, _) => &[(Trsv, false, &[8192]), (Trsv, true, &[2000])],
         (Kernel::Trsm, _) => &[(Trsm, false, &[4096, 4096]), (Trsm, true, &[500, 1000])],
         (Kernel::CopyMatrix, _) => &[(Omatcopy, true, SQUARE), (Omatcopy, false, &[4000, 4000])],
@@ -74,7 +75,7 @@ pub fn tests(variant: Variant, style: Style) -> Vec<Call> {
     families.extend(match variant.kernel {
         Kernel::Map => &[Swap, Scal, Copy, Axpby, Rot, Rotm][..],
         Kernel::Matvec | Kernel::MatvecTransposed => &[Trmv],
-        Kernel::RankUpdate => &[Syr],
+        Kernel::RankUpdate | Kernel::RankUpdateShort => &[Syr],
         kernel if kernel.engine().is_some() => &[Syrk, Trmm],
         _ => &[],
     });
