@@ -26,6 +26,8 @@ pub struct Contest<'a> {
     pub ours: Library,
     pub peers: Vec<(Peer, Library)>,
     pub budget: Duration,
+    /// The budget is spent in this many turns.
+    pub rounds: u32,
 }
 
 impl Yardstick {
@@ -39,7 +41,44 @@ impl Yardstick {
     }
 }
 
+/// A library, and the peer that it is if it is not this one.
+type Entrant<'a> = (Option<&'a Peer>, &'a Library);
+
 impl Contest<'_> {
+    /// The median of each entrant's rounds. In turns, all meet the same changes in the machine's speed.
+    fn time_in_turns(&self, row: &Row, entrants: &[Entrant]) -> Vec<Result<f64>> {
+        let (call, inputs) = (&row.call, Inputs::plain(&row.call));
+        let budget = self.budget / self.rounds;
+        let time = |&(peer, library): &Entrant| match peer {
+            _ if row.measure == Measure::FirstCall => time_in_new_process(call, peer, self.device),
+            None => call.conditions.during(|| time_call(library, call, &inputs, budget)),
+            Some(peer) => {
+                let seconds = time_call(library, call, &inputs, budget);
+                if peer.name == OPENBLAS {
+                    std::thread::sleep(OPENBLAS_SPIN);
+                }
+                seconds
+            }
+        };
+        let mut results: Vec<_> = entrants.iter().map(|entrant| Ok(vec![time(entrant)?])).collect();
+        for _ in 1..self.rounds {
+            for (entrant, result) in entrants.iter().zip(&mut results) {
+                // One round is enough of a call that takes longer than a round should.
+                if let Ok(rounds) = result
+                    && (row.measure == Measure::FirstCall || rounds[0] < budget.as_secs_f64())
+                    && let Err(error) = time(entrant).map(|seconds| rounds.push(seconds))
+                {
+                    *result = Err(error);
+                }
+            }
+        }
+        let median = |mut rounds: Vec<f64>| {
+            rounds.sort_by(f64::total_cmp);
+            rounds[rounds.len() / 2]
+        };
+        results.into_iter().map(|result| result.map(median)).collect()
+    }
+
     /// A failure is part of the record, and ends nothing.
     pub fn hold(&self, row: &Row) -> Record {
         let call = &row.call;
@@ -67,27 +106,16 @@ impl Contest<'_> {
         let peers = self.peers.iter().filter(|(peer, library)| {
             library.offers(call) && !self.refusals.borrow().contains(&(peer.name, call.function.symbol))
         });
-        if row.measure == Measure::FirstCall {
-            note(self.ours.name, time_in_new_process(call, None, self.device));
-            for (peer, _) in peers.filter(|(_, library)| library.uses_opencl()) {
-                note(peer.name, time_in_new_process(call, Some(peer), self.device));
-            }
-        } else {
-            let inputs = Inputs::plain(call);
-            note(
-                self.ours.name,
-                call.conditions.during(|| time_call(&self.ours, call, &inputs, self.budget)),
-            );
-            for (peer, library) in peers {
-                match time_call(library, call, &inputs, self.budget) {
-                    Err(error) if error.is::<Refusal>() => {
-                        _ = self.refusals.borrow_mut().insert((peer.name, call.function.symbol))
-                    }
-                    outcome => note(peer.name, outcome),
+        let peers = peers.filter(|(_, library)| row.measure != Measure::FirstCall || library.uses_opencl());
+        let entrants: Vec<Entrant> = std::iter::once((None, &self.ours))
+            .chain(peers.map(|(peer, library)| (Some(peer), library)))
+            .collect();
+        for (&(peer, library), outcome) in entrants.iter().zip(self.time_in_turns(row, &entrants)) {
+            match (peer, outcome) {
+                (Some(peer), Err(error)) if error.is::<Refusal>() => {
+                    _ = self.refusals.borrow_mut().insert((peer.name, call.function.symbol))
                 }
-                if peer.name == OPENBLAS {
-                    std::thread::sleep(OPENBLAS_SPIN);
-                }
+                (_, outcome) => note(peer.map_or(library.name, |peer| peer.name), outcome),
             }
         }
         for &(yardstick, _) in &row.targets {

@@ -95,6 +95,8 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
         refusals: Default::default(),
         ours: Library::ours(&device)?,
         peers: peers.into_iter().filter_map(load).collect(),
+        // A CPU shares its cores and memory with whatever else runs. A GPU must run long enough to heat up.
+        rounds: if device.info.is_gpu || options.sweep { 1 } else { 5 },
         budget: options.time.unwrap_or(if options.sweep { usual_budget / 10 } else { usual_budget }),
     };
 
