@@ -52,7 +52,7 @@ pub struct Options {
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
     /// Print the seconds that each call takes the first time, in the peer if there is one
-    #[arg(long, hide = true)]
+    #[arg(long)]
     once: bool,
 }
 
