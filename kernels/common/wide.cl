@@ -1,6 +1,7 @@
 // A `wide` is a vector of WIDTH reals, which hold LANES neighbouring elements.
 
 #define LANES (WIDTH / PARTS)
+#define WIDE_BYTES (WIDTH * (DOUBLE ? 8 : 4))
 
 #if WIDTH == 1
 typedef real wide;
@@ -101,69 +102,6 @@ INLINE value total(Dot dot, bool conjugate_left) {
 #else
     return sum_of_lanes(dot.straight);
 #endif
-}
-
-// A CPU moves a vector at any address. A GPU's wide access must be aligned to its size.
-INLINE bool suits_wide(global const stored *address) {
-    if (CPU_STYLE) return true;
-    return LANES == 1 || (size_t)address % (LANES * (HALF ? 2 : sizeof(value))) == 0;
-}
-
-#if CPU_STYLE
-// Packed, so that it moves whole from any address.
-typedef struct __attribute__((packed)) {
-    wide whole;
-} WideInMemory;
-#else
-typedef struct {
-    wide whole;
-} WideInMemory;
-#endif
-
-#if LANES == 1
-INLINE wide load_wide(global const stored *from) { return load(from); }
-INLINE void store_wide(global stored *to, wide v) { store(to, v); }
-#elif HALF && CPU_STYLE
-INLINE wide load_wide(global const stored *from) { return PASTE(vload_half, WIDTH)(0, from); }
-INLINE void store_wide(global stored *to, wide v) { PASTE(vstore_half, WIDTH)(v, 0, to); }
-#elif HALF
-INLINE wide load_wide(global const stored *from) { return PASTE(vloada_half, WIDTH)(0, from); }
-INLINE void store_wide(global stored *to, wide v) { PASTE(vstorea_half, WIDTH)(v, 0, to); }
-#else
-INLINE wide load_wide(global const stored *from) { return ((global const WideInMemory *)from)->whole; }
-INLINE void store_wide(global stored *to, wide v) { ((global WideInMemory *)to)->whole = v; }
-#endif
-
-// Elements `first` and onwards, one at a time. Those outside `present` are zero, and not touched.
-INLINE wide gather(global const stored *start, long stride, int first, int2 present) {
-    Lanes lanes = {WIDE_ZERO};
-    RARE_FOR (int l = 0; l < LANES; l++)
-        if (present.x <= first + l && first + l < present.y)
-            lanes.lane[l] = load(start + (first + l) * stride);
-    return lanes.whole;
-}
-
-INLINE void scatter(global stored *start, long stride, int first, int2 present, wide v) {
-    Lanes lanes = {v};
-    RARE_FOR (int l = 0; l < LANES; l++)
-        if (present.x <= first + l && first + l < present.y)
-            store(start + (first + l) * stride, lanes.lane[l]);
-}
-
-INLINE bool is_whole(global const stored *start, long stride, int first, int2 present) {
-    return LANES > 1 && stride == 1 && present.x <= first && first + LANES <= present.y &&
-           suits_wide(start + first);
-}
-
-// The same, in one access where that can be done.
-INLINE wide read_wide(global const stored *start, long stride, int first, int2 present) {
-    return is_whole(start, stride, first, present) ? load_wide(start + first)
-                                                   : gather(start, stride, first, present);
-}
-
-INLINE void write_wide(global stored *start, long stride, int first, int2 present, wide v) {
-    if (is_whole(start, stride, first, present)) store_wide(start + first, v);
-    else scatter(start, stride, first, present, v);
 }
 
 // A strip is the run of elements that a group's rows of work-items hold at one time.

@@ -18,11 +18,13 @@ KERNEL copy_matrix(global const stored *from_data, Matrix from, global stored *t
     int whole_rows = rows / LANES * LANES,
         whole_columns = has(from, TRANSPOSED) ? columns / LANES * LANES : columns;
     if (has(from, TRANSPOSED)) {
-        for (int j = 0; j < whole_columns; j += LANES) {
-            for (int i = 0; i < whole_rows; i += LANES) {
+        for (int i = 0; i < whole_rows; i += LANES) {
+            for (int j = 0; j < whole_columns; j += LANES) {
                 Lanes square[LANES];
-                UNROLLED_FOR (int l = 0; l < LANES; l++)
+                UNROLLED_FOR (int l = 0; l < LANES; l++) {
+                    PREFETCH(from_data + (i + l + LANES) * from.step + j);
                     square[l].whole = load_wide(from_data + (i + l) * from.step + j);
+                }
                 transpose(square);
                 UNROLLED_FOR (int l = 0; l < LANES; l++)
                     store_wide(to_data + i + (j + l) * to.step,

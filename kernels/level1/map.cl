@@ -45,18 +45,27 @@ INLINE void write_place(global stored *start, long stride, int r, int length, bo
     else scatter(start + LANE_START(r) * stride, GROUP_ROWS * stride, 0, LANES_PRESENT(r, length), v);
 }
 
+// A GPU issues every load of a strip before the first store. A CPU would keep them on its stack.
+#define HELD (CPU_STYLE ? 1 : ITEM_ROWS)
+
 INLINE void map_strip(int operation, real4 scalars, global stored *x, long x_stride, global stored *y,
                       long y_stride, int length, bool whole) {
     bool reads_x = operation != SCALE_Y, reads_y = operation != COPY && operation != SCALED_COPY;
-    wide xs[ITEM_ROWS], ys[ITEM_ROWS];
-    GPU_UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) {
-        xs[r] = reads_x ? read_place(x, x_stride, r, length, whole) : WIDE_ZERO;
-        ys[r] = reads_y ? read_place(y, y_stride, r, length, whole) : WIDE_ZERO;
-    }
-    GPU_UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) {
-        apply(operation, scalars, xs + r, ys + r);
-        write_place(y, y_stride, r, length, whole, ys[r]);
-        if (operation >= SWAP) write_place(x, x_stride, r, length, whole, xs[r]);
+    for (int first = 0; first < ITEM_ROWS; first += HELD) {
+        if (CPU_STYLE && whole) {
+            if (reads_x) PREFETCH(x + STRIP_PLACE(first) + FETCH_AHEAD);
+            PREFETCH(y + STRIP_PLACE(first) + FETCH_AHEAD);
+        }
+        wide xs[HELD], ys[HELD];
+        UNROLLED_FOR (int r = 0; r < HELD; r++) {
+            xs[r] = reads_x ? read_place(x, x_stride, first + r, length, whole) : WIDE_ZERO;
+            ys[r] = reads_y ? read_place(y, y_stride, first + r, length, whole) : WIDE_ZERO;
+        }
+        UNROLLED_FOR (int r = 0; r < HELD; r++) {
+            apply(operation, scalars, xs + r, ys + r);
+            write_place(y, y_stride, first + r, length, whole, ys[r]);
+            if (operation >= SWAP) write_place(x, x_stride, first + r, length, whole, xs[r]);
+        }
     }
 }
 

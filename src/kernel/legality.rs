@@ -39,7 +39,7 @@ impl Kernel {
             (CopyMatrix, Style::Gpu) => [SIDE, SIDE, FEW, FIXED, FIXED, FIXED],
             (CopyMatrix, Style::Cpu) => [FIXED, FIXED, SIDE, FIXED, SIDE, FEW],
             (Kronecker, Style::Gpu) => [LINE, FIXED, FEW, FIXED, SIDE, FIXED],
-            (Kronecker, Style::Cpu) => [FIXED, FIXED, LINE, FIXED, SIDE, FIXED],
+            (Kronecker, Style::Cpu) => [FIXED, FIXED, LINE, FIXED, SIDE, FEW],
             (_, Style::Gpu) => [SIDE, SIDE, FEW, FEW, &[8, 16, 32, 64], &[1, 2, 4]],
             (_, Style::Cpu) => [BLOCK, BLOCK, &[1, 2, 3, 4, 5, 6], &[2, 4, 5, 6, 8, 12, 14], DEPTH, FEW],
         }

@@ -15,6 +15,8 @@ macro_rules! files {
     };
 }
 
+const WIDE: &str = files!("common/wide", "common/mask", "common/wide_access");
+
 /// Which of a kernel's programs is meant. Only a packed engine has both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
@@ -103,11 +105,11 @@ fn language_options(device: &DeviceInfo, precision: Precision) -> String {
 }
 
 fn other_files(kernel: Kernel, style: Style) -> (&'static CStr, Vec<&'static str>) {
-    let (wide, output, divide) = (files!("common/wide"), files!("common/output"), files!("common/divide"));
-    let reduce = |how| (c"reduce", vec![wide, how, files!("level1/reduce")]);
+    let (output, divide) = (files!("common/output"), files!("common/divide"));
+    let reduce = |how| (c"reduce", vec![WIDE, how, files!("level1/reduce")]);
     let by_style = |cpu, gpu| if style == Style::Cpu { cpu } else { gpu };
     match kernel {
-        Kernel::Map => (c"map", vec![wide, files!("level1/map")]),
+        Kernel::Map => (c"map", vec![WIDE, files!("level1/map")]),
         Kernel::Dot => reduce(files!("level1/dot")),
         Kernel::Sum => reduce(files!("level1/sum")),
         Kernel::Norm => reduce(files!("level1/norm")),
@@ -115,16 +117,17 @@ fn other_files(kernel: Kernel, style: Style) -> (&'static CStr, Vec<&'static str
         Kernel::Givens => (c"givens", vec![files!("level1/givens")]),
         Kernel::Combine => (c"combine", vec![output, files!("common/sharers", "common/combine")]),
         Kernel::MatvecThin => (c"matvec_thin", vec![output, files!("common/sharers", "level2/matvec_thin")]),
-        Kernel::RankUpdate | Kernel::RankUpdateShort => {
-            (c"rank_update", vec![wide, files!("level2/rank_update")])
-        }
+        Kernel::RankUpdate | Kernel::RankUpdateShort => (
+            c"rank_update",
+            vec![WIDE, by_style(files!("level2/rank_update_cpu"), files!("level2/rank_update_gpu"))],
+        ),
         Kernel::Trsv => {
-            (c"trsv", vec![wide, divide, by_style(files!("level2/trsv_cpu"), files!("level2/trsv_gpu"))])
+            (c"trsv", vec![WIDE, divide, by_style(files!("level2/trsv_cpu"), files!("level2/trsv_gpu"))])
         }
         Kernel::Trsm => (
             c"trsm",
             vec![
-                wide,
+                WIDE,
                 divide,
                 by_style(files!("common/transpose", "level3/trsm_cpu"), files!("level3/trsm_gpu")),
             ],
@@ -132,17 +135,20 @@ fn other_files(kernel: Kernel, style: Style) -> (&'static CStr, Vec<&'static str
         Kernel::CopyMatrix => (
             c"copy_matrix",
             vec![
-                wide,
+                WIDE,
                 by_style(
                     files!("common/transpose", "extensions/copy_matrix_cpu"),
                     files!("extensions/copy_matrix_gpu"),
                 ),
             ],
         ),
-        Kernel::Kronecker => (c"kronecker", vec![files!("extensions/kronecker")]),
+        Kernel::Kronecker => (
+            c"kronecker",
+            vec![WIDE, by_style(files!("extensions/kronecker_cpu"), files!("extensions/kronecker_gpu"))],
+        ),
         _ => {
             let walk = by_style(files!("level2/matvec_cpu"), files!("level2/matvec_gpu"));
-            (c"matvec", vec![wide, output, files!("level2/matvec"), walk])
+            (c"matvec", vec![WIDE, output, files!("level2/matvec"), walk])
         }
     }
 }
@@ -154,7 +160,7 @@ fn gemm_files(
     style: Style,
 ) -> (&'static CStr, Vec<&'static str>) {
     let (layout, multiply) = match (engine, style, precision) {
-        (_, Style::Cpu, _) => (files!("gemm/cpu/panels"), files!("gemm/cpu/multiply")),
+        (_, Style::Cpu, _) => (files!("common/transpose", "gemm/cpu/panels"), files!("gemm/cpu/multiply")),
         (Engine::Tensor, _, Precision::Half) => (
             files!("gemm/hopper/half_layout"),
             files!("gemm/gpu/blocks", "gemm/hopper/ring", "gemm/hopper/wgmma", "gemm/hopper/half"),
@@ -175,11 +181,16 @@ fn gemm_files(
             files!("gemm/gpu/blocks", "gemm/gpu/from_panels", "gemm/gpu/multiply"),
         ),
     };
-    let shared = files!("common/wide", "common/output", "gemm/job");
+    let shared = files!("common/output", "gemm/job");
     match (stage, style) {
-        (Stage::Main, _) => (c"multiply", vec![shared, layout, files!("gemm/put_sums"), multiply]),
-        (Stage::Pack, Style::Cpu) => (c"pack", vec![shared, layout, files!("gemm/cpu/pack")]),
-        (Stage::Pack, Style::Gpu) => (c"pack", vec![shared, layout, files!("gemm/gpu/pack")]),
+        (Stage::Main, Style::Cpu) => {
+            (c"multiply", vec![WIDE, shared, layout, files!("gemm/cpu/put_sums"), multiply])
+        }
+        (Stage::Main, Style::Gpu) => {
+            (c"multiply", vec![WIDE, shared, layout, files!("gemm/gpu/put_sums"), multiply])
+        }
+        (Stage::Pack, Style::Cpu) => (c"pack", vec![WIDE, shared, layout, files!("gemm/cpu/pack")]),
+        (Stage::Pack, Style::Gpu) => (c"pack", vec![WIDE, shared, layout, files!("gemm/gpu/pack")]),
     }
 }
 

@@ -75,7 +75,7 @@ fn cpu(kernel: Kernel, precision: Precision, device: &DeviceInfo) -> [usize; 6] 
         Trsv => [1, 1, 1, 1, 512, width],
         Trsm => [1, 1, 8 / element, vectors / 2, 128 / element, width],
         CopyMatrix => [1, 1, vectors_in(1024), 1, 128, width],
-        Kronecker => [1, 1, 512, 1, 64, element],
+        Kronecker => [1, 1, vectors_in(16 << 10), 1, 16, width],
         DirectWide => [4, 16, 1, 12, 128, width],
         Vector => [block_rows, 64, vectors, 6, depth, width],
         _ => [block_rows, 32, vectors, 6, 128, width],

@@ -38,7 +38,7 @@ pub fn kronecker(call: &mut Call, alpha: Scalar, a: Matrix, b: Matrix, c: Matrix
     let as_column = |row: Matrix| Matrix::dense(row.buffer, row.offset as usize, row.stored_columns, 1, 1);
     let [a, b, c] = if are_rows { [a, b, c].map(as_column) } else { [a, b, c] };
     let program = call.program(Kernel::Kronecker)?;
-    let strips = c.stored_rows.div_ceil(program.group_size * program.shape.item_rows);
+    let strips = c.stored_rows.div_ceil(strip(call, program));
     call.launch(
         program,
         strips * c.stored_columns.div_ceil(program.shape.depth),

@@ -58,6 +58,7 @@ fn verify_with_shapes_of(other: &DeviceInfo, precision: Precision, routines: &[&
         Kernel::Dot,
         Kernel::Matvec,
         Kernel::MatvecTransposed,
+        Kernel::RankUpdate,
         Kernel::Trsm,
         Kernel::Direct,
         Kernel::Vector,
@@ -82,11 +83,13 @@ fn verify_with_shapes_of(other: &DeviceInfo, precision: Precision, routines: &[&
 fn the_shapes_for_avx2_give_right_results() {
     let avx2 = device(false, 32, false, 1024, 32 << 10);
     verify_with_shapes_of(&avx2, Precision::ComplexSingle, &["cgemm", "cgemv", "ctrsm", "caxpy", "cdotc"]);
+    verify_with_shapes_of(&avx2, Precision::Single, &["sgemm"]);
+    verify_with_shapes_of(&avx2, Precision::Double, &["dgbmv", "dsyr2"]);
 }
 
 #[test]
 fn the_shapes_for_neon_give_right_results() {
     let neon = device(false, 16, true, 1024, 32 << 10);
     verify_with_shapes_of(&neon, Precision::ComplexSingle, &["cgemm"]);
-    verify_with_shapes_of(&neon, Precision::Double, &["dgemm", "dgemv", "dtrsm", "daxpy", "ddot"]);
+    verify_with_shapes_of(&neon, Precision::Double, &["dgemm", "dgemv", "dger", "dtrsm", "daxpy", "ddot"]);
 }

@@ -4,11 +4,9 @@
 // register tiles. A panel of B stays in the first cache while those of A stream from the second.
 // Sums wait in private memory until the last step, so C is touched once.
 
-typedef wide Sums[ITEM_COLUMNS][ITEM_ROWS];
-
-// `next_b` is fetched into the cache on the way.
-INLINE void multiply_panels(Sums kept, bool adds, PANEL_SPACE const wide *a, PANEL_SPACE const real *b,
-                            int depth, PANEL_SPACE const real *next_b) {
+// Takes the first `vectors` of each column, a constant. `next_b` is fetched into the cache on the way.
+INLINE void multiply_panels(Sums kept, bool adds, int vectors, PANEL_SPACE const wide *a,
+                            PANEL_SPACE const real *b, int depth, PANEL_SPACE const real *next_b) {
     Sums sums;
     UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++)
         UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) sums[c][r] = WIDE_ZERO;
@@ -16,7 +14,7 @@ INLINE void multiply_panels(Sums kept, bool adds, PANEL_SPACE const wide *a, PAN
         if (PACKED) PREFETCH(next_b + k * B_LINES);
         UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++)
             UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++)
-                sums[c][r] = MULTIPLY_ADD(a[r], (wide)b[c], sums[c][r]);
+                if (r < vectors) sums[c][r] = MULTIPLY_ADD(a[r], (wide)b[c], sums[c][r]);
     }
     UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++)
         UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) kept[c][r] = adds ? kept[c][r] + sums[c][r] : sums[c][r];
@@ -62,19 +60,24 @@ OUT_OF_LINE void multiply_tile(Job job, global const void *a_data, Matrix a, glo
 #endif
         for (int j = 0; job.columns.from + j * B_LINES < job.columns.to; j++) {
             Range columns = range(job.columns.from + j * B_LINES, job.columns.from + (j + 1) * B_LINES);
-            for (int i = 0; job.rows.from + i * ROW_OFFSET(ITEM_ROWS) < job.rows.to; i++) {
-                Range rows = range(job.rows.from + i * ROW_OFFSET(ITEM_ROWS),
-                                   job.rows.from + (i + 1) * ROW_OFFSET(ITEM_ROWS));
+            for (int i = 0; job.rows.from + i * TILE_HEIGHT < job.rows.to; i++) {
+                Range rows = range(job.rows.from + i * TILE_HEIGHT, job.rows.from + (i + 1) * TILE_HEIGHT);
                 if (!is_wanted(job, rows, columns)) continue;
                 Range terms = overlap(step, overlap(nonzero_columns(a, rows), nonzero_columns(b, columns)));
                 long skipped = (terms.from - origin) * PARTS;
                 PANEL_SPACE const real *b_panel = b_panels + (j * pitch + skipped) * B_LINES;
 
                 if (step.to == job.depth.to) prefetch_output(job.out, rows.from, columns.from);
-                multiply_panels(sums[j][i], step.from > job.depth.from,
-                                (PANEL_SPACE const wide *)(a_panels + (i * pitch + skipped) * A_LINES),
-                                b_panel, (int)max(terms.to - terms.from, 0L) * PARTS,
-                                b_panel + pitch * B_LINES);
+                PANEL_SPACE const wide *a_panel =
+                    (PANEL_SPACE const wide *)(a_panels + (i * pitch + skipped) * A_LINES);
+                int depth = (int)max(terms.to - terms.from, 0L) * PARTS;
+                bool adds = step.from > job.depth.from;
+                // The few rows left over at the foot of C do not pay for a whole tile.
+                if (ITEM_ROWS > 1 && job.rows.to - rows.from <= LANES)
+                    multiply_panels(sums[j][i], adds, 1, a_panel, b_panel, depth, b_panel + pitch * B_LINES);
+                else
+                    multiply_panels(sums[j][i], adds, ITEM_ROWS, a_panel, b_panel, depth,
+                                    b_panel + pitch * B_LINES);
                 if (step.to == job.depth.to) put_sums(job, sums[j][i], rows.from, columns.from);
             }
         }

@@ -3,8 +3,6 @@
 
 #define A_LINES (ITEM_ROWS * WIDTH)
 #define B_LINES ITEM_COLUMNS
-#define ROW_GAP WIDTH
-#define COLUMN_OFFSET(c) (c)
 
 #if PACKED
 #define PANEL_SPACE global
@@ -19,29 +17,85 @@
 #define LINES_OF(is_a) ((is_a) ? A_LINES : B_LINES)
 #define ELEMENTS_OF(is_a) ((is_a) ? A_LINES / PARTS : B_LINES)
 
-// A whole cell that is contiguous one way or the other. Only this is compiled for each operand, as
-// `is_a` is a constant here.
-INLINE void copy_cell(PANEL_SPACE real *restrict cell, global const stored *restrict start, Strided from,
+// Whether one step of a panel of B is part of a vector.
+#define B_FITS_A_VECTOR (!COMPLEX && B_LINES <= LANES)
+
+typedef struct {
+    real lines[SMALLER(B_LINES, WIDTH)];
+} StepOfB;
+
+// Writes step k of LANES lines of A, or of every line of B. `is_a` is a constant, here and below.
+INLINE void put_lines(PANEL_SPACE real *cell, int line, int k, wide v, bool is_a) {
+    if (is_a) {
+        PANEL_SPACE wide *place = (PANEL_SPACE wide *)(cell + (k * A_LINES + line) * PARTS);
+        place[0] = v;
+#if COMPLEX
+        place[ITEM_ROWS] = SWAP_PARTS(v) * REPEAT((value)((real)-1, (real)1));
+#endif
+    } else {
+        union {
+            wide whole;
+            StepOfB step;
+        } lanes = {v};
+        ((PANEL_SPACE StepOfB *)cell)[k] = lanes.step;
+    }
+}
+
+// A cell of `present` lines that lie side by side in memory.
+INLINE void copy_cell(PANEL_SPACE real *cell, global const stored *start, Strided from, int present,
                       int count, bool is_a) {
-    if (from.row_stride == 1) {
-        ROLLED_FOR (int k = 0; k < count; k++, start += from.column_stride) {
-            UNROLLED_FOR (int l = 0; l < ELEMENTS_OF(is_a); l += LINE_ELEMENTS)
-                PREFETCH(start + CELL * from.column_stride + l);
-            for (int l = 0; l < ELEMENTS_OF(is_a); l++) {
-                value element = conjugate_if(from.conjugated, load(start + l));
-                PUT_REALS(cell, LINES_OF(is_a), l, k, element, is_a);
+    ROLLED_FOR (int k = 0; k < count; k++, start += from.column_stride) {
+        UNROLLED_FOR (int l = 0; l < ELEMENTS_OF(is_a); l += LANES) {
+            PREFETCH(start + CELL * from.column_stride + l);
+            put_lines(cell, l, k,
+                      wide_conjugate_if(from.conjugated, read_wide(start, 1, l, (int2)(0, present))), is_a);
+        }
+    }
+}
+
+// A cell of full depth, each of whose `present` lines lies in one piece.
+INLINE void transpose_cell(PANEL_SPACE real *cell, global const stored *start, Strided from, int present,
+                           bool is_a) {
+    long ahead = is_a ? 2 * CELL : B_LINES * from.row_stride;
+    ROLLED_FOR (int line = 0; line < ELEMENTS_OF(is_a); line += LANES) {
+        ROLLED_FOR (int k = 0; k < CELL; k += LANES) {
+            Lanes square[LANES];
+            UNROLLED_FOR (int l = 0; l < LANES; l++) {
+                global const stored *place = start + (line + l) * from.row_stride + k;
+                bool exists = l < ELEMENTS_OF(is_a) && line + l < present;
+                if (exists) PREFETCH(place + ahead);
+                square[l].whole = exists ? load_wide(place) : WIDE_ZERO;
             }
-        }
-        return;
-    }
-    ROLLED_FOR (int l = 0; l < ELEMENTS_OF(is_a); l++, start += from.row_stride) {
-        UNROLLED_FOR (int k = 0; k < CELL; k += LINE_ELEMENTS)
-            PREFETCH(start + (is_a ? 2 * CELL : B_LINES * from.row_stride) + k);
-        UNROLLED_FOR (int k = 0; k < CELL; k++) {
-            value element = conjugate_if(from.conjugated, load(start + k));
-            PUT_REALS(cell, LINES_OF(is_a), l, k, element, is_a);
+            transpose(square);
+            UNROLLED_FOR (int l = 0; l < LANES; l++)
+                put_lines(cell, line, k + l, wide_conjugate_if(from.conjugated, square[l].whole), is_a);
         }
     }
+}
+
+// A whole cell of any other B, element by element.
+INLINE void copy_elements_of_b(PANEL_SPACE real *restrict cell, global const stored *restrict start,
+                               Strided from) {
+    long ahead = from.row_stride == 1 ? CELL * from.column_stride : B_LINES * from.row_stride;
+    ROLLED_FOR (int k = 0; k < CELL; k++, start += from.column_stride) {
+        UNROLLED_FOR (int l = 0; l < B_LINES; l++) {
+            if (from.row_stride == 1 ? l % LINE_ELEMENTS == 0 : k % LINE_ELEMENTS == 0)
+                PREFETCH(start + l * from.row_stride + ahead);
+            value element = conjugate_if(from.conjugated, load(start + l * from.row_stride));
+            PUT_REALS(cell, B_LINES, l, k, element, false);
+        }
+    }
+}
+
+// Returns false if the cell has none of the forms above.
+INLINE bool pack_quickly(PANEL_SPACE real *cell, global const stored *start, Strided from, int present,
+                         int count, bool is_a) {
+    bool in_vectors = is_a || B_FITS_A_VECTOR;
+    if (in_vectors && from.row_stride == 1) copy_cell(cell, start, from, present, count, is_a);
+    else if (in_vectors && count == CELL) transpose_cell(cell, start, from, present, is_a);
+    else if (!in_vectors && count == CELL && present == B_LINES) copy_elements_of_b(cell, start, from);
+    else return false;
+    return true;
 }
 
 INLINE void pack_cell(PANEL_SPACE real *cell, global const stored *data, Matrix m, long line, Range depth,
@@ -52,11 +106,9 @@ INLINE void pack_cell(PANEL_SPACE real *cell, global const stored *data, Matrix 
     Strided from;
     bool has_strides = find_strides(m, rows, depth, &from);
 
-    if (has_strides && present == ELEMENTS_OF(is_a) && (from.row_stride == 1 || count == CELL)) {
-        if (is_a) copy_cell(cell, data + from.start, from, count, true);
-        else copy_cell(cell, data + from.start, from, count, false);
+    if (has_strides && (is_a ? pack_quickly(cell, data + from.start, from, present, count, true)
+                             : pack_quickly(cell, data + from.start, from, present, count, false)))
         return;
-    }
     for (int i = 0; i < count * PARTS * LINES_OF(is_a); i++) cell[i] = 0;
     if (is_empty(overlap(nonzero_columns(m, rows), depth))) return;
 

@@ -5,16 +5,15 @@
 
 INLINE void read_strip(wide *strip, global const stored *data, Vector v, long row) {
     int2 present = window(range(0, v.length), row, STRIP);
-    GPU_UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++)
+    UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++)
         strip[r] = wide_conjugate_if(
             v.conjugated, read_wide(data + v.offset + row * v.stride, v.stride, STRIP_PLACE(r), present));
 }
 
 KERNEL rank_update(global stored *a_data, Matrix a, global const stored *x_data, Vector x,
                    global const stored *y_data, Vector y, real4 scalars, long terms, long strips) {
-    uint group = balanced(GROUP, (uint)get_num_groups(0));
-    long row = (long)(group % (uint)strips) * STRIP,
-         first = (long)(group / (uint)strips) * DEPTH * TILE_COLUMNS;
+    long row = (long)(GROUP % (uint)strips) * STRIP,
+         first = (long)(GROUP / (uint)strips) * DEPTH * TILE_COLUMNS;
     Range across =
         overlap(range(first, first + DEPTH * TILE_COLUMNS), stored_columns(a, range(row, row + STRIP)));
     if (is_empty(across)) return;
@@ -27,24 +26,21 @@ KERNEL rank_update(global stored *a_data, Matrix a, global const stored *x_data,
         wide tile[ITEM_COLUMNS][ITEM_ROWS];
         int2 present[ITEM_COLUMNS];
         value x_factors[ITEM_COLUMNS], y_factors[ITEM_COLUMNS];
-        // A GPU issues every load before the first store. A CPU has no use for that.
+        // Every load is issued before the first store.
         UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++) {
             long j = min(column + c, across.to - 1);
             present[c] = j == column + c ? window(stored_rows(a, range(j, j + 1)), row, STRIP) : (int2)0;
             x_factors[c] = scaled(ALPHA(scalars), conjugate_if(terms == 2, vector_element(y_data, y, j)));
             y_factors[c] =
                 terms == 2 ? conjugate_if(true, scaled(ALPHA(scalars), vector_element(x_data, x, j))) : ZERO;
-            GPU_UNROLLED_FOR (int r = 0; !CPU_STYLE && r < ITEM_ROWS; r++)
+            UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++)
                 tile[c][r] = read_wide(a_data + column_start(a, j) + row, 1, STRIP_PLACE(r), present[c]);
         }
         UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++) {
             global stored *start = a_data + column_start(a, column + c) + row;
             long diagonal = has(a, HERMITIAN) ? column + c - row : -1;
-            int from = CPU_STYLE ? present[c].x / LANES : 0,
-                to = CPU_STYLE ? (present[c].y + LANES - 1) / LANES : ITEM_ROWS;
-            GPU_UNROLLED_FOR (int r = from; r < to; r++) {
-                wide sum = CPU_STYLE ? read_wide(start, 1, STRIP_PLACE(r), present[c]) : tile[c][r];
-                sum = wide_add_product(sum, x_factors[c], xs[r]);
+            UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) {
+                wide sum = wide_add_product(tile[c][r], x_factors[c], xs[r]);
                 if (terms == 2) sum = wide_add_product(sum, y_factors[c], ys[r]);
                 write_wide(start, 1, STRIP_PLACE(r), present[c],
                            with_real_lane(sum, diagonal - STRIP_PLACE(r)));

@@ -6,9 +6,8 @@
 // A GPU reads a batch of C before it writes any, so that it waits for memory less often. The batch
 // takes the registers that the sums leave free.
 #define SUM_COUNT (ITEM_COLUMNS * ITEM_ROWS)
-#define WIDE_BYTES (WIDTH * (DOUBLE ? 8 : 4))
 #define BATCH_BYTES (SUM_COUNT * WIDE_BYTES > 256 ? 64 : 128)
-#define BATCH (CPU_STYLE ? 1 : SMALLER(BATCH_BYTES / WIDE_BYTES, SUM_COUNT))
+#define BATCH SMALLER(BATCH_BYTES / WIDE_BYTES, SUM_COUNT)
 
 // The rows that exist in a column, counted from `row`.
 INLINE int2 present_in(Matrix c, long row, long column) {
@@ -31,9 +30,7 @@ INLINE void blend(Output out, wide (*sums)[ITEM_ROWS], int first_c, int first_r,
             int down = ROW_OFFSET(first_r + i % ITEM_ROWS), across = COLUMN_OFFSET(first_c + i / ITEM_ROWS);
             global stored *start = corner + across * out.matrix.step;
             int2 present = present_in(out.matrix, row, column + across);
-            old[i] = plain       ? load_wide(start + down)
-                     : CPU_STYLE ? read_wide(start, 1, down, present)
-                                 : gather(start, 1, down, present);
+            old[i] = plain ? load_wide(start + down) : gather(start, 1, down, present);
         }
         UNROLLED_FOR (int i = 0; i < BATCH; i++) results[i] += wide_scaled(out.beta, old[i]);
     }
@@ -43,17 +40,16 @@ INLINE void blend(Output out, wide (*sums)[ITEM_ROWS], int first_c, int first_r,
         int2 present = present_in(out.matrix, row, column + across);
         long diagonal = has(out.matrix, HERMITIAN) ? column + across - out.matrix.shift - row : -1;
         if (plain) store_wide(start + down, results[i]);
-        else if (CPU_STYLE) write_wide(start, 1, down, present, with_real_lane(results[i], diagonal - down));
         else scatter(start, 1, down, present, with_real_lane(results[i], diagonal - down));
     }
 }
 
 INLINE void blend_all(Output out, wide (*sums)[ITEM_ROWS], long row, long column, bool plain) {
-    RARE_FOR (int c = 0; c < ITEM_COLUMNS; c += (BATCH + ITEM_ROWS - 1) / ITEM_ROWS) {
+    UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c += (BATCH + ITEM_ROWS - 1) / ITEM_ROWS) {
         if (plain) {
             UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r += BATCH) blend(out, sums, c, r, row, column, true);
         } else {
-            RARE_FOR (int r = 0; r < ITEM_ROWS; r += BATCH) blend(out, sums, c, r, row, column, false);
+            UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r += BATCH) blend(out, sums, c, r, row, column, false);
         }
     }
 }
@@ -65,7 +61,7 @@ INLINE void put_sums(Job job, wide (*sums)[ITEM_ROWS], long row, long column) {
     global stored *corner = job.out.data + c.offset + row + column * c.step;
 
     if (job.partial) {
-        RARE_FOR (int j = 0; j < ITEM_COLUMNS; j++) {
+        UNROLLED_FOR (int j = 0; j < ITEM_COLUMNS; j++) {
             global value *start = job.partial + row + (column + COLUMN_OFFSET(j)) * job.partial_step;
             UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) *(global wide *)(start + ROW_OFFSET(r)) = sums[j][r];
         }

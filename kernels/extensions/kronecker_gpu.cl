@@ -9,7 +9,7 @@ KERNEL kronecker(global const stored *a_data, Matrix a, global const stored *b_d
     long row = (long)(GROUP % strips) * ROWS + ITEM, first = (long)(GROUP / strips) * DEPTH;
     int rows = window(range(0, c.rows), row, ROWS).y, columns = window(range(0, c.columns), first, DEPTH).y;
     global const stored *a_rows[ITEM_ROWS], *b_rows[ITEM_ROWS];
-    GPU_UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) {
+    UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) {
         long i = min(row + r * GROUP_SIZE, c.rows - 1), a_row = i / b.rows;
         a_rows[r] = a_data + a.offset + a_row;
         b_rows[r] = b_data + b.offset + (i - a_row * b.rows);
@@ -19,10 +19,10 @@ KERNEL kronecker(global const stored *a_data, Matrix a, global const stored *b_d
     c_data += c.offset + row + first * c.step;
     for (int j = 0; j < columns; j++, c_data += c.step) {
         value products[ITEM_ROWS];
-        GPU_UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++)
+        UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++)
             products[r] = add_product(ZERO, scaled(ALPHA(scalars), a_rows[r][a_column * a.step]),
                                       b_rows[r][b_column * b.step]);
-        GPU_UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++)
+        UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++)
             if (r * GROUP_SIZE < rows) c_data[r * GROUP_SIZE] = products[r];
         if (++b_column == b.columns) {
             b_column = 0;
