@@ -1,6 +1,6 @@
-//! Timing one row in every library.
+//! Timing a group of rows in every library.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashSet;
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::first_call::time_in_new_process;
 use super::report::{Record, Target, Timing};
 use super::rows::{Measure, Row, Yardstick};
-use super::timing::{time_call, time_copy};
+use super::timing::{median, time_call, time_copy};
 use crate::call::Call;
 use crate::check::Inputs;
 use crate::device::Device;
@@ -25,9 +25,13 @@ pub struct Contest<'a> {
     pub refusals: RefCell<HashSet<(&'static str, &'static str)>>,
     pub ours: Library,
     pub peers: Vec<(Peer, Library)>,
-    pub budget: Duration,
-    /// The budget is spent in this many turns.
-    pub rounds: u32,
+}
+
+/// Everything in a group is timed `count` times in turn, and so meets the same changes in the machine's speed.
+#[derive(Clone, Copy)]
+pub struct Turns {
+    pub count: u32,
+    pub length: Duration,
 }
 
 impl Yardstick {
@@ -41,99 +45,106 @@ impl Yardstick {
     }
 }
 
-/// A library, and the peer that it is if it is not this one.
-type Entrant<'a> = (Option<&'a Peer>, &'a Library);
+/// What is timed for a row.
+#[derive(Clone, Copy)]
+enum Entrant<'a> {
+    Ours,
+    Peer(&'a Peer, &'a Library),
+    Copy,
+    Calls(u32, &'static str),
+}
+
+struct Entry<'a> {
+    name: String,
+    entrant: Entrant<'a>,
+    /// The seconds of each turn so far, until one fails.
+    turns: Result<Vec<f64>>,
+}
 
 impl Contest<'_> {
-    /// The median of each entrant's rounds. In turns, all meet the same changes in the machine's speed.
-    fn time_in_turns(&self, row: &Row, entrants: &[Entrant]) -> Vec<Result<f64>> {
-        let (call, inputs) = (&row.call, Inputs::plain(&row.call));
-        let budget = self.budget / self.rounds;
-        let time = |&(peer, library): &Entrant| match peer {
-            _ if row.measure == Measure::FirstCall => time_in_new_process(call, peer, self.device),
-            None => call.conditions.during(|| time_call(library, call, &inputs, budget)),
-            Some(peer) => {
-                let seconds = time_call(library, call, &inputs, budget);
+    /// A failure is part of a record, and ends nothing.
+    pub fn hold(&self, group: &[Row], turns: Turns) -> Vec<Record> {
+        let mut heats: Vec<_> = group.iter().map(|row| (row, self.entries(row), OnceCell::new())).collect();
+        for _ in 0..turns.count {
+            for (row, entries, inputs) in &mut heats {
+                for entry in entries {
+                    let Ok(times) = &mut entry.turns else { continue };
+                    // One turn is enough of a call that takes longer than a turn should.
+                    let is_slow = times.first().is_some_and(|&first| first >= turns.length.as_secs_f64());
+                    if is_slow && row.measure != Measure::FirstCall {
+                        continue;
+                    }
+                    let inputs = inputs.get_or_init(|| Inputs::plain(&row.call));
+                    match self.time(row, inputs, entry.entrant, turns.length) {
+                        Ok(seconds) => times.push(seconds),
+                        Err(error) => entry.turns = Err(error),
+                    }
+                }
+            }
+        }
+        heats.into_iter().map(|(row, entries, _)| self.record(row, entries)).collect()
+    }
+
+    fn entries(&self, row: &Row) -> Vec<Entry<'_>> {
+        let (call, entry) = (&row.call, |name, entrant| Entry { name, entrant, turns: Ok(Vec::new()) });
+        let ours = entry(self.ours.name.into(), Entrant::Ours);
+        if let Err(error) = self.device.admit(call) {
+            return vec![Entry { turns: Err(error), ..ours }];
+        }
+        let peers = self.peers.iter().filter(|(peer, library)| {
+            library.offers(call)
+                && !self.refusals.borrow().contains(&(peer.name, call.function.symbol))
+                && (row.measure != Measure::FirstCall || library.uses_opencl())
+        });
+        let peers = peers.map(|(peer, library)| entry(peer.name.into(), Entrant::Peer(peer, library)));
+        let yardsticks = row.targets.iter().filter_map(|&(yardstick, _)| match yardstick {
+            Yardstick::Peer(_) => None,
+            Yardstick::Copy => Some(entry(yardstick.name(), Entrant::Copy)),
+            Yardstick::Calls(count, other) => Some(entry(yardstick.name(), Entrant::Calls(count, other))),
+        });
+        std::iter::once(ours).chain(peers).chain(yardsticks).collect()
+    }
+
+    fn time(&self, row: &Row, inputs: &Inputs, entrant: Entrant, budget: Duration) -> Result<f64> {
+        let (call, is_first_call) = (&row.call, row.measure == Measure::FirstCall);
+        match entrant {
+            Entrant::Ours if is_first_call => time_in_new_process(call, None, self.device),
+            Entrant::Peer(peer, _) if is_first_call => time_in_new_process(call, Some(peer), self.device),
+            Entrant::Ours => call.conditions.during(|| time_call(&self.ours, call, inputs, budget)),
+            Entrant::Peer(peer, library) => {
+                let seconds = time_call(library, call, inputs, budget);
                 if peer.name == OPENBLAS {
                     std::thread::sleep(OPENBLAS_SPIN);
                 }
                 seconds
             }
-        };
-        let mut results: Vec<_> = entrants.iter().map(|entrant| Ok(vec![time(entrant)?])).collect();
-        for _ in 1..self.rounds {
-            for (entrant, result) in entrants.iter().zip(&mut results) {
-                // One round is enough of a call that takes longer than a round should.
-                if let Ok(rounds) = result
-                    && (row.measure == Measure::FirstCall || rounds[0] < budget.as_secs_f64())
-                    && let Err(error) = time(entrant).map(|seconds| rounds.push(seconds))
-                {
-                    *result = Err(error);
-                }
+            Entrant::Copy => time_copy(&self.ours, call.traffic(), budget),
+            Entrant::Calls(count, other) => {
+                let other: Call = other.parse()?;
+                Ok(time_call(&self.ours, &other, &Inputs::plain(&other), budget)? * f64::from(count))
             }
         }
-        let median = |mut rounds: Vec<f64>| {
-            rounds.sort_by(f64::total_cmp);
-            rounds[rounds.len() / 2]
-        };
-        results.into_iter().map(|result| result.map(median)).collect()
     }
 
-    /// A failure is part of the record, and ends nothing.
-    pub fn hold(&self, row: &Row) -> Record {
-        let call = &row.call;
-        let mut record = Record {
+    fn record(&self, row: &Row, entries: Vec<Entry>) -> Record {
+        let timing = |Entry { name, entrant, turns }| {
+            if let (Entrant::Peer(peer, _), Err(error)) = (entrant, &turns)
+                && error.is::<Refusal>()
+            {
+                self.refusals.borrow_mut().insert((peer.name, row.call.function.symbol));
+                return None;
+            }
+            let error = turns.as_ref().err().map(|error| format!("{error:#}"));
+            let seconds = turns.ok().and_then(median);
+            Some(Timing { name, seconds, value: seconds.map(|seconds| value(row, seconds)), error })
+        };
+        let record = Record {
             name: row.name(),
             unit: unit(row).into(),
-            timings: Vec::new(),
+            timings: entries.into_iter().filter_map(timing).collect(),
             targets: Vec::new(),
             cliff: None,
         };
-        let mut note = |name: &str, outcome: Result<f64>| {
-            let (seconds, error) =
-                (outcome.as_ref().ok().copied(), outcome.err().map(|error| format!("{error:#}")));
-            record.timings.push(Timing {
-                name: name.into(),
-                seconds,
-                value: seconds.map(|seconds| value(row, seconds)),
-                error,
-            });
-        };
-        if let Err(error) = self.device.admit(call) {
-            note(self.ours.name, Err(error));
-            return record;
-        }
-        let peers = self.peers.iter().filter(|(peer, library)| {
-            library.offers(call) && !self.refusals.borrow().contains(&(peer.name, call.function.symbol))
-        });
-        let peers = peers.filter(|(_, library)| row.measure != Measure::FirstCall || library.uses_opencl());
-        let entrants: Vec<Entrant> = std::iter::once((None, &self.ours))
-            .chain(peers.map(|(peer, library)| (Some(peer), library)))
-            .collect();
-        for (&(peer, library), outcome) in entrants.iter().zip(self.time_in_turns(row, &entrants)) {
-            match (peer, outcome) {
-                (Some(peer), Err(error)) if error.is::<Refusal>() => {
-                    _ = self.refusals.borrow_mut().insert((peer.name, call.function.symbol))
-                }
-                (_, outcome) => note(peer.map_or(library.name, |peer| peer.name), outcome),
-            }
-        }
-        for &(yardstick, _) in &row.targets {
-            match yardstick {
-                Yardstick::Peer(_) => {}
-                Yardstick::Copy => {
-                    note(&yardstick.name(), time_copy(&self.ours, call.traffic(), self.budget))
-                }
-                Yardstick::Calls(count, other) => {
-                    let time =
-                        |other: Call| time_call(&self.ours, &other, &Inputs::plain(&other), self.budget);
-                    note(
-                        &yardstick.name(),
-                        other.parse().and_then(time).map(|seconds| seconds * f64::from(count)),
-                    );
-                }
-            }
-        }
         let judge = |&(yardstick, wanted): &(Yardstick, f64)| {
             let ratio = record.ratio(&yardstick.name())?;
             Some(Target { against: yardstick.name(), wanted, ratio, met: ratio >= wanted })

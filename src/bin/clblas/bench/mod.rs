@@ -21,10 +21,12 @@ use crate::library::peer::{CLBLAST, Peer};
 use crate::parallel::{host_threads, in_processes};
 use crate::selection::{Selection, calls_and_names, parse_precision};
 use crate::warm;
-use contest::Contest;
+use contest::{Contest, Turns};
 use output::Output;
 use report::{Contender, Report};
 use rows::{Measure, Row, Yardstick, standard_rows};
+
+const TURNS: u32 = 5;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -95,10 +97,10 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
         refusals: Default::default(),
         ours: Library::ours(&device)?,
         peers: peers.into_iter().filter_map(load).collect(),
-        // A CPU shares its cores and memory with whatever else runs. A GPU must run long enough to heat up.
-        rounds: if device.info.is_gpu || options.sweep { 1 } else { 5 },
-        budget: options.time.unwrap_or(if options.sweep { usual_budget / 10 } else { usual_budget }),
     };
+    let budget = options.time.unwrap_or(if options.sweep { usual_budget / 10 } else { usual_budget });
+    // A CPU shares its cores and memory with whatever else runs. A GPU must run long enough to heat up.
+    let count = if device.info.is_gpu || options.sweep { 1 } else { TURNS };
 
     let libraries = std::iter::once(&contest.ours).chain(contest.peers.iter().map(|(_, library)| library));
     let report = Report {
@@ -113,8 +115,16 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
     let mut output = Output::start(report, options.json.as_deref(), name_width)?;
     build_ahead(&contest, &groups, options.sweep);
     for group in &groups {
-        let mut records: Vec<_> = group.iter().map(|row| contest.hold(row)).collect();
-        sweep::mark_cliffs(&mut records);
+        let hold = |turns| {
+            let mut records = contest.hold(group, turns);
+            sweep::mark_cliffs(&mut records);
+            records
+        };
+        let mut records = hold(Turns { count, length: budget / count });
+        // One short turn cannot tell a slow case from a slow moment. The second result stands, whatever it is.
+        if options.sweep && records.iter().any(|record| record.misses() || record.cliff.is_some()) {
+            records = hold(Turns { count: TURNS, length: budget });
+        }
         output.add(records)?;
     }
     output.finish(options.sweep)?;

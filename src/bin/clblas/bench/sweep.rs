@@ -3,6 +3,7 @@
 use clBLAS::model::Precision;
 
 use super::report::Record;
+use super::timing::median;
 use crate::call::{Batching, Call, Diag, Family, Format, Transpose};
 
 /// Sweeps time briefly, and so have more noise than the standard rows.
@@ -112,11 +113,6 @@ pub fn mark_cliffs(group: &mut [Record]) {
                 Some(rate / usual_rate).filter(|&share| share < CLIFF && time * LEVEL > usual_time);
         }
     }
-}
-
-fn median(mut values: Vec<f64>) -> Option<f64> {
-    values.sort_by(f64::total_cmp);
-    values.get(values.len() / 2).copied()
 }
 
 #[cfg(test)]

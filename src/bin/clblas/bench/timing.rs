@@ -27,7 +27,7 @@ pub fn time_staged(staged: &Staged, call: &Call, budget: Duration) -> Result<f64
     let drifts = matches!(call.family(), Family::Scal | Family::Rotm | Family::Rotg | Family::Rotmg)
         || call.routine.takes(Parameter::Diag)
         || call.scalars(0)[1].norm() > 1.0;
-    median(budget, |repeats| {
+    median_time(budget, |repeats| {
         if drifts {
             staged.restore()?;
         }
@@ -43,7 +43,7 @@ pub fn time_copy(library: &Library, traffic: usize, budget: Duration) -> Result<
     };
     let (from, to) = (buffer()?, buffer()?);
     library.memory.finish()?;
-    median(budget, |repeats| clock(repeats, || to.copy_from(&from), || library.memory.finish()))
+    median_time(budget, |repeats| clock(repeats, || to.copy_from(&from), || library.memory.finish()))
 }
 
 fn clock(repeats: u32, start: impl Fn() -> Result<()>, finish: impl Fn() -> Result<()>) -> Result<Duration> {
@@ -53,7 +53,7 @@ fn clock(repeats: u32, start: impl Fn() -> Result<()>, finish: impl Fn() -> Resu
     Ok(started.elapsed() / repeats)
 }
 
-fn median(budget: Duration, sample: impl Fn(u32) -> Result<Duration>) -> Result<f64> {
+fn median_time(budget: Duration, sample: impl Fn(u32) -> Result<Duration>) -> Result<f64> {
     let started = Instant::now();
     let first = sample(1)?;
     if first > 2 * budget.max(Duration::from_millis(100)) {
@@ -65,8 +65,12 @@ fn median(budget: Duration, sample: impl Fn(u32) -> Result<Duration>) -> Result<
     while samples.len() < LEAST_SAMPLES.min(1 + (4 * budget).div_duration_f64(first) as usize)
         || started.elapsed() < budget
     {
-        samples.push(sample(repeats)?);
+        samples.push(sample(repeats)?.as_secs_f64());
     }
-    samples.sort();
-    Ok(samples[samples.len() / 2].as_secs_f64())
+    median(samples).context("nothing was timed")
+}
+
+pub fn median(mut values: Vec<f64>) -> Option<f64> {
+    values.sort_by(f64::total_cmp);
+    values.get(values.len() / 2).copied()
 }
