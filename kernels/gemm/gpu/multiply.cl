@@ -46,6 +46,7 @@ KERNEL multiply(MULTIPLY_PARAMETERS) {
         multiply_blocks(sums, a_blocks[step % 2] + row, b_blocks[step % 2] + column);
     }
     // A triangular product overwrites its own operand, which every work-item must have read by then.
-    if (STRUCTURED) barrier(CLK_GLOBAL_MEM_FENCE);
+    // PoCL 7.1's compiler crashes on some shapes unless a barrier follows the loop.
+    if (STRUCTURED || !ON_GPU) barrier(CLK_GLOBAL_MEM_FENCE);
     put_sums(job, sums, job.rows.from + row / PARTS, job.columns.from + column);
 }
