@@ -6,21 +6,47 @@ use crate::model::{Matrix, Mirror, Precision, Scalar, Vector};
 
 const MOST_WORDS: usize = 12;
 
+/// A kernel object, and the value that each of its parameters was last given.
+pub(super) struct Launcher {
+    pub object: KernelObject,
+    values: Vec<Vec<u8>>,
+}
+
+impl Launcher {
+    pub fn new(object: KernelObject) -> Self {
+        Self { object, values: Vec::new() }
+    }
+
+    /// The driver keeps a value from one launch to the next, and is told only of a change.
+    fn set_value(&mut self, index: usize, bytes: &[u8]) -> Result<()> {
+        if self.values.len() <= index {
+            self.values.resize_with(index + 1, Vec::new);
+        }
+        let last = &mut self.values[index];
+        if last != bytes {
+            last.clear();
+            self.object.set_bytes(index as u32, bytes)?;
+            last.extend_from_slice(bytes);
+        }
+        Ok(())
+    }
+}
+
 /// A kernel's arguments, set from first to last.
 pub struct Arguments<'a> {
-    object: &'a mut KernelObject,
+    launcher: &'a mut Launcher,
     precision: Precision,
-    next: u32,
+    next: usize,
 }
 
 impl<'a> Arguments<'a> {
-    pub(super) fn new(object: &'a mut KernelObject, precision: Precision) -> Self {
-        Self { object, precision, next: 0 }
+    pub(super) fn new(launcher: &'a mut Launcher, precision: Precision) -> Self {
+        Self { launcher, precision, next: 0 }
     }
 
     fn bytes(&mut self, bytes: &[u8]) -> Result<()> {
         self.next += 1;
-        self.object.set_bytes(self.next - 1, bytes)
+        self.launcher.set_value(self.next - 1, bytes)
     }
 
     /// A `long`, or a struct of them.
@@ -36,10 +62,11 @@ pub trait Argument {
     fn set(&self, arguments: &mut Arguments) -> Result<()>;
 }
 
+/// Set at every launch, because a new buffer can have the handle of one that was released.
 impl Argument for Mem {
     fn set(&self, arguments: &mut Arguments) -> Result<()> {
         arguments.next += 1;
-        arguments.object.set_buffer(arguments.next - 1, *self)
+        arguments.launcher.object.set_buffer(arguments.next as u32 - 1, *self)
     }
 }
 

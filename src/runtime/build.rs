@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use parking_lot::Mutex;
 
+use super::argument::Launcher;
 use super::device::DeviceState;
 use super::disk_cache::{DiskCache, Key};
 use crate::cl::{KernelObject, Program};
@@ -22,16 +23,16 @@ pub struct Compiled {
     pub group_size: usize,
     entry: &'static CStr,
     /// Arguments are not thread-safe, so each launch takes an object out for itself.
-    idle: Mutex<Vec<KernelObject>>,
+    idle: Mutex<Vec<Launcher>>,
     program: Program,
 }
 
 impl Compiled {
-    pub(super) fn with_object<T>(&self, launch: impl FnOnce(&mut KernelObject) -> Result<T>) -> Result<T> {
+    pub(super) fn with_launcher<T>(&self, launch: impl FnOnce(&mut Launcher) -> Result<T>) -> Result<T> {
         let idle = self.idle.lock().pop();
-        let mut object = idle.map_or_else(|| self.program.kernel(self.entry), Ok)?;
-        let outcome = launch(&mut object);
-        self.idle.lock().push(object);
+        let mut launcher = idle.map_or_else(|| self.program.kernel(self.entry).map(Launcher::new), Ok)?;
+        let outcome = launch(&mut launcher);
+        self.idle.lock().push(launcher);
         outcome
     }
 }
@@ -70,7 +71,7 @@ pub fn compile(
                 shape,
                 group_size,
                 entry: source.entry,
-                idle: Mutex::new(vec![object]),
+                idle: Mutex::new(vec![Launcher::new(object)]),
                 program,
             });
         }

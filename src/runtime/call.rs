@@ -136,10 +136,10 @@ impl<'a> Call<'a> {
         let wants_event = may_be_last || self.is_chained || self.noted.is_some();
         let last = self.last_event.as_ref().map(Event::handle).filter(|_| self.is_chained);
         let after: &[EventRef] = if self.launches == 0 { self.queues.wait_list } else { last.as_slice() };
-        let launched = program.with_object(|object| {
-            let mut setter = Arguments::new(object, self.precision());
+        let launched = program.with_launcher(|launcher| {
+            let mut setter = Arguments::new(launcher, self.precision());
             arguments.iter().try_for_each(|argument| argument.set(&mut setter))?;
-            self.queues.main.launch(object, groups, program.group_size, after, wants_event)
+            self.queues.main.launch(&launcher.object, groups, program.group_size, after, wants_event)
         });
         self.last_event = launched.map_err(|error| self.explain(error, program, groups))?;
         self.launches += 1;

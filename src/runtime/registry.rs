@@ -36,7 +36,10 @@ fn look_up(slots: &[Slot], context: Context, device: Device) -> Option<Arc<Devic
     let slot = slots
         .iter()
         .find(|slot| slot.state.hold.context() == context && slot.state.hold.device() == device)?;
-    slot.last_used.store(now(), Relaxed);
+    // A lone state has no rival in age, and most programs need never read the clock.
+    if slots.len() > 1 {
+        slot.last_used.store(now(), Relaxed);
+    }
     Some(slot.state.clone())
 }
 
