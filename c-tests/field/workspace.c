@@ -94,6 +94,43 @@ TEST(products_larger_than_the_limit_run_in_blocks) {
     }
 }
 
+// The workspace of a cold call, as a multiple of its operands. Nothing runs, so they need no data.
+static double workspace_per_operand_byte(const Routine *routine, size_t size, bool is_gpu) {
+    pose_as((Disguise){.is_gpu = is_gpu, .skips_launches = true});
+    Device *device = default_device();
+    Call call = new_call(routine, size);
+    call.batch = 1, call.queue_count = 1, call.queues = &device->queue;
+    double operand_bytes = 0;
+    FOR_EVERY_OPERAND(slot, routine) {
+        call.operands[slot].ld = smallest_ld(&call, slot);
+        size_t bytes = end_of(&call, slot) * element_size(precision_of(&call, slot));
+        call.operands[slot].buffer = new_buffer(device, bytes, NULL);
+        operand_bytes += bytes;
+    }
+    start_counting();
+    CHECK_OK(invoke(&call) || clFinish(device->queue));
+    double workspace = ledger.peak_buffer_bytes - bytes_before;
+    release_buffers_of(&call);
+    return workspace / operand_bytes;
+}
+
+// Packing can double a complex operand, and a block can be twice what was asked for.
+TEST(workspace_is_within_four_times_the_operands_also_at_ten_times_the_size) {
+    configure("CLBLAS_WORKSPACE_MB", "4096");
+    for (int is_gpu = 0; is_gpu < 2; is_gpu++) {
+        double most = 0;
+        FOR_EVERY_FAMILY(routine) {
+            if (!takes(routine, "ORDER") || takes(routine, "BATCH")) continue;
+            for (size_t size = 700; size <= 7000; size *= 10) {
+                double share = workspace_per_operand_byte(routine, size, is_gpu);
+                CHECK_THAT(share <= 4, "%s of size %zu takes %.1f times its operands", routine->name, size, share);
+                most = share > most ? share : most;
+            }
+        }
+        CHECK(most > 0);
+    }
+}
+
 // The 1.1 million columns repeat with a short period, which makes the answer cheap to know.
 TEST(a_400_by_1100000_matrix_times_its_transpose) {
     enum { ROWS = 400, COLUMNS = 1100000, PERIOD = 1009, LIMIT = 64 };

@@ -19,7 +19,8 @@ static void try_before_unmapped_pages(Call call, char *rooms) {
     FOR_EVERY_OPERAND(slot, call.routine) {
         Operand *operand = &call.operands[slot];
         cl_int status;
-        operand->buffer = clCreateBuffer(device->context, CL_MEM_USE_HOST_PTR, ROOM, rooms + 2 * slot * ROOM, &status);
+        char *room = rooms + 2 * slot * ROOM;
+        operand->buffer = clCreateBuffer(device->context, CL_MEM_USE_HOST_PTR, ROOM, room, &status);
         CHECK_OK(status);
         operand->base = ROOM / element_size(precision_of(&call, slot)) - operand->length;
     }
@@ -46,7 +47,8 @@ TEST(nothing_is_touched_beyond_the_end_of_a_buffer) {
 
 // Whether y[i] is formed from x[j].
 static bool depends_on(const Call *call, size_t i, size_t j) {
-    bool straight = position_of(call, A, 0, i, j) != NOT_STORED, mirrored = position_of(call, A, 0, j, i) != NOT_STORED;
+    bool straight = position_of(call, A, 0, i, j) != NOT_STORED;
+    bool mirrored = position_of(call, A, 0, j, i) != NOT_STORED;
     if (is_family(call->routine, "sbmv")) return straight || mirrored;
     return is_transposed(call, TRANS_A) ? mirrored : straight;
 }
