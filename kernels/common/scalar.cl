@@ -115,7 +115,7 @@ INLINE void store(global stored *to, value v) { *to = v; }
 
 // Elements in a page. A CPU's own prefetching stops at the end of each, so streams fetch this far ahead.
 #define FETCH_AHEAD (4096 / (HALF ? 2 : (int)sizeof(value)))
-INLINE int columns_to_fetch_ahead(int rows) { return 1 + FETCH_AHEAD / (rows + 1); }
+INLINE int columns_to_fetch_ahead(int rows) { return 1 + FETCH_AHEAD / max(rows, 1); }
 
 // A CPU driver gives each core one long run of groups. Taking the work from both ends in turn gives
 // every run the same share of a triangle.

@@ -73,6 +73,13 @@ impl DeviceInfo {
         self.version.to_lowercase().contains("pocl")
     }
 
+    /// The CPU driver of PoCL 5 and 6 gives wrong results, or crashes, when a group of several work-items
+    /// meets a barrier. Version 4 lies between those and the last that is known to be sound.
+    fn miscompiles_groups(&self) -> bool {
+        let major = self.driver_version.split('.').next().and_then(|major| major.parse().ok());
+        self.is_pocl() && self.name.starts_with("cpu") && matches!(major, Some(4..=6u32))
+    }
+
     pub fn query(device: Device) -> Result<Self> {
         let extensions = device.text(CL_DEVICE_EXTENSIONS)?;
         let has = |wanted: &str| extensions.split_whitespace().any(|name| name == wanted);
@@ -85,7 +92,7 @@ impl DeviceInfo {
         } else {
             None
         };
-        Ok(Self {
+        let reported = Self {
             name: device.text(CL_DEVICE_NAME)?,
             vendor: device.text(CL_DEVICE_VENDOR)?,
             version: device.text(CL_DEVICE_VERSION)?,
@@ -102,7 +109,8 @@ impl DeviceInfo {
             has_exact_division: arithmetic & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0,
             is_arm: !is_gpu && cfg!(target_arch = "aarch64"),
             compute_capability,
-        })
+        };
+        Ok(if reported.miscompiles_groups() { Self { max_group_size: 1, ..reported } } else { reported })
     }
 }
 
@@ -113,4 +121,21 @@ fn parse_language_version(text: &str) -> (u32, u32) {
         Some((major.parse().ok()?, minor.parse().ok()?))
     };
     parsed().unwrap_or((1, 0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_cpu_driver_of_pocl_4_to_6_is_kept_to_groups_of_one() {
+        let is_limited = |name: &str, version: &str, driver_version: &str| {
+            let [name, version, driver_version] = [name, version, driver_version].map(String::from);
+            DeviceInfo { name, version, driver_version, ..DeviceInfo::default() }.miscompiles_groups()
+        };
+        assert!(is_limited("cpu-haswell-Intel", "OpenCL 3.0 PoCL HSTR: cpu", "5.0+debian"));
+        assert!(!is_limited("cpu-haswell-Intel", "OpenCL 3.0 PoCL HSTR: cpu", "7.1"));
+        assert!(!is_limited("NVIDIA H200", "OpenCL 3.0 PoCL HSTR: CUDA-sm_90", "6.0"));
+        assert!(!is_limited("cpu", "OpenCL 1.2 Other", "6.0"));
+    }
 }

@@ -47,6 +47,8 @@ KERNEL multiply(MULTIPLY_PARAMETERS) {
     }
     // A triangular product overwrites its own operand, which every work-item must have read by then.
     // PoCL 7.1's compiler crashes on some shapes unless a barrier follows the loop.
-    if (STRUCTURED || !ON_GPU) barrier(CLK_GLOBAL_MEM_FENCE);
+#if STRUCTURED || !ON_GPU
+    barrier(CLK_GLOBAL_MEM_FENCE);
+#endif
     put_sums(job, sums, job.rows.from + row / PARTS, job.columns.from + column);
 }
