@@ -1,8 +1,23 @@
 // to = alpha * from, for CPUs. A work-item takes a strip of rows through DEPTH columns. A transposed
-// `from` is turned in registers, LANES x LANES elements at a time.
+// `from` is first turned into the cache, so that both sides move in long runs.
 
-INLINE wide converted(wide v, Strided from, value alpha) {
-    return wide_scaled(alpha, wide_conjugate_if(from.conjugated, v));
+// The spare vector keeps the columns in different sets of the cache.
+typedef wide Column[ITEM_ROWS + 1];
+
+// `rows` and `columns` are those of the result, and multiples of LANES.
+INLINE void read_transposed(Column *turned, global const stored *from, long step, int rows, int columns) {
+    for (int i = 0; i < rows; i += LANES) {
+        long ahead = i + LANES < rows ? LANES * step : DEPTH;
+        for (int j = 0; j < columns; j += LANES) {
+            Lanes square[LANES];
+            UNROLLED_FOR (int l = 0; l < LANES; l++) {
+                PREFETCH(from + (i + l) * step + j + ahead);
+                square[l].whole = load_wide(from + (i + l) * step + j);
+            }
+            transpose(square);
+            UNROLLED_FOR (int l = 0; l < LANES; l++) turned[j + l][i / LANES] = square[l].whole;
+        }
+    }
 }
 
 KERNEL copy_matrix(global const stored *from_data, Matrix from, global stored *to_data, Matrix to,
@@ -15,33 +30,22 @@ KERNEL copy_matrix(global const stored *from_data, Matrix from, global stored *t
     from_data += source.start;
     to_data += strided(to, row, column).start;
 
-    int whole_rows = rows / LANES * LANES,
-        whole_columns = has(from, TRANSPOSED) ? columns / LANES * LANES : columns;
-    if (has(from, TRANSPOSED)) {
-        for (int i = 0; i < whole_rows; i += LANES) {
-            for (int j = 0; j < whole_columns; j += LANES) {
-                Lanes square[LANES];
-                UNROLLED_FOR (int l = 0; l < LANES; l++) {
-                    PREFETCH(from_data + (i + l + LANES) * from.step + j);
-                    square[l].whole = load_wide(from_data + (i + l) * from.step + j);
-                }
-                transpose(square);
-                UNROLLED_FOR (int l = 0; l < LANES; l++)
-                    store_wide(to_data + i + (j + l) * to.step,
-                               converted(square[l].whole, source, ALPHA(scalars)));
-            }
-        }
-    } else {
-        for (int j = 0; j < columns; j++)
-            for (int i = 0; i < whole_rows; i += LANES)
-                store_wide(to_data + i + j * to.step,
-                           converted(load_wide(from_data + i + j * from.step), source, ALPHA(scalars)));
-    }
+    bool is_transposed = has(from, TRANSPOSED);
+    int whole_rows = rows / LANES * LANES, whole_columns = is_transposed ? columns / LANES * LANES : columns;
+    Column turned[DEPTH];
+    if (is_transposed) read_transposed(turned, from_data, from.step, whole_rows, whole_columns);
 
-    for (int j = 0; j < columns; j++) {
-        ROLLED_FOR (int i = j < whole_columns ? whole_rows : 0; i < rows; i++) {
-            value element = from_data[i * source.row_stride + j * source.column_stride];
-            to_data[i + j * to.step] = scaled(ALPHA(scalars), conjugate_if(source.conjugated, element));
+    for (int j = 0; j < columns; j++, from_data += source.column_stride, to_data += to.step) {
+        long ahead = min(columns_to_fetch_ahead(STRIP), columns - 1 - j);
+        int i = 0;
+        ROLLED_FOR (; j < whole_columns && i < whole_rows; i += LANES) {
+            PREFETCH(to_data + i + ahead * to.step);
+            if (!is_transposed) PREFETCH(from_data + i + ahead * from.step);
+            wide v = is_transposed ? turned[j][i / LANES] : load_wide(from_data + i);
+            store_wide(to_data + i, wide_scaled(ALPHA(scalars), wide_conjugate_if(source.conjugated, v)));
         }
+        ROLLED_FOR (; i < rows; i++)
+            to_data[i] =
+                scaled(ALPHA(scalars), conjugate_if(source.conjugated, from_data[i * source.row_stride]));
     }
 }

@@ -47,11 +47,11 @@ typedef struct {
 // Groups that run together walk C in bands of tile rows, and so share their operands in the cache.
 #define BAND 8u
 
-INLINE Job find_job(Matrix a, Matrix b, global stored *c_data, Matrix c, real4 scalars,
+INLINE Job find_job(uint group, Matrix a, Matrix b, global stored *c_data, Matrix c, real4 scalars,
                     global value *partials, global const Entry *entries, Plan plan) {
     Job job;
     uint down = (uint)plan.tiles_down, across = (uint)plan.tiles_across;
-    uint group = balanced(GROUP, (uint)get_num_groups(0)), layer = group / (down * across);
+    uint layer = group / (down * across);
     uint tile = group - layer * down * across, band = tile / (BAND * across),
          height = min(BAND, down - band * BAND);
     uint place = tile - band * BAND * across, split = partials ? layer : 0;
@@ -74,7 +74,8 @@ INLINE Job find_job(Matrix a, Matrix b, global stored *c_data, Matrix c, real4 s
     return job;
 }
 
-#define THIS_JOB find_job(a, b, c_data, c, scalars, partials, entries, plan)
+#define JOB_OF(group) find_job(group, a, b, c_data, c, scalars, partials, entries, plan)
+#define THIS_JOB JOB_OF(GROUP)
 
 // False for a block in the triangle of C that is left alone.
 INLINE bool is_wanted(Job job, Range rows, Range columns) {

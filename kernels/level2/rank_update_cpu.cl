@@ -57,7 +57,7 @@ KERNEL rank_update(global stored *a_data, Matrix a, global const stored *x_data,
         Column column = {
             a_data + column_start(a, j) + row, window(stored_rows(a, range(j, j + 1)), row, STRIP),
             scaled(ALPHA(scalars), conjugate_if(terms == 2, vector_element(y_data, y, j))), ZERO};
-        long ahead = column_start(a, j + columns_ahead) - column_start(a, j);
+        long ahead = column_start(a, min(j + columns_ahead, a.columns - 1)) - column_start(a, j);
         if (terms == 2) {
             column.y_factor = conjugate_if(true, scaled(ALPHA(scalars), vector_element(x_data, x, j)));
             update_column(&held, column, ahead, true);

@@ -203,6 +203,7 @@ impl Kernel {
         let (rows, columns) = (shape.tile_rows(), shape.tile_columns());
         let reals = match self {
             Kernel::Vector => rows * columns,
+            Kernel::CopyMatrix => (rows + shape.width) * shape.depth,
             Kernel::Trsm => shape.depth * (shape.depth * precision.parts() / 2 + columns * shape.width),
             _ if self.engine().is_some() => rows * columns + (rows + columns) * shape.depth,
             _ => 2 * rows + columns * shape.depth * precision.parts(),

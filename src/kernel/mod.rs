@@ -89,6 +89,11 @@ impl Kernel {
         self.engine().is_some_and(|engine| engine != Engine::Direct)
     }
 
+    /// Whether the pack kernel is in the main one's program. A CPU driver's compiler is slow to start.
+    pub fn shares_program_with_pack(self) -> bool {
+        self == Self::Vector
+    }
+
     /// The style that this kernel has on a device whose own is `style`.
     pub fn style_in(self, style: Style) -> Style {
         match self.engine() {

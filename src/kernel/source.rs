@@ -183,13 +183,15 @@ fn gemm_files(
     };
     let shared = files!("common/output", "gemm/job");
     match (stage, style) {
-        (Stage::Main, Style::Cpu) => {
-            (c"multiply", vec![WIDE, shared, layout, files!("gemm/cpu/put_sums"), multiply])
+        (_, Style::Cpu) => {
+            let pack = if engine == Engine::Vector { files!("gemm/cpu/pack") } else { "" };
+            let entry = if stage == Stage::Pack { c"pack" } else { c"multiply" };
+            (entry, vec![WIDE, shared, layout, pack, files!("gemm/cpu/put_sums"), multiply])
         }
         (Stage::Main, Style::Gpu) => {
             (c"multiply", vec![WIDE, shared, layout, files!("gemm/gpu/put_sums"), multiply])
         }
-        (Stage::Pack, Style::Cpu) => (c"pack", vec![WIDE, shared, layout, files!("gemm/cpu/pack")]),
+
         (Stage::Pack, Style::Gpu) => (c"pack", vec![WIDE, shared, layout, files!("gemm/gpu/pack")]),
     }
 }

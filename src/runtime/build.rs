@@ -1,6 +1,7 @@
 //! From a kernel's source, or its binary in the disk cache, to something that can be launched.
 
 use std::ffi::CStr;
+use std::sync::Arc;
 use std::time::Instant;
 
 use parking_lot::Mutex;
@@ -24,7 +25,7 @@ pub struct Compiled {
     entry: &'static CStr,
     /// Arguments are not thread-safe, so each launch takes an object out for itself.
     idle: Mutex<Vec<Launcher>>,
-    program: Program,
+    program: Arc<Program>,
 }
 
 impl Compiled {
@@ -37,12 +38,14 @@ impl Compiled {
     }
 }
 
+/// `built` is a program that already holds the kernel, if there is one.
 pub fn compile(
     device: &DeviceState,
     kernel: Kernel,
     stage: Stage,
     precision: Precision,
     mut shape: Shape,
+    built: Option<&Compiled>,
 ) -> Result<Compiled> {
     let name = format!(
         "{}{}.{}",
@@ -54,7 +57,15 @@ pub fn compile(
     let mut group_size = kernel.group_size(stage, shape, style, precision);
     loop {
         let source = Source::new(kernel, stage, precision, style, shape, group_size, &device.info);
-        let (program, object) = load_or_build(device, &name, &source).map_err(|error| {
+        let loaded = match built {
+            Some(Compiled { program, .. }) => {
+                program.kernel(source.entry).map(|object| (program.clone(), object))
+            }
+            None => {
+                load_or_build(device, &name, &source).map(|(program, object)| (Arc::new(program), object))
+            }
+        };
+        let (program, object) = loaded.map_err(|error| {
             let (info, options) = (&device.info, &source.options);
             let what = format!(
                 "kernel {name} did not build for {} (driver {}) with options `{options}`",

@@ -59,7 +59,9 @@ impl DeviceState {
         let cell = &self.programs[kernel as usize][precision as usize][stage as usize];
         let compiled = cell.get_or_try_init(|| {
             let shape = self.shape(kernel, precision);
-            build::compile(self, kernel, stage, precision, shape).map(Box::new)
+            let is_shared = stage == Stage::Pack && kernel.shares_program_with_pack();
+            let built = is_shared.then(|| self.program(kernel, Stage::Main, precision)).transpose()?;
+            build::compile(self, kernel, stage, precision, shape, built).map(Box::new)
         })?;
         Ok(compiled)
     }

@@ -87,9 +87,9 @@ pub fn run(
 /// Builds a kernel's programs for a queue's device without running them, which fills the disk cache.
 pub fn warm(queue: Queue, kernel: Kernel, precision: Precision, shape: Shape) -> Result<()> {
     let device = registry::find(queue)?;
-    let main = build::compile(&device, kernel, Stage::Main, precision, shape)?;
-    if kernel.is_packed() {
-        build::compile(&device, kernel, Stage::Pack, precision, main.shape)?;
+    let main = build::compile(&device, kernel, Stage::Main, precision, shape, None)?;
+    if kernel.is_packed() && !kernel.shares_program_with_pack() {
+        build::compile(&device, kernel, Stage::Pack, precision, main.shape, None)?;
     }
     Ok(())
 }

@@ -27,8 +27,9 @@ INLINE void prefetch_output(Output out, long row, long column) {
             PREFETCH(corner + c * out.matrix.step + r * LANES - (r == ITEM_ROWS));
 }
 
-OUT_OF_LINE void multiply_tile(Job job, global const void *a_data, Matrix a, global const void *b_data,
-                               Matrix b, global const Entry *entries, Plan plan) {
+OUT_OF_LINE void multiply_tile(uint group, MULTIPLY_PARAMETERS) {
+    Job job = JOB_OF(group);
+    if (!is_wanted(job, job.rows, job.columns)) return;
     Sums sums[GROUP_COLUMNS][GROUP_ROWS];
 #if PACKED
     long pitch = view_columns(a) * PARTS;
@@ -85,6 +86,6 @@ OUT_OF_LINE void multiply_tile(Job job, global const void *a_data, Matrix a, glo
 }
 
 KERNEL multiply(MULTIPLY_PARAMETERS) {
-    Job job = THIS_JOB;
-    if (is_wanted(job, job.rows, job.columns)) multiply_tile(job, a_data, a, b_data, b, entries, plan);
+    multiply_tile(balanced(GROUP, (uint)get_num_groups(0)), a_data, a, b_data, b, c_data, c, scalars,
+                  partials, entries, plan);
 }

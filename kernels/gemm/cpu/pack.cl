@@ -1,12 +1,12 @@
 // Packs both operands of every product for the vector engine. A work-item takes the lines of one
 // tile through PACK_DEPTH elements of depth.
 
-KERNEL pack(global const stored *a_data, Matrix a, global const stored *b_data, Matrix b, global real *panels,
-            global const Entry *entries, Plan plan) {
+OUT_OF_LINE void pack_slab(uint group, global const stored *a_data, Matrix a, global const stored *b_data,
+                           Matrix b, global real *panels, global const Entry *entries, Plan plan) {
     long depth = view_columns(a), tiles = plan.tiles_down + plan.tiles_across,
          slabs = (depth + PACK_DEPTH - 1) / PACK_DEPTH;
-    long tile = GROUP % tiles, first = GROUP / tiles % slabs * PACK_DEPTH, pitch = depth * PARTS;
-    uint product = (uint)(GROUP / tiles / slabs);
+    long tile = group % tiles, first = group / tiles % slabs * PACK_DEPTH, pitch = depth * PARTS;
+    uint product = (uint)(group / tiles / slabs);
 
     bool is_a = tile < plan.tiles_down;
     Matrix m = is_a ? a : b;
@@ -18,4 +18,9 @@ KERNEL pack(global const stored *a_data, Matrix a, global const stored *b_data, 
                (is_a ? a_data : b_data) + operand_offset(plan, entries, product, !is_a), m,
                range(line, min(line + tile_lines, view_rows(m))),
                range(first, min(first + PACK_DEPTH, depth)), is_a);
+}
+
+KERNEL pack(global const stored *a_data, Matrix a, global const stored *b_data, Matrix b, global real *panels,
+            global const Entry *entries, Plan plan) {
+    pack_slab(GROUP, a_data, a, b_data, b, panels, entries, plan);
 }

@@ -43,10 +43,10 @@ INLINE void put_lines(PANEL_SPACE real *cell, int line, int k, wide v, bool is_a
 
 // A cell of `present` lines that lie side by side in memory.
 INLINE void copy_cell(PANEL_SPACE real *cell, global const stored *start, Strided from, int present,
-                      int count, bool is_a) {
+                      int count, long ahead, bool is_a) {
     ROLLED_FOR (int k = 0; k < count; k++, start += from.column_stride) {
         UNROLLED_FOR (int l = 0; l < ELEMENTS_OF(is_a); l += LANES) {
-            PREFETCH(start + CELL * from.column_stride + l);
+            PREFETCH(start + ahead + l);
             put_lines(cell, l, k,
                       wide_conjugate_if(from.conjugated, read_wide(start, 1, l, (int2)(0, present))), is_a);
         }
@@ -55,8 +55,7 @@ INLINE void copy_cell(PANEL_SPACE real *cell, global const stored *start, Stride
 
 // A cell of full depth, each of whose `present` lines lies in one piece.
 INLINE void transpose_cell(PANEL_SPACE real *cell, global const stored *start, Strided from, int present,
-                           bool is_a) {
-    long ahead = is_a ? 2 * CELL : B_LINES * from.row_stride;
+                           long ahead, bool is_a) {
     ROLLED_FOR (int line = 0; line < ELEMENTS_OF(is_a); line += LANES) {
         ROLLED_FOR (int k = 0; k < CELL; k += LANES) {
             Lanes square[LANES];
@@ -75,8 +74,7 @@ INLINE void transpose_cell(PANEL_SPACE real *cell, global const stored *start, S
 
 // A whole cell of any other B, element by element.
 INLINE void copy_elements_of_b(PANEL_SPACE real *restrict cell, global const stored *restrict start,
-                               Strided from) {
-    long ahead = from.row_stride == 1 ? CELL * from.column_stride : B_LINES * from.row_stride;
+                               Strided from, long ahead) {
     ROLLED_FOR (int k = 0; k < CELL; k++, start += from.column_stride) {
         UNROLLED_FOR (int l = 0; l < B_LINES; l++) {
             if (from.row_stride == 1 ? l % LINE_ELEMENTS == 0 : k % LINE_ELEMENTS == 0)
@@ -87,15 +85,22 @@ INLINE void copy_elements_of_b(PANEL_SPACE real *restrict cell, global const sto
     }
 }
 
-// Returns false if the cell has none of the forms above.
+// Returns false if the cell has none of the forms above. Each fetches what lies `ahead` into the cache.
 INLINE bool pack_quickly(PANEL_SPACE real *cell, global const stored *start, Strided from, int present,
-                         int count, bool is_a) {
+                         int count, long ahead, bool is_a) {
     bool in_vectors = is_a || B_FITS_A_VECTOR;
-    if (in_vectors && from.row_stride == 1) copy_cell(cell, start, from, present, count, is_a);
-    else if (in_vectors && count == CELL) transpose_cell(cell, start, from, present, is_a);
-    else if (!in_vectors && count == CELL && present == B_LINES) copy_elements_of_b(cell, start, from);
+    if (in_vectors && from.row_stride == 1) copy_cell(cell, start, from, present, count, ahead, is_a);
+    else if (in_vectors && count == CELL) transpose_cell(cell, start, from, present, ahead, is_a);
+    else if (!in_vectors && count == CELL && present == B_LINES) copy_elements_of_b(cell, start, from, ahead);
     else return false;
     return true;
+}
+
+// How far off a cell is that will soon be packed, and that the processor will not fetch by itself.
+INLINE long distance_ahead(Matrix m, Strided from, Range rows, Range depth, bool is_a) {
+    if (from.row_stride == 1)
+        return depth.to < view_columns(m) ? CELL * from.column_stride : ELEMENTS_OF(is_a);
+    return is_a || rows.to == view_rows(m) ? 2 * CELL : B_LINES * from.row_stride;
 }
 
 INLINE void pack_cell(PANEL_SPACE real *cell, global const stored *data, Matrix m, long line, Range depth,
@@ -106,8 +111,9 @@ INLINE void pack_cell(PANEL_SPACE real *cell, global const stored *data, Matrix 
     Strided from;
     bool has_strides = find_strides(m, rows, depth, &from);
 
-    if (has_strides && (is_a ? pack_quickly(cell, data + from.start, from, present, count, true)
-                             : pack_quickly(cell, data + from.start, from, present, count, false)))
+    long ahead = distance_ahead(m, from, rows, depth, is_a);
+    if (has_strides && (is_a ? pack_quickly(cell, data + from.start, from, present, count, ahead, true)
+                             : pack_quickly(cell, data + from.start, from, present, count, ahead, false)))
         return;
     for (int i = 0; i < count * PARTS * LINES_OF(is_a); i++) cell[i] = 0;
     if (is_empty(overlap(nonzero_columns(m, rows), depth))) return;
