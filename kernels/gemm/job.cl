@@ -74,8 +74,9 @@ INLINE Job find_job(uint group, Matrix a, Matrix b, global stored *c_data, Matri
     return job;
 }
 
+#define THIS_GROUP balanced(GROUP, (uint)get_num_groups(0))
 #define JOB_OF(group) find_job(group, a, b, c_data, c, scalars, partials, entries, plan)
-#define THIS_JOB JOB_OF(GROUP)
+#define THIS_JOB JOB_OF(THIS_GROUP)
 
 // False for a block in the triangle of C that is left alone.
 INLINE bool is_wanted(Job job, Range rows, Range columns) {

@@ -86,6 +86,5 @@ OUT_OF_LINE void multiply_tile(uint group, MULTIPLY_PARAMETERS) {
 }
 
 KERNEL multiply(MULTIPLY_PARAMETERS) {
-    multiply_tile(balanced(GROUP, (uint)get_num_groups(0)), a_data, a, b_data, b, c_data, c, scalars,
-                  partials, entries, plan);
+    multiply_tile(THIS_GROUP, a_data, a, b_data, b, c_data, c, scalars, partials, entries, plan);
 }

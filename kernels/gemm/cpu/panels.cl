@@ -12,33 +12,49 @@
 
 // Elements of depth in a cell, the piece of a panel that is packed in one way.
 #define CELL 16
-#define LINE_ELEMENTS (64 / (HALF ? 2 : (int)sizeof(value)))
 
 #define LINES_OF(is_a) ((is_a) ? A_LINES : B_LINES)
 #define ELEMENTS_OF(is_a) ((is_a) ? A_LINES / PARTS : B_LINES)
 
-// Whether one step of a panel of B is part of a vector.
-#define B_FITS_A_VECTOR (!COMPLEX && B_LINES <= LANES)
+// A step of a panel of B is not a whole number of vectors, so it is written in pieces.
+typedef struct {
+    real lines[LANES];
+} Piece;
 
 typedef struct {
-    real lines[SMALLER(B_LINES, WIDTH)];
-} StepOfB;
+    real lines[(B_LINES - 1) % LANES + 1];
+} LastPiece;
 
-// Writes step k of LANES lines of A, or of every line of B. `is_a` is a constant, here and below.
-INLINE void put_lines(PANEL_SPACE real *cell, int line, int k, wide v, bool is_a) {
-    if (is_a) {
-        PANEL_SPACE wide *place = (PANEL_SPACE wide *)(cell + (k * A_LINES + line) * PARTS);
-        place[0] = v;
-#if COMPLEX
-        place[ITEM_ROWS] = SWAP_PARTS(v) * REPEAT((value)((real)-1, (real)1));
-#endif
-    } else {
+INLINE void put_lines_of_b(PANEL_SPACE real *place, wide v, bool is_last) {
+    union {
+        wide whole;
         union {
-            wide whole;
-            StepOfB step;
-        } lanes = {v};
-        ((PANEL_SPACE StepOfB *)cell)[k] = lanes.step;
+            Piece piece;
+            LastPiece last;
+        } parts[PARTS];
+    } split;
+#if COMPLEX
+    split.whole = (wide)(v.even, v.odd);
+#else
+    split.whole = v;
+#endif
+    UNROLLED_FOR (int p = 0; p < PARTS; p++, place += B_LINES) {
+        if (is_last) *(PANEL_SPACE LastPiece *)place = split.parts[p].last;
+        else *(PANEL_SPACE Piece *)place = split.parts[p].piece;
     }
+}
+
+INLINE void put_lines_of_a(PANEL_SPACE real *place, wide v) {
+    *(PANEL_SPACE wide *)place = v;
+#if COMPLEX
+    *(PANEL_SPACE wide *)(place + A_LINES) = SWAP_PARTS(v) * REPEAT((value)((real)-1, (real)1));
+#endif
+}
+
+// Writes step k of LANES lines. `is_a` is a constant, here and below.
+INLINE void put_lines(PANEL_SPACE real *cell, int line, int k, wide v, bool is_a) {
+    if (is_a) put_lines_of_a(cell + (k * A_LINES + line) * PARTS, v);
+    else put_lines_of_b(cell + k * PARTS * B_LINES + line, v, line + LANES >= B_LINES);
 }
 
 // A cell of `present` lines that lie side by side in memory.
@@ -72,26 +88,11 @@ INLINE void transpose_cell(PANEL_SPACE real *cell, global const stored *start, S
     }
 }
 
-// A whole cell of any other B, element by element.
-INLINE void copy_elements_of_b(PANEL_SPACE real *restrict cell, global const stored *restrict start,
-                               Strided from, long ahead) {
-    ROLLED_FOR (int k = 0; k < CELL; k++, start += from.column_stride) {
-        UNROLLED_FOR (int l = 0; l < B_LINES; l++) {
-            if (from.row_stride == 1 ? l % LINE_ELEMENTS == 0 : k % LINE_ELEMENTS == 0)
-                PREFETCH(start + l * from.row_stride + ahead);
-            value element = conjugate_if(from.conjugated, load(start + l * from.row_stride));
-            PUT_REALS(cell, B_LINES, l, k, element, false);
-        }
-    }
-}
-
-// Returns false if the cell has none of the forms above. Each fetches what lies `ahead` into the cache.
+// Returns false if the cell has neither of the forms above. Each fetches what lies `ahead` into the cache.
 INLINE bool pack_quickly(PANEL_SPACE real *cell, global const stored *start, Strided from, int present,
                          int count, long ahead, bool is_a) {
-    bool in_vectors = is_a || B_FITS_A_VECTOR;
-    if (in_vectors && from.row_stride == 1) copy_cell(cell, start, from, present, count, ahead, is_a);
-    else if (in_vectors && count == CELL) transpose_cell(cell, start, from, present, ahead, is_a);
-    else if (!in_vectors && count == CELL && present == B_LINES) copy_elements_of_b(cell, start, from, ahead);
+    if (from.row_stride == 1) copy_cell(cell, start, from, present, count, ahead, is_a);
+    else if (count == CELL) transpose_cell(cell, start, from, present, ahead, is_a);
     else return false;
     return true;
 }
