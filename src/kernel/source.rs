@@ -17,7 +17,7 @@ macro_rules! files {
 
 const WIDE: &str = files!("common/wide", "common/mask", "common/wide_access");
 
-/// Which of a kernel's programs is meant. Only a packed engine has both.
+/// Which of a kernel's launches is meant. Only a packed engine has both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
     Main,
@@ -191,7 +191,6 @@ fn gemm_files(
         (Stage::Main, Style::Gpu) => {
             (c"multiply", vec![WIDE, shared, layout, files!("gemm/gpu/put_sums"), multiply])
         }
-
         (Stage::Pack, Style::Gpu) => (c"pack", vec![WIDE, shared, layout, files!("gemm/gpu/pack")]),
     }
 }

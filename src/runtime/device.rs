@@ -53,15 +53,14 @@ impl DeviceState {
         })
     }
 
-    /// A failed build is not remembered, so the next call tries again. A pack program has the shape of
+    /// A failed build is not remembered, so the next call tries again. A pack stage has the shape of
     /// its main one, which is built first in case it shrinks.
     pub fn program(&self, kernel: Kernel, stage: Stage, precision: Precision) -> Result<&Compiled> {
         let cell = &self.programs[kernel as usize][precision as usize][stage as usize];
         let compiled = cell.get_or_try_init(|| {
-            let shape = self.shape(kernel, precision);
             let is_shared = stage == Stage::Pack && kernel.shares_program_with_pack();
             let built = is_shared.then(|| self.program(kernel, Stage::Main, precision)).transpose()?;
-            build::compile(self, kernel, stage, precision, shape, built).map(Box::new)
+            build::compile(self, kernel, stage, precision, self.shape(kernel, precision), built).map(Box::new)
         })?;
         Ok(compiled)
     }

@@ -23,7 +23,7 @@ use crate::selection::{Selection, calls_and_names, parse_precision};
 use crate::warm;
 use contest::{Contest, Turns};
 use output::Output;
-use report::{Contender, Report};
+use report::{Contender, Record, Report};
 use rows::{Measure, Row, Yardstick, standard_rows};
 
 const TURNS: u32 = 5;
@@ -47,7 +47,8 @@ pub struct Options {
     /// those that suit the device and are installed]
     #[arg(long, value_delimiter = ',', value_name = "PEER")]
     peers: Vec<String>,
-    /// Seconds to spend timing each row in each library [default: 0.2 on a GPU, 1 on a CPU; a tenth in a sweep]
+    /// Seconds to spend timing each row in each library, and five times more on a case that a sweep flags
+    /// [default: 0.2 on a GPU, 1 on a CPU; a tenth in a sweep]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     time: Option<Duration>,
     /// Also write the results to this file; with -, print them as JSON in place of the table
@@ -122,13 +123,14 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
         };
         let mut records = hold(Turns { count, length: budget / count });
         // One short turn cannot tell a slow case from a slow moment. The second result stands, whatever it is.
-        if options.sweep && records.iter().any(|record| record.misses() || record.cliff.is_some()) {
+        // A wrong result gets no second chance.
+        if options.sweep && records.iter().any(Record::is_flagged) && !records.iter().any(Record::failed) {
             records = hold(Turns { count: TURNS, length: budget });
         }
         output.add(records)?;
     }
     output.finish(options.sweep)?;
-    let failures = output.report.rows.iter().filter(|record| record.timings[0].error.is_some()).count();
+    let failures = output.report.rows.iter().filter(|record| record.failed()).count();
     ensure!(failures == 0, "{failures} of the calls failed or gave wrong results");
     Ok(())
 }

@@ -40,9 +40,7 @@ impl<'a> Output<'a> {
             return Ok(());
         }
         let rows = || self.report.rows.iter();
-        let flagged: Vec<_> = rows()
-            .filter(|row| row.misses() || row.cliff.is_some() || row.timings[0].error.is_some())
-            .collect();
+        let flagged: Vec<_> = rows().filter(|row| row.is_flagged() || row.failed()).collect();
         if repeats_flagged {
             println!("\n{} of {} cases are flagged.", flagged.len(), rows().len());
             flagged.into_iter().for_each(|record| self.print(record));

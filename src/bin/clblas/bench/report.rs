@@ -61,6 +61,15 @@ impl Record {
         self.targets.iter().any(|target| !target.met)
     }
 
+    pub fn is_flagged(&self) -> bool {
+        self.misses() || self.cliff.is_some()
+    }
+
+    /// Whether this library gave an error or a wrong result.
+    pub fn failed(&self) -> bool {
+        self.timings.first().is_some_and(|timing| timing.error.is_some())
+    }
+
     /// The figure of `name` as a table shows it.
     pub fn cell(&self, name: &str) -> String {
         self.timing(name).map_or("-".into(), |timing| timing.value.map_or("failed".into(), figure))
