@@ -30,6 +30,12 @@
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 #endif
 
+// A lone work-item has nobody to wait for, and PoCL 7.1 miscompiles some of its barriers.
+#if GROUP_SIZE == 1
+#undef barrier
+#define barrier(flags) (void)0
+#endif
+
 #define ROLLED_FOR _Pragma("nounroll") for
 #define EIGHTFOLD_FOR _Pragma("unroll 8") for
 
