@@ -18,13 +18,24 @@ pub fn copy_matrix(call: &mut Call, alpha: Scalar, from: Matrix, to: Matrix) -> 
         return axpby(call, alpha, line(from), Scalar::ZERO, line(to));
     }
     let program = call.program(Kernel::CopyMatrix)?;
-    let rows = strip(call, program);
-    let columns = if call.style() == Style::Gpu { rows } else { program.shape.depth };
-    call.launch(
-        program,
-        to.rows().div_ceil(rows) * to.columns().div_ceil(columns),
-        &[&from, &to, &[alpha, Scalar::ZERO]],
-    )
+    let (side, scalars) = (strip(call, program), [alpha, Scalar::ZERO]);
+    let tiles = |rows, columns| to.rows().div_ceil(rows) * to.columns().div_ceil(columns);
+    match call.style() {
+        Style::Cpu => call.launch(program, tiles(side, program.shape.depth), &[&from, &to, &scalars]),
+        Style::Gpu => {
+            let rows = stretched_rows(side, &from);
+            call.launch(program, tiles(rows, side * side / rows), &[&from, &to, &scalars, &rows])
+        }
+    }
+}
+
+/// The height of a tile that has the area of a square of `side`, and that the matrix fills.
+fn stretched_rows(side: usize, from: &Matrix) -> usize {
+    /// A straight copy reads and writes down the columns, and gains from longer runs.
+    const STRAIGHT_STRETCH: usize = 4;
+    let area = side * side;
+    let usual = if from.transposed { side } else { side * STRAIGHT_STRETCH };
+    usual.max(area / from.columns().next_power_of_two()).min(from.rows().next_power_of_two()).min(area)
 }
 
 /// `c = alpha * a (x) b`, all in one order. The transpose of a Kronecker product is the product of
