@@ -66,7 +66,7 @@ fn assemble(name: &str, source: &Source) -> (String, String) {
 fn hopper_kernels_assemble() {
     let device = hopper();
     let catalogue = Catalogue::shipped(&device, Style::Gpu);
-    for kernel in [Kernel::Tensor, Kernel::TensorSmall, Kernel::Trsv] {
+    for kernel in [Kernel::Tensor, Kernel::TensorSmall, Kernel::Trsv, Kernel::Matvec] {
         for precision in
             Precision::ALL.into_iter().filter(|precision| kernel.is_used(Style::Gpu, *precision, &device))
         {
@@ -78,6 +78,7 @@ fn hopper_kernels_assemble() {
 
             let instruction = match kernel {
                 Kernel::Trsv => "ld.acquire.gpu",
+                Kernel::Matvec => "atom.acq_rel.gpu",
                 _ if precision.is_double() => "mma.sync.aligned.m16n8k4",
                 _ => "wgmma.mma_async",
             };

@@ -1,5 +1,5 @@
 // Where sums end up: in `alpha * sum + beta * output`, or, when the summed dimension is split among
-// groups, in partial sums that the combine kernel adds in a fixed order.
+// groups, in partial sums that are then added in a fixed order.
 
 typedef struct {
     global stored *data;

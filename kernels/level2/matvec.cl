@@ -6,7 +6,8 @@
 //   both          a symmetric or Hermitian matrix, from one reading of its triangle
 //
 // The walk is split into parts of `span`. With both sums, the partial results of the splits are
-// followed by one for each block of columns, and every element of each is written.
+// followed by one for each block of columns, and every element of each is written. With one sum, the
+// host may give a counter of `arrivals` for each block, whose last group then adds up the partial results.
 
 #define SYMMETRIC (SUM_ROWS && SUM_COLUMNS)
 #define TILE_COLUMNS (GROUP_COLUMNS * ITEM_COLUMNS)
@@ -14,11 +15,11 @@
 
 #define MATVEC_PARAMETERS                                                                                \
     global const stored *a_data, Matrix a, global const stored *x_data, Vector x, global stored *y_data, \
-        Matrix y, real4 scalars, global value *partials, long splits, long span
+        Matrix y, real4 scalars, global value *partials, global uint *arrivals, long splits, long span
 
 typedef struct {
     Range rows, columns;
-    long split, row_split;
+    long block, split, row_split;
     // conj(S) x = conj(S conj(x)), so the matrix itself is never conjugated.
     bool conjugate_rows, conjugate_columns;
 } Share;
@@ -38,6 +39,7 @@ INLINE Share share_of(Matrix a, long splits, long span) {
     bool conjugated = has(a, CONJUGATED);
     Share share = {SUM_COLUMNS ? walk : owned,
                    SUM_COLUMNS ? owned : walk,
+                   block,
                    split,
                    SYMMETRIC ? splits + block : split,
                    conjugated,

@@ -131,9 +131,9 @@ KERNEL matvec(MATVEC_PARAMETERS) {
                        column_start(a, first + columns_ahead) - column_start(a, first));
         }
 
-        for (int i = 0; SUM_ROWS && i < length; i++)
-            put_in_vector(out, partials, share.row_split, row + i,
-                          conjugate_if(share.conjugate_rows, held.row_sums.elements[i]));
+        ROLLED_FOR (int i = 0; SUM_ROWS && i < length; i += LANES)
+            put_wide_in_vector(out, partials, share.row_split, row + i, length - i,
+                               wide_conjugate_if(share.conjugate_rows, held.row_sums.wides[i / LANES]));
     }
 
     for (int j = 0; j < owned; j++)

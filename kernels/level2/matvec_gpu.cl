@@ -90,6 +90,22 @@ INLINE void put_column_sums(Held *held, local value *exchange, Output y, global 
     }
 }
 
+// The order of the sum does not depend on which group came last.
+INLINE void put_totals(local value *exchange, Output y, global const value *partials, long splits,
+                       Range owned) {
+    Sharers sharers = sharers_of(max(GROUP_SIZE / OWNED, 1), false);
+    for (int first = 0; first < OWNED; first += sharers.abreast) {
+        long i = owned.from + first + sharers.sum;
+        value sum = ZERO;
+        if (i < owned.to) {
+            EIGHTFOLD_FOR (int s = sharers.own; s < (int)splits; s += sharers.count)
+                sum += partials[s * y.matrix.columns + i];
+        }
+        sum = pooled(sharers, exchange, sum);
+        if (i < owned.to && sharers.own == 0) put(y, 0, i, sum);
+    }
+}
+
 #define ROW_EXCHANGE (SUM_ROWS * GROUP_COLUMNS * STRIP)
 #define COLUMN_EXCHANGE (SUM_COLUMNS * TILE_COLUMNS * (GROUP_ROWS + 1))
 
@@ -139,4 +155,9 @@ KERNEL matvec(MATVEC_PARAMETERS) {
 
     if (SUM_COLUMNS) put_column_sums(&held, exchange, out, partials, share);
     else put_row_sums(&held, exchange, out, partials, share, row);
+
+#if !SYMMETRIC
+    if (arrivals && arrives_last(arrivals + share.block, (uint)splits, (local int *)exchange))
+        put_totals(exchange, out, partials, splits, SUM_COLUMNS ? share.columns : share.rows);
+#endif
 }

@@ -77,6 +77,8 @@ impl Request<'_> {
         Work::Flops(sizes.iter().fold(flops_per_term * share, |flops, &size| flops * size as f64))
     }
 
+    /// Inlined, so that a routine's list of checks becomes straight code.
+    #[inline(always)]
     fn check(&self, check: Check, operands: &[&dyn Operand]) -> Result<()> {
         const NO_QUEUES: &str = "numCommandQueues is 0 or commandQueues is NULL";
         let first_null = || self.queues.iter().position(|queue| queue.is_null());

@@ -131,7 +131,7 @@ fn extreme_matrices_get_the_exact_extent_or_are_refused() {
             ),
         };
         let operand = matrix.operand(&Role::B, [rows, columns]);
-        let status = operand.check_shape().map_or_else(|error| error.status, |()| clblasSuccess);
+        let status = operand.check_shape().map_or_else(|error| error.status(), |()| clblasSuccess);
         if rows == 0 || columns == 0 {
             assert_eq!(status, clblasInvalidDim, "{operand:?}");
         } else if (ld as u128) < length {

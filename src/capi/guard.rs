@@ -34,9 +34,9 @@ fn internal_error(panic: &(dyn Any + Send)) -> Error {
 #[cold]
 fn record(function: &str, error: &Error) -> clblasStatus {
     let message = format!("{function}: {error}").replace('\0', " ");
-    log::trace(format_args!("{message} (status {})", error.status));
+    log::trace(format_args!("{message} (status {})", error.status()));
     let _ = LAST_MESSAGE.try_with(|last| last.replace(CString::new(message).ok()));
-    error.status
+    error.status()
 }
 
 /// Valid until this thread's next failure.

@@ -38,6 +38,12 @@ impl Buffer {
         Self::create(context, CL_MEM_READ_WRITE, bytes, null_mut())
     }
 
+    /// Made without waiting for any queue.
+    pub fn zeroed(context: Context, bytes: usize) -> Result<Self> {
+        let mut zeros = vec![0u8; bytes];
+        Self::create(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, bytes, zeros.as_mut_ptr().cast())
+    }
+
     /// A read-only copy of `contents`, made without waiting for any queue.
     pub fn with_contents(context: Context, contents: &[u8]) -> Result<Self> {
         let host = contents.as_ptr().cast_mut().cast();

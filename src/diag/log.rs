@@ -86,8 +86,13 @@ pub(super) fn warn_once(message: String) {
 #[inline]
 fn write(level: Level, message: Arguments) {
     if enabled(level) {
-        print(&format!("clBLAS {}: {message}\n", level.name()));
+        print_line(level, message);
     }
+}
+
+#[cold]
+fn print_line(level: Level, message: Arguments) {
+    print(&format!("clBLAS {}: {message}\n", level.name()));
 }
 
 /// One write, so that threads do not mix their lines. Unlike `eprint!`, it survives a closed stream.

@@ -23,12 +23,15 @@ impl Kernel {
         const DEPTH: &[usize] = &[16, 32, 64, 96, 128, 192, 256, 384, 512];
         match (self, self.style_in(style)) {
             (Givens | Combine | MatvecThin | Tensor | TensorSmall, _) => [FIXED; 6],
-            (Map, Style::Gpu) => [LINE, FIXED, FEW, FIXED, FEW, &[1, 2, 4]],
-            (Map, Style::Cpu) => [FIXED, FIXED, FEW, FIXED, LINE, FEW],
+            (Map | Rotm, Style::Gpu) => [LINE, FIXED, FEW, FIXED, FEW, &[1, 2, 4]],
+            (Map | Rotm, Style::Cpu) => [FIXED, FIXED, FEW, FIXED, LINE, FEW],
             (Dot | Sum | Norm | Largest, Style::Gpu) => [LINE, FIXED, FEW, FIXED, FIXED, &[1, 2, 4]],
             (Dot | Sum | Norm | Largest, Style::Cpu) => [FIXED, FIXED, FEW, FIXED, FIXED, FEW],
-            (Matvec | MatvecTransposed | MatvecSymmetric, Style::Gpu) => [SIDE, SIDE, FEW, FEW, FIXED, FIXED],
-            (Matvec, Style::Cpu) => [FIXED, FIXED, LINE, FEW, FIXED, FEW],
+            (Matvec | MatvecShort | MatvecTransposed | MatvecSymmetric, Style::Gpu) => {
+                [SIDE, SIDE, FEW, FEW, FIXED, FIXED]
+            }
+            (MatvecShortTransposed, _) => [FIXED, FIXED, SIDE, FIXED, LINE, FEW],
+            (Matvec | MatvecShort, Style::Cpu) => [FIXED, FIXED, LINE, FEW, FIXED, FEW],
             (MatvecTransposed | MatvecSymmetric, Style::Cpu) => [FIXED, FIXED, LINE, FEW, SIDE, FEW],
             (RankUpdate | RankUpdateShort, Style::Gpu) => [SIDE, SIDE, FEW, FEW, FEW, &[1, 2, 4]],
             (RankUpdate | RankUpdateShort, Style::Cpu) => [FIXED, FIXED, LINE, FIXED, SIDE, FEW],
@@ -183,8 +186,8 @@ impl Kernel {
         let values = match (self, style) {
             (_, Style::Cpu) | (Tensor | TensorSmall, _) => 0,
             (Dot | Sum | Norm | Largest | Combine | MatvecThin, _) => 3 * shape.group_size(),
-            (CopyMatrix, _) => rows * (rows + 1),
-            (Matvec, _) => rows * shape.group_columns,
+            (CopyMatrix, _) => rows * rows,
+            (Matvec | MatvecShort, _) => rows * shape.group_columns,
             (MatvecTransposed | MatvecSymmetric, _) => {
                 (rows * shape.group_columns).max(columns * (shape.group_rows + 1))
             }

@@ -37,6 +37,7 @@ macro_rules! kernels {
 
 kernels! {
     Map = "map",
+    Rotm = "rotm",
     Dot = "dot",
     Sum = "asum",
     Norm = "nrm2",
@@ -44,7 +45,10 @@ kernels! {
     Givens = "givens",
     Combine = "combine",
     Matvec = "matvec",
+    /// For an A of few rows.
+    MatvecShort = "matvec_short",
     MatvecTransposed = "matvec_transposed",
+    MatvecShortTransposed = "matvec_short_transposed",
     MatvecSymmetric = "matvec_symmetric",
     MatvecThin = "matvec_thin",
     RankUpdate = "rank_update",
@@ -97,6 +101,7 @@ impl Kernel {
     /// The style that this kernel has on a device whose own is `style`.
     pub fn style_in(self, style: Style) -> Style {
         match self.engine() {
+            _ if self == Self::MatvecShortTransposed => Style::Cpu,
             Some(Engine::Vector) => Style::Cpu,
             Some(Engine::Portable | Engine::Tensor) => Style::Gpu,
             _ => style,
@@ -107,11 +112,14 @@ impl Kernel {
     pub fn is_used(self, style: Style, precision: Precision, device: &DeviceInfo) -> bool {
         use Kernel::*;
         let in_style = match self {
-            RankUpdateShort | DirectSmall | DirectMedium | DirectLarge | DirectTall => style == Style::Gpu,
+            MatvecShort | RankUpdateShort | DirectSmall | DirectMedium | DirectLarge | DirectTall => {
+                style == Style::Gpu
+            }
             _ => self.style_in(style) == style,
         };
         let in_precision = match self {
-            Combine | Matvec | MatvecTransposed | MatvecThin => true,
+            Combine | Matvec | MatvecShort | MatvecTransposed | MatvecShortTransposed | MatvecThin => true,
+            Rotm => precision != Precision::Half && !precision.is_complex(),
             TensorSmall => precision != Precision::Half,
             _ => precision != Precision::Half || self.engine().is_some(),
         };
@@ -130,6 +138,12 @@ fn has_tensor_cores(device: &DeviceInfo) -> bool {
 /// has instructions that order memory between groups.
 pub fn groups_can_cooperate(device: &DeviceInfo) -> bool {
     device.compute_capability.is_some_and(|(major, _)| major >= 7)
+}
+
+/// Whether the last group to finish can read what the others wrote. That takes no waiting, only ordered
+/// memory, which an atomic operation gives on x86.
+pub fn last_group_can_finish(device: &DeviceInfo) -> bool {
+    groups_can_cooperate(device) || (cfg!(target_arch = "x86_64") && device.is_pocl() && !device.is_gpu)
 }
 
 /// The gemm engines that a device can run.

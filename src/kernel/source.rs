@@ -72,9 +72,10 @@ impl Source {
         define("ON_GPU", device.is_gpu.into());
         match kernel {
             Kernel::Trsv => define("NVIDIA_ATOMICS", groups_can_cooperate(device).into()),
-            Kernel::Matvec | Kernel::MatvecTransposed | Kernel::MatvecSymmetric => {
+            Kernel::Matvec | Kernel::MatvecShort | Kernel::MatvecTransposed | Kernel::MatvecSymmetric => {
+                define("NVIDIA_ATOMICS", groups_can_cooperate(device).into());
                 define("SUM_ROWS", (kernel != Kernel::MatvecTransposed).into());
-                define("SUM_COLUMNS", (kernel != Kernel::Matvec).into());
+                define("SUM_COLUMNS", (!matches!(kernel, Kernel::Matvec | Kernel::MatvecShort)).into());
             }
             _ if kernel.engine().is_some() => {
                 define("PACKED", kernel.is_packed().into());
@@ -105,11 +106,13 @@ fn language_options(device: &DeviceInfo, precision: Precision) -> String {
 }
 
 fn other_files(kernel: Kernel, style: Style) -> (&'static CStr, Vec<&'static str>) {
-    let (output, divide) = (files!("common/output"), files!("common/divide"));
+    let (output, output_wide) = (files!("common/output"), files!("common/output_wide"));
+    let divide = files!("common/divide");
     let reduce = |how| (c"reduce", vec![WIDE, how, files!("level1/reduce")]);
     let by_style = |cpu, gpu| if style == Style::Cpu { cpu } else { gpu };
     match kernel {
-        Kernel::Map => (c"map", vec![WIDE, files!("level1/map")]),
+        Kernel::Map => (c"map", vec![WIDE, files!("level1/pairwise", "level1/map")]),
+        Kernel::Rotm => (c"rotm", vec![WIDE, files!("level1/pairwise", "level1/rotm")]),
         Kernel::Dot => reduce(files!("level1/dot")),
         Kernel::Sum => reduce(files!("level1/sum")),
         Kernel::Norm => reduce(files!("level1/norm")),
@@ -117,6 +120,10 @@ fn other_files(kernel: Kernel, style: Style) -> (&'static CStr, Vec<&'static str
         Kernel::Givens => (c"givens", vec![files!("level1/givens")]),
         Kernel::Combine => (c"combine", vec![output, files!("common/sharers", "common/combine")]),
         Kernel::MatvecThin => (c"matvec_thin", vec![output, files!("common/sharers", "level2/matvec_thin")]),
+        Kernel::MatvecShortTransposed => (
+            c"matvec_short_transposed",
+            vec![WIDE, output, output_wide, files!("level2/matvec_short_transposed")],
+        ),
         Kernel::RankUpdate | Kernel::RankUpdateShort => (
             c"rank_update",
             vec![WIDE, by_style(files!("level2/rank_update_cpu"), files!("level2/rank_update_gpu"))],
@@ -147,7 +154,10 @@ fn other_files(kernel: Kernel, style: Style) -> (&'static CStr, Vec<&'static str
             vec![WIDE, by_style(files!("extensions/kronecker_cpu"), files!("extensions/kronecker_gpu"))],
         ),
         _ => {
-            let walk = by_style(files!("level2/matvec_cpu"), files!("level2/matvec_gpu"));
+            let walk = by_style(
+                files!("common/output_wide", "level2/matvec_cpu"),
+                files!("common/sharers", "common/arrival", "level2/matvec_gpu"),
+            );
             (c"matvec", vec![WIDE, output, files!("level2/matvec"), walk])
         }
     }

@@ -25,12 +25,13 @@ fn gpu(kernel: Kernel, precision: Precision) -> [usize; 6] {
     };
     let by_real = |single, double| if precision.is_double() { double } else { single };
     match kernel {
-        Map => [128, 1, 2, 1, 1, sixteen_bytes],
+        Map | Rotm => [128, 1, 2, 1, 1, sixteen_bytes],
         Dot | Sum | Norm | Largest => [256, 1, 4, 1, 1, sixteen_bytes],
         Givens => [1, 1, 1, 1, 1, element],
         Combine => [256, 1, 1, 1, 1, element],
         Matvec => [32, 8, by_size(4, 2, 2), 4, 1, element],
-        MatvecTransposed => [64, 4, by_size(4, 2, 2), 4, 1, element],
+        MatvecShort => [16, 16, 1, by_size(16, 8, 4), 1, element],
+        MatvecTransposed | MatvecShortTransposed => [64, 4, by_size(4, 2, 2), 4, 1, element],
         MatvecSymmetric => [32, 8, by_size(2, 2, 1), by_size(16, 8, 8), 1, element],
         MatvecThin => [256, 1, 1, 1, 8, element],
         RankUpdate => [128, 2, 2, by_size(2, 1, 1), by_size(2, 4, 4), sixteen_bytes],
@@ -64,12 +65,13 @@ fn cpu(kernel: Kernel, precision: Precision, device: &DeviceInfo) -> [usize; 6] 
     let block_rows = vectors_in(if vector_bytes == 64 { 1024 } else { 512 }) / vectors;
     let depth = if precision.is_double() { 256 } else { 384 };
     match kernel {
-        Map => [1, 1, 4, 1, 512, width],
+        Map | Rotm => [1, 1, 4, 1, 512, width],
         Dot | Sum | Norm | Largest => [1, 1, 4, 1, 1, width],
         Givens => [1, 1, 1, 1, 1, element],
         Combine | MatvecThin => [1, 1, 4096, 1, 1, element],
-        Matvec => [1, 1, vectors_in(16 << 10), 8, 1, width],
+        Matvec | MatvecShort => [1, 1, vectors_in(16 << 10), 8, 1, width],
         MatvecTransposed => [1, 1, vectors_in(32 << 10).min(1024), 8 / element, 32 * element, width],
+        MatvecShortTransposed => [1, 1, vectors_in(1024), 1, 256, width],
         MatvecSymmetric => [1, 1, vectors_in(16 << 10), 8 / element, 16 * element, width],
         RankUpdate | RankUpdateShort => [1, 1, vectors_in(16 << 10), 1, 64, width],
         Trsv => [1, 1, 1, 1, 512, width],

@@ -2,13 +2,12 @@
 
 use super::combine::scale_output;
 use super::strip;
-use crate::cl::Mem;
 use crate::error::Result;
 use crate::kernel::Kernel;
 use crate::model::{Matrix, Scalar, Vector};
-use crate::runtime::Call;
+use crate::runtime::{Argument, Arguments, Call, Compiled};
 
-/// In the order of `kernels/level1/map.cl`.
+/// In the order of `kernels/level1/pairwise.cl`.
 #[derive(Clone, Copy)]
 enum Operation {
     ScaleY,
@@ -17,54 +16,71 @@ enum Operation {
     Axpby,
     Swap,
     Rotate,
-    RotateModified,
 }
 
 const NO_SCALARS: [Scalar; 2] = [Scalar::ZERO; 2];
 
-fn map(
-    call: &mut Call,
+/// Fills three parameters: both buffers, and the kernel's `Pairs`.
+struct Pairs {
     operation: Operation,
-    scalars: [Scalar; 2],
     x: Vector,
     y: Vector,
-    parameters: Option<Vector>,
-) -> Result<()> {
-    // Two backward vectors pair up in the same way forwards, where they can be read in wide pieces.
-    let (x, y) = if x.stride < 0 && y.stride < 0 { (x.reversed(), y.reversed()) } else { (x, y) };
-    let (buffer, offset) = parameters.map_or((Mem::NULL, 0), |vector| (vector.buffer, vector.offset));
-    let program = call.program(Kernel::Map)?;
-    let groups = y.len.div_ceil(strip(call, program) * program.shape.depth);
-    call.launch(program, groups, &[&(operation as i64), &scalars, &x, &y, &buffer, &offset])
+}
+
+impl Pairs {
+    fn new(operation: Operation, x: Vector, y: Vector) -> Self {
+        // Two backward vectors pair up in the same way forwards, where they can be read in wide pieces.
+        let (x, y) = if x.stride < 0 && y.stride < 0 { (x.reversed(), y.reversed()) } else { (x, y) };
+        Self { operation, x, y }
+    }
+
+    fn groups(&self, call: &Call, program: &Compiled) -> usize {
+        self.y.len.div_ceil(strip(call, program) * program.shape.depth)
+    }
+}
+
+impl Argument for Pairs {
+    fn set(&self, arguments: &mut Arguments) -> Result<()> {
+        let Self { operation, x, y } = *self;
+        x.buffer.set(arguments)?;
+        y.buffer.set(arguments)?;
+        arguments.words(&[operation as i64, y.len as i64, x.offset, x.stride, y.offset, y.stride])
+    }
+}
+
+fn map(call: &mut Call, operation: Operation, scalars: [Scalar; 2], x: Vector, y: Vector) -> Result<()> {
+    let (program, pairs) = (call.program(Kernel::Map)?, Pairs::new(operation, x, y));
+    call.launch(program, pairs.groups(call, program), &[&pairs, &scalars])
 }
 
 pub fn swap(call: &mut Call, x: Vector, y: Vector) -> Result<()> {
-    map(call, Operation::Swap, NO_SCALARS, x, y, None)
+    map(call, Operation::Swap, NO_SCALARS, x, y)
 }
 
 /// Multiplies even by zero, so a NaN stays, as in Netlib.
 pub fn scale(call: &mut Call, alpha: Scalar, x: Vector) -> Result<()> {
-    map(call, Operation::ScaleY, [Scalar::ZERO, alpha], x, x, None)
+    map(call, Operation::ScaleY, [Scalar::ZERO, alpha], x, x)
 }
 
 pub fn copy(call: &mut Call, x: Vector, y: Vector) -> Result<()> {
-    map(call, Operation::Copy, NO_SCALARS, x, y, None)
+    map(call, Operation::Copy, NO_SCALARS, x, y)
 }
 
 pub fn axpby(call: &mut Call, alpha: Scalar, x: Vector, beta: Scalar, y: Vector) -> Result<()> {
     match (alpha, beta) {
         (Scalar::ZERO, Scalar::ZERO | Scalar::ONE) => scale_output(call, beta, Matrix::from_row(y)),
         (Scalar::ZERO, _) => scale(call, beta, y),
-        (_, Scalar::ZERO) => map(call, Operation::ScaledCopy, [alpha, beta], x, y, None),
-        _ => map(call, Operation::Axpby, [alpha, beta], x, y, None),
+        (_, Scalar::ZERO) => map(call, Operation::ScaledCopy, [alpha, beta], x, y),
+        _ => map(call, Operation::Axpby, [alpha, beta], x, y),
     }
 }
 
 pub fn rotate(call: &mut Call, x: Vector, y: Vector, cosine: f64, sine: f64) -> Result<()> {
     let rows = [Scalar { re: cosine, im: sine }, Scalar { re: -sine, im: cosine }];
-    map(call, Operation::Rotate, rows, x, y, None)
+    map(call, Operation::Rotate, rows, x, y)
 }
 
 pub fn rotate_modified(call: &mut Call, x: Vector, y: Vector, parameters: Vector) -> Result<()> {
-    map(call, Operation::RotateModified, NO_SCALARS, x, y, Some(parameters))
+    let (program, pairs) = (call.program(Kernel::Rotm)?, Pairs::new(Operation::Rotate, x, y));
+    call.launch(program, pairs.groups(call, program), &[&pairs, &parameters.buffer, &parameters.offset])
 }

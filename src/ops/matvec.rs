@@ -6,7 +6,7 @@ use crate::cl::Mem;
 use crate::error::Result;
 use crate::kernel::Kernel;
 use crate::model::{Matrix, Mirror, Scalar, Style, Vector};
-use crate::runtime::{Call, Compiled, Workspace};
+use crate::runtime::{Argument, Call, Compiled, Workspace};
 
 /// Less than a GPU's tile is wide.
 const FEW_TERMS: usize = 24;
@@ -16,6 +16,8 @@ pub fn matvec(call: &mut Call, alpha: Scalar, a: Matrix, x: Vector, beta: Scalar
     let output = Matrix::from_row(y);
     if alpha == Scalar::ZERO {
         scale_output(call, beta, output)
+    } else if is_short_transposed(call, &a) {
+        short_transposed(call, [alpha, beta], a, x, output)
     } else if is_thin(call, &a) {
         thin(call, [alpha, beta], a, x, output)
     } else if a.mirror == Mirror::Zeros {
@@ -30,6 +32,25 @@ pub fn triangular_matvec(call: &mut Call, a: Matrix, x: Vector, scratch: Mem) ->
     let original = Vector::new(scratch, 0, x.len, 1);
     copy(call, x, original)?;
     matvec(call, Scalar::ONE, a, original, Scalar::ZERO, x)
+}
+
+/// Whether each sum runs down a dense column of a few of a CPU's vectors.
+fn is_short_transposed(call: &Call, a: &Matrix) -> bool {
+    let most_rows =
+        || call.expected_shape(Kernel::MatvecShortTransposed).tile_rows() / call.precision().parts();
+    call.style() == Style::Cpu && a.transposed && a.is_general() && a.stored_rows <= most_rows()
+}
+
+fn short_transposed(
+    call: &mut Call,
+    scalars: [Scalar; 2],
+    a: Matrix,
+    x: Vector,
+    output: Matrix,
+) -> Result<()> {
+    let program = call.program(Kernel::MatvecShortTransposed)?;
+    let columns = program.shape.depth * program.shape.width / call.precision().parts();
+    call.launch(program, a.stored_columns.div_ceil(columns), &[&a, &x, &output, &scalars])
 }
 
 /// The most terms in any sum.
@@ -64,27 +85,34 @@ struct Walk {
     blocks: usize,
     splits: usize,
     span: usize,
+    /// Whether the last group of each block adds up its partial results, which saves a launch.
+    finishes_itself: bool,
 }
 
 impl Walk {
-    fn new(call: &Call, program: &Compiled, a: &Matrix, sums_columns: bool) -> Self {
+    fn new(call: &Call, program: &Compiled, a: &Matrix, is_symmetric: bool) -> Self {
+        /// One group adds this many partial results in less time than a launch takes.
+        const MOST_PARTIALS: usize = 8192;
+
         let (rows, columns) = (strip(call, program), program.shape.tile_columns());
-        let (outputs, owned, inputs, pace) = match sums_columns {
+        let (outputs, owned, inputs, pace) = match is_symmetric || a.transposed {
             true => (a.stored_columns, columns * program.shape.depth, a.stored_rows, rows),
             false => (a.stored_rows, rows, a.stored_columns, columns),
         };
         let blocks = outputs.div_ceil(owned);
         let length = inputs.min((a.below + a.above).max(0) as usize + owned);
 
-        // Splitting costs a second launch, so a short walk stays whole.
+        // Partial results have to be added up, so a short walk stays whole.
         let (groups_per_unit, least_span, longest_whole) = match call.style() {
-            Style::Gpu => (24, 2 * pace, 12 * pace),
+            Style::Gpu => (24, if is_symmetric { 2 } else { 4 } * pace, 12 * pace),
             Style::Cpu => (4, (1 << 18) / owned.min(outputs), (1 << 19) / owned.min(outputs)),
         };
         let wanted = (call.device().compute_units * groups_per_unit / blocks).max(1);
+        let finishes_itself = !is_symmetric && blocks <= call.counters();
+        let wanted = if finishes_itself { wanted.min(MOST_PARTIALS.div_ceil(owned)) } else { wanted };
         let span = if length <= longest_whole { length } else { length.div_ceil(wanted).max(least_span) };
         let span = span.next_multiple_of(pace);
-        Self { blocks, splits: length.div_ceil(span), span }
+        Self { blocks, splits: length.div_ceil(span), span, finishes_itself }
     }
 
     /// Runs the walk into `count` partial results, and adds those up. False if there is no workspace.
@@ -98,12 +126,15 @@ impl Walk {
         let (scalars, a, x, output) = operands;
         let size = output.columns();
         let bytes = count * size * call.precision().value_bytes();
-        call.with_workspace(bytes..=bytes, |call, Workspace { buffer, .. }| {
-            call.launch_before_more(
-                program,
-                self.blocks * self.splits,
-                &[&a, &x, &output, &scalars, &buffer, &self.splits, &self.span],
-            )?;
+        call.with_workspace(bytes..=bytes, |call, Workspace { buffer, counters, .. }| {
+            let (groups, counters) =
+                (self.blocks * self.splits, if self.finishes_itself { counters } else { Mem::NULL });
+            let arguments: &[&dyn Argument] =
+                &[&a, &x, &output, &scalars, &buffer, &counters, &self.splits, &self.span];
+            if self.finishes_itself {
+                return call.launch(program, groups, arguments);
+            }
+            call.launch_before_more(program, groups, arguments)?;
             combine(call, Partials { buffer, count, size, step: 1 }, scalars, output)
         })
     }
@@ -113,12 +144,19 @@ type Operands = ([Scalar; 2], Matrix, Vector, Matrix);
 
 /// Uses only the stored elements, whatever the view's mirror.
 fn one_sided(call: &mut Call, scalars: [Scalar; 2], a: Matrix, x: Vector, output: Matrix) -> Result<()> {
-    let program = call.program(if a.transposed { Kernel::MatvecTransposed } else { Kernel::Matvec })?;
-    let walk = Walk::new(call, program, &a, a.transposed);
+    /// Up to here the usual strips make too few blocks to keep a GPU busy.
+    const SHORT_ROWS: usize = 768;
+    let is_short = call.style() == Style::Gpu && a.stored_rows <= SHORT_ROWS;
+    let program = call.program(match (a.transposed, is_short) {
+        (true, _) => Kernel::MatvecTransposed,
+        (false, true) => Kernel::MatvecShort,
+        (false, false) => Kernel::Matvec,
+    })?;
+    let walk = Walk::new(call, program, &a, false);
     if walk.splits > 1 && walk.run_split(call, program, walk.splits, (scalars, a, x, output))? {
         return Ok(());
     }
-    call.launch(program, walk.blocks, &[&a, &x, &output, &scalars, &Mem::NULL, &1usize, &x.len])
+    call.launch(program, walk.blocks, &[&a, &x, &output, &scalars, &Mem::NULL, &Mem::NULL, &1usize, &x.len])
 }
 
 fn symmetric(

@@ -18,6 +18,7 @@ impl Launcher {
     }
 
     /// The driver keeps a value from one launch to the next, and is told only of a change.
+    #[inline]
     fn set_value(&mut self, index: usize, bytes: &[u8]) -> Result<()> {
         if self.values.len() <= index {
             self.values.resize_with(index + 1, Vec::new);

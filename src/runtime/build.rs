@@ -71,7 +71,7 @@ pub fn compile(
                 "kernel {name} did not build for {} (driver {}) with options `{options}`",
                 info.name, info.driver_version
             );
-            Error::new(error.status, format!("{what}: {error}"))
+            Error::new(error.status(), format!("{what}: {error}"))
         })?;
 
         // NVIDIA's driver reports 256 for every kernel. A tensor engine proves itself by launching.

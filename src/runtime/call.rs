@@ -18,6 +18,8 @@ use crate::model::{Engine, Precision, Style};
 pub struct Workspace {
     pub buffer: Mem,
     pub bytes: usize,
+    /// [`Call::counters`] zeros, which a kernel has to leave as it found them.
+    pub counters: Mem,
 }
 
 pub struct Call<'a> {
@@ -152,7 +154,7 @@ impl<'a> Call<'a> {
     #[cold]
     fn explain(&self, error: Error, program: &Compiled, groups: usize) -> Error {
         let (device, local) = (self.device(), program.group_size);
-        let limit = match error.status {
+        let limit = match error.status() {
             cl_sys::CL_INVALID_WORK_GROUP_SIZE | cl_sys::CL_INVALID_WORK_ITEM_SIZE => {
                 format!(
                     "; the device's limit is {} work-items in a group, and a kernel's own may be lower",
@@ -170,7 +172,7 @@ impl<'a> Call<'a> {
         };
         let sizes = format!("global size {}x1x1, local size {local}x1x1", groups * local);
         Error::new(
-            error.status,
+            error.status(),
             format!(
                 "kernel {} ({}) did not launch on {} with {sizes}: {error}{limit}",
                 program.name, program.shape, device.name
@@ -182,6 +184,11 @@ impl<'a> Call<'a> {
     /// so neither does the order of a sum. After a refusal it is zero.
     pub fn workspace_room(&self) -> usize {
         self.workspace_room
+    }
+
+    /// How many come with each workspace: none, unless the last group of a launch can finish the others' work.
+    pub fn counters(&self) -> usize {
+        self.device.pool.counters()
     }
 
     /// Runs `launches` with as many of `bytes` as can be had. Returns false, with nothing enqueued, if
@@ -204,8 +211,9 @@ impl<'a> Call<'a> {
             }
         };
 
+        let counters = block.counters.as_ref().map_or(Mem::NULL, Buffer::handle);
         let (before, workspace) =
-            (self.launches, Workspace { buffer: block.buffer.handle(), bytes: block.bytes });
+            (self.launches, Workspace { buffer: block.buffer.handle(), bytes: block.bytes, counters });
         self.uses_workspace = true;
         let outcome = launches(self, workspace);
         self.uses_workspace = false;
@@ -216,7 +224,7 @@ impl<'a> Call<'a> {
         match outcome {
             // Some drivers find out only at a buffer's first use that there is no memory for it.
             Err(error)
-                if error.status == cl_sys::CL_MEM_OBJECT_ALLOCATION_FAILURE && self.launches == before =>
+                if error.status() == cl_sys::CL_MEM_OBJECT_ALLOCATION_FAILURE && self.launches == before =>
             {
                 Ok(self.note_refusal(least))
             }

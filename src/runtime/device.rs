@@ -12,7 +12,7 @@ use crate::diag::profile;
 use crate::diag::settings::{self, Settings};
 use crate::error::Result;
 use crate::kernel::{self, Catalogue, Kernel, Shape, Stage};
-use crate::model::{Engine, Precision};
+use crate::model::{Engine, Precision, Style};
 
 /// Everything kept for one device in one context.
 pub struct DeviceState {
@@ -38,9 +38,11 @@ impl DeviceState {
         let settings = settings::current();
         let limit = settings.workspace_on(&info);
         let has_tensor_engine = |precision| kernel::engines(&info, precision).contains(&Engine::Tensor);
+        let catalogue = Catalogue::new(&info, &settings);
+        let has_counters = catalogue.style == Style::Gpu && kernel::last_group_can_finish(&info);
         Ok(Self {
-            catalogue: Catalogue::new(&info, &settings),
-            pool: Pool::new(context, limit, info.max_buffer_bytes),
+            catalogue,
+            pool: Pool::new(context, limit, info.max_buffer_bytes, has_counters),
             held_events: info.is_pocl().then(HeldEvents::default),
             is_profiled: profile::start(&settings.profile),
             programs: Kernel::ALL.iter().map(|_| Default::default()).collect(),

@@ -9,8 +9,10 @@ use parking_lot::Mutex;
 use crate::cl::{Buffer, Context, Event, Progress, Queue};
 use crate::diag::log;
 use crate::diag::settings::MEGABYTE;
+use crate::error::Result;
 
 const SMALLEST_BLOCK: usize = MEGABYTE / 4;
+const COUNTER_BYTES: usize = 4096;
 
 /// Commands that are sure to run one after another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +25,9 @@ pub enum Line {
 pub struct Block {
     pub buffer: Buffer,
     pub bytes: usize,
+    /// Made with zeros, which every kernel puts back. So no launch has to clear them, or to trust that
+    /// an earlier one ran.
+    pub counters: Option<Buffer>,
     last_user: Option<(Line, Event)>,
 }
 
@@ -49,18 +54,30 @@ pub struct Pool {
     context: Context,
     limit: usize,
     largest_block: usize,
+    /// What each block has beside it, if any.
+    counter_bytes: usize,
     stock: Mutex<Stock>,
 }
 
 impl Pool {
-    pub fn new(context: Context, limit: usize, max_buffer_bytes: usize) -> Self {
-        Self { context, limit, largest_block: (limit / 2).min(max_buffer_bytes), stock: Mutex::default() }
+    pub fn new(context: Context, limit: usize, max_buffer_bytes: usize, has_counters: bool) -> Self {
+        Self {
+            context,
+            limit,
+            largest_block: (limit / 2).min(max_buffer_bytes),
+            counter_bytes: if has_counters { COUNTER_BYTES } else { 0 },
+            stock: Mutex::default(),
+        }
     }
 
     /// Half of the limit. Sizes are this halved again and again, so one block of each fits, and a
     /// program with one in-order queue never goes short however far ahead it runs.
     pub fn largest_block(&self) -> usize {
         self.largest_block
+    }
+
+    pub fn counters(&self) -> usize {
+        self.counter_bytes / size_of::<u32>()
     }
 
     fn block_size(&self, bytes: usize) -> usize {
@@ -72,7 +89,8 @@ impl Pool {
     /// that could do with less leaves some for other queues.
     pub fn take(&self, bytes: usize, is_least: bool, line: Line) -> Option<Block> {
         let size = self.block_size(bytes);
-        let needed = if is_least { size } else { size + size / 2 };
+        let taken = size + self.counter_bytes;
+        let needed = if is_least { taken } else { taken + size / 2 };
         let mut evicted = Vec::new();
         {
             let mut stock = self.stock.lock();
@@ -86,22 +104,28 @@ impl Pool {
             }
             if stock.bytes + needed > self.limit {
                 evicted.extend(stock.resting.extract_if(.., |block| block.progress() != Progress::Pending));
-                stock.bytes -= evicted.iter().map(|block| block.bytes).sum::<usize>();
+                stock.bytes -= evicted.iter().map(|block| block.bytes + self.counter_bytes).sum::<usize>();
             }
             if stock.bytes + needed > self.limit {
                 return None;
             }
-            stock.bytes += size;
+            stock.bytes += taken;
         }
         drop(evicted);
-        match Buffer::new(self.context, size) {
-            Ok(buffer) => Some(Block { buffer, bytes: size, last_user: None }),
+        match self.new_block(size) {
+            Ok(block) => Some(block),
             Err(error) => {
                 log::info(format_args!("no workspace of {size} bytes: {error}"));
-                self.stock.lock().bytes -= size;
+                self.stock.lock().bytes -= taken;
                 None
             }
         }
+    }
+
+    fn new_block(&self, bytes: usize) -> Result<Block> {
+        let buffer = Buffer::new(self.context, bytes)?;
+        let counters = (self.counter_bytes > 0).then(|| Buffer::zeroed(self.context, self.counter_bytes));
+        Ok(Block { buffer, bytes, counters: counters.transpose()?, last_user: None })
     }
 
     pub fn give_back(&self, mut block: Block, line: Line, last_use: Event) {
@@ -113,6 +137,6 @@ impl Pool {
 
     /// For a block whose last user is not known. OpenCL frees it when that has finished.
     pub fn discard(&self, block: Block) {
-        self.stock.lock().bytes -= block.bytes;
+        self.stock.lock().bytes -= block.bytes + self.counter_bytes;
     }
 }

@@ -83,7 +83,7 @@ fn print_choices(device: &DeviceInfo, settings: &Settings, options: &Options) {
     let tuned = shapes.iter().filter(|(.., is_tuned)| *is_tuned).count();
     row("shapes", format!("{} as shipped, {tuned} from the tuning file", shapes.len() - tuned));
     for (variant, shape, is_tuned) in shapes.iter().filter(|(.., is_tuned)| options.shapes || *is_tuned) {
-        println!("    {variant:<21}{shape}{}", if *is_tuned { " (tuned)" } else { "" });
+        println!("    {variant:<27}{shape}{}", if *is_tuned { " (tuned)" } else { "" });
     }
 }
 

@@ -27,7 +27,7 @@ pub fn try_launch(call: &mut Call, task: &Task) -> Result<bool> {
             Err(error)
                 if plan.kernel.engine() == Some(Engine::Tensor)
                     && !wrote_output
-                    && !is_circumstantial(error.status) =>
+                    && !is_circumstantial(error.status()) =>
             {
                 call.give_up_tensor_cores(&error)
             }

@@ -78,7 +78,7 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
     variants.sort_by_key(|variant| (urgency(variant.kernel), variant.precision));
 
     println!("Tuning {} for about {} s", device.info.name, options.seconds);
-    println!("{:<21}{:>6}{:>12}{:>12}{:>8}  shape", "kernel", "tried", "before us", "after us", "gain");
+    println!("{:<27}{:>6}{:>12}{:>12}{:>8}  shape", "kernel", "tried", "before us", "after us", "gain");
     let (library, bar) = (Library::ours(&device)?, progress::bar(budget.as_millis() as u64));
     let (mut improved, mut failed) = (0, 0);
     for (index, &variant) in variants.iter().enumerate() {
@@ -110,7 +110,7 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
             Climb { trial: &trial, calls: &staged.collect::<Result<Vec<_>>>()?, note: &note }
                 .run(starts, deadline)
         });
-        bar.suspend(|| println!("{variant:<21}{}", describe(&outcome)));
+        bar.suspend(|| println!("{variant:<27}{}", describe(&outcome)));
         failed += usize::from(outcome.is_err());
         if let Ok(Outcome { winner: Some(shape), .. }) = outcome {
             // Saved at once, so that a run that is cut short keeps what it has. The file is read

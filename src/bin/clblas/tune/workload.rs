@@ -17,12 +17,15 @@ fn loads(kernel: Kernel, style: Style) -> &'static [Load] {
     const SQUARE: &[usize] = &[8192, 8192];
     match (kernel, style) {
         (Kernel::Map, _) => &[(Axpy, false, LONG)],
+        (Kernel::Rotm, _) => &[(Rotm, false, LONG)],
         (Kernel::Dot, _) => &[(Dot, false, LONG)],
         (Kernel::Sum, _) => &[(Asum, false, LONG)],
         (Kernel::Norm, _) => &[(Nrm2, false, LONG)],
         (Kernel::Largest, _) => &[(Iamax, false, LONG)],
         (Kernel::Matvec, _) => &[(Gemv, false, SQUARE), (Gemv, false, &[2000, 2000])],
+        (Kernel::MatvecShort, _) => &[(Gemv, false, &[200, 1 << 17]), (Gemv, false, &[16, 1 << 20])],
         (Kernel::MatvecTransposed, _) => &[(Gemv, true, SQUARE), (Gemv, true, &[2000, 2000])],
+        (Kernel::MatvecShortTransposed, _) => &[(Gemv, true, &[16, 1 << 20]), (Gemv, true, &[100, 1 << 17])],
         (Kernel::MatvecSymmetric, _) => &[(Symv, false, &[8192]), (Symv, false, &[2000])],
         (Kernel::RankUpdate, _) => &[(Ger, false, SQUARE), (Syr2, false, &[4000])],
         (Kernel::RankUpdateShort, _) => &[(Ger, false, &[100, 1 << 17]), (Ger, false, &[16, 1 << 18])],
@@ -73,8 +76,8 @@ pub fn tests(variant: Variant, style: Style) -> Vec<Call> {
     use Family::*;
     let mut families: Vec<_> = loads(variant.kernel, style).iter().map(|load| load.0).collect();
     families.extend(match variant.kernel {
-        Kernel::Map => &[Swap, Scal, Copy, Axpby, Rot, Rotm][..],
-        Kernel::Matvec | Kernel::MatvecTransposed => &[Trmv],
+        Kernel::Map => &[Swap, Scal, Copy, Axpby, Rot][..],
+        Kernel::Matvec | Kernel::MatvecShort | Kernel::MatvecTransposed => &[Trmv],
         Kernel::RankUpdate | Kernel::RankUpdateShort => &[Syr],
         kernel if kernel.engine().is_some() => &[Syrk, Trmm],
         _ => &[],
