@@ -45,11 +45,14 @@ INLINE void write_place(global stored *start, long stride, int r, int length, bo
 // A GPU issues every load of a strip before the first store. A CPU would keep them on its stack.
 #define HELD (CPU_STYLE ? 1 : ITEM_ROWS)
 
+// An EPYC with AVX2 streams faster when left to itself.
+#define FETCHES_AHEAD (CPU_STYLE && WIDE_BYTES == 64)
+
 INLINE void map_strip(int operation, real4 scalars, global stored *x, long x_stride, global stored *y,
                       long y_stride, int length, bool whole) {
     bool reads_x = operation != SCALE_Y, reads_y = operation != COPY && operation != SCALED_COPY;
     for (int first = 0; first < ITEM_ROWS; first += HELD) {
-        if (CPU_STYLE && whole) {
+        if (FETCHES_AHEAD && whole) {
             if (reads_x) PREFETCH(x + STRIP_PLACE(first) + FETCH_AHEAD);
             PREFETCH(y + STRIP_PLACE(first) + FETCH_AHEAD);
         }

@@ -103,11 +103,13 @@ impl Walk {
         let length = inputs.min((a.below + a.above).max(0) as usize + owned);
 
         // Partial results have to be added up, so a short walk stays whole.
+        let units = call.device().compute_units;
         let (groups_per_unit, least_span, longest_whole) = match call.style() {
-            Style::Gpu => (24, if is_symmetric { 2 } else { 4 } * pace, 12 * pace),
+            Style::Gpu if is_symmetric => (24, 2 * pace, 12 * pace),
+            Style::Gpu => (24, if blocks < units { 4 } else { 8 } * pace, 12 * pace),
             Style::Cpu => (4, (1 << 18) / owned.min(outputs), (1 << 19) / owned.min(outputs)),
         };
-        let wanted = (call.device().compute_units * groups_per_unit / blocks).max(1);
+        let wanted = (units * groups_per_unit / blocks).max(1);
         let finishes_itself = !is_symmetric && blocks <= call.counters();
         let wanted = if finishes_itself { wanted.min(MOST_PARTIALS.div_ceil(owned)) } else { wanted };
         let span = if length <= longest_whole { length } else { length.div_ceil(wanted).max(least_span) };

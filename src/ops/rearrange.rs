@@ -4,7 +4,7 @@ use super::combine::scale_output;
 use super::{axpby, strip};
 use crate::error::Result;
 use crate::kernel::Kernel;
-use crate::model::{Matrix, Scalar, Style};
+use crate::model::{Matrix, Scalar, Style, Vector};
 use crate::runtime::Call;
 
 /// `to = alpha * from`.
@@ -13,9 +13,8 @@ pub fn copy_matrix(call: &mut Call, alpha: Scalar, from: Matrix, to: Matrix) -> 
         return scale_output(call, Scalar::ZERO, to);
     }
     let (from, to) = if to.transposed { (from.transposed(), to.transposed()) } else { (from, to) };
-    if to.rows().min(to.columns()) == 1 && !from.conjugated {
-        let line = |matrix: Matrix| if to.rows() == 1 { matrix.transposed() } else { matrix }.first_column();
-        return axpby(call, alpha, line(from), Scalar::ZERO, line(to));
+    if let (Some(x), Some(y), false) = (as_vector(from), as_vector(to), from.conjugated) {
+        return axpby(call, alpha, x, Scalar::ZERO, y);
     }
     let program = call.program(Kernel::CopyMatrix)?;
     let (side, scalars) = (strip(call, program), [alpha, Scalar::ZERO]);
@@ -25,6 +24,18 @@ pub fn copy_matrix(call: &mut Call, alpha: Scalar, from: Matrix, to: Matrix) -> 
         Style::Gpu => {
             let rows = stretched_rows(side, &from);
             call.launch(program, tiles(rows, side * side / rows), &[&from, &to, &scalars, &rows])
+        }
+    }
+}
+
+/// The elements of a dense matrix, column after column, if they are evenly spaced.
+fn as_vector(matrix: Matrix) -> Option<Vector> {
+    let (rows, columns) = (matrix.rows(), matrix.columns());
+    let has_no_padding = !matrix.transposed && matrix.step == rows as i64;
+    match rows {
+        1 => Some(matrix.transposed().first_column()),
+        _ => {
+            (columns == 1 || has_no_padding).then(|| Vector { len: rows * columns, ..matrix.first_column() })
         }
     }
 }
