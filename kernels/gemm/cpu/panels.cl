@@ -113,8 +113,10 @@ INLINE void pack_cell(PANEL_SPACE real *cell, global const stored *data, Matrix 
     bool has_strides = find_strides(m, rows, depth, &from);
 
     long ahead = distance_ahead(m, from, rows, depth, is_a);
+    // Halves have no masked load, so a cell of B reads on into the lines of the next, and drops them.
+    int readable = HALF ? (int)min(view_rows(m) - line, (long)B_LINES + LANES) : present;
     if (has_strides && (is_a ? pack_quickly(cell, data + from.start, from, present, count, ahead, true)
-                             : pack_quickly(cell, data + from.start, from, present, count, ahead, false)))
+                             : pack_quickly(cell, data + from.start, from, readable, count, ahead, false)))
         return;
     for (int i = 0; i < count * PARTS * LINES_OF(is_a); i++) cell[i] = 0;
     if (is_empty(overlap(nonzero_columns(m, rows), depth))) return;
