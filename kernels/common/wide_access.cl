@@ -21,8 +21,22 @@ typedef struct {
 INLINE wide load_wide(global const stored *from) { return load(from); }
 INLINE void store_wide(global stored *to, wide v) { store(to, v); }
 #elif HALF && CPU_STYLE
-INLINE wide load_wide(global const stored *from) { return PASTE(vload_half, WIDTH)(0, from); }
-INLINE void store_wide(global stored *to, wide v) { PASTE(vstore_half, WIDTH)(v, 0, to); }
+// Converted in private memory, because PoCL 7.1 with AVX2 takes the address of a vector of halves to be aligned.
+typedef PASTE(ushort, WIDTH) Halves;
+typedef struct __attribute__((packed)) {
+    Halves whole;
+} HalvesInMemory;
+
+INLINE wide load_wide(global const stored *from) {
+    Halves halves = ((global const HalvesInMemory *)from)->whole;
+    return PASTE(vload_half, WIDTH)(0, (const half *)&halves);
+}
+
+INLINE void store_wide(global stored *to, wide v) {
+    Halves halves;
+    PASTE(vstore_half, WIDTH)(v, 0, (half *)&halves);
+    ((global HalvesInMemory *)to)->whole = halves;
+}
 #elif HALF
 INLINE wide load_wide(global const stored *from) { return PASTE(vloada_half, WIDTH)(0, from); }
 INLINE void store_wide(global stored *to, wide v) { PASTE(vstorea_half, WIDTH)(v, 0, to); }
