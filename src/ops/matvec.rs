@@ -38,7 +38,8 @@ pub fn triangular_matvec(call: &mut Call, a: Matrix, x: Vector, scratch: Mem) ->
 fn is_short_transposed(call: &Call, a: &Matrix) -> bool {
     let most_rows =
         || call.expected_shape(Kernel::MatvecShortTransposed).tile_rows() / call.precision().parts();
-    call.style() == Style::Cpu && a.transposed && a.is_general() && a.stored_rows <= most_rows()
+    let is_dense = a.is_general() && a.curve == 0;
+    call.style() == Style::Cpu && a.transposed && is_dense && a.stored_rows <= most_rows()
 }
 
 fn short_transposed(
