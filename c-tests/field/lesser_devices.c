@@ -32,6 +32,14 @@ TEST(kernels_whose_own_limit_is_below_the_device_s) {
     try_kernels((Disguise){.is_gpu = true, .kernel_group_size = 32});
 }
 
+// The tile shrinks to one element for each work-item, a case that PoCL 3.1 is apt to miscompile.
+TEST(ragged_copies_of_doubles_in_groups_of_64) {
+    pose_as((Disguise){.is_gpu = true, .group_size = 64});
+    Call call = new_call(routine_named("Domatcopy"), 70);
+    do try_call(call, default_device());
+    while (next_flags(&call));
+}
+
 TEST(two_kilobytes_of_local_memory) { try_kernels((Disguise){.is_gpu = true, .local_bytes = 2048}); }
 
 TEST(opencl_1_2_without_doubles) {

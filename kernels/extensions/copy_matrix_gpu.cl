@@ -49,6 +49,8 @@ INLINE void copy_tile(local value *tile, global const stored *from, long from_st
         if (is_within(step, to_left))
             to[offset_of(step, to_step)] = scaled(alpha, conjugate_if(is_conjugated, held[s]));
     }
+    // OpenCL needs no barrier here, but without one PoCL 3.1 can give every work-item the first one's test.
+    if (is_transposed) barrier(CLK_LOCAL_MEM_FENCE);
 }
 
 KERNEL copy_matrix(global const stored *from_data, Matrix from, global stored *to_data, Matrix to,

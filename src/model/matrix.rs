@@ -182,6 +182,11 @@ impl Matrix {
         -self.above <= highest && lowest <= self.below && !(special_diagonal && meets_diagonal)
     }
 
+    /// Whether it is general and its columns are evenly spaced, which those of a packed block are not.
+    pub fn is_dense(&self) -> bool {
+        self.is_general() && self.curve == 0
+    }
+
     /// Whether the view of a triangular matrix has its zeros above the diagonal.
     pub fn is_lower(&self) -> bool {
         (self.above == 0) != self.transposed

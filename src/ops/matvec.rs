@@ -38,8 +38,7 @@ pub fn triangular_matvec(call: &mut Call, a: Matrix, x: Vector, scratch: Mem) ->
 fn is_short_transposed(call: &Call, a: &Matrix) -> bool {
     let most_rows =
         || call.expected_shape(Kernel::MatvecShortTransposed).tile_rows() / call.precision().parts();
-    let is_dense = a.is_general() && a.curve == 0;
-    call.style() == Style::Cpu && a.transposed && is_dense && a.stored_rows <= most_rows()
+    call.style() == Style::Cpu && a.transposed && a.is_dense() && a.stored_rows <= most_rows()
 }
 
 fn short_transposed(
@@ -103,7 +102,8 @@ impl Walk {
         let blocks = outputs.div_ceil(owned);
         let length = inputs.min((a.below + a.above).max(0) as usize + owned);
 
-        // Partial results have to be added up, so a short walk stays whole.
+        // Partial results have to be added up, so a short walk stays whole, and blocks that fill a GPU by
+        // themselves are split less.
         let units = call.device().compute_units;
         let (groups_per_unit, least_span, longest_whole) = match call.style() {
             Style::Gpu if is_symmetric => (24, 2 * pace, 12 * pace),

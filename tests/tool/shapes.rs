@@ -58,6 +58,7 @@ fn verify_with_shapes_of(other: &DeviceInfo, precision: Precision, routines: &[&
         Kernel::Dot,
         Kernel::Matvec,
         Kernel::MatvecTransposed,
+        Kernel::MatvecShortTransposed,
         Kernel::RankUpdate,
         Kernel::Trsm,
         Kernel::Direct,

@@ -114,6 +114,7 @@ INLINE void pack_cell(PANEL_SPACE real *cell, global const stored *data, Matrix 
 
     long ahead = distance_ahead(m, from, rows, depth, is_a);
     // Halves have no masked load, so a cell of B reads on into the lines of the next, and drops them.
+    // Those lines have the same strides, because no operand of halves has a structure.
     int readable = HALF ? (int)min(view_rows(m) - line, (long)B_LINES + LANES) : present;
     if (has_strides && (is_a ? pack_quickly(cell, data + from.start, from, present, count, ahead, true)
                              : pack_quickly(cell, data + from.start, from, readable, count, ahead, false)))

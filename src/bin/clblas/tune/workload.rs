@@ -31,7 +31,7 @@ fn loads(kernel: Kernel, style: Style) -> &'static [Load] {
         (Kernel::RankUpdateShort, _) => &[(Ger, false, &[100, 1 << 17]), (Ger, false, &[16, 1 << 18])],
         (Kernel::Trsv, _) => &[(Trsv, false, &[8192]), (Trsv, true, &[2000])],
         (Kernel::Trsm, _) => &[(Trsm, false, &[4096, 4096]), (Trsm, true, &[500, 1000])],
-        (Kernel::CopyMatrix, _) => &[(Omatcopy, true, SQUARE), (Omatcopy, true, &[4001, 3999])],
+        (Kernel::CopyMatrix, _) => &[(Omatcopy, true, SQUARE), (Omatcopy, false, &[4000, 4000])],
         (Kernel::Kronecker, _) => &[(Kron, false, &[32, 32, 256, 256]), (Kron, false, &[2048, 2048, 2, 2])],
         (Kernel::Direct, Style::Gpu) => &[(Symm, false, &[256, 256]), (Symm, false, &[500, 100])],
         (Kernel::Direct, Style::Cpu) => &[(Gemm, false, &[256, 256, 256]), (Gemm, false, &[4096, 16, 4096])],
@@ -56,10 +56,15 @@ fn routines(family: Family, variant: Variant) -> impl Iterator<Item = Call> {
 /// For each call to be timed, its sizes from the smallest up. Slower devices stop earlier.
 pub fn ladders(variant: Variant, style: Style) -> Vec<Vec<Call>> {
     const LEAST_CUT: usize = 256;
+    const PADDING: usize = 32;
     let ladder = |&(family, is_transposed, sizes): &Load| {
         let mut call = routines(family, variant).next()?;
         if is_transposed {
             call.trans_a = Transpose::Yes;
+        }
+        // Without padding, a straight copy would be that of a vector.
+        if family == Family::Omatcopy && !is_transposed {
+            call.placements.entry('a').or_default().leading_dimension = Some(sizes[0] + PADDING);
         }
         let mut rungs: Vec<Vec<_>> = (0..5)
             .rev()
