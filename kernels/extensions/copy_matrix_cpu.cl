@@ -4,6 +4,26 @@
 // The spare vector keeps the columns in different sets of the cache.
 typedef wide Column[ITEM_ROWS + 1];
 
+// A large result is written past the caches, which saves reading each of its lines first. Such stores
+// should fill whole lines, and need a fence before another core may look.
+#ifdef __x86_64__
+#define BYPASS_FROM_BYTES (8 << 20)
+#define BYPASS_ALIGNMENT (WIDE_BYTES > 64 ? WIDE_BYTES : 64)
+
+INLINE bool suits_bypass(global const stored *start, Matrix to) {
+    return to.rows * to.columns >= BYPASS_FROM_BYTES / (long)sizeof(value) &&
+           ((size_t)start | to.step * sizeof(value)) % BYPASS_ALIGNMENT == 0;
+}
+INLINE void store_past_caches(global stored *to, wide v) {
+    __builtin_nontemporal_store(v, (global wide *)to);
+}
+INLINE void end_bypass(void) { __builtin_ia32_sfence(); }
+#else
+INLINE bool suits_bypass(global const stored *start, Matrix to) { return false; }
+INLINE void store_past_caches(global stored *to, wide v) { store_wide(to, v); }
+INLINE void end_bypass(void) {}
+#endif
+
 // `rows` and `columns` are those of the result, and multiples of LANES.
 INLINE void read_transposed(Column *turned, global const stored *from, long step, int rows, int columns) {
     for (int i = 0; i < rows; i += LANES) {
@@ -30,7 +50,7 @@ KERNEL copy_matrix(global const stored *from_data, Matrix from, global stored *t
     from_data += source.start;
     to_data += strided(to, row, column).start;
 
-    bool is_transposed = has(from, TRANSPOSED);
+    bool is_transposed = has(from, TRANSPOSED), bypasses = suits_bypass(to_data, to);
     int whole_rows = rows / LANES * LANES, whole_columns = is_transposed ? columns / LANES * LANES : columns;
     Column turned[DEPTH];
     if (is_transposed) read_transposed(turned, from_data, from.step, whole_rows, whole_columns);
@@ -39,13 +59,16 @@ KERNEL copy_matrix(global const stored *from_data, Matrix from, global stored *t
         long ahead = min(columns_to_fetch_ahead(STRIP), columns - 1 - j);
         int i = 0;
         ROLLED_FOR (; j < whole_columns && i < whole_rows; i += LANES) {
-            PREFETCH(to_data + i + ahead * to.step);
+            if (!bypasses) PREFETCH(to_data + i + ahead * to.step);
             if (!is_transposed) PREFETCH(from_data + i + ahead * from.step);
             wide v = is_transposed ? turned[j][i / LANES] : load_wide(from_data + i);
-            store_wide(to_data + i, wide_scaled(ALPHA(scalars), wide_conjugate_if(source.conjugated, v)));
+            v = wide_scaled(ALPHA(scalars), wide_conjugate_if(source.conjugated, v));
+            if (bypasses) store_past_caches(to_data + i, v);
+            else store_wide(to_data + i, v);
         }
         ROLLED_FOR (; i < rows; i++)
             to_data[i] =
                 scaled(ALPHA(scalars), conjugate_if(source.conjugated, from_data[i * source.row_stride]));
     }
+    if (bypasses) end_bypass();
 }
