@@ -20,7 +20,7 @@ export RELEASE := $(CARGO_TARGET_DIR)/release
 
 STAGE := $(CURDIR)/build/stage
 EXAMPLES := $(CURDIR)/build/examples-c
-SOURCES := Cargo.toml Cargo.lock build.rs $(shell find src kernels)
+SOURCES := Cargo.toml Cargo.lock build.rs $(shell find src kernels crates)
 IN_C_TESTS := -C c-tests PREFIX="$(STAGE)" LIBDIR="$(STAGE)/lib" BUILD="$(CURDIR)/build/c-tests"
 IN_EXAMPLES := -C examples-c PREFIX="$(STAGE)" LIBDIR="$(STAGE)/lib" BUILD="$(EXAMPLES)"
 MAKEFLAGS += --no-print-directory
@@ -86,9 +86,9 @@ uninstall:
 # cbindgen reads the source with its macros expanded, which rustc only prints for a nightly flag.
 build/headers: $(SOURCES) cbindgen.toml $(wildcard packaging/headers/*)
 	rm -rf $@ && mkdir -p $@.new
-	RUSTC_BOOTSTRAP=clBLAS $(CARGO) rustc --locked --lib --profile check --no-default-features \
+	RUSTC_BOOTSTRAP=clBLAS $(CARGO) rustc --locked --package clblas --lib --profile check \
 		-- -Zunpretty=expanded >build/expanded.rs
-	$(CARGO) run --locked --example headers --no-default-features --features headers build/expanded.rs $@.new
+	$(CARGO) run --locked --package clblas --example headers --features headers build/expanded.rs $@.new
 	mv $@.new $@
 
 headers: build/headers

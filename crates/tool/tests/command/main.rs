@@ -1,5 +1,4 @@
 //! The `clblas` command, run as a user runs it.
-#![cfg(feature = "cli")]
 
 mod arguments;
 mod bench;
@@ -56,7 +55,7 @@ fn faulty_peer() -> &'static str {
     PEER.get_or_init(|| {
         let library = Path::new(env!("CARGO_TARGET_TMPDIR")).join("libfaulty_clblas.so");
         let built = Command::new("cc")
-            .args(["-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", "tests/tool/faulty_clblas.c", "-o"])
+            .args(["-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", "tests/command/faulty_clblas.c", "-o"])
             .arg(&library)
             .args(["-lOpenCL", "-lm"])
             .status();
