@@ -17,7 +17,7 @@ RIG := $(call objects,$(filter-out harness/runner.c,$(wildcard harness/*.c routi
 CALLS := $(call objects,harness/check.c harness/device.c $(patsubst %,routines/%.c,call geometry precision routine))
 
 STRICT := -Wall -Wextra -Werror -DCL_TARGET_OPENCL_VERSION=120 -I$(PREFIX)/include
-COMPILE = $(CC) -std=gnu11 -D_GNU_SOURCE $(STRICT) -I. -fPIC -MMD -MP $(CFLAGS)
+COMPILE = $(CC) -std=gnu11 -D_GNU_SOURCE $(STRICT) -I. -I$(BUILD) -fPIC -MMD -MP $(CFLAGS)
 SYSTEM_LIBS := -lOpenCL -lm -ldl -lpthread
 RUNPATH := -Wl,--enable-new-dtags,-rpath,$(LIBDIR)
 LIBS := -L$(LIBDIR) $(RUNPATH) -lclBLAS $(SYSTEM_LIBS)
@@ -25,6 +25,7 @@ HEADERS := $(wildcard $(PREFIX)/include/*.h)
 
 PROGRAMS := suite soak kernel-tour bridge/libblas.so.3 prototypes-c99 prototypes-c++ legacy \
             client client-static client-stand-in client-dlopen bad-disk.so
+TABLE := $(BUILD)/table/sizes.h $(BUILD)/table/routines.h
 FACTS := clblas.tsv extensions.tsv undeclared.h
 
 .PHONY: all test soak memcheck examples
@@ -45,7 +46,11 @@ memcheck: all $(BUILD)/suite-lsan
 examples:
 	$(MAKE) -C ../examples-c PREFIX=$(PREFIX) LIBDIR=$(LIBDIR) BUILD=$(BUILD)/examples all
 
-$(BUILD)/objects/%.o: %.c
+$(TABLE): $(BUILD)/table/%.h: routines/table.awk ../crates/tool/routines.txt
+	@mkdir -p $(@D)
+	awk -v part=$* -f $^ > $@
+
+$(BUILD)/objects/%.o: %.c | $(TABLE)
 	@mkdir -p $(@D)
 	$(COMPILE) -DNETLIB_TESTERS='"$(NETLIB_TESTERS)"' -c $< -o $@
 
@@ -60,7 +65,7 @@ $(BUILD)/kernel-tour: $(call objects,programs/kernel_tour.c) $(RIG)
 	$(CC) $^ $(LIBS) -o $@
 
 ENTRY_POINTS := $(foreach letter,S D C Z,$(BUILD)/objects/netlib/entry_points_$(letter).o)
-$(ENTRY_POINTS): $(BUILD)/objects/netlib/entry_points_%.o: netlib/entry_points.c
+$(ENTRY_POINTS): $(BUILD)/objects/netlib/entry_points_%.o: netlib/entry_points.c | $(TABLE)
 	@mkdir -p $(@D)
 	$(COMPILE) -DIN_$* -c $< -o $@
 

@@ -113,7 +113,7 @@ TEST(rotg_takes_the_sign_of_the_larger_input_over_the_whole_range) {
     for (size_t i = 0; i < COUNT(cases); i++) {
         const Entry inputs[] = {{A, 0, cases[i].a}, {B, 0, cases[i].b}};
         const Entry results[] = {
-            {A, 0, cases[i].r}, {B, 0, cases[i].z}, {C, 0, cases[i].c}, {RESULT, 0, cases[i].s}};
+            {A, 0, cases[i].r}, {B, 0, cases[i].z}, {C, 0, cases[i].c}, {S, 0, cases[i].s}};
         TRY_ENTRIES(new_call(routine_named(cases[i].name), 1), inputs, results);
     }
 }
@@ -132,7 +132,7 @@ TEST(rotmg_leaves_implied_entries_unwritten) {
 
 TEST(gemm_with_k_zero_scales_c_and_needs_no_factors) {
     FOR_EVERY_ROUTINE(routine)
-        for (int beta = 0; beta < 3 && !strcmp(routine->reference, "gemm"); beta++) {
+        for (int beta = 0; beta < 3 && is_general_product(routine); beta++) {
             Call call = new_call(routine, 6);
             call.sizes[K] = 0, call.beta = beta;
             prepare(&call, default_device());

@@ -94,8 +94,8 @@ TEST(finishing_any_of_several_queues_gives_the_result) {
             cl_command_queue with_gap[] = {first, NULL, second.queue, last.queue};
             cl_command_queue late_start[] = {NULL, NULL, first, last.queue};
             try_on_queues(routine, all, &last, wants_events);
-            if (!strstr(routine->checks, "Q*")) try_on_queues(routine, with_gap, &last, wants_events);
-            if (strstr(routine->checks, "Qany")) try_on_queues(routine, late_start, &last, wants_events);
+            if (!strstr(routine->checks, "everyQueue")) try_on_queues(routine, with_gap, &last, wants_events);
+            if (strstr(routine->checks, "anyQueue")) try_on_queues(routine, late_start, &last, wants_events);
         }
     close_device(&second);
     close_device(&last);

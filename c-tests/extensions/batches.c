@@ -1,4 +1,4 @@
-// The batched products. The tests in contract/ cover them too, like every row of table.def.
+// The batched products. The tests in contract/ cover them too, like every other routine.
 #include "harness/test.h"
 
 #define FOR_EVERY_BATCHED(routine) FOR_EVERY_ROUTINE(routine) if (takes(routine, "BATCH"))

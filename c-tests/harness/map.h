@@ -17,6 +17,4 @@
 #define MAP_11(F, a, ...) F(a), MAP_10(F, __VA_ARGS__)
 #define MAP_12(F, a, ...) F(a), MAP_11(F, __VA_ARGS__)
 
-#define UNPACK(...) __VA_ARGS__
-
 #endif

@@ -33,7 +33,7 @@ static bool adapt(HostCall *host) {
         if (host->arrays[RESULT]) store(precision_of(call, RESULT), host->arrays[RESULT], 0, 0);
         return false;
     }
-    bool is_rank_k = strstr(call->routine->checks, "Tr");
+    bool is_rank_k = strstr(call->routine->checks, "transpose");
     if (is_rank_k && call->sizes[K] == 0) {
         call->sizes[K] = 1;
         call->alpha = 0;

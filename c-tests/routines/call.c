@@ -1,8 +1,9 @@
 #include "routines/call.h"
 
-const char *const slot_names[] = {"A", "B", "C", "X", "Y", "RESULT", "PARAM", "SCRATCH"};
+const char *const slot_names[] = {"A", "B", "C", "X", "Y", "RESULT", "PARAM", "S", "SCRATCH"};
 const char *const flag_names[] = {"", "ORDER", "SIDE", "UPLO", "TRANS_A", "TRANS_B", "DIAG"};
-const char *const size_names[] = {"", "M", "N", "K", "L"};
+#define AS_TEXT(size) #size,
+const char *const size_names[] = {"", EVERY_SIZE(AS_TEXT)};
 
 static void set_scalars(Call *call, Value alpha, Value beta) {
     const Routine *routine = call->routine;
@@ -34,7 +35,7 @@ Call random_call(const Routine *routine, size_t largest_size, Random *random) {
     static const int increments[] = {1, 1, 1, 2, -1, -3};
     Call call = new_call(routine, 1);
     for (size_t steps = random_below(random, 96); steps > 0; steps--) next_flags(&call);
-    for (Extent size = M; size <= L; size++) {
+    for (Extent size = M; size < SIZE_COUNT; size++) {
         bool small = size >= K && is_family(routine, "kron");
         call.sizes[size] = 1 + random_below(random, small ? 4 : largest_size);
     }
@@ -55,7 +56,7 @@ int flag_values(const Routine *routine, Flag flag) {
 
 bool is_transpose_refused(const Call *call) {
     const Routine *routine = call->routine;
-    if (!strstr(routine->checks, "Tr") || !is_complex(routine->precision)) return false;
+    if (!strstr(routine->checks, "transpose") || !is_complex(routine->precision)) return false;
     bool hermitian = routine->operands[C].structure == HERMITIAN;
     return call->flags[TRANS_A] == (hermitian ? clblasTrans : clblasConjTrans);
 }
@@ -78,7 +79,7 @@ void describe_call(const void *subject) {
     printf("  call: clblas%s", routine->name);
     for (Flag flag = ORDER; flag < FLAG_COUNT; flag++)
         if (takes(routine, flag_names[flag])) printf(" %s=%d", flag_names[flag], call->flags[flag]);
-    for (Extent size = M; size <= L; size++)
+    for (Extent size = M; size < SIZE_COUNT; size++)
         if (takes(routine, size_names[size])) printf(" %s=%zu", size_names[size], call->sizes[size]);
     printf(" alpha=%g%+gi beta=%g%+gi batch=%zu queues=%u waits=%u\n", creal(call->alpha),
            cimag(call->alpha), creal(call->beta), cimag(call->beta), call->batch,

@@ -22,26 +22,29 @@ bool is_transposed(const Call *call, Flag flag) {
 static Wide extent(const Call *call, Extent which) {
     const size_t *sizes = call->sizes;
     switch (which) {
-        case FIVE: return 5;
-        case TWICE_N: return times(2, sizes[N]);
         case SPAN_OF_X: return span_of(call, X);
         case SIDE_LENGTH: return sizes[call->flags[SIDE] == clblasLeft ? M : N];
         case OP_ROWS: return sizes[is_transposed(call, TRANS_A) ? N : M];
         case OP_COLUMNS: return sizes[is_transposed(call, TRANS_A) ? M : N];
-        case M_TIMES_K: return times(sizes[M], sizes[K]);
-        case N_TIMES_L: return times(sizes[N], sizes[L]);
-        default: return sizes[which];
+        default: return which >= NUMBER ? which - NUMBER : sizes[which];
     }
+}
+
+static Wide product(const Call *call, const Extent *factors) {
+    Wide result = extent(call, factors[0]);
+    for (size_t i = 1; i < MOST_FACTORS && factors[i] != ONE; i++)
+        result = times(result, extent(call, factors[i]));
+    return result;
 }
 
 Wide rows_of(const Call *call, Slot slot) {
     const OperandKind *kind = &call->routine->operands[slot];
-    return extent(call, is_transposed(call, kind->by) ? kind->columns : kind->rows);
+    return product(call, is_transposed(call, kind->by) ? kind->columns : kind->rows);
 }
 
 Wide columns_of(const Call *call, Slot slot) {
     const OperandKind *kind = &call->routine->operands[slot];
-    return extent(call, is_transposed(call, kind->by) ? kind->rows : kind->columns);
+    return product(call, is_transposed(call, kind->by) ? kind->rows : kind->columns);
 }
 
 static bool is_row_major(const Call *call) { return call->flags[ORDER] == clblasRowMajor; }

@@ -31,28 +31,4 @@ Element to_element(Precision precision, Value value);
 void store(Precision precision, void *array, size_t index, Value value);
 Value load(Precision precision, const void *array, size_t index);
 
-// The sets of precisions in table.def. Each member is F(letter, real letter, the prefix of the
-// clBLAS name, the prefix of the Netlib name, ...).
-#define S_ONLY(F, ...) F(S, S, S, s, __VA_ARGS__)
-#define D_ONLY(F, ...) F(D, D, D, d, __VA_ARGS__)
-#define H_ONLY(F, ...) F(H, H, H, h, __VA_ARGS__)
-#define SD(F, ...) S_ONLY(F, __VA_ARGS__) D_ONLY(F, __VA_ARGS__)
-#define CZ(F, ...) F(C, S, C, c, __VA_ARGS__) F(Z, D, Z, z, __VA_ARGS__)
-#define SCZ(F, ...) S_ONLY(F, __VA_ARGS__) CZ(F, __VA_ARGS__)
-#define SDCZ(F, ...) SD(F, __VA_ARGS__) CZ(F, __VA_ARGS__)
-#define SDCZH(F, ...) SDCZ(F, __VA_ARGS__) H_ONLY(F, __VA_ARGS__)
-#define MIXED(F, ...) F(C, S, Cs, cs, __VA_ARGS__) F(Z, D, Zd, zd, __VA_ARGS__)
-#define SD_MIXED(F, ...) SD(F, __VA_ARGS__) MIXED(F, __VA_ARGS__)
-#define REAL_RESULT(F, ...) \
-    SD(F, __VA_ARGS__) F(C, S, Sc, sc, __VA_ARGS__) F(Z, D, Dz, dz, __VA_ARGS__)
-#define INDEX_RESULT(F, ...)                                  \
-    F(S, S, iS, is, __VA_ARGS__) F(D, D, iD, id, __VA_ARGS__) \
-    F(C, S, iC, ic, __VA_ARGS__) F(Z, D, iZ, iz, __VA_ARGS__)
-
-#define PRECISION_S SINGLE
-#define PRECISION_D DOUBLE
-#define PRECISION_C COMPLEX_SINGLE
-#define PRECISION_Z COMPLEX_DOUBLE
-#define PRECISION_H HALF
-
 #endif

@@ -155,9 +155,9 @@ static void axpby(const Item *item) {
     if (item->alpha != 0) FOR_EACH_OUTPUT(item, Y) *out += item->alpha * input(item, X, i, 0);
 }
 
-static void dotu(const Item *item) { product(item, RESULT, mirrored(plain(X), false), plain(Y), 0); }
+static Factor row(const Item *item, Slot slot) { return mirrored(plain(slot), item->call->routine->conjugates); }
 
-static void dotc(const Item *item) { product(item, RESULT, mirrored(plain(X), true), plain(Y), 0); }
+static void dot(const Item *item) { product(item, RESULT, row(item, X), plain(Y), 0); }
 
 static void asum(const Item *item) {
     double sum = 0;
@@ -171,7 +171,7 @@ static void nrm2(const Item *item) {
     *output(item, RESULT, 0, 0) = sqrt(sum);
 }
 
-static void amax(const Item *item) {
+static void iamax(const Item *item) {
     size_t best = 0;
     for (size_t i = 0; i < visible_length(item); i++)
         if (best == 0 || magnitude(item, i) > magnitude(item, best - 1)) best = i + 1;
@@ -199,7 +199,7 @@ static void rotg(const Item *item) {
     *output(item, A, 0, 0) = 5;
     if (real) *output(item, B, 0, 0) = 1 / 0.6;
     *output(item, C, 0, 0) = 0.6;
-    *output(item, RESULT, 0, 0) = real ? 0.8 : -0.8 * I;
+    *output(item, S, 0, 0) = real ? 0.8 : -0.8 * I;
 }
 
 // The flag comes out as 0, which leaves h11 and h22 unwritten.
@@ -216,19 +216,15 @@ static void rotmg(const Item *item) {
     *output(item, PARAM, 3, 0) = h12;
 }
 
-static void mv(const Item *item) { product(item, Y, op(item, A, TRANS_A), plain(X), item->beta); }
+static void gemv(const Item *item) { product(item, Y, op(item, A, TRANS_A), plain(X), item->beta); }
 
 static void trmv(const Item *item) { product(item, X, op(item, A, TRANS_A), plain(X), 0); }
 
 static void trsv(const Item *item) { solve(item, X); }
 
-static void geru(const Item *item) { product(item, A, plain(X), mirrored(plain(Y), false), 1); }
+static void ger(const Item *item) { product(item, A, plain(X), row(item, Y), 1); }
 
-static void gerc(const Item *item) { product(item, A, plain(X), mirrored(plain(Y), true), 1); }
-
-static void syr(const Item *item) {
-    product(item, A, plain(X), mirrored(plain(X), is_hermitian(item, A)), 1);
-}
+static void syr(const Item *item) { product(item, A, plain(X), row(item, X), 1); }
 
 static void syr2(const Item *item) { rank_2(item, A, plain(X), plain(Y)); }
 
@@ -280,10 +276,11 @@ static const struct {
     const char *name;
     void (*compute)(const Item *);
 } references[] = {
-    NAMED(swap), NAMED(copy),  NAMED(scal), NAMED(axpby), NAMED(dotu),     NAMED(dotc), NAMED(asum),
-    NAMED(nrm2), NAMED(amax),  NAMED(rot),  NAMED(rotm),  NAMED(rotg),     NAMED(rotmg), NAMED(mv),
-    NAMED(trmv), NAMED(trsv),  NAMED(geru), NAMED(gerc),  NAMED(syr),      NAMED(syr2), NAMED(gemm),
-    NAMED(symm), NAMED(syrk),  NAMED(syr2k), NAMED(trmm), NAMED(trsm),     NAMED(omatcopy), NAMED(kron),
+    NAMED(swap),  NAMED(copy),    NAMED(scal),  NAMED(axpby), {"axpy", axpby}, NAMED(dot),
+    NAMED(asum),  NAMED(nrm2),    NAMED(iamax), NAMED(rot),   NAMED(rotm),     NAMED(rotg),
+    NAMED(rotmg), NAMED(gemv),    {"symv", gemv}, NAMED(trmv), NAMED(trsv),    NAMED(ger),
+    NAMED(syr),   NAMED(syr2),    NAMED(gemm),  {"gemmt", gemm}, NAMED(symm),  NAMED(syrk),
+    NAMED(syr2k), NAMED(trmm),    NAMED(trsm),  NAMED(omatcopy), NAMED(kron),
 };
 
 void compute_reference(Call *call) {
@@ -292,7 +289,7 @@ void compute_reference(Call *call) {
         memcpy(operand->after, operand->before, operand->length * sizeof(Value));
     }
     size_t which = 0;
-    while (strcmp(references[which].name, call->routine->reference)) CHECK(++which < COUNT(references));
+    while (!computes(call->routine, references[which].name)) CHECK(++which < COUNT(references));
     for (size_t item = 0; item < call->batch; item++)
         references[which].compute(&(Item){call, item, alpha_of(call, item), beta_of(call, item)});
 }

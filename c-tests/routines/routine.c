@@ -1,18 +1,8 @@
-// Expands table.def twice: into one function per routine that makes the call, and into `routines`.
-#include "harness/map.h"
+// How each kind of parameter gets its arguments. table.awk writes the calls themselves, and `routines`.
 #include "routines/call.h"
 
-#define PASS(argument) PASS_##argument
-#define PASS_ORDER call->flags[ORDER]
-#define PASS_SIDE call->flags[SIDE]
-#define PASS_UPLO call->flags[UPLO]
-#define PASS_TRANS_A call->flags[TRANS_A]
-#define PASS_TRANS_B call->flags[TRANS_B]
-#define PASS_DIAG call->flags[DIAG]
-#define PASS_M call->sizes[M]
-#define PASS_N call->sizes[N]
-#define PASS_K call->sizes[K]
-#define PASS_L call->sizes[L]
+#define PASS_FLAG(flag) call->flags[flag]
+#define PASS_SIZE(size) call->sizes[size]
 #define PASS_BATCH call->batch
 #define PASS_ALPHA scalars.alpha
 #define PASS_BETA scalars.beta
@@ -28,26 +18,19 @@
 #define PASS_MAT(slot) PASS_AT(slot), call->operands[slot].ld
 #define PASS_STACK(slot) PASS_MAT(slot), call->operands[slot].stride
 #define PASS_LIST(slot) PASS_MEM(slot), call->operands[slot].offsets, call->operands[slot].ld
+#define PASS_VEC_LIST(slot) PASS_MEM(slot), call->operands[slot].offsets, call->operands[slot].inc
+#define PASS_QUEUES call->queue_count, call->queues, call->wait_count, call->wait_list, call->events
 
-#define DEFINE_INVOKE(T, Real, Prefix, prefix, name, arguments)                                 \
-    static clblasStatus invoke_##Prefix##name(const Call *call) {                               \
-        __attribute__((unused)) struct { __typeof__((Element){0}.T) alpha, beta; } scalars = {  \
-            to_element(PRECISION_##T, call->alpha).T, to_element(PRECISION_##T, call->beta).T}; \
-        return clblas##Prefix##name(MAP(PASS, UNPACK arguments), call->queue_count,             \
-                                    call->queues, call->wait_count, call->wait_list,            \
-                                    call->events);                                              \
+// T is the member of Element that has the routine's precision.
+#define DEFINE_INVOKE(name, precision, T, ...)                                                 \
+    static clblasStatus invoke_##name(const Call *call) {                                      \
+        __attribute__((unused)) struct { __typeof__((Element){0}.T) alpha, beta; } scalars = { \
+            to_element(precision, call->alpha).T, to_element(precision, call->beta).T};        \
+        return clblas##name(__VA_ARGS__, PASS_QUEUES);                                         \
     }
-#define ROUTINE(precisions, name, arguments, ...) precisions(DEFINE_INVOKE, name, arguments)
-#include "routines/table.def"
-#undef ROUTINE
 
-#define DESCRIBE(T, Real, Prefix, prefix, name, arguments, checks, reference, ...) \
-    {#Prefix #name, #name, PRECISION_##T, #arguments, checks, #reference, {__VA_ARGS__}, \
-     invoke_##Prefix##name},
-#define ROUTINE(precisions, ...) precisions(DESCRIBE, __VA_ARGS__)
-const Routine routines[] = {
-#include "routines/table.def"
-};
+#include "table/routines.h"
+
 const size_t routine_count = COUNT(routines);
 
 const Routine *routine_named(const char *name) {
@@ -60,10 +43,18 @@ bool is_family(const Routine *routine, const char *family) {
     return !strcmp(routine->family, family);
 }
 
-bool takes(const Routine *routine, const char *argument) {
-    for (const char *at = routine->arguments; (at = strstr(at + 1, argument));)
-        if (strchr(" (", at[-1]) && strchr(",)", at[strlen(argument)])) return true;
+bool takes(const Routine *routine, const char *parameter) {
+    for (const char *at = routine->arguments; (at = strstr(at + 1, parameter));)
+        if (strchr(" (", at[-1]) && strchr(",)", at[strlen(parameter)])) return true;
     return false;
+}
+
+bool computes(const Routine *routine, const char *formula) {
+    return !strcmp(routine->formula, formula);
+}
+
+bool is_general_product(const Routine *routine) {
+    return computes(routine, "gemm") || computes(routine, "gemmt");
 }
 
 bool stands_for_family(const Routine *routine) {

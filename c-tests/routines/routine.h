@@ -1,21 +1,26 @@
-// The rows of table.def as data, so that a test can say "for every routine".
+// The entries of crates/tool/routines.txt as data, so that a test can say "for every routine".
 #ifndef ROUTINE_H
 #define ROUTINE_H
 
 #include "routines/precision.h"
+#include "table/sizes.h"
 
-typedef enum { A, B, C, X, Y, RESULT, PARAM, SCRATCH, SLOT_COUNT } Slot;
+typedef enum { A, B, C, X, Y, RESULT, PARAM, S, SCRATCH, SLOT_COUNT } Slot;
 typedef enum { NO_FLAG, ORDER, SIDE, UPLO, TRANS_A, TRANS_B, DIAG, FLAG_COUNT } Flag;
 
-// M to L are arguments (K and L are also the bandwidths); the others follow from them.
+// The sizes are parameters, and the other extents follow from them.
+#define AS_ENUMERATOR(size) size,
 typedef enum {
-    ONE, M, N, K, L, SIZE_COUNT,
-    FIVE, TWICE_N, SPAN_OF_X, SIDE_LENGTH, OP_ROWS, OP_COLUMNS, M_TIMES_K, N_TIMES_L
+    ONE, EVERY_SIZE(AS_ENUMERATOR) SIZE_COUNT,
+    SPAN_OF_X, SIDE_LENGTH, OP_ROWS, OP_COLUMNS,
+    NUMBER  // NUMBER + 5 stands for 5.
 } Extent;
+
+enum { MOST_FACTORS = 6 };
 
 typedef struct {
     enum { UNUSED, IN, OUT, INOUT, TEMPORARY } use;
-    Extent rows, columns;
+    Extent rows[MOST_FACTORS], columns[MOST_FACTORS];  // each a product
     enum { DENSE, BAND, PACKED, STRIDED, PLAIN } storage;
     enum { GENERAL, SYMMETRIC, HERMITIAN, TRIANGULAR } structure;
     enum { ELEMENT, REAL_PART, INDEX } type;
@@ -28,7 +33,8 @@ typedef struct {
     const char *name;    // "Sgemm"
     const char *family;  // "gemm"
     Precision precision;
-    const char *arguments, *checks, *reference;
+    const char *arguments, *checks, *formula;
+    bool conjugates;
     OperandKind operands[SLOT_COUNT];
     clblasStatus (*invoke)(const Call *call);
 } Routine;
@@ -39,8 +45,12 @@ extern const size_t routine_count;
 const Routine *routine_named(const char *name);
 bool is_family(const Routine *routine, const char *family);
 
-// Whether table.def lists this argument, such as "BETA" or "MAT(A)".
-bool takes(const Routine *routine, const char *argument);
+// Whether the routine has this parameter, as routine.c names them: "BETA", "MAT(A)".
+bool takes(const Routine *routine, const char *parameter);
+bool computes(const Routine *routine, const char *formula);
+
+// Any gemm, or gemmt.
+bool is_general_product(const Routine *routine);
 
 // Single precision, or complex single where the family has no real form.
 bool stands_for_family(const Routine *routine);

@@ -1,13 +1,14 @@
 // The steps of a `checks` string. The first that fails gives the status.
 //
-//   I      clblasSetup was called (Irow: asked in row-major only)
-//   T      no operand is an image
-//   Tr     the routine allows this transpose
-//   A...   that operand's sizes, leading dimension or increment, handle and length, in this order;
-//          "A:X" reports A's faults with X's codes, and "A:?" reports them as NotImplemented
-//   Qa     there is an array of queues
-//   Q0     the first queue is not NULL (Qany: some queue; Q*: there is an array, and none is NULL)
-//   W      a wait list with a count is not NULL (W*: nor is any entry)
+//   setup       clblasSetup was called (setupIfRowMajor: asked in row-major only)
+//   images      no operand is an image
+//   transpose   the routine allows this transpose
+//   A...        that operand's sizes, leading dimension or increment, handle and length, in this order;
+//               "A:X" reports A's faults with X's codes, and "A:?" reports them as NotImplemented
+//   queues      there is an array of queues
+//   firstQueue  the first queue is not NULL (anyQueue: some queue; everyQueue: there is an array, and
+//               none is NULL)
+//   waits       a wait list with a count is not NULL (everyWait: nor is any entry)
 #include "routines/status.h"
 
 #include "interposer/interposer.h"
@@ -44,7 +45,7 @@ static bool next_step(const Call *call, const char **checks, Step *step) {
     step->name[strcspn(step->name, ":")] = '\0';
     for (step->slot = 0; step->slot < SLOT_COUNT && !is(step, slot_names[step->slot]);) step->slot++;
 
-    bool has_no_factors = !strcmp(call->routine->reference, "gemm") && call->sizes[K] == 0;
+    bool has_no_factors = is_general_product(call->routine) && call->sizes[K] == 0;
     if (has_no_factors && step->slot < C) step->slot = SLOT_COUNT;
     return true;
 }
@@ -89,18 +90,19 @@ static int check_step(const Call *call, const Step *step, bool is_set_up) {
     for (size_t i = 0; i < queues; i++) null_queues += !call->queues[i];
     for (size_t i = 0; call->wait_list && i < call->wait_count; i++) null_waits += !call->wait_list[i];
     bool lacks_wait_list = call->wait_count > 0 && !call->wait_list;
-    bool needs_setup = is(step, "I") || (is(step, "Irow") && call->flags[ORDER] == clblasRowMajor);
+    bool needs_setup =
+        is(step, "setup") || (is(step, "setupIfRowMajor") && call->flags[ORDER] == clblasRowMajor);
 
     if (step->slot < SLOT_COUNT) return check_operand(call, step->slot, step->codes);
     if (needs_setup && !is_set_up) return clblasNotInitialized;
-    if (is(step, "T")) return check_types(call);
-    if (is(step, "Tr") && is_transpose_refused(call)) return clblasInvalidValue;
-    if (is(step, "Qa") && queues == 0) return clblasInvalidValue;
-    if (is(step, "Q0") && !call->queues[0]) return clblasInvalidCommandQueue;
-    if (is(step, "Qany") && null_queues == queues) return clblasInvalidCommandQueue;
-    if (is(step, "Q*") && (queues == 0 || null_queues > 0)) return clblasInvalidCommandQueue;
-    if (is(step, "W") && lacks_wait_list) return clblasInvalidEventWaitList;
-    if (is(step, "W*") && (lacks_wait_list || null_waits > 0)) return clblasInvalidEventWaitList;
+    if (is(step, "images")) return check_types(call);
+    if (is(step, "transpose") && is_transpose_refused(call)) return clblasInvalidValue;
+    if (is(step, "queues") && queues == 0) return clblasInvalidValue;
+    if (is(step, "firstQueue") && !call->queues[0]) return clblasInvalidCommandQueue;
+    if (is(step, "anyQueue") && null_queues == queues) return clblasInvalidCommandQueue;
+    if (is(step, "everyQueue") && (queues == 0 || null_queues > 0)) return clblasInvalidCommandQueue;
+    if (is(step, "waits") && lacks_wait_list) return clblasInvalidEventWaitList;
+    if (is(step, "everyWait") && (lacks_wait_list || null_waits > 0)) return clblasInvalidEventWaitList;
     return clblasSuccess;
 }
 
@@ -115,7 +117,7 @@ int expected_status(const Call *call, bool is_set_up) {
         if (status != clblasSuccess) return status;
     }
     // Where clBLAS leaves a NULL event to the driver, the driver's answer is the same.
-    return check_step(call, &(Step){"W*", SLOT_COUNT, NULL}, is_set_up);
+    return check_step(call, &(Step){"everyWait", SLOT_COUNT, NULL}, is_set_up);
 }
 
 void check_refused(Call call, int status) {

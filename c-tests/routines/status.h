@@ -1,4 +1,4 @@
-// The status that clBLAS gives for any arguments, worked out from the `checks` in table.def.
+// The status that clBLAS gives for any arguments, worked out from the `checks` in routines.txt.
 #ifndef STATUS_H
 #define STATUS_H
 

@@ -47,7 +47,7 @@ impl Selection {
 }
 
 fn is_named(call: &Call, name: &str) -> bool {
-    [call.function.name(), call.function.generic_name(), format!("level{}", call.family().level())]
+    [call.function.name(), call.function.generic_name.into(), format!("level{}", call.family().level())]
         .iter()
         .any(|own| own == name)
 }

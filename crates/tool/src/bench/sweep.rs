@@ -4,7 +4,7 @@ use clBLAS::model::Precision;
 
 use super::report::Record;
 use super::timing::median;
-use crate::call::{Batching, Call, Diag, Family, Format, Transpose};
+use crate::call::{Batching, Call, Diag, Family, Transpose};
 
 /// Sweeps time briefly, and so have more noise than the standard rows.
 pub const LEVEL: f64 = 0.9;
@@ -59,10 +59,10 @@ pub fn groups(plain: &Call, is_gpu: bool) -> Vec<Vec<Call>> {
 
     let shapes: Vec<Vec<usize>> = match plain.family() {
         _ if is_gemm => GEMM_SHAPES.iter().map(Vec::from).collect(),
-        Family::Gemv if plain.routine.format == Format::Band => {
+        Family::Gemv if plain.routine.is_band() => {
             BANDWIDTHS.iter().map(|&k| vec![usual, usual, k, k]).collect()
         }
-        _ if plain.routine.format == Format::Band => BANDWIDTHS.iter().map(|&k| vec![usual, k]).collect(),
+        _ if plain.routine.is_band() => BANDWIDTHS.iter().map(|&k| vec![usual, k]).collect(),
         Family::Gemv | Family::Ger | Family::Omatcopy => THIN_SHAPES.iter().map(Vec::from).collect(),
         Family::Symm | Family::Trmm | Family::Trsm => SIDED_SHAPES.iter().map(Vec::from).collect(),
         Family::Gemmt | Family::Syrk | Family::Syr2k => RANK_SHAPES.iter().map(Vec::from).collect(),
@@ -86,16 +86,20 @@ fn usual_size(plain: &Call, is_gpu: bool) -> usize {
         _ if plain.routine.batching != Batching::None => [64, 128],
         Family::Kron => [32, 64],
         Family::Trsv => [2048, 2048],
-        _ if plain.routine.format == Format::Band => [16_384, 65_536],
+        _ if plain.routine.is_band() => [16_384, 65_536],
         family => [[1 << 22, 1 << 24], [2048, 4096], [512, 2048]][usize::from(family.level()) - 1],
     };
     if is_gpu { on_gpu } else { on_cpu }
 }
 
 fn square(plain: &Call, size: usize) -> Call {
-    let inner = if plain.routine.format == Format::Band { 32 } else { size };
+    let inner = if plain.routine.is_band() { 32 } else { size };
     let batch_count = if plain.routine.batching == Batching::None { 1 } else { 200 };
-    Call { sizes: [size, size, inner, inner], batch_count, ..plain.clone() }
+    Call {
+        sizes: std::array::from_fn(|index| if index < 2 { size } else { inner }),
+        batch_count,
+        ..plain.clone()
+    }
 }
 
 /// Marks the records of one group whose rate falls far below the median of the others. A call that is

@@ -14,11 +14,12 @@ use std::collections::BTreeMap;
 use clBLAS::model::Precision;
 use num_complex::Complex64;
 
+pub use catalogue::SIZE_COUNT;
 pub use conditions::{Conditions, restart_with};
 pub use data::Data;
 pub use flags::{Codes, Diag, Order, Side, Transpose, Uplo};
 pub use operand::{Access, LONGEST_RUN, Operand, Run, Storage, Structure};
-pub use routine::{Batching, Family, Format, Function, Parameter, RESULT, Routine, SCRATCH};
+pub use routine::{Batching, Family, Function, Parameter, RESULT, Routine};
 pub use syntax::{parse_engine, parse_style};
 
 /// Where an operand lies in its buffer. What is left out is as tight as can be.
@@ -51,8 +52,8 @@ pub struct Call {
     pub trans_a: Transpose,
     pub trans_b: Transpose,
     pub diag: Diag,
-    /// M, N, K and a fourth. The last two are KL and KU in gbmv, and B's shape in kron.
-    pub sizes: [usize; 4],
+    /// In the order of the `sizes` line of routines.txt. K and L are KL and KU in gbmv, and B's shape in kron.
+    pub sizes: [usize; SIZE_COUNT],
     pub batch_count: usize,
     pub alpha: Complex64,
     pub beta: Complex64,
@@ -85,7 +86,7 @@ impl Call {
             trans_a: Transpose::default(),
             trans_b: Transpose::default(),
             diag: Diag::default(),
-            sizes: [1; 4],
+            sizes: [1; SIZE_COUNT],
             batch_count: 1,
             alpha: alpha.into(),
             beta: beta.into(),
@@ -206,7 +207,7 @@ impl Call {
 
     /// Floating-point operations, for level 3. A complex multiply-add is 8.
     pub fn operations(&self) -> Option<f64> {
-        let [m, n, k, _] = self.sizes.map(|size| size as f64);
+        let [m, n, k, ..] = self.sizes.map(|size| size as f64);
         let order_of_a = if self.side == Side::Left { m } else { n };
         let multiply_adds = match self.family() {
             Family::Gemm => m * n * k * self.batch_count as f64,

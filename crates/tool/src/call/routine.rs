@@ -4,7 +4,7 @@ use std::ffi::c_void;
 
 use clBLAS::model::Precision;
 
-use super::Transpose;
+use super::{Access, Transpose};
 
 /// Routines that differ only in precision, storage, conjugation or batching are one family.
 #[rustfmt::skip]
@@ -31,12 +31,44 @@ impl Family {
     }
 }
 
-/// How the routine's A is stored.
+/// How an operand is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Dense,
     Band,
     Packed,
+    Vector,
+    Array,
+}
+
+/// A factor of an operand's count of rows or columns. routines.txt explains each.
+#[derive(Clone, Copy, Debug)]
+pub enum Extent {
+    Number(usize),
+    /// An index into [`super::Call::sizes`].
+    Size(usize),
+    SideLength,
+    OpRows,
+    OpColumns,
+    SpanOfX,
+}
+
+/// What else routines.txt says of an operand.
+#[rustfmt::skip]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trait {
+    Symmetric, Hermitian, Triangular, TransA, TransB, Real, Index,
+}
+
+/// An operand before a call gives it sizes and flags.
+#[derive(Debug)]
+pub struct OperandKind {
+    pub name: char,
+    pub access: Access,
+    pub format: Format,
+    pub rows: &'static [Extent],
+    pub columns: &'static [Extent],
+    pub traits: &'static [Trait],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,13 +91,14 @@ pub enum Parameter {
 
 /// The name of the operand that takes the result of a reduction.
 pub const RESULT: char = 'r';
-pub const SCRATCH: char = 'w';
 
 /// A routine in one precision.
 #[derive(Debug)]
 pub struct Function {
     pub precision: Precision,
     pub symbol: &'static str,
+    /// The name without its precision, such as `gemm`.
+    pub generic_name: &'static str,
     pub address: fn() -> *const c_void,
 }
 
@@ -79,23 +112,16 @@ impl Function {
     pub fn name(&self) -> String {
         self.stem().to_lowercase()
     }
-
-    /// The name without its precision, such as `gemm`.
-    pub fn generic_name(&self) -> String {
-        let name = self.name();
-        match ["nrm2", "asum", "scal", "rot"].into_iter().find(|ending| name.ends_with(ending)) {
-            Some(ending) => ending.into(),
-            None if name.starts_with('i') => "iamax".into(),
-            None => name[1..].into(),
-        }
-    }
 }
 
 #[derive(Debug)]
 pub struct Routine {
     pub family: Family,
     pub functions: &'static [Function],
-    pub format: Format,
+    /// In clBLAS's order, which every other BLAS shares but for details.
+    pub signature: &'static [Parameter],
+    /// In the order of the signature.
+    pub operands: &'static [OperandKind],
     pub batching: Batching,
     /// Hermitian in place of symmetric; dotc and gerc in place of dotu and geru.
     pub conjugates: bool,
@@ -104,104 +130,21 @@ pub struct Routine {
 }
 
 impl Routine {
-    pub(super) const fn new(family: Family, functions: &'static [Function]) -> Self {
-        Self {
-            family,
-            functions,
-            format: Format::Dense,
-            batching: Batching::None,
-            conjugates: false,
-            has_real_alpha: false,
-            has_real_beta: false,
-        }
-    }
-
-    pub(super) const fn band(self) -> Self {
-        Self { format: Format::Band, ..self }
-    }
-
-    pub(super) const fn packed(self) -> Self {
-        Self { format: Format::Packed, ..self }
-    }
-
-    pub(super) const fn batched(self, batching: Batching) -> Self {
-        Self { batching, ..self }
-    }
-
-    pub(super) const fn conjugating(self) -> Self {
-        Self { conjugates: true, ..self }
-    }
-
-    pub(super) const fn real_alpha(self) -> Self {
-        Self { has_real_alpha: true, ..self }
-    }
-
-    pub(super) const fn real_beta(self) -> Self {
-        Self { has_real_beta: true, ..self }
-    }
-
-    /// The parameters in clBLAS's order, which every other BLAS shares but for details.
-    pub fn signature(&self) -> &'static [Parameter] {
-        use Parameter::*;
-        const M: Parameter = Size(0);
-        const N: Parameter = Size(1);
-        const K: Parameter = Size(2);
-        const L: Parameter = Size(3);
-        const A: Parameter = Operand('a');
-        const B: Parameter = Operand('b');
-        const C: Parameter = Operand('c');
-        const P: Parameter = Operand('p');
-        const S: Parameter = Operand('s');
-        const X: Parameter = Operand('x');
-        const Y: Parameter = Operand('y');
-        const R: Parameter = Operand(RESULT);
-        const W: Parameter = Operand(SCRATCH);
-        let band = self.format == Format::Band;
-        match self.family {
-            Family::Swap | Family::Copy => &[N, X, Y],
-            Family::Scal => &[N, Alpha, X],
-            Family::Axpy => &[N, Alpha, X, Y],
-            Family::Axpby => &[N, Alpha, X, Beta, Y],
-            Family::Dot => &[N, R, X, Y, W],
-            Family::Nrm2 | Family::Asum | Family::Iamax => &[N, R, X, W],
-            Family::Rotg => &[A, B, C, S],
-            // A and B are the weights d1 and d2.
-            Family::Rotmg => &[A, B, X, Y, P],
-            // Alpha and beta are the cosine and the sine.
-            Family::Rot => &[N, X, Y, Alpha, Beta],
-            Family::Rotm => &[N, X, Y, P],
-            Family::Gemv if band => &[Order, TransA, M, N, K, L, Alpha, A, X, Beta, Y],
-            Family::Gemv => &[Order, TransA, M, N, Alpha, A, X, Beta, Y],
-            Family::Symv if band => &[Order, Uplo, N, K, Alpha, A, X, Beta, Y],
-            Family::Symv => &[Order, Uplo, N, Alpha, A, X, Beta, Y],
-            Family::Trmv if band => &[Order, Uplo, TransA, Diag, N, K, A, X, W],
-            Family::Trmv => &[Order, Uplo, TransA, Diag, N, A, X, W],
-            Family::Trsv if band => &[Order, Uplo, TransA, Diag, N, K, A, X],
-            Family::Trsv => &[Order, Uplo, TransA, Diag, N, A, X],
-            Family::Ger => &[Order, M, N, Alpha, X, Y, A],
-            Family::Syr => &[Order, Uplo, N, Alpha, X, A],
-            Family::Syr2 => &[Order, Uplo, N, Alpha, X, Y, A],
-            Family::Omatcopy => &[Order, TransA, M, N, Alpha, A, B],
-            Family::Kron => &[Order, M, N, K, L, Alpha, A, B, C],
-            Family::Gemm if self.batching == Batching::None => {
-                &[Order, TransA, TransB, M, N, K, Alpha, A, B, Beta, C]
-            }
-            Family::Gemm => &[Order, TransA, TransB, M, N, K, Alpha, A, B, Beta, C, BatchCount],
-            Family::Gemmt => &[Order, Uplo, TransA, TransB, N, K, Alpha, A, B, Beta, C],
-            Family::Symm => &[Order, Side, Uplo, M, N, Alpha, A, B, Beta, C],
-            Family::Syrk => &[Order, Uplo, TransA, N, K, Alpha, A, Beta, C],
-            Family::Syr2k => &[Order, Uplo, TransA, N, K, Alpha, A, B, Beta, C],
-            Family::Trmm | Family::Trsm => &[Order, Side, Uplo, TransA, Diag, M, N, Alpha, A, B],
-        }
+    /// Whether a matrix of the routine is stored as a band.
+    pub fn is_band(&self) -> bool {
+        self.operands.iter().any(|operand| operand.format == Format::Band)
     }
 
     pub fn takes(&self, parameter: Parameter) -> bool {
-        self.signature().contains(&parameter)
+        self.signature.contains(&parameter)
     }
 
     /// Which of a call's sizes the routine takes, in order.
     pub fn size_indices(&self) -> impl Iterator<Item = usize> {
-        (0..4).filter(|&index| self.takes(Parameter::Size(index)))
+        self.signature.iter().filter_map(|parameter| match *parameter {
+            Parameter::Size(index) => Some(index),
+            _ => None,
+        })
     }
 
     /// The transposes that the routine accepts.

@@ -8,7 +8,7 @@ use clBLAS::model::{Engine, Style};
 use num_complex::Complex64;
 
 use super::{
-    Access, Call, Conditions, Data, Diag, Family, Format, Operand, Order, Parameter, Side, Storage,
+    Access, Call, Conditions, Data, Diag, Family, Operand, Order, Parameter, SIZE_COUNT, Side, Storage,
     Transpose, Uplo,
 };
 
@@ -119,11 +119,11 @@ impl Call {
         let sizes = field.split('x').map(parse_count).collect::<Result<Vec<_>>>()?;
         let wanted = self.routine.size_indices().count();
         match sizes[..] {
-            [size] if wanted > 0 && self.routine.format == Format::Band => {
+            [size] if wanted > 0 && self.routine.is_band() => {
                 let bandwidth = USUAL_BANDWIDTH.min(size.saturating_sub(1));
-                self.sizes = [size, size, bandwidth, bandwidth];
+                self.sizes[..4].copy_from_slice(&[size, size, bandwidth, bandwidth]);
             }
-            [size] if wanted > 0 => self.sizes = [size; 4],
+            [size] if wanted > 0 => self.sizes = [size; SIZE_COUNT],
             _ if sizes.len() == wanted => *self = self.clone().with_sizes(&sizes),
             _ => bail!("{} takes {wanted} sizes, not {}", self.function.name(), sizes.len()),
         }
@@ -171,9 +171,8 @@ impl Call {
     }
 
     fn validate(&self) -> Result<()> {
-        let may_be_zero = |index| match self.routine.format {
-            Format::Band => index >= 2,
-            _ => index == 2 && self.family() == Family::Gemm,
+        let may_be_zero = |index| {
+            if self.routine.is_band() { index >= 2 } else { index == 2 && self.family() == Family::Gemm }
         };
         let has_zero = self.routine.size_indices().any(|index| self.sizes[index] == 0 && !may_be_zero(index));
         ensure!(!has_zero && self.batch_count > 0, "a size is 0");
@@ -217,7 +216,7 @@ impl fmt::Display for Call {
 
         let mut sizes: Vec<_> =
             self.routine.size_indices().map(|index| self.sizes[index].to_string()).collect();
-        if self.routine.format != Format::Band && sizes.iter().all(|size| *size == sizes[0]) {
+        if !self.routine.is_band() && sizes.iter().all(|size| *size == sizes[0]) {
             sizes.truncate(1);
         }
         let words = [

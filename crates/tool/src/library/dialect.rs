@@ -81,7 +81,7 @@ impl Dialect {
         if self == Self::Cublas {
             speller.arguments.word(handle);
         }
-        for &parameter in call.routine.signature() {
+        for &parameter in call.routine.signature {
             match parameter {
                 Parameter::Order if self == Self::Cublas => {}
                 Parameter::Order => speller.flag(call.order.codes()),

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use num_complex::Complex64;
 
 use super::shapes::{Reach, Shape, shapes};
-use crate::call::{Access, Call, Conditions, Data, Family, Format, Parameter, Placement, Side, Storage};
+use crate::call::{Access, Call, Conditions, Data, Family, Parameter, Placement, Side, Storage};
 
 /// Small calls for a routine with few flags, so that its scalars and placements vary enough.
 const LEAST_SMALL_CALLS: usize = 18;
@@ -41,8 +41,7 @@ pub fn cases(plain: &Call, reach: Reach, seed: u64) -> Vec<Call> {
     }
     for larger in [Reach::Medium, Reach::Large, Reach::Huge].into_iter().filter(|&larger| larger <= reach) {
         // The largest shapes cost the host most, so only the main routines get them all, in both alignments.
-        let gets_both =
-            larger == Reach::Medium || ["gemm", "gemv"].contains(&&*plain.function.generic_name());
+        let gets_both = larger == Reach::Medium || ["gemm", "gemv"].contains(&plain.function.generic_name);
         let mut shapes = shapes(plain, larger).to_vec();
         if larger == Reach::Huge && !gets_both {
             shapes = maker.random.choice(shapes).into_iter().collect();
@@ -56,7 +55,7 @@ pub fn cases(plain: &Call, reach: Reach, seed: u64) -> Vec<Call> {
         }
     }
     let forces_tensor = plain.conditions.engine == Some(Engine::Tensor) && reach >= Reach::Medium;
-    if (reach == Reach::Huge || forces_tensor) && plain.function.generic_name() == "gemm" {
+    if (reach == Reach::Huge || forces_tensor) && plain.function.generic_name == "gemm" {
         // Many shallow tiles with slow stores: the shape most likely to show a race in an engine.
         let call = maker.add(&[3001, 2563, 130], false);
         call.beta = Complex64::ZERO;
@@ -144,9 +143,7 @@ impl Maker {
             Family::Rotg => (&[Huge, Tiny, Wide], &[&[][..]; 4]),
             Family::Rotmg => (&[Wide], &[&[][..]; 24]),
             // A factor cut down to a narrower band is no factor, and may be singular to any precision.
-            Family::Trsv if plain.routine.format == Format::Band => {
-                (&Data::FACTORS, &[&[order / 2, order / 2 - 1]])
-            }
+            Family::Trsv if plain.routine.is_band() => (&Data::FACTORS, &[&[order / 2, order / 2 - 1]]),
             Family::Trsv | Family::Trsm => (&Data::FACTORS, solves),
             _ => return,
         };

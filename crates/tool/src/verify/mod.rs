@@ -90,7 +90,7 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
     let mut routines: Vec<_> = Call::of_every_function().filter(is_tested).collect();
     // Related routines would all wait for the same kernels to be built. The longest jobs start first.
     fastrand::Rng::with_seed(0).shuffle(&mut routines);
-    routines.sort_by_key(|call| call.function.generic_name() != "gemm");
+    routines.sort_by_key(|call| call.function.generic_name != "gemm");
 
     let mut failures: Vec<_> = calls.into_iter().filter_map(|call| run.single_call(call, chosen)).collect();
     if runs_passes {
@@ -109,7 +109,7 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
         && (names_accuracy || (options.wanted.is_empty() && chosen == Conditions::default()))
     {
         let is_gemm =
-            |call: &Call| call.function.generic_name() == "gemm" && call.precision() != Precision::Half;
+            |call: &Call| call.function.generic_name == "gemm" && call.precision() != Precision::Half;
         let gemms = Call::of_every_function()
             .filter(is_gemm)
             .filter(|call| options.precision.is_empty() || options.precision.contains(&call.precision()));

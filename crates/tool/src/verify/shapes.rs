@@ -1,6 +1,6 @@
 //! Sizes that reach each path of a routine.
 
-use crate::call::{Batching, Call, Family, Format};
+use crate::call::{Batching, Call, Family};
 
 /// How large the calls of a pass may get.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,7 +23,7 @@ pub type Shape = &'static [usize];
 #[rustfmt::skip]
 pub fn shapes(call: &Call, reach: Reach) -> &'static [Shape] {
     use Family::*;
-    let is_band = call.routine.format == Format::Band;
+    let is_band = call.routine.is_band();
     let by_reach: [&[Shape]; 5] = match call.family() {
         Rotg | Rotmg => [&[&[]], &[], &[], &[], &[]],
         family if family.level() == 1 => [
