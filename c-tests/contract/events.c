@@ -38,7 +38,7 @@ TEST(a_call_with_nothing_to_do_still_waits_and_gives_an_event) {
     Device other = observer();
     FOR_EVERY_ROUTINE(routine) {
         Call call = new_call(routine, 5);
-        if (strstr(routine->arguments, "ALPHA")) call.alpha = 0, call.beta = 1;
+        if (strstr(routine->parameters, "ALPHA")) call.alpha = 0, call.beta = 1;
         call.operands[X].inc = -1;
         try_behind_a_gate(call, &other);
     }

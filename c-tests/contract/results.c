@@ -20,10 +20,10 @@ TEST(every_routine_with_seeded_arguments) {
 TEST(a_zero_alpha_reads_no_input_and_a_zero_beta_no_output) {
     static const double scalars[][2] = {{0, 0}, {0, 1}, {0, 2}, {1, 0}, {2, 0}};
     FOR_EVERY_ROUTINE(routine)
-        for (size_t i = 0; i < COUNT(scalars) && strstr(routine->arguments, "ALPHA"); i++) {
+        for (size_t i = 0; i < COUNT(scalars) && strstr(routine->parameters, "ALPHA"); i++) {
             Call call = new_call(routine, 9);
             call.alpha = scalars[i][0];
-            if (strstr(routine->arguments, "BETA")) call.beta = scalars[i][1];
+            if (strstr(routine->parameters, "BETA")) call.beta = scalars[i][1];
             try_call(call, default_device());
         }
 }

@@ -34,20 +34,20 @@ static clblasStatus transfer(const Transfer *t) {
     (t->event ? clblas##name##Async(__VA_ARGS__, queue, t->wait_count, t->wait_list, t->event) \
               : clblas##name(__VA_ARGS__, queue, t->wait_count, t->wait_list))
 #define WHOLE(end, memory) end->memory, end->offset, end->ld
-#define BLOCK(end, memory) WHOLE(end, memory), end->rows, end->columns, end->x, end->y
+#define SUBMATRIX(end, memory) WHOLE(end, memory), end->rows, end->columns, end->x, end->y
 #define MOVE(Verb, from, to)                                                                      \
     (t->form == VECTOR                                                                            \
          ? EITHER(Verb##Vector, t->nx, t->size, a->from, a->offset, b->to, b->offset)             \
      : t->form == MATRIX                                                                          \
          ? EITHER(Verb##Matrix, t->order, t->nx, t->ny, t->size, WHOLE(a, from), WHOLE(b, to))    \
-         : EITHER(Verb##SubMatrix, t->order, t->size, BLOCK(a, from), BLOCK(b, to), t->nx, t->ny))
+         : EITHER(Verb##SubMatrix, t->order, t->size, SUBMATRIX(a, from), SUBMATRIX(b, to), t->nx, t->ny))
     if (t->verb == WRITE) return MOVE(Write, host, buffer);
     if (t->verb == READ) return MOVE(Read, buffer, host);
     if (t->verb == COPY) return MOVE(Copy, buffer, buffer);
     if (t->form == VECTOR) return EITHER(FillVector, t->nx, t->size, b->buffer, b->offset, a->host);
     if (t->form == MATRIX)
         return EITHER(FillMatrix, t->order, t->size, WHOLE(b, buffer), t->nx, t->ny, a->host);
-    return EITHER(FillSubMatrix, t->order, t->size, BLOCK(b, buffer), t->nx, t->ny, a->host);
+    return EITHER(FillSubMatrix, t->order, t->size, SUBMATRIX(b, buffer), t->nx, t->ny, a->host);
 }
 
 static void describe(const void *subject) {
@@ -83,7 +83,7 @@ static Transfer random_transfer(Verb verb, Form form, Random *random) {
     return t;
 }
 
-// Checks that the block, and nothing else, has arrived. With `moved` false, nothing must have.
+// Checks that the submatrix, and nothing else, has arrived. With `moved` false, nothing must have.
 static void check_outcome(Transfer *t, const unsigned char *before, bool moved) {
     static unsigned char wanted[BYTES];
     memcpy(wanted, before, BYTES);
@@ -130,7 +130,7 @@ static void try_transfer(Transfer t, int status, bool is_async) {
     release_transfer(&t);
 }
 
-TEST(every_form_moves_its_block_and_nothing_else) {
+TEST(every_form_moves_its_submatrix_and_nothing_else) {
     clblasTeardown();
     Random random = 9;
     for (Verb verb = 0; verb < VERB_COUNT; verb++)
@@ -139,7 +139,7 @@ TEST(every_form_moves_its_block_and_nothing_else) {
                 try_transfer(random_transfer(verb, form, &random), clblasSuccess, round % 2);
 }
 
-TEST(a_block_outside_its_matrix_is_refused) {
+TEST(a_submatrix_outside_its_matrix_is_refused) {
     Random random = 10;
     for (Verb verb = 0; verb < VERB_COUNT; verb++)
         for (int fault = 0; fault < 12; fault++) {
@@ -157,7 +157,7 @@ TEST(a_block_outside_its_matrix_is_refused) {
         }
 }
 
-TEST(an_empty_block_only_waits_and_read_and_copy_see_that_before_the_bounds) {
+TEST(an_empty_submatrix_only_waits_and_read_and_copy_see_that_before_the_bounds) {
     Random random = 11;
     for (Verb verb = 0; verb < VERB_COUNT; verb++)
         for (int is_async = 0; is_async < 2; is_async++) {

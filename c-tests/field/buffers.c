@@ -81,8 +81,8 @@ TEST(read_only_inputs_and_scratch) {
     }
 }
 
-// The pattern of a blocked factorisation: the blocks' lines interleave in one matrix.
-TEST(interleaved_blocks_of_one_matrix) {
+// The pattern of a blocked factorisation: the submatrices' lines interleave in one matrix.
+TEST(interleaved_submatrices_of_one_matrix) {
     enum { HALF_SIZE = 130, SIZE = 2 * HALF_SIZE };
     static float before[SIZE][SIZE], after[SIZE][SIZE];
     Random random = 3;

@@ -81,7 +81,7 @@ TEST(the_default_limit_is_at_most_a_quarter_of_the_device) {
     queue_behind_a_gate(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 8);
 }
 
-TEST(products_larger_than_the_limit_run_in_blocks) {
+TEST(products_larger_than_the_limit_run_in_pieces) {
     configure("CLBLAS_WORKSPACE_MB", "1");
     static const char *const names[] = {"Sgemm", "Ssymm", "Ssyrk", "Strmm", "Strsm"};
     for (size_t i = 0; i < COUNT(names); i++) {
@@ -114,7 +114,7 @@ static double workspace_per_operand_byte(const Routine *routine, size_t size, bo
     return workspace / operand_bytes;
 }
 
-// Packing can double a complex operand, and a block can be twice what was asked for.
+// Packing can double a complex operand, and a buffer of workspace can be twice what was asked for.
 TEST(workspace_is_within_four_times_the_operands_also_at_ten_times_the_size) {
     configure("CLBLAS_WORKSPACE_MB", "4096");
     for (int is_gpu = 0; is_gpu < 2; is_gpu++) {

@@ -4,7 +4,7 @@
 
 enum { SHAPES = 4, ROUNDS = 5 };
 
-// Each has other numbers of blocks and of splits, and all get the same block of workspace.
+// Each has other numbers of tiles and of splits, and all get the same buffer of workspace.
 static Call long_sums(const char *name, int shape) {
     static const size_t outputs[SHAPES] = {3, 19, 70, 800}, terms[SHAPES] = {20001, 9001, 7001, 1601};
     Call call = new_call(routine_named(name), 1);

@@ -10,8 +10,8 @@ static void set_scalars(Call *call, Value alpha, Value beta) {
     bool real = !is_complex(routine->precision) || is_family(routine, "rot");
     call->alpha = real || takes(routine, "REAL_ALPHA") ? creal(alpha) : alpha;
     call->beta = real || takes(routine, "REAL_BETA") ? creal(beta) : beta;
-    if (!strstr(routine->arguments, "ALPHA") && !takes(routine, "COSINE")) call->alpha = 1;
-    if (!strstr(routine->arguments, "BETA") && !takes(routine, "SINE")) call->beta = 1;
+    if (!strstr(routine->parameters, "ALPHA") && !takes(routine, "COSINE")) call->alpha = 1;
+    if (!strstr(routine->parameters, "BETA") && !takes(routine, "SINE")) call->beta = 1;
 }
 
 Call new_call(const Routine *routine, size_t size) {

@@ -52,21 +52,21 @@ static bool is_row_major(const Call *call) { return call->flags[ORDER] == clblas
 // How many diagonals are stored below and above the main one.
 typedef struct {
     size_t below, above;
-} Reach;
+} Diagonals;
 
-static Reach reach_of(const Call *call, Slot slot) {
+static Diagonals diagonals_of(const Call *call, Slot slot) {
     const OperandKind *kind = &call->routine->operands[slot];
     bool band = kind->storage == BAND;
     size_t width = band ? call->sizes[K] : SIZE_MAX;
-    if (kind->structure == GENERAL) return (Reach){width, band ? call->sizes[L] : SIZE_MAX};
-    return call->flags[UPLO] == clblasUpper ? (Reach){0, width} : (Reach){width, 0};
+    if (kind->structure == GENERAL) return (Diagonals){width, band ? call->sizes[L] : SIZE_MAX};
+    return call->flags[UPLO] == clblasUpper ? (Diagonals){0, width} : (Diagonals){width, 0};
 }
 
 Wide smallest_ld(const Call *call, Slot slot) {
-    Reach reach = reach_of(call, slot);
+    Diagonals diagonals = diagonals_of(call, slot);
     switch (call->routine->operands[slot].storage) {
         case DENSE: return is_row_major(call) ? columns_of(call, slot) : rows_of(call, slot);
-        case BAND: return (Wide)reach.below + reach.above + 1;
+        case BAND: return (Wide)diagonals.below + diagonals.above + 1;
         default: return 0;
     }
 }
@@ -92,8 +92,8 @@ Wide end_of(const Call *call, Slot slot) {
 
 static size_t position_in_item(const Call *call, Slot slot, size_t i, size_t j) {
     const Operand *operand = &call->operands[slot];
-    Reach reach = reach_of(call, slot);
-    if (i > j ? i - j > reach.below : j - i > reach.above) return NOT_STORED;
+    Diagonals diagonals = diagonals_of(call, slot);
+    if (i > j ? i - j > diagonals.below : j - i > diagonals.above) return NOT_STORED;
 
     size_t n = rows_of(call, slot);
     bool row_major = is_row_major(call);
@@ -102,7 +102,7 @@ static size_t position_in_item(const Call *call, Slot slot, size_t i, size_t j) 
         case PLAIN: return i;
         case STRIDED: return (operand->inc > 0 ? i : n - 1 - i) * llabs(operand->inc);
         case DENSE: return line * operand->ld + along;
-        case BAND: return line * operand->ld + (row_major ? reach.below : reach.above) + along - line;
+        case BAND: return line * operand->ld + (row_major ? diagonals.below : diagonals.above) + along - line;
         default: {
             bool lines_grow = row_major == (call->flags[UPLO] == clblasLower);
             return (lines_grow ? line * (line + 1) : line * (2 * n - line - 1)) / 2 + along;

@@ -44,7 +44,7 @@ bool is_family(const Routine *routine, const char *family) {
 }
 
 bool takes(const Routine *routine, const char *parameter) {
-    for (const char *at = routine->arguments; (at = strstr(at + 1, parameter));)
+    for (const char *at = routine->parameters; (at = strstr(at + 1, parameter));)
         if (strchr(" (", at[-1]) && strchr(",)", at[strlen(parameter)])) return true;
     return false;
 }

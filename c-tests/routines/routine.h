@@ -33,7 +33,7 @@ typedef struct {
     const char *name;    // "Sgemm"
     const char *family;  // "gemm"
     Precision precision;
-    const char *arguments, *checks, *formula;
+    const char *parameters, *checks, *formula;
     bool conjugates;
     OperandKind operands[SLOT_COUNT];
     clblasStatus (*invoke)(const Call *call);

@@ -8,7 +8,7 @@ enum { PADDING = 3, GUARD = 999 };
 
 static bool must_not_be_read(const Call *call, Slot slot) {
     const Routine *routine = call->routine;
-    bool has_alpha = strstr(routine->arguments, "ALPHA"), has_beta = strstr(routine->arguments, "BETA");
+    bool has_alpha = strstr(routine->parameters, "ALPHA"), has_beta = strstr(routine->parameters, "BETA");
     switch (routine->operands[slot].use) {
         case IN: return has_alpha && call->alpha == 0;
         case INOUT:

@@ -1,4 +1,4 @@
-//! Turns routines.txt into Rust, for `call::catalogue`. Most of its words become the variant of that
+//! Turns routines.txt into Rust, for `call::table`. Most of its words become the variant of that
 //! name, so the compiler refuses one that is misspelt.
 
 use std::path::Path;

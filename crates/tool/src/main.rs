@@ -14,6 +14,7 @@ mod library;
 mod parallel;
 mod progress;
 mod selection;
+mod sys;
 mod tune;
 mod verify;
 mod warm;
@@ -25,7 +26,7 @@ use clap::{Parser, Subcommand};
 /// Tests, measures and tunes the clBLAS library on an OpenCL device.
 #[derive(Parser)]
 #[command(name = "clblas", version)]
-struct Arguments {
+struct CommandLine {
     /// The device's index, or a part of its name [default: the first GPU, or else the first device]
     #[arg(short, long, global = true)]
     device: Option<String>,
@@ -51,26 +52,14 @@ enum Command {
     Cache(cache::Options),
 }
 
-/// Has the allocator keep what is freed. Otherwise each large array is mapped afresh, and page faults
-/// take longer than the checks.
-fn keep_freed_memory() {
-    #[cfg(target_env = "gnu")]
-    for (option, value) in [(libc::M_MMAP_MAX, 0), (libc::M_TRIM_THRESHOLD, -1), (libc::M_TOP_PAD, 64 << 20)]
-    {
-        // SAFETY: these only change where later allocations come from.
-        unsafe { libc::mallopt(option, value) };
-    }
-}
-
 fn main() -> ExitCode {
     // SAFETY: nothing has started a thread yet.
     unsafe { library::peer::prepare_openblas() };
-    // SAFETY: this restores the default, so that `clblas bench | head` ends quietly and does not panic.
-    unsafe { libc::signal(libc::SIGPIPE, libc::SIG_DFL) };
-    keep_freed_memory();
-    let arguments = Arguments::parse();
-    let device = arguments.device.as_deref();
-    let outcome = match &arguments.command {
+    sys::end_on_a_closed_pipe();
+    sys::keep_freed_memory();
+    let command_line = CommandLine::parse();
+    let device = command_line.device.as_deref();
+    let result = match &command_line.command {
         Command::Info(options) => info::run(options, device),
         Command::Verify(options) => verify::run(options, device),
         Command::Bench(options) => bench::run(options, device),
@@ -80,7 +69,7 @@ fn main() -> ExitCode {
         Command::Cache(options) => cache::run(options),
     };
     clBLAS::capi::clblasTeardown();
-    match outcome {
+    match result {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("clblas: {error:#}");

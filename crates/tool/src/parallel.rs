@@ -45,14 +45,14 @@ pub fn on_each<J: Sync, T: Send>(
     results.into_iter().map(|(_, result)| result).collect()
 }
 
-/// Runs this tool once for each list of arguments, all at the same time, for the sake of the caches
+/// Runs this tool once for each command line, all at the same time, for the sake of the caches
 /// that they fill. How they end does not matter: the caller then does the same work, and meets any
 /// failure itself.
-pub fn in_processes(device: &Device, argument_lists: impl Iterator<Item = Vec<String>>) {
-    let start = |arguments| {
-        device.command().ok()?.args(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()
+pub fn in_processes(device: &Device, command_lines: impl Iterator<Item = Vec<String>>) {
+    let start = |command_line| {
+        device.command().ok()?.args(command_line).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()
     };
-    for mut child in argument_lists.filter_map(start).collect::<Vec<_>>() {
+    for mut child in command_lines.filter_map(start).collect::<Vec<_>>() {
         _ = child.wait();
     }
 }

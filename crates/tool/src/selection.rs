@@ -11,7 +11,7 @@ pub fn parse_precision(letter: &str) -> Result<Precision> {
     precision.context("the precisions are s, d, c, z and h")
 }
 
-/// Tells the calls among a command's arguments from the names.
+/// Tells the calls among a command's words from the names.
 pub fn calls_and_names(words: &[String]) -> Result<(Vec<Call>, Vec<&str>)> {
     let (patterns, names): (Vec<_>, _) =
         words.iter().map(String::as_str).partition(|word| word.contains(':'));

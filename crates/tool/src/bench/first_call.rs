@@ -14,7 +14,7 @@ use crate::library::{Library, Staged};
 const CACHE_VARIABLES: [&str; 3] = ["XDG_CACHE_HOME", "POCL_CACHE_DIR", "CUDA_CACHE_PATH"];
 
 /// What makes this tool run the calls that follow once each: in `peer`, or without one in this library.
-pub fn arguments(peer: Option<&Peer>) -> impl Iterator<Item = String> {
+pub fn command_line(peer: Option<&Peer>) -> impl Iterator<Item = String> {
     ["bench".into(), "--once".into(), format!("--peers={}", peer.map_or("none".into(), Peer::to_string))]
         .into_iter()
 }
@@ -23,7 +23,7 @@ pub fn time_in_new_process(call: &Call, peer: Option<&Peer>, device: &Device) ->
     let caches = tempfile::tempdir()?;
     let output = device
         .command()?
-        .args(arguments(peer))
+        .args(command_line(peer))
         .arg(call.to_string())
         .envs(CACHE_VARIABLES.map(|variable| (variable, caches.path())))
         .output()?;

@@ -72,8 +72,8 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
     let device = Device::open(device)?;
     if options.once {
         let library = Library::open(named_peers.first(), &device)?;
-        let outcomes: Vec<_> = calls.iter().map(|call| first_call::print_time(&library, call)).collect();
-        return outcomes.into_iter().collect();
+        let results: Vec<_> = calls.iter().map(|call| first_call::print_time(&library, call)).collect();
+        return results.into_iter().collect();
     }
 
     let groups = groups(
@@ -181,7 +181,7 @@ fn build_ahead(contest: &Contest, groups: &[Vec<Row>], is_sweep: bool) {
         let share = |index| offered.iter().skip(index).step_by(count).cloned();
         in_processes(
             device,
-            (0..count).map(|index| first_call::arguments(Some(peer)).chain(share(index)).collect()),
+            (0..count).map(|index| first_call::command_line(Some(peer)).chain(share(index)).collect()),
         );
     }
 }

@@ -8,9 +8,9 @@ use crate::call::{Call, Family, Parameter};
 use crate::check::Inputs;
 use crate::library::{Buffer, Library, Staged};
 
-/// Calls shorter than this are timed in runs of [`RUN_LENGTH`], back to back.
+/// Calls shorter than this are timed in bursts of [`BURST`], back to back.
 const SHORT_CALL: Duration = Duration::from_micros(200);
-const RUN_LENGTH: u32 = 20;
+const BURST: u32 = 20;
 const LEAST_SAMPLES: usize = 5;
 
 /// Checks one run of `call` under the settings in force, then times it for about `budget`. Gives seconds.
@@ -60,7 +60,7 @@ fn median_time(budget: Duration, sample: impl Fn(u32) -> Result<Duration>) -> Re
         return Ok(first.as_secs_f64());
     }
     // The first may have woken the device, so a second has a say in whether the call is short.
-    let repeats = if first.min(sample(1)?) < SHORT_CALL { RUN_LENGTH } else { 1 };
+    let repeats = if first.min(sample(1)?) < SHORT_CALL { BURST } else { 1 };
     let mut samples = Vec::new();
     while samples.len() < LEAST_SAMPLES.min(1 + (4 * budget).div_duration_f64(first) as usize)
         || started.elapsed() < budget

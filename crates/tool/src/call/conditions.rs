@@ -24,9 +24,9 @@ impl Conditions {
             workspace_limit: self.workspace_mb.map(|mb| mb.saturating_mul(1 << 20)).or(usual.workspace_limit),
             ..usual.clone()
         });
-        let outcome = work();
+        let result = work();
         restart_with(usual);
-        outcome
+        result
     }
 }
 

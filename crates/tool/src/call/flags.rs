@@ -1,6 +1,6 @@
 //! The flags of BLAS routines: their words on the command line and their numbers in each library.
 
-/// One flag value as each family of libraries numbers it.
+/// One flag value as each kind of library numbers it.
 #[derive(Clone, Copy)]
 pub struct Codes {
     pub clblas: i32,

@@ -1,6 +1,5 @@
 //! One call of one routine, described fully enough to make it again in any library.
 
-mod catalogue;
 mod conditions;
 mod data;
 mod flags;
@@ -8,19 +7,20 @@ mod layout;
 mod operand;
 mod routine;
 mod syntax;
+mod table;
 
 use std::collections::BTreeMap;
 
 use clBLAS::model::Precision;
 use num_complex::Complex64;
 
-pub use catalogue::SIZE_COUNT;
 pub use conditions::{Conditions, restart_with};
 pub use data::Data;
 pub use flags::{Codes, Diag, Order, Side, Transpose, Uplo};
 pub use operand::{Access, LONGEST_RUN, Operand, Run, Storage, Structure};
 pub use routine::{Batching, Family, Function, Parameter, RESULT, Routine};
 pub use syntax::{parse_engine, parse_style};
+pub use table::SIZE_COUNT;
 
 /// Where an operand lies in its buffer. What is left out is as tight as can be.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -67,7 +67,7 @@ pub struct Call {
 impl Call {
     /// The plainest call of every routine in every precision.
     pub fn of_every_function() -> impl Iterator<Item = Self> {
-        catalogue::functions().map(|(routine, function)| Self::plainest(routine, function))
+        table::functions().map(|(routine, function)| Self::plainest(routine, function))
     }
 
     fn plainest(routine: &'static Routine, function: &'static Function) -> Self {

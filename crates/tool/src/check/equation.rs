@@ -59,9 +59,9 @@ impl Expression<'_> {
             Self::Product(left, right) if is_triangle => triangle_times(left, right, vector, output),
             Self::Product(left, right) => left.times(&right.times(vector, true), true),
             Self::Kronecker(outer, inner) => {
-                let by_block: Vec<_> =
+                let by_part: Vec<_> =
                     vector.chunks(inner.columns()).map(|part| inner.times(part, true)).collect();
-                let across = |row: usize| by_block.iter().map(|block| block[row]).collect::<Vec<_>>();
+                let across = |row: usize| by_part.iter().map(|part| part[row]).collect::<Vec<_>>();
                 let by_row: Vec<_> = (0..inner.rows()).map(|row| outer.times(&across(row), true)).collect();
                 (0..output.rows).map(|row| by_row[row % inner.rows()][row / inner.rows()]).collect()
             }

@@ -14,6 +14,6 @@ mod view;
 pub use equation::Coverage;
 pub use guards::check_guards;
 pub use inputs::Inputs;
-pub use reference::Outcome;
+pub use reference::Effect;
 pub use tolerance::show;
 pub use view::View;

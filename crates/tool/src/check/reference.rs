@@ -18,7 +18,7 @@ use super::Inputs;
 const SAMPLED_PRODUCTS: usize = 8;
 
 /// A call's operands before and after it ran.
-pub struct Outcome<'a> {
+pub struct Effect<'a> {
     pub call: &'a Call,
     pub inputs: &'a Inputs,
     /// In the order of the operands. Only outputs are looked at.
@@ -27,7 +27,7 @@ pub struct Outcome<'a> {
     pub first_index: u32,
 }
 
-impl<'a> Outcome<'a> {
+impl<'a> Effect<'a> {
     pub fn before(&self, name: char, batch: usize) -> View<'a> {
         self.inputs.view(name, batch)
     }

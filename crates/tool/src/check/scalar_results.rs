@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use num_complex::Complex64;
 
 use super::equation::Coverage;
-use super::reference::Outcome;
+use super::reference::Effect;
 use super::sum::Sum;
 use super::tolerance::{Comparison, Tolerance};
 use super::view::View;
@@ -15,23 +15,19 @@ use crate::call::{Data, Family, RESULT};
 const WEIGHT_LIMIT: f64 = 4096.0 * 4096.0;
 
 /// The length of x, which counts as empty under a negative increment.
-fn length(outcome: &Outcome) -> usize {
-    if outcome.call.placement('x').increment.is_some_and(i32::is_negative) {
-        0
-    } else {
-        outcome.call.sizes[1]
-    }
+fn length(effect: &Effect) -> usize {
+    if effect.call.placement('x').increment.is_some_and(i32::is_negative) { 0 } else { effect.call.sizes[1] }
 }
 
-pub fn check_norm(outcome: &Outcome, tolerance: Tolerance) -> Result<()> {
-    let (x, n) = (outcome.before('x', 0), length(outcome));
-    let got = outcome.after(RESULT, 0).real(0);
-    let wanted = if outcome.call.family() == Family::Asum {
+pub fn check_norm(effect: &Effect, tolerance: Tolerance) -> Result<()> {
+    let (x, n) = (effect.before('x', 0), length(effect));
+    let got = effect.after(RESULT, 0).real(0);
+    let wanted = if effect.call.family() == Family::Asum {
         Sum::of(0..n, &|index| x.at(index, 0).l1_norm().into()).size
     } else {
         // Scaling by the largest element keeps the squares in range, at the cost of another pass.
         let largest = || (0..n).map(|index| x.at(index, 0).l1_norm()).fold(0.0, f64::max);
-        let scale = if outcome.call.data == Data::Uniform { 1.0 } else { largest() };
+        let scale = if effect.call.data == Data::Uniform { 1.0 } else { largest() };
         let scale = if scale > 0.0 && scale.is_finite() { scale } else { 1.0 };
         scale * Sum::of(0..n, &|index| x.at(index, 0).unscale(scale).norm_sqr().into()).size.sqrt()
     };
@@ -39,9 +35,9 @@ pub fn check_norm(outcome: &Outcome, tolerance: Tolerance) -> Result<()> {
     tolerance.judge(Comparison::of_entry(got, wanted, n), || "the result".into())
 }
 
-pub fn check_iamax(outcome: &Outcome, coverage: Coverage) -> Result<()> {
-    let (x, n) = (outcome.before('x', 0), length(outcome));
-    let is_double = outcome.call.precision().is_double();
+pub fn check_iamax(effect: &Effect, coverage: Coverage) -> Result<()> {
+    let (x, n) = (effect.before('x', 0), length(effect));
+    let is_double = effect.call.precision().is_double();
     let (mut wanted, mut largest) = (u32::from(n > 0), -1.0);
     for index in 0..n {
         let magnitude = x.at(index, 0).l1_norm();
@@ -50,7 +46,7 @@ pub fn check_iamax(outcome: &Outcome, coverage: Coverage) -> Result<()> {
             (wanted, largest) = (index as u32 + 1, magnitude);
         }
     }
-    let got = (outcome.after(RESULT, 0).real(0) as f32).to_bits().wrapping_add(1 - outcome.first_index);
+    let got = (effect.after(RESULT, 0).real(0) as f32).to_bits().wrapping_add(1 - effect.first_index);
     // A benchmark's operands repeat, and peers differ in which of several maxima they name.
     let is_tie =
         (1..=n).contains(&(got as usize)) && x.at(got as usize - 1, 0) == x.at(wanted as usize - 1, 0);
@@ -58,11 +54,11 @@ pub fn check_iamax(outcome: &Outcome, coverage: Coverage) -> Result<()> {
     Ok(())
 }
 
-pub fn check_rotg(outcome: &Outcome, tolerance: Tolerance) -> Result<()> {
-    let [a, b] = ['a', 'b'].map(|name| outcome.before(name, 0).at(0, 0));
+pub fn check_rotg(effect: &Effect, tolerance: Tolerance) -> Result<()> {
+    let [a, b] = ['a', 'b'].map(|name| effect.before(name, 0).at(0, 0));
     let norm = a.norm().hypot(b.norm());
     let (zero, one) = (Complex64::ZERO, Complex64::ONE);
-    let wanted = if !outcome.call.precision().is_complex() {
+    let wanted = if !effect.call.precision().is_complex() {
         let a_leads = a.re.abs() > b.re.abs();
         let r = norm.copysign(if a_leads { a.re } else { b.re });
         let (c, s) = if norm == 0.0 { (1.0, 0.0) } else { (a.re / r, b.re / r) };
@@ -79,7 +75,7 @@ pub fn check_rotg(outcome: &Outcome, tolerance: Tolerance) -> Result<()> {
         [phase * norm, b, (a.norm() / norm).into(), phase * b.conj().unscale(norm)]
     };
     for (name, wanted) in ['a', 'b', 'c', 's'].into_iter().zip(wanted) {
-        let got = outcome.after(name, 0);
+        let got = effect.after(name, 0);
         if got.operand.is_output() {
             tolerance.judge(Comparison::of_entry(got.at(0, 0), wanted, 1), || name.into())?;
         }
@@ -97,28 +93,25 @@ pub fn implied_entries(flag: f64) -> [Option<f64>; 4] {
     }
 }
 
-/// The matrix, by rows, that the five parameters of rotm stand for.
-pub fn modified_rotation(parameters: View) -> [[f64; 2]; 2] {
-    let implied = implied_entries(parameters.real(0));
-    let [h11, h21, h12, h22] = [0, 1, 2, 3].map(|index| implied[index].unwrap_or(parameters.real(index + 1)));
+/// The matrix, by rows, that the five numbers of rotm's `param` stand for.
+pub fn modified_rotation(param: View) -> [[f64; 2]; 2] {
+    let implied = implied_entries(param.real(0));
+    let [h11, h21, h12, h22] = [0, 1, 2, 3].map(|index| implied[index].unwrap_or(param.real(index + 1)));
     [[h11, h12], [h21, h22]]
 }
 
 /// Tests what makes the result a rotation, and so needs no second copy of the algorithm.
-pub fn check_rotmg(outcome: &Outcome, tolerance: Tolerance) -> Result<()> {
-    let [d1, d2, x, y] = ['a', 'b', 'x', 'y'].map(|name| outcome.before(name, 0).real(0));
-    let [new_d1, new_d2, new_x] = ['a', 'b', 'x'].map(|name| outcome.after(name, 0).real(0));
-    let parameters = outcome.after('p', 0);
-    let flag = parameters.real(0);
+pub fn check_rotmg(effect: &Effect, tolerance: Tolerance) -> Result<()> {
+    let [d1, d2, x, y] = ['a', 'b', 'x', 'y'].map(|name| effect.before(name, 0).real(0));
+    let [new_d1, new_d2, new_x] = ['a', 'b', 'x'].map(|name| effect.after(name, 0).real(0));
+    let param = effect.after('p', 0);
+    let flag = param.real(0);
     ensure!([-2.0, -1.0, 0.0, 1.0].contains(&flag), "the flag is {flag}");
     for (index, implied) in (1..).zip(implied_entries(flag)) {
-        let is_untouched = parameters.real(index) == outcome.before('p', 0).real(index);
-        ensure!(
-            implied.is_none() || is_untouched,
-            "flag {flag} implies parameter {index}, but it was written"
-        );
+        let is_untouched = param.real(index) == effect.before('p', 0).real(index);
+        ensure!(implied.is_none() || is_untouched, "flag {flag} implies param[{index}], but it was written");
     }
-    let [[h11, h12], [h21, h22]] = modified_rotation(parameters);
+    let [[h11, h12], [h21, h22]] = modified_rotation(param);
     if d1 < 0.0 {
         let is_cleared = flag == -1.0 && [h11, h12, h21, h22, new_d1, new_d2, new_x] == [0.0; 7];
         ensure!(is_cleared, "a negative d1 must give flag -1 and zeros");

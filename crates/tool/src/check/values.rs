@@ -63,14 +63,14 @@ impl<'a> Values<'a> {
         match (self.off_diagonal_scale, self.call.family(), self.operand.name) {
             (Some(_), ..) if row == column => value + 1f64.copysign(re),
             (Some(scale), ..) => value * scale,
-            (_, Family::Rotm, 'p') => self.rotm_parameter(row, re).into(),
+            (_, Family::Rotm, 'p') => self.rotm_entry(row, re).into(),
             (_, Family::Rotg | Family::Rotmg, name) => self.rotation_input(name, value),
             _ => value,
         }
     }
 
     /// The seed picks the flag. What the flag implies must not be read.
-    fn rotm_parameter(&self, index: usize, random: f64) -> f64 {
+    fn rotm_entry(&self, index: usize, random: f64) -> f64 {
         let flag = ((self.call.seed + 1) % 4) as f64 - 2.0;
         match index {
             0 => flag,

@@ -1,4 +1,4 @@
-//! How each family of libraries spells a call: the symbol, and the arguments for each parameter.
+//! How each kind of library spells a call: the symbol, and the arguments for each parameter.
 
 use anyhow::{Result, ensure};
 use clBLAS::model::Precision;

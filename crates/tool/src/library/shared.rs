@@ -5,6 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 
+use crate::sys;
+
 /// Never unloaded, because BLAS libraries leave threads and exit hooks behind.
 #[derive(Clone)]
 pub struct Shared(&'static libloading::Library);
@@ -37,12 +39,6 @@ impl Shared {
 
     /// The file that holds `symbol`, with links followed.
     pub fn file_of(&self, symbol: &str) -> Option<PathBuf> {
-        let mut found = std::mem::MaybeUninit::<libc::Dl_info>::uninit();
-        // SAFETY: on success `dladdr` fills `found`, and its name is a C string.
-        let name = unsafe {
-            (libc::dladdr(self.address(symbol)?, found.as_mut_ptr()) != 0)
-                .then(|| std::ffi::CStr::from_ptr(found.assume_init().dli_fname))?
-        };
-        std::fs::canonicalize(name.to_str().ok()?).ok()
+        sys::file_of(self.address(symbol)?)?.canonicalize().ok()
     }
 }

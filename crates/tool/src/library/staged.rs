@@ -13,7 +13,7 @@ use super::foreign::Invocation;
 use super::{Buffer, Library, cuda};
 use crate::array::{Array, Elements};
 use crate::call::{Call, Operand, Parameter, RESULT};
-use crate::check::{Coverage, Inputs, Outcome};
+use crate::check::{Coverage, Effect, Inputs};
 
 /// Elements that a sampling check reads at a time.
 const PAGE: usize = 1 << 14;
@@ -116,13 +116,13 @@ impl<'a> Staged<'a> {
     /// Checks a sample of the outputs of one run, and reads no more of them than that takes.
     pub fn check_sample(&self) -> Result<()> {
         let paged: Vec<_> = self.inputs.operands.iter().zip(&self.buffers).map(Paged::new).collect();
-        self.outcome(&paged).check(Coverage::Sample)
+        self.effect(&paged).check(Coverage::Sample)
     }
 
     /// `after` has the contents of each buffer.
-    pub fn outcome<'b>(&'b self, after: &'b [impl Elements]) -> Outcome<'b> {
+    pub fn effect<'b>(&'b self, after: &'b [impl Elements]) -> Effect<'b> {
         let after = after.iter().map(|elements| elements as &dyn Elements).collect();
-        Outcome {
+        Effect {
             call: self.call,
             inputs: self.inputs,
             after,

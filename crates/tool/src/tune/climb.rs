@@ -20,7 +20,7 @@ const DUELS: usize = 5;
 /// Shapes built at once all come from one base, so more would mostly be wasted.
 const MOST_ABREAST: usize = 16;
 
-pub struct Outcome {
+pub struct Finding {
     /// `None` if the shape in force stays.
     pub winner: Option<Shape>,
     /// Seconds. Infinite for a shape that does not work.
@@ -48,7 +48,7 @@ fn median(values: impl Iterator<Item = f64>) -> f64 {
 
 impl Climb<'_> {
     /// Climbs from the best of `starts`, the first of which is in force.
-    pub fn run(&self, starts: &[Shape], deadline: Instant) -> Result<Outcome> {
+    pub fn run(&self, starts: &[Shape], deadline: Instant) -> Result<Finding> {
         let Trial { variant, style, device, .. } = *self.trial;
         let before = self.measure(starts[0], f64::INFINITY);
         let mut records = vec![(starts[0], before)];
@@ -92,7 +92,7 @@ impl Climb<'_> {
             Some(&(shape, _)) => self.duel(starts[0], shape)?,
             None => (None, [before; 2]),
         };
-        Ok(Outcome { winner, before, after, tried })
+        Ok(Finding { winner, before, after, tried })
     }
 
     /// A shape that seems to set a record is checked and timed again, and gets the worse of its times.

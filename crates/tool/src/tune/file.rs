@@ -1,13 +1,14 @@
 //! The tuning file on disk.
 
-use std::fs::{self, Permissions};
+use std::fs;
 use std::io::{ErrorKind, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clBLAS::kernel::tuning_file;
 use tempfile::NamedTempFile;
+
+use crate::sys;
 
 pub struct TuningFile(PathBuf);
 
@@ -38,8 +39,7 @@ impl TuningFile {
     pub fn write(&self, text: &str) -> Result<()> {
         let replace = || {
             let mut draft = self.draft()?;
-            let permissions =
-                self.0.metadata().map_or(Permissions::from_mode(0o644), |old| old.permissions());
+            let permissions = self.0.metadata().map_or(sys::public_permissions(), |old| old.permissions());
             draft.as_file().set_permissions(permissions)?;
             draft.write_all(text.as_bytes())?;
             anyhow::Ok(draft.persist(&self.0)?)

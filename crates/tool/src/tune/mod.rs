@@ -20,7 +20,7 @@ use crate::device::Device;
 use crate::kernels::{Variant, Wanted};
 use crate::library::{Library, Staged};
 use crate::progress;
-use climb::{Climb, Outcome};
+use climb::{Climb, Finding};
 use file::TuningFile;
 use trial::Trial;
 
@@ -101,7 +101,7 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
         let starts = if old == shipped || options.skip_shipped { &[old][..] } else { &[old, shipped] };
         let trial = Trial { device: &device, library: &library, style, variant, settings: &settings };
         let deadline = Instant::now() + share.mul_f64(SEARCHING);
-        let outcome = trial.calls(shipped).or_else(|_| trial.calls(old)).and_then(|calls| {
+        let finding = trial.calls(shipped).or_else(|_| trial.calls(old)).and_then(|calls| {
             note(format_args!(
                 "timing {}",
                 calls.iter().map(|(call, _)| format!("{call} ")).collect::<String>()
@@ -110,9 +110,9 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
             Climb { trial: &trial, calls: &staged.collect::<Result<Vec<_>>>()?, note: &note }
                 .run(starts, deadline)
         });
-        bar.suspend(|| println!("{variant:<27}{}", describe(&outcome)));
-        failed += usize::from(outcome.is_err());
-        if let Ok(Outcome { winner: Some(shape), .. }) = outcome {
+        bar.suspend(|| println!("{variant:<27}{}", describe(&finding)));
+        failed += usize::from(finding.is_err());
+        if let Ok(Finding { winner: Some(shape), .. }) = finding {
             // Saved at once, so that a run that is cut short keeps what it has. The file is read
             // again because another device may be being tuned into it.
             let text = trial.put(&file.read()?, shape)?;
@@ -142,9 +142,9 @@ fn urgency(kernel: Kernel) -> u8 {
     }
 }
 
-fn describe(outcome: &Result<Outcome>) -> String {
-    match outcome {
-        Ok(Outcome { winner, before, after, tried }) => {
+fn describe(finding: &Result<Finding>) -> String {
+    match finding {
+        Ok(Finding { winner, before, after, tried }) => {
             let shape = winner.map_or("unchanged".into(), |shape| shape.to_string());
             format!("{tried:6}{:12.1}{:12.1}{:7.2}x  {shape}", before * 1e6, after * 1e6, before / after)
         }

@@ -4,7 +4,7 @@ use clBLAS::model::Engine;
 use fastrand::Rng;
 use num_complex::Complex64;
 
-use super::shapes::{Reach, Shape, shapes};
+use super::shapes::{Reach, Sizes, sizes_of};
 use crate::call::{Access, Call, Conditions, Data, Family, Parameter, Placement, Side, Storage};
 
 /// Small calls for a routine with few flags, so that its scalars and placements vary enough.
@@ -19,18 +19,18 @@ pub fn cases(plain: &Call, reach: Reach, seed: u64) -> Vec<Call> {
     random.shuffle(&mut flagged);
     let mut maker = Maker { flagged, random, calls: Vec::new() };
 
-    let mut small = shapes(plain, Reach::Tiny).to_vec();
+    let mut small = sizes_of(plain, Reach::Tiny).to_vec();
     let count = if reach == Reach::Tiny {
         (2 * small.len()).max(maker.flagged.len().min(12))
     } else {
-        small.extend(shapes(plain, Reach::Small));
+        small.extend(sizes_of(plain, Reach::Small));
         // Under other settings the flags go round once.
         let rounds = if plain.conditions == Conditions::default() { 2 } else { 1 };
         rounds * LEAST_SMALL_CALLS.max(maker.flagged.len())
     };
     for index in 0..count {
-        let (round, shape) = (index / small.len(), index % small.len());
-        maker.add(small[shape], (round + shape).is_multiple_of(2));
+        let (round, which) = (index / small.len(), index % small.len());
+        maker.add(small[which], (round + which).is_multiple_of(2));
     }
     // Zero scalars come on top, so that every combination of flags has had real work to do.
     for (index, (alpha, beta)) in [(0.0, 0.0), (0.0, 1.0), (0.0, -2.0), (0.0, 0.7)].into_iter().enumerate() {
@@ -40,23 +40,23 @@ pub fn cases(plain: &Call, reach: Reach, seed: u64) -> Vec<Call> {
         }
     }
     for larger in [Reach::Medium, Reach::Large, Reach::Huge].into_iter().filter(|&larger| larger <= reach) {
-        // The largest shapes cost the host most, so only the main routines get them all, in both alignments.
+        // The largest sizes cost the host most, so only the main routines get them all, in both alignments.
         let gets_both = larger == Reach::Medium || ["gemm", "gemv"].contains(&plain.function.generic_name);
-        let mut shapes = shapes(plain, larger).to_vec();
+        let mut all_sizes = sizes_of(plain, larger).to_vec();
         if larger == Reach::Huge && !gets_both {
-            shapes = maker.random.choice(shapes).into_iter().collect();
+            all_sizes = maker.random.choice(all_sizes).into_iter().collect();
         }
-        for shape in shapes {
+        for sizes in all_sizes {
             let is_aligned = maker.random.bool();
-            maker.add(shape, is_aligned);
+            maker.add(sizes, is_aligned);
             if gets_both {
-                maker.add(shape, !is_aligned);
+                maker.add(sizes, !is_aligned);
             }
         }
     }
     let forces_tensor = plain.conditions.engine == Some(Engine::Tensor) && reach >= Reach::Medium;
     if (reach == Reach::Huge || forces_tensor) && plain.function.generic_name == "gemm" {
-        // Many shallow tiles with slow stores: the shape most likely to show a race in an engine.
+        // Many shallow tiles with slow stores: the call most likely to show a race in an engine.
         let call = maker.add(&[3001, 2563, 130], false);
         call.beta = Complex64::ZERO;
         call.placements.entry('c').or_default().leading_dimension = Some(3003);
@@ -79,10 +79,10 @@ impl Maker {
     }
 
     /// Adds a call with the next combination of flags.
-    fn add(&mut self, shape: &[usize], is_aligned: bool) -> &mut Call {
+    fn add(&mut self, sizes: &[usize], is_aligned: bool) -> &mut Call {
         let index = self.calls.len();
-        let mut call = self.next_flags().clone().with_sizes(shape);
-        call.batch_count = shape.get(call.routine.size_indices().count()).copied().unwrap_or(1);
+        let mut call = self.next_flags().clone().with_sizes(sizes);
+        call.batch_count = sizes.get(call.routine.size_indices().count()).copied().unwrap_or(1);
         // Consecutive seeds go through the cases of the rotations.
         call.seed = 12 * self.random.u64(1..1000) + index as u64 % 12;
         let is_integers = !call.family().solves() && self.random.bool();
@@ -132,11 +132,11 @@ impl Maker {
         use Data::{Huge, Infinite, Mixed, NaN, Ones, Peaks, Subnormal, Tiny, Wide, Zeros};
         let plain = self.flagged[0].clone();
         let largest = reach.min(Reach::Medium);
-        let lengths: &[Shape] =
+        let lengths: &[Sizes] =
             if reach == Reach::Tiny { &[&[5], &[301]] } else { &[&[5], &[4099], &[70_001]] };
         let order = [40, 150, 300][largest as usize];
         let solves: &[&[usize]] = &[&[order, order / 16], &[order - 7, order / 16 + 1]];
-        let (kinds, shapes): (&[Data], &[&[usize]]) = match plain.family() {
+        let (kinds, all_sizes): (&[Data], &[&[usize]]) = match plain.family() {
             Family::Nrm2 => (&[Zeros, Huge, Tiny, Subnormal, Mixed, Infinite, NaN], lengths),
             Family::Iamax => (&[Zeros, Ones, Peaks, Infinite, NaN], lengths),
             Family::Scal => (&[NaN], &[&[37]]),
@@ -148,13 +148,13 @@ impl Maker {
             _ => return,
         };
         for &data in kinds {
-            for (index, shape) in shapes.iter().enumerate() {
-                let mut shape = shape[..plain.routine.size_indices().count()].to_vec();
+            for (index, sizes) in all_sizes.iter().enumerate() {
+                let mut sizes = sizes[..plain.routine.size_indices().count()].to_vec();
                 // A solve's first size is meant for A, whichever side that is on.
                 if self.next_flags().side == Side::Right {
-                    shape.reverse();
+                    sizes.reverse();
                 }
-                let call = self.add(&shape, index % 2 == 0);
+                let call = self.add(&sizes, index % 2 == 0);
                 call.data = data;
 
                 call.placements

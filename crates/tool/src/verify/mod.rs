@@ -3,9 +3,9 @@
 mod accuracy;
 mod cases;
 mod exact;
+mod one_call;
 mod passes;
 mod shapes;
-mod trial;
 
 use std::num::NonZero;
 use std::time::Instant;
@@ -21,10 +21,10 @@ use crate::parallel::{host_threads, on_each};
 use crate::selection::{Selection, calls_and_names, parse_precision};
 use crate::warm;
 pub use cases::cases;
+pub use one_call::verify_call;
+use one_call::{Times, verify_timed};
 use passes::{Pass, passes};
 pub use shapes::Reach;
-pub use trial::verify_call;
-use trial::{Times, verify_timed};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -83,16 +83,18 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
     let threads = options.jobs.map_or(if device.takes_threads() { host_threads() } else { 1 }, NonZero::get);
     let libraries =
         (0..threads).map(|_| Library::open(options.peer.as_ref(), &device)).collect::<Result<_>>()?;
-    let run = Run { options, device: &device, libraries };
+    let verifier = Verifier { options, device: &device, libraries };
     println!("{}, driver {}", device.info.name, device.info.driver_version);
-    let is_tested =
-        |call: &Call| selection.includes(call) && run.libraries[0].offers(call) && device.admit(call).is_ok();
+    let is_tested = |call: &Call| {
+        selection.includes(call) && verifier.libraries[0].offers(call) && device.admit(call).is_ok()
+    };
     let mut routines: Vec<_> = Call::of_every_function().filter(is_tested).collect();
     // Related routines would all wait for the same kernels to be built. The longest jobs start first.
     fastrand::Rng::with_seed(0).shuffle(&mut routines);
     routines.sort_by_key(|call| call.function.generic_name != "gemm");
 
-    let mut failures: Vec<_> = calls.into_iter().filter_map(|call| run.single_call(call, chosen)).collect();
+    let mut failures: Vec<_> =
+        calls.into_iter().filter_map(|call| verifier.single_call(call, chosen)).collect();
     if runs_passes {
         let mut passes = passes(&device.info, chosen, if options.quick { Reach::Tiny } else { Reach::Huge });
         passes.retain(|pass| routines.iter().any(|call| pass.covers(call, &device.info)));
@@ -102,7 +104,7 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
             warm::ahead_of(&device, &routines);
         }
         for pass in &passes {
-            failures.extend(run.pass(pass, &routines));
+            failures.extend(verifier.pass(pass, &routines));
         }
     }
     if options.peer.is_none()
@@ -114,7 +116,7 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
             .filter(is_gemm)
             .filter(|call| options.precision.is_empty() || options.precision.contains(&call.precision()));
         let gemms: Vec<_> = gemms.map(|call| Call { seed: options.seed % (1 << 31), ..call }).collect();
-        let inaccurate = accuracy::run(&device, &run.libraries, &gemms, options.quick);
+        let inaccurate = accuracy::run(&device, &verifier.libraries, &gemms, options.quick);
         inaccurate.iter().for_each(Failure::print);
         failures.extend(inaccurate);
     }
@@ -131,14 +133,14 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
     Ok(())
 }
 
-struct Run<'a> {
+struct Verifier<'a> {
     options: &'a Options,
     device: &'a Device,
     /// One for each thread.
     libraries: Vec<Library>,
 }
 
-impl Run<'_> {
+impl Verifier<'_> {
     /// Prints a failure at once, in case a later call brings the process down.
     fn attempt(&self, library: &Library, call: Call, times: &mut Times) -> Option<Failure> {
         if self.options.verbose {

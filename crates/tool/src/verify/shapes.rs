@@ -17,14 +17,14 @@ pub enum Reach {
 }
 
 /// Sizes in the order of the routine's signature. For a batch the count follows.
-pub type Shape = &'static [usize];
+pub type Sizes = &'static [usize];
 
-/// The shapes of exactly this reach.
+/// The sizes of exactly this reach.
 #[rustfmt::skip]
-pub fn shapes(call: &Call, reach: Reach) -> &'static [Shape] {
+pub fn sizes_of(call: &Call, reach: Reach) -> &'static [Sizes] {
     use Family::*;
     let is_band = call.routine.is_band();
-    let by_reach: [&[Shape]; 5] = match call.family() {
+    let by_reach: [&[Sizes]; 5] = match call.family() {
         Rotg | Rotmg => [&[&[]], &[], &[], &[], &[]],
         family if family.level() == 1 => [
             &[&[1], &[7], &[64], &[301]],

@@ -23,9 +23,9 @@ pub struct Times {
 
 fn timed<T>(total: &mut Duration, work: impl FnOnce() -> T) -> T {
     let started = Instant::now();
-    let outcome = work();
+    let result = work();
     *total += started.elapsed();
-    outcome
+    result
 }
 
 /// Makes `call` under the settings in force, and tests all that it promises: its results, that it
@@ -42,7 +42,7 @@ pub fn verify_timed(library: &Library, call: &Call, times: &mut Times) -> Result
     let read_all = || operands().map(|(index, _)| staged.read(index)).collect::<Result<Vec<_>>>();
     let after = timed(&mut times.downloads, read_all)?;
     timed(&mut times.host, || {
-        staged.outcome(&after).check(Coverage::Whole)?;
+        staged.effect(&after).check(Coverage::Whole)?;
         operands().try_for_each(|(index, operand)| {
             check_guards(call, operand, &inputs.arrays[index], &after[index])
         })
