@@ -42,6 +42,15 @@ static void export_folder_of(const char *variable, const char *file) {
     free(path);
 }
 
+static void clear_settings(void) {
+    for (char **entry = environ; *entry;) {
+        char *name = strndup(*entry, strcspn(*entry, "="));
+        if (strncmp(name, "CLBLAS_", strlen("CLBLAS_")) || !getenv(name)) entry++;
+        else unsetenv(name), entry = environ;
+        free(name);
+    }
+}
+
 // Shell commands find the suite's files in $SUITE and the library under test in $LIBDIR.
 // The user's own settings, cache and tuning file are kept out.
 static void prepare_environment(void) {
@@ -49,6 +58,7 @@ static void prepare_environment(void) {
     CHECK(dladdr(dlsym(RTLD_NEXT, "clblasSetup"), &library));
     export_folder_of("LIBDIR", library.dli_fname);
     export_folder_of("SUITE", "/proc/self/exe");
+    clear_settings();
     setenv("CLBLAS_CACHE_PATH", "", 0);
     setenv("CLBLAS_TUNING_FILE", "", 0);
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use cl_sys::*;
 use clBLAS::cl::{self, DeviceInfo, check};
 
-use crate::call::Call;
+use crate::call::{Call, Operand};
 
 const NO_DEVICE: &str = "there is no OpenCL device: install your GPU's OpenCL driver, or PoCL for the CPU \
                          (pocl-opencl-icd on Debian and Ubuntu)";
@@ -19,6 +19,13 @@ pub struct Device {
     pub id: cl::Device,
     pub info: DeviceInfo,
     pub context: cl::Context,
+}
+
+/// How many times the host holds each operand of a call, apart from the library's buffers.
+#[derive(Clone, Copy)]
+pub struct HostCopies {
+    pub of_inputs: usize,
+    pub of_outputs: usize,
 }
 
 /// Asks for a count, then for that many handles. A failure counts as none: that is how OpenCL says so.
@@ -105,6 +112,27 @@ impl Device {
                 "{name} does not fit the device's largest buffer of {limit} bytes"
             );
         }
+        Ok(())
+    }
+
+    /// Admits `call` only if the host has the memory for it now. Lack of it would otherwise end the
+    /// process, and some drivers take a buffer's memory only when it is first touched.
+    pub fn find_room(&self, call: &Call, copies: HostCopies) -> Result<()> {
+        self.admit(call)?;
+        let bytes = |operand: &Operand| {
+            let count = if operand.is_output() { copies.of_outputs } else { copies.of_inputs };
+            operand.buffer_bytes().saturating_mul(count + usize::from(!self.info.is_gpu))
+        };
+        let needed = call.operands().iter().map(bytes).fold(0, usize::saturating_add);
+        let mut room = Vec::<u8>::new();
+        let has_room = room.try_reserve_exact(needed).is_ok();
+        // The compiler may leave out an allocation that nothing uses.
+        std::hint::black_box(&room);
+        ensure!(
+            has_room,
+            "the call needs {} MB of the host's memory, which this process cannot get",
+            needed >> 20
+        );
         Ok(())
     }
 }

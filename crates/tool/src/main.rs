@@ -16,6 +16,7 @@ mod progress;
 mod selection;
 mod sys;
 mod tune;
+mod typed;
 mod verify;
 mod warm;
 
@@ -58,7 +59,7 @@ fn main() -> ExitCode {
     sys::end_on_a_closed_pipe();
     sys::keep_freed_memory();
     let command_line = CommandLine::parse();
-    let device = command_line.device.as_deref();
+    let device = command_line.device.as_deref().map(str::trim);
     let result = match &command_line.command {
         Command::Info(options) => info::run(options, device),
         Command::Verify(options) => verify::run(options, device),

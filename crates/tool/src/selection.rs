@@ -4,18 +4,22 @@ use anyhow::{Context, Result, ensure};
 use clBLAS::model::Precision;
 
 use crate::call::Call;
+use crate::typed;
 
 pub fn parse_precision(letter: &str) -> Result<Precision> {
     let precision =
-        Precision::ALL.into_iter().find(|precision| letter.to_lowercase().chars().eq([precision.letter()]));
+        Precision::ALL.into_iter().find(|precision| typed::word(letter).chars().eq([precision.letter()]));
     precision.context("the precisions are s, d, c, z and h")
 }
 
 /// Tells the calls among a command's words from the names.
-pub fn calls_and_names(words: &[String]) -> Result<(Vec<Call>, Vec<&str>)> {
+pub fn calls_and_names(words: &[String]) -> Result<(Vec<Call>, Vec<String>)> {
     let (patterns, names): (Vec<_>, _) =
-        words.iter().map(String::as_str).partition(|word| word.contains(':'));
-    Ok((patterns.into_iter().map(Call::expand).collect::<Result<Vec<_>>>()?.concat(), names))
+        typed::rejoined(words).into_iter().partition(|word| word.contains(':'));
+    let calls = patterns.iter().map(|pattern| Call::expand(pattern)).collect::<Result<Vec<_>>>()?.concat();
+    let names: Vec<_> = names.iter().flat_map(|list| typed::items(list, ',')).map(typed::word).collect();
+    ensure!(words.is_empty() || !calls.is_empty() || !names.is_empty(), "the routine's name is empty");
+    Ok((calls, names))
 }
 
 /// An empty list excludes nothing.
@@ -25,14 +29,13 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// A name is like `sgemm`, `gemm` or `level3`.
-    pub fn new(names: &[&str], precisions: &[Precision]) -> Result<Self> {
-        let names: Vec<_> = names.iter().map(|name| name.to_lowercase()).collect();
-        for name in &names {
+    /// A name comes from [`calls_and_names`], and is like `sgemm`, `gemm` or `level3`.
+    pub fn new(names: &[String], precisions: &[Precision]) -> Result<Self> {
+        for name in names {
             let is_known = Call::of_every_function().any(|call| is_named(&call, name));
             ensure!(is_known, "there is no routine `{name}`; names are like sgemm, gemm and level3");
         }
-        let selection = Self { names, precisions: precisions.into() };
+        let selection = Self { names: names.into(), precisions: precisions.into() };
         ensure!(
             Call::of_every_function().any(|call| selection.includes(&call)),
             "none of these routines has that precision"

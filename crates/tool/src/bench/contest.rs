@@ -12,7 +12,7 @@ use super::rows::{Measure, Row, Yardstick};
 use super::timing::{median, time_call, time_copy};
 use crate::call::Call;
 use crate::check::Inputs;
-use crate::device::Device;
+use crate::device::{Device, HostCopies};
 use crate::library::peer::{OPENBLAS, Peer};
 use crate::library::{Library, Refusal};
 
@@ -88,7 +88,9 @@ impl Contest<'_> {
     fn entries(&self, row: &Row) -> Vec<Entry<'_>> {
         let (call, entry) = (&row.call, |name, entrant| Entry { name, entrant, turns: Ok(Vec::new()) });
         let ours = entry(self.ours.name.into(), Entrant::Ours);
-        if let Err(error) = self.device.admit(call) {
+        let copies = Inputs::plain_copies(call);
+        if let Err(error) = self.device.find_room(call, HostCopies { of_inputs: copies, of_outputs: copies })
+        {
             return vec![Entry { turns: Err(error), ..ours }];
         }
         let peers = self.peers.iter().filter(|(peer, library)| {

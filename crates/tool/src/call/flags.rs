@@ -24,10 +24,6 @@ macro_rules! worded {
             pub fn word(self) -> &'static str {
                 [$($word),+][self as usize]
             }
-
-            pub fn from_word(word: &str) -> Option<Self> {
-                Self::ALL.iter().copied().find(|value| value.word() == word)
-            }
         }
 
         impl Default for $name {
@@ -44,6 +40,10 @@ macro_rules! flag {
         worded!($name { $($value = $word,)+ });
 
         impl $name {
+            pub fn from_word(word: &str) -> Option<Self> {
+                crate::typed::choose(word, Self::ALL, Self::word).ok()
+            }
+
             pub fn codes(self) -> Codes {
                 let [clblas, cblas, cublas] = [$($codes),+][self as usize];
                 Codes { clblas, cblas, cublas }

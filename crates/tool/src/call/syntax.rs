@@ -11,6 +11,7 @@ use super::{
     Access, Call, Conditions, Data, Diag, Family, Operand, Order, Parameter, SIZE_COUNT, Side, Storage,
     Transpose, Uplo,
 };
+use crate::typed::{self, choose};
 
 /// The bandwidth of a call that gives one size for all.
 const USUAL_BANDWIDTH: usize = 32;
@@ -25,18 +26,15 @@ pub fn parse_style(name: &str) -> Result<Style> {
     choose(name, &Style::ALL, Style::name)
 }
 
-fn choose<T: Copy>(word: &str, values: &[T], name: fn(T) -> &'static str) -> Result<T> {
-    let names = || values.iter().copied().map(name).collect::<Vec<_>>().join(", ");
-    let chosen = values.iter().copied().find(|&value| name(value) == word);
-    chosen.with_context(|| format!("`{word}` is none of {}", names()))
-}
-
 /// Reads `4096` or `2^12`.
 fn parse_count(text: &str) -> Result<usize> {
     let count = match text.split_once('^') {
-        Some((base, power)) => {
-            base.parse::<usize>().ok().zip(power.parse().ok()).and_then(|(b, p)| b.checked_pow(p))
-        }
+        Some((base, power)) => base
+            .trim()
+            .parse::<usize>()
+            .ok()
+            .zip(power.trim().parse().ok())
+            .and_then(|(b, p)| b.checked_pow(p)),
         None => text.parse().ok(),
     };
     count
@@ -53,13 +51,12 @@ impl FromStr for Call {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let mut fields = text.split(':');
+        let (text, mut fields) = (text.trim(), typed::items(text, ':').into_iter());
         let name = fields.next().unwrap_or_default();
-        let mut call = Self::of_every_function()
-            .find(|call| call.function.stem().eq_ignore_ascii_case(name))
-            .with_context(|| {
-                format!("there is no routine `{name}`; names are like sgemm, dznrm2 and isamax")
-            })?;
+        let mut call =
+            Self::of_every_function().find(|call| call.function.name() == typed::word(name)).with_context(
+                || format!("there is no routine `{name}`; names are like sgemm, dznrm2 and isamax"),
+            )?;
         let has_sizes = fields.clone().any(is_sizes) || call.routine.size_indices().count() == 0;
         ensure!(has_sizes, "`{text}` needs a size, as in {name}:1024");
         fields
@@ -78,22 +75,23 @@ impl Call {
     /// Parses a pattern whose fields may list alternatives: `sgemm,dgemm:512,1024:NN,TN:beta=0,1`.
     pub fn expand(pattern: &str) -> Result<Vec<Self>> {
         let mut texts = vec![String::new()];
-        for field in pattern.split(':') {
+        for field in typed::items(pattern, ':') {
             let (key, values) = field.split_at(field.find('=').map_or(0, |index| index + 1));
-            let extend = |text: &String| {
-                values.split(',').map(|value| format!("{text}:{key}{value}")).collect::<Vec<_>>()
-            };
+            let values = typed::items(values, ',');
+            ensure!(!values.is_empty(), "`{}`: `{field}` has no value", pattern.trim());
+            let extend =
+                |text: &String| values.iter().map(|value| format!("{text}:{key}{value}")).collect::<Vec<_>>();
             texts = texts.iter().flat_map(extend).collect();
         }
-        texts.iter().map(|text| text[1..].parse()).collect()
+        texts.iter().map(|text| text.trim_start_matches(':').parse()).collect()
     }
 
     fn set(&mut self, field: &str) -> Result<()> {
         let routine = self.routine;
         if let Some((key, value)) = field.split_once('=') {
-            return self.set_value(key, value);
+            return self.set_value(&typed::word(key), &typed::word(value));
         } else if is_sizes(field) {
-            return self.set_sizes(field);
+            return self.set_sizes(&typed::word(field));
         } else if let Some(order) = Order::from_word(field).filter(|_| routine.takes(Parameter::Order)) {
             self.order = order;
         } else if let Some(side) = Side::from_word(field).filter(|_| routine.takes(Parameter::Side)) {
@@ -116,7 +114,7 @@ impl Call {
     }
 
     fn set_sizes(&mut self, field: &str) -> Result<()> {
-        let sizes = field.split('x').map(parse_count).collect::<Result<Vec<_>>>()?;
+        let sizes = field.split(['x', '×']).map(str::trim).map(parse_count).collect::<Result<Vec<_>>>()?;
         let wanted = self.routine.size_indices().count();
         match sizes[..] {
             [size] if wanted > 0 && self.routine.is_band() => {
@@ -135,9 +133,7 @@ impl Call {
             "alpha" if self.routine.takes(Parameter::Alpha) => self.alpha = parse_scalar(value)?,
             "beta" if self.routine.takes(Parameter::Beta) => self.beta = parse_scalar(value)?,
             "batch" if self.routine.takes(Parameter::BatchCount) => self.batch_count = parse_count(value)?,
-            "data" => {
-                self.data = Data::from_word(value).map_or_else(|| choose(value, Data::ALL, Data::word), Ok)?
-            }
+            "data" => self.data = choose(value, Data::ALL, Data::word)?,
             "seed" => self.seed = parse_count(value)? as u64,
             "engine" => self.conditions.engine = Some(parse_engine(value)?),
             "style" => self.conditions.style = Some(parse_style(value)?),

@@ -33,6 +33,12 @@ impl Inputs {
         Self::new(call, |operand, values| plain(call, operand, values))
     }
 
+    /// What [`Self::plain`] takes at most. Uniform operands repeat a short stretch, unless they are packed triangles.
+    pub fn plain_copies(call: &Call) -> usize {
+        let is_packed = call.operands().iter().any(|operand| operand.storage == Storage::Packed);
+        usize::from(call.data != Data::Uniform || is_packed)
+    }
+
     fn new(call: &Call, fill: impl Fn(&Operand, Values) -> Array) -> Self {
         let operands = call.operands();
         let is_read = |operand: &&Operand| matches!(operand.access, Access::Read | Access::Update);

@@ -25,6 +25,7 @@ pub struct Effect<'a> {
     pub after: Vec<&'a dyn Elements>,
     /// The index by which the library's iamax names the first element.
     pub first_index: u32,
+    pub is_from_peer: bool,
 }
 
 impl<'a> Effect<'a> {
@@ -39,7 +40,8 @@ impl<'a> Effect<'a> {
 
     /// Compares the outputs with what they should be, and describes the first mismatch.
     pub fn check(&self, coverage: Coverage) -> Result<()> {
-        let tolerance = Tolerance::of(self.call);
+        let tolerance =
+            if self.is_from_peer { Tolerance::for_peers(self.call) } else { Tolerance::of(self.call) };
         match self.call.family() {
             Family::Nrm2 | Family::Asum => return scalar_results::check_norm(self, tolerance),
             Family::Iamax => return scalar_results::check_iamax(self, coverage),

@@ -20,6 +20,8 @@ pub struct Tolerance {
     roundoff: f64,
     /// The error of storing a result, where that is coarser than the arithmetic.
     storing: f64,
+    /// The error of keeping a running sum, where that is coarser than the arithmetic.
+    keeping: f64,
     underflow: f64,
     is_exact: bool,
 }
@@ -58,7 +60,13 @@ impl Tolerance {
             _ if only_moves => (0.0, 0.0, 0.0),
             _ => (limits.roundoff, 0.0, limits.least_normal),
         };
-        Self { roundoff, storing, underflow, is_exact: has_integers && !divides }
+        Self { roundoff, storing, keeping: 0.0, underflow, is_exact: has_integers && !divides }
+    }
+
+    /// In half precision a peer may keep its sums as halves: cuBLAS does with the parts of a split k.
+    pub fn for_peers(call: &Call) -> Self {
+        let ours = Self::of(call);
+        if call.precision() == Precision::Half { Self { keeping: HALF_ROUNDOFF, ..ours } } else { ours }
     }
 
     /// Fails with a sentence about `what` unless the two sides agree.
@@ -70,7 +78,14 @@ impl Tolerance {
             let rounding = |count: f64, size: f64| self.roundoff * count * size;
             rounding(ROUNDINGS, wanted.size.max(got.size)) + rounding(2.0 * (depth as f64).sqrt(), running)
         };
-        let allowed = arithmetic + self.storing * got.size + self.underflow * weight;
+        // Terms of both signs take a running sum about this far, even if it ends near zero.
+        let wandering = running + wanted.size / (depth.max(1) as f64).sqrt();
+        let kept = if self.keeping > 0.0 {
+            self.keeping * (ROUNDINGS + (depth as f64).sqrt()) * wandering
+        } else {
+            0.0
+        };
+        let allowed = arithmetic + kept + self.storing * got.size + self.underflow * weight;
         let (got, wanted) = (got.value, wanted.value);
         let agree = if wanted.is_finite() {
             got.is_finite() && (got - wanted).l1_norm() <= allowed
@@ -91,4 +106,40 @@ impl Tolerance {
 
 pub fn show(value: Complex64) -> String {
     if value.im == 0.0 { format!("{:?}", value.re) } else { format!("({:?}, {:?})", value.re, value.im) }
+}
+
+#[cfg(test)]
+mod tests {
+    use half::f16;
+
+    use super::*;
+
+    /// How many of 100 sums pass, if each is made of `parts` that are added as halves, and is then `off`.
+    fn passing(tolerance: Tolerance, depth: usize, parts: usize, off: f64) -> usize {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut uniform = || 2.0 * random.f64() - 1.0;
+        let passes = |_: &usize| {
+            let terms: Vec<_> = (0..depth).map(|_| uniform() * uniform()).collect();
+            let halves = terms.chunks(depth.div_ceil(parts)).map(|part| f16::from_f64(part.iter().sum()));
+            let got = halves.fold(f16::ZERO, |sum, part| sum + part).to_f64() + off;
+            let wanted: Sum = terms.into_iter().map(Sum::from).sum();
+            tolerance.judge(Comparison::of_entry(got, wanted, depth), String::new).is_ok()
+        };
+        (0..100).filter(passes).count()
+    }
+
+    #[test]
+    fn only_a_peer_may_add_halves() {
+        for (call, depth) in [("hgemm:2500", 2500), ("hgemm:196x512x4608", 4608)] {
+            let call = call.parse().unwrap();
+            let (ours, peers) = (Tolerance::of(&call), Tolerance::for_peers(&call));
+            assert_eq!(passing(ours, depth, 1, 0.0), 100);
+            for parts in [4, 32, depth / 16] {
+                assert_eq!(passing(peers, depth, parts, 0.0), 100);
+                assert!(passing(ours, depth, parts, 0.0) < 95);
+            }
+            // The sums are of about 20.
+            assert_eq!(passing(peers, depth, 4, 5.0), 0);
+        }
+    }
 }

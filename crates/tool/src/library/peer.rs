@@ -12,11 +12,13 @@ use super::dialect::Dialect;
 use super::memory::HostMemory;
 use super::shared::Shared;
 use crate::device::Device;
+use crate::typed;
 
 pub const CLBLAST: &str = "CLBlast";
 pub const OPENBLAS: &str = "OpenBLAS";
 pub const CUBLAS: &str = "cuBLAS";
 pub const OTHER_CLBLAS: &str = "clBLAS";
+pub const NAMES: [&str; 4] = [CLBLAST, OPENBLAS, CUBLAS, OTHER_CLBLAS];
 
 /// `name`, or `name=path`.
 #[derive(Clone, Debug)]
@@ -30,11 +32,8 @@ impl FromStr for Peer {
 
     fn from_str(text: &str) -> Result<Self> {
         let (name, path) =
-            text.split_once('=').map_or((text, None), |(name, path)| (name, Some(path.to_owned())));
-        let known = [CLBLAST, OPENBLAS, CUBLAS, OTHER_CLBLAS]
-            .into_iter()
-            .find(|known| known.eq_ignore_ascii_case(name));
-        let Some(name) = known else {
+            text.split_once('=').map_or((text, None), |(name, path)| (name, Some(path.trim().to_owned())));
+        let Ok(name) = typed::choose(name, &NAMES, |name| name) else {
             bail!("the peers are clblast, openblas, cublas and clblas=PATH, or none")
         };
         ensure!(name != OTHER_CLBLAS || path.is_some(), "say which libclBLAS: clblas=PATH");

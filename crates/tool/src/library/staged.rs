@@ -127,6 +127,7 @@ impl<'a> Staged<'a> {
             inputs: self.inputs,
             after,
             first_index: self.library.dialect.first_index(),
+            is_from_peer: self.library.shared.is_some(),
         }
     }
 }

@@ -22,7 +22,7 @@ use crate::selection::{Selection, calls_and_names, parse_precision};
 use crate::warm;
 pub use cases::cases;
 pub use one_call::verify_call;
-use one_call::{Times, verify_timed};
+use one_call::{HOST_COPIES, Times, verify_timed};
 use passes::{Pass, passes};
 pub use shapes::Reach;
 
@@ -73,8 +73,8 @@ impl Failure {
 
 pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
     let (calls, mut names) = calls_and_names(&options.wanted)?;
-    let names_accuracy = names.contains(&"accuracy");
-    names.retain(|&name| name != "accuracy");
+    let names_accuracy = names.iter().any(|name| name == "accuracy");
+    names.retain(|name| name != "accuracy");
     let selection = Selection::new(&names, &options.precision)?;
     let chosen = Conditions { engine: options.engine, style: options.style, workspace_mb: None };
     let runs_passes = options.wanted.is_empty() || !names.is_empty();
@@ -126,7 +126,7 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
     failed.dedup();
     ensure!(
         failed.is_empty(),
-        "wrong results from {}; `clblas verify CALL` repeats a failed call",
+        "errors or wrong results from {}; `clblas verify CALL` repeats a failed call",
         failed.join(", ")
     );
     println!("All results are right.");
@@ -146,7 +146,11 @@ impl Verifier<'_> {
         if self.options.verbose {
             println!("{call}");
         }
-        let error = self.device.admit(&call).and_then(|()| verify_timed(library, &call, times)).err()?;
+        let error = self
+            .device
+            .find_room(&call, HOST_COPIES)
+            .and_then(|()| verify_timed(library, &call, times))
+            .err()?;
         Some(Failure { call, error }).inspect(Failure::print)
     }
 

@@ -8,7 +8,11 @@ use anyhow::{Result, ensure};
 
 use crate::call::Call;
 use crate::check::{Coverage, Inputs, check_guards};
+use crate::device::HostCopies;
 use crate::library::{Library, Staged};
+
+/// Every operand before and after, and the outputs once more to compare.
+pub const HOST_COPIES: HostCopies = HostCopies { of_inputs: 2, of_outputs: 3 };
 
 /// Where the time of some tests went.
 #[derive(Clone, Copy, Default)]

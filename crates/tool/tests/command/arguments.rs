@@ -1,9 +1,13 @@
-use crate::clblas;
+use std::process::Command;
+
+use crate::{clblas, finish};
 
 #[test]
 fn a_malformed_call_is_explained() {
     let cases = [
         ("xgemm:8", "there is no routine `xgemm`"),
+        ("sgemm:8:alpha=", "`alpha=` has no value"),
+        (" ", "name is empty"),
         ("sgemm:TN", "needs a size"),
         ("sgemm:8x8", "sgemm takes 3 sizes, not 2"),
         ("sgemm:0x8x8", "a size is 0"),
@@ -56,4 +60,41 @@ fn a_call_prints_as_it_is_typed() {
     ];
     let printed = clblas(&[&["verify", "--verbose"], &calls[..]].concat()).success();
     assert_eq!(printed.lines().skip(1).take(calls.len()).collect::<Vec<_>>(), calls);
+}
+
+#[test]
+fn case_and_spaces_do_not_count() {
+    let calls = |words: &[&str]| {
+        let printed = clblas(&[&["verify", "--verbose"], words].concat()).success();
+        printed.lines().skip(1).filter(|line| line.contains(':')).collect::<Vec<_>>().join(" ")
+    };
+    let cases: [(&[&str], _); 10] = [
+        (&["sgemm:32x16x8:tn"], "sgemm:32x16x8:TN"),
+        (&["SGEMM:32X16X8:ROW"], "sgemm:32x16x8:row"),
+        (&["sgemm:8:Alpha=2:LDA = 9:Data=Integers"], "sgemm:8:alpha=2:lda=9:data=integers"),
+        (&["sgemm, dgemm:32"], "sgemm:32 dgemm:32"),
+        (&["sgemm,", "dgemm:32"], "sgemm:32 dgemm:32"),
+        (&["sgemm:32 "], "sgemm:32"),
+        (&["sgemm:32\r"], "sgemm:32"),
+        (&[" sgemm : 4 x 3 × 2 : nt :"], "sgemm:4x3x2:NT"),
+        (&["caxpy:2 ^ 3:alpha=1 - 2I"], "caxpy:8:alpha=1-2i"),
+        (&["sgemm:8", "--engine", "Direct ", "--style", "CPU"], "sgemm:8:engine=direct:style=cpu"),
+    ];
+    for (typed, clean) in cases {
+        assert_eq!(calls(typed), clean);
+    }
+    let quick = |words: &[&str]| calls(&[&["--quick", "-j1"], words].concat());
+    assert_eq!(quick(&["Axpy, COPY\r", "-p", "S, d "]), quick(&["axpy", "copy", "-p", "s,d"]));
+}
+
+#[test]
+fn a_call_beyond_the_hosts_memory_is_refused_with_its_size() {
+    // Each of the three operands has 400 MB, which any device takes.
+    let batch = "sgemmstridedbatched:100:batch=10000";
+    for (subcommand, call) in [("verify", batch), ("bench", &format!("{batch}:data=ones"))] {
+        let mut limited = Command::new("sh");
+        limited.args(["-c", r#"ulimit -v 2000000 && exec "$0" "$@""#, env!("CARGO_BIN_EXE_clblas")]);
+        let few_threads = [("POCL_MAX_PTHREAD_COUNT", "2"), ("OPENBLAS_NUM_THREADS", "1")];
+        finish(limited, &few_threads, &[subcommand, call]).fails_with("MB of the host's memory");
+    }
 }

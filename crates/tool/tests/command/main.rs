@@ -24,7 +24,15 @@ fn clblas_with_fault(fault: &str, arguments: &[&str]) -> Finished {
 }
 
 fn clblas_in(environment: &[(&str, &str)], arguments: &[&str]) -> Finished {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_clblas"));
+    finish(Command::new(env!("CARGO_BIN_EXE_clblas")), environment, arguments)
+}
+
+/// The caller's own settings and tuning file are kept out.
+fn finish(mut command: Command, environment: &[(&str, &str)], arguments: &[&str]) -> Finished {
+    for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"CLBLAS_")) {
+        command.env_remove(name);
+    }
+    command.env("CLBLAS_TUNING_FILE", "");
     let output = command.args(arguments).envs(environment.iter().copied()).output().unwrap();
     let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     assert!(matches!(output.status.code(), Some(0..=2)), "{arguments:?} crashed: {stderr}");
