@@ -1,34 +1,41 @@
-//! The one error type: a status for the C caller, and a sentence for whoever reads the log.
+//! The one error type: what happened, and a sentence for whoever reads the log.
 
 use std::fmt;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
+/// `blas::status` gives each its `clblasStatus`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// An argument failed the check in `blas` that has this status.
+    BadArgument(i32),
+    /// An OpenCL function returned this code. `cl::Trouble` says what it means to us.
+    Driver(i32),
+    NoDoubles,
+    /// The driver's binary of a program is missing, or not in the form that we edit.
+    UnusableBinary,
+    /// A fault of our own.
+    Bug,
+}
+
 /// Boxed, so that a `Result` fits in registers on the path of every call.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error(Box<Details>);
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-struct Details {
-    status: i32,
-    message: String,
-}
+pub struct Error(Box<(Cause, String)>);
 
 impl Error {
     #[cold]
-    pub fn new(status: i32, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { status, message: message.into() }))
+    pub fn new(cause: Cause, message: impl Into<String>) -> Self {
+        Self(Box::new((cause, message.into())))
     }
 
-    /// A `clblasStatus`. OpenCL's error codes pass through unchanged.
-    pub fn status(&self) -> i32 {
-        self.0.status
+    pub fn cause(&self) -> Cause {
+        self.0.0
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0.message)
+        formatter.write_str(&self.0.1)
     }
 }
 

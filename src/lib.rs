@@ -8,9 +8,13 @@
 mod blas;
 pub mod capi;
 pub mod cl;
+pub mod device;
 pub mod diag;
+pub mod engines;
 pub mod error;
 pub mod kernel;
 pub mod model;
-mod ops;
+pub mod ops;
 pub mod runtime;
+pub mod settings;
+mod sys;

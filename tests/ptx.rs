@@ -4,20 +4,23 @@
 use std::path::Path;
 use std::process::Command;
 
-use clBLAS::cl::DeviceInfo;
-use clBLAS::kernel::{Catalogue, Kernel, Source, Stage, enable_wgmma};
+use clBLAS::cl::Report;
+use clBLAS::device::Capabilities;
+use clBLAS::kernel::{Entry, Source, Target};
 use clBLAS::model::{Precision, Style};
+use clBLAS::ops::kernels;
 
-fn hopper() -> DeviceInfo {
-    DeviceInfo {
+fn hopper() -> Capabilities {
+    Capabilities::new(Report {
+        vendor_id: 0x10DE,
         language_version: (1, 2),
         is_gpu: true,
         max_group_size: 1024,
         local_bytes: 48 << 10,
         has_doubles: true,
         compute_capability: Some((9, 0)),
-        ..DeviceInfo::default()
-    }
+        ..Report::default()
+    })
 }
 
 fn run(command: &mut Command) -> String {
@@ -33,7 +36,7 @@ fn libclc() -> String {
 }
 
 /// Returns the PTX text, and what `ptxas` said of it.
-fn assemble(name: &str, source: &Source) -> (String, String) {
+fn assemble(name: &str, source: &Source, entry: &Entry) -> (String, String) {
     let path = |ending| Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.{ending}"));
     std::fs::write(path("cl"), &source.text).unwrap();
     run(Command::new("clang")
@@ -51,8 +54,8 @@ fn assemble(name: &str, source: &Source) -> (String, String) {
         _ => format!("{line}\n"),
     };
     let mut ptx: String = std::fs::read_to_string(path("ptx")).unwrap().lines().map(header).collect();
-    if source.uses_wgmma {
-        ptx = String::from_utf8(enable_wgmma(ptx.as_bytes()).unwrap()).unwrap();
+    if let Some(edit) = entry.edit {
+        ptx = String::from_utf8(edit(ptx.as_bytes()).unwrap()).unwrap();
     }
     std::fs::write(path("ptx"), &ptx).unwrap();
     let ptxas = std::env::var("PTXAS").expect("PTXAS must name NVIDIA's assembler");
@@ -65,20 +68,23 @@ fn assemble(name: &str, source: &Source) -> (String, String) {
 #[ignore = "needs clang, libclc and ptxas"]
 fn hopper_kernels_assemble() {
     let device = hopper();
-    let catalogue = Catalogue::shipped(&device, Style::Gpu);
-    for kernel in [Kernel::Tensor, Kernel::TensorSmall, Kernel::Trsv, Kernel::Matvec] {
-        for precision in
-            Precision::ALL.into_iter().filter(|precision| kernel.is_used(Style::Gpu, *precision, &device))
-        {
-            let shape = catalogue.shape(kernel, precision);
-            let group_size = kernel.group_size(Stage::Main, shape, Style::Gpu, precision);
-            let source = Source::new(kernel, Stage::Main, precision, Style::Gpu, shape, group_size, &device);
-            let name = format!("{}_{}", kernel.name(), precision.letter());
-            let (ptx, report) = assemble(&name, &source);
+    for kernel in
+        kernels().iter().filter(|kernel| ["tensor", "tensor_small", "trsv", "matvec"].contains(&kernel.name))
+    {
+        for precision in Precision::ALL {
+            let on = Target { style: Style::Gpu, precision, device: &device };
+            let description = kernel.on(on);
+            if !description.is_used {
+                continue;
+            }
+            let (entry, shape) = (&description.main, description.fitted(on, device.max_group_size));
+            let source = Source::new(&description, entry, shape, description.group_size(entry, shape), on);
+            let name = format!("{}_{}", kernel.name, precision.letter());
+            let (ptx, report) = assemble(&name, &source, entry);
 
-            let instruction = match kernel {
-                Kernel::Trsv => "ld.acquire.gpu",
-                Kernel::Matvec => "atom.acq_rel.gpu",
+            let instruction = match kernel.name {
+                "trsv" => "ld.acquire.gpu",
+                "matvec" => "atom.acq_rel.gpu",
                 _ if precision.is_double() => "mma.sync.aligned.m16n8k4",
                 _ => "wgmma.mma_async",
             };
@@ -89,15 +95,4 @@ fn hopper_kernels_assemble() {
             assert!(!report.contains("Performance Loss"), "{name}: {report}");
         }
     }
-}
-
-#[test]
-fn a_binary_that_is_not_marked_ptx_is_refused() {
-    assert!(enable_wgmma(b"\x7fELF\xff").is_err());
-    assert!(enable_wgmma(b".target sm_90\nmov.b32 %r1, 0;").is_err());
-    assert!(enable_wgmma(b".target sm_100\n//@@wgmma.fence;").is_err());
-    assert_eq!(
-        enable_wgmma(b".target sm_90, x\n//@@wgmma.fence;").unwrap(),
-        b".target sm_90a, x\nwgmma.fence;"
-    );
 }

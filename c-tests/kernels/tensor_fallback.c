@@ -4,12 +4,11 @@
 static long tensor_programs;
 
 static bool is_tensor_program(const char *source) {
-    bool found = strstr(source, "mma_async") || strstr(source, "mma.sync");
-    tensor_programs += found;
-    return found;
+    return strstr(source, "mma_async") || strstr(source, "mma.sync");
 }
 
 static const char *break_tensor_programs(const char *source) {
+    tensor_programs += is_tensor_program(source);
     return is_tensor_program(source) ? "#error this driver knows no tensor cores\n" : NULL;
 }
 
@@ -61,8 +60,11 @@ static const char *drop_assembly(const char *source) {
     return "enum { NOTHING };\n#define NOTHING(...)\n#define __asm__ NOTHING\n#define volatile(...)\n";
 }
 
+static long tensor_launches;
+
 static cl_int refuse_tensor_launch(const char *source, size_t group_size) {
     (void)group_size;
+    tensor_launches += is_tensor_program(source);
     return is_tensor_program(source) ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
 }
 
@@ -72,4 +74,9 @@ TEST(a_tensor_engine_that_does_not_launch) {
     const char *log = log_of_products(device, "info", "D");
     CHECK_CONTAINS(log, "CL_OUT_OF_RESOURCES");
     CHECK_CONTAINS(log, "portable");
+
+    // The moment may pass, so the next call tries the engine again.
+    long refused = tensor_launches;
+    try_products("D");
+    CHECK(tensor_launches > refused);
 }

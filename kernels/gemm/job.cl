@@ -8,6 +8,10 @@
 #define TILE_COLUMNS (GROUP_COLUMNS * ITEM_COLUMNS)
 #define STEP (DEPTH / PARTS)
 
+// A block is one step of a tile's lines, as a GPU engine packs them. The engine gives the two sizes.
+#define LINES_BYTES(lines) ((lines) * DEPTH * PACKED_REAL_BYTES)
+#define BLOCK_BYTES(lines) (LINES_BYTES(lines) + TRAILER_BYTES)
+
 // Counted in elements. Each tile's depth is cut into parts of `span`. The panels of A and B start at
 // bytes `a_start` and `b_start` of the workspace.
 typedef struct {

@@ -1,5 +1,5 @@
 // Solves a triangle against a vector by substitution, in blocks of GROUP_ROWS rows. For each block a
-// group subtracts what the earlier ones contribute, then solves DEPTH rows at a time.
+// group subtracts what the earlier ones contribute, then solves ROWS_AT_ONCE rows at a time.
 //
 // One group can take every block in turn. Where a started group is sure to keep running, many
 // share the work through `progress`: they draw blocks in order, so each waits only for groups that
@@ -67,15 +67,15 @@ INLINE void read_tile(value *tile, global const stored *data, Matrix a, long row
     }
 }
 
-// Every work-item solves these DEPTH rows for itself, which is quicker than passing them round, and
+// Every work-item solves these ROWS_AT_ONCE rows for itself, which is quicker than passing them round, and
 // takes them out of its own row.
 INLINE value eliminate(local value (*triangle)[BLOCK + 1], local Divisor *divisors, local value *rests,
                        int first, value rest) {
-    value solved[DEPTH];
-    UNROLLED_FOR (int i = 0; i < DEPTH; i++) solved[i] = rests[first + i];
-    UNROLLED_FOR (int j = 0; j < DEPTH; j++) {
+    value solved[ROWS_AT_ONCE];
+    UNROLLED_FOR (int i = 0; i < ROWS_AT_ONCE; i++) solved[i] = rests[first + i];
+    UNROLLED_FOR (int j = 0; j < ROWS_AT_ONCE; j++) {
         solved[j] = quotient(solved[j], divisors[first + j]);
-        UNROLLED_FOR (int i = 0; i < DEPTH; i++)
+        UNROLLED_FOR (int i = 0; i < ROWS_AT_ONCE; i++)
             if (i > j) solved[i] = add_product(solved[i], -triangle[first + i][first + j], solved[j]);
         value reduced = add_product(rest, -triangle[ITEM][first + j], solved[j]);
         rest = ITEM > first + j ? reduced : ITEM == first + j ? solved[j] : rest;
@@ -85,8 +85,8 @@ INLINE value eliminate(local value (*triangle)[BLOCK + 1], local Divisor *diviso
 
 INLINE value substitute(local value (*triangle)[BLOCK + 1], local Divisor *divisors, local value *rests,
                         value rest) {
-    for (int first = 0; first < BLOCK; first += DEPTH) {
-        if (first <= ITEM && ITEM < first + DEPTH) rests[ITEM] = rest;
+    for (int first = 0; first < BLOCK; first += ROWS_AT_ONCE) {
+        if (first <= ITEM && ITEM < first + ROWS_AT_ONCE) rests[ITEM] = rest;
         barrier(CLK_LOCAL_MEM_FENCE);
         if (first <= ITEM && ITEM < BLOCK) rest = eliminate(triangle, divisors, rests, first, rest);
     }

@@ -1,4 +1,4 @@
-// B = alpha * inverse(A) * B by substitution, for a triangle of at most DEPTH rows.
+// B = alpha * inverse(A) * B by substitution, for a triangle of at most MOST_ROWS rows.
 //
 // A work-item copies the triangle once, then takes `span` columns of B, ABREAST at a time. It holds
 // them transposed, so that a vector is a piece of a row, and solves ITEM_ROWS rows in registers.
@@ -74,9 +74,9 @@ INLINE void exchange(Row *x, global stored *b, long down, long across, int rows,
 
 KERNEL trsm(global const stored *a_data, Matrix a, global stored *b_data, Matrix b, real4 scalars,
             long span) {
-    value negated[BAND_START(DEPTH)];
-    Divisor divisors[DEPTH];
-    Row x[DEPTH];
+    value negated[BAND_START(MOST_ROWS)];
+    Divisor divisors[MOST_ROWS];
+    Row x[MOST_ROWS];
     int rows = (int)a.rows, padded = (rows + ITEM_ROWS - 1) / ITEM_ROWS * ITEM_ROWS;
     long direction = row_at(a, 1) - row_at(a, 0);
 

@@ -2,12 +2,12 @@
 
 use super::WaitList;
 use super::status::*;
-use super::transfer::{Block, Command, Site, transfer};
+use super::transfer::{Command, Rectangle, Site, transfer};
 use crate::cl::{Buffer, Context, HostMemory, Queue, Route};
 use crate::error::Result;
 
 /// The leading dimension that leaves `padding` elements after each line.
-pub fn padded_ld(matrix: Block, padding: usize) -> Result<usize> {
+pub fn padded_ld(matrix: Rectangle, padding: usize) -> Result<usize> {
     match matrix.lines().0.checked_add(padding) {
         Some(ld) => Ok(ld),
         None => refuse!(clblasInvalidValue, "a padding of {padding} overflows the leading dimension"),
@@ -15,7 +15,7 @@ pub fn padded_ld(matrix: Block, padding: usize) -> Result<usize> {
 }
 
 /// The size of a buffer that holds every line with its padding.
-pub fn bytes(matrix: Block, ld: usize) -> Result<usize> {
+pub fn bytes(matrix: Rectangle, ld: usize) -> Result<usize> {
     let ((length, lines), element_bytes) = (matrix.lines(), matrix.element_bytes);
     if ld < length {
         refuse!(clblasInvalidValue, "ld is {ld} but a line of the matrix takes {length}");
@@ -31,7 +31,7 @@ pub fn bytes(matrix: Block, ld: usize) -> Result<usize> {
 /// Creates a buffer and waits for `host` to be written to it.
 pub fn upload(
     context: Context,
-    matrix: Block,
+    matrix: Rectangle,
     ld: usize,
     (host, source): (HostMemory, Site),
     queue: Queue,

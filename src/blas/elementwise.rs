@@ -2,7 +2,7 @@
 
 use super::checks::USUAL;
 use super::operand::Role;
-use super::{MatrixArgument, Outcome, Request, Transpose};
+use super::{Completion, MatrixArgument, Request, Transpose};
 use crate::model::Scalar;
 use crate::ops;
 
@@ -12,7 +12,7 @@ pub fn omatcopy(
     [m, n]: [usize; 2],
     alpha: Scalar,
     [a, b]: [MatrixArgument; 2],
-) -> Outcome {
+) -> Completion {
     let (a, b) = (a.operand(&Role::A, [m, n]), b.operand(&Role::B, op.shape(m, n)));
     request.submit(USUAL, &[&a, &b], request.traffic(2.0 * a.elements(1.0)), |call| {
         ops::copy_matrix(call, alpha, op.apply(a.view()), b.view())
@@ -25,7 +25,7 @@ pub fn kron(
     b_shape: [usize; 2],
     alpha: Scalar,
     [a, b, c]: [MatrixArgument; 3],
-) -> Outcome {
+) -> Completion {
     // A size that saturates fits no buffer.
     let c_shape = [0, 1].map(|i| a_shape[i].saturating_mul(b_shape[i]));
     let (a, b, c) =

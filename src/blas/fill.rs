@@ -1,8 +1,8 @@
 //! Setting every element of a block to one value.
 
-use super::Outcome;
+use super::Completion;
 use super::status::*;
-use super::transfer::{Block, Command, Site};
+use super::transfer::{Command, Rectangle, Site};
 use crate::cl::{Buffer, Event, HostMemory, Mem, Placement, Route};
 
 /// The largest element that OpenCL fills with.
@@ -12,21 +12,33 @@ const MAX_STRIDED_ELEMENT_BYTES: usize = 16;
 /// How much of a block with gaps is filled by one command.
 const STAGE_BYTES: usize = 4 << 20;
 
-pub fn matrix(command: Command, buffer: Mem, block: Block, site: Site, value: HostMemory) -> Outcome {
-    block.check_bounds("A", site)?;
-    fill(command, buffer, block, site, value)
+pub fn matrix(
+    command: Command,
+    buffer: Mem,
+    rectangle: Rectangle,
+    site: Site,
+    value: HostMemory,
+) -> Completion {
+    rectangle.check_bounds("A", site)?;
+    fill(command, buffer, rectangle, site, value)
 }
 
-pub fn vector(command: Command, buffer: Mem, block: Block, offset: usize, value: HostMemory) -> Outcome {
-    fill(command, buffer, block, block.whole(offset, 0), value)
+pub fn vector(
+    command: Command,
+    buffer: Mem,
+    rectangle: Rectangle,
+    offset: usize,
+    value: HostMemory,
+) -> Completion {
+    fill(command, buffer, rectangle, rectangle.whole(offset, 0), value)
 }
 
-fn fill(command: Command, buffer: Mem, block: Block, site: Site, value: HostMemory) -> Outcome {
-    if block.is_empty() {
+fn fill(command: Command, buffer: Mem, rectangle: Rectangle, site: Site, value: HostMemory) -> Completion {
+    if rectangle.is_empty() {
         return command.barrier();
     }
-    let (target, end) = block.place("A", site)?;
-    let ((length, lines), element_bytes) = (block.lines(), block.element_bytes);
+    let (target, end) = rectangle.place("A", site)?;
+    let ((length, lines), element_bytes) = (rectangle.lines(), rectangle.element_bytes);
     let width = length * element_bytes;
     let has_gaps = lines > 1 && target.pitch != width;
     let limit = if has_gaps { MAX_STRIDED_ELEMENT_BYTES } else { MAX_ELEMENT_BYTES };

@@ -4,7 +4,7 @@ use super::checks::WITHOUT_SETUP;
 use super::matrix::MatrixOperand;
 use super::operand::{Operand, Role};
 use super::status::*;
-use super::{MatrixArgument, Outcome, Request, Transpose};
+use super::{Completion, MatrixArgument, Request, Transpose};
 use crate::cl::Mem;
 use crate::error::Result;
 use crate::model::{Matrix, Scalar, Triangle};
@@ -13,14 +13,14 @@ use crate::runtime::Call;
 
 /// The matrices of C = alpha op(A) op(B) + beta C.
 #[derive(Clone, Copy, Debug)]
-pub struct Factors {
+pub struct Factors<'a> {
     ops: [Transpose; 2],
     sizes: [usize; 3],
-    matrices: [MatrixOperand; 3],
+    matrices: [MatrixOperand<'a>; 3],
 }
 
-impl Factors {
-    pub fn new(ops: [Transpose; 2], sizes: [usize; 3], [a, b, c]: [MatrixArgument; 3]) -> Self {
+impl<'a> Factors<'a> {
+    pub fn new(ops: [Transpose; 2], sizes: [usize; 3], [a, b, c]: [MatrixArgument<'a>; 3]) -> Self {
         let [m, n, k] = sizes;
         let a = a.operand(&Role::A, ops[0].shape(m, k));
         let b = b.operand(&Role::B, ops[1].shape(k, n));
@@ -38,7 +38,7 @@ impl Factors {
         distances
     }
 
-    fn product(&self, alpha: Scalar, beta: Scalar) -> Product {
+    fn product(&self, alpha: Scalar, beta: Scalar) -> Product<'a> {
         let ([m, n, k], [a, b, c]) = (self.sizes, &self.matrices);
         let (a, b) = match k {
             0 => (Matrix::dense(Mem::NULL, 0, m, 0, m), Matrix::dense(Mem::NULL, 0, 0, n, 1)),
@@ -58,14 +58,14 @@ impl Factors {
         request: &Request,
         products: f64,
         body: impl FnOnce(&mut Call) -> Result<()>,
-    ) -> Outcome {
+    ) -> Completion {
         let operands = self.matrices.each_ref().map(|matrix| matrix as &dyn Operand);
         let work = request.arithmetic(self.sizes, products);
         request.submit(WITHOUT_SETUP, &operands[self.first_in_use()..], work, body)
     }
 }
 
-pub fn whole(request: &Request, alpha: Scalar, factors: Factors, beta: Scalar) -> Outcome {
+pub fn whole(request: &Request, alpha: Scalar, factors: Factors, beta: Scalar) -> Completion {
     factors.submit(request, 1.0, |call| ops::gemm(call, factors.product(alpha, beta)))
 }
 
@@ -75,7 +75,7 @@ pub fn one_triangle(
     alpha: Scalar,
     factors: Factors,
     beta: Scalar,
-) -> Outcome {
+) -> Completion {
     factors.submit(request, 0.5, |call| {
         let product = factors.product(alpha, beta);
         ops::gemm(call, Product { c: product.c.triangle(triangle), ..product })
@@ -104,7 +104,7 @@ pub fn strided_batch(
     beta: Scalar,
     strides: [usize; 3],
     count: usize,
-) -> Outcome {
+) -> Completion {
     const LAST: [Role; 3] = roles_with_offset_names([
         "offA+(batchCount-1)*strideA",
         "offB+(batchCount-1)*strideB",
@@ -127,7 +127,7 @@ pub fn batch(
     request: &Request,
     factors: Factors,
     entries: impl ExactSizeIterator<Item = BatchEntry>,
-) -> Outcome {
+) -> Completion {
     const FURTHEST: [Role; 3] = roles_with_offset_names(["max(offsA)", "max(offsB)", "max(offsC)"]);
     let mut list = Vec::new();
     if list.try_reserve_exact(entries.len()).is_err() {

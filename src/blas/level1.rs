@@ -4,7 +4,7 @@ use super::checks::{SCAL, USUAL};
 use super::operand::Role;
 use super::status::clblasNotImplemented;
 use super::vector::VectorOperand;
-use super::{Outcome, Request, VectorArgument};
+use super::{Completion, Request, VectorArgument};
 use crate::cl::Mem;
 use crate::error::Result;
 use crate::model::{Scalar, Vector};
@@ -23,17 +23,17 @@ fn pairwise(
     [x, y]: [VectorArgument; 2],
     passes: f64,
     body: impl FnOnce(&mut Call, Vector, Vector) -> Result<()>,
-) -> Outcome {
+) -> Completion {
     let (x, y) = (x.operand(&Role::X, n), y.operand(&Role::Y, n));
     request
         .submit(USUAL, &[&x, &y], request.traffic(passes * n as f64), |call| body(call, x.view(), y.view()))
 }
 
-pub fn swap(request: &Request, n: usize, x: VectorArgument, y: VectorArgument) -> Outcome {
+pub fn swap(request: &Request, n: usize, x: VectorArgument, y: VectorArgument) -> Completion {
     pairwise(request, n, [x, y], 4.0, ops::swap)
 }
 
-pub fn copy(request: &Request, n: usize, x: VectorArgument, y: VectorArgument) -> Outcome {
+pub fn copy(request: &Request, n: usize, x: VectorArgument, y: VectorArgument) -> Completion {
     pairwise(request, n, [x, y], 2.0, ops::copy)
 }
 
@@ -44,7 +44,7 @@ pub fn axpby(
     x: VectorArgument,
     beta: Scalar,
     y: VectorArgument,
-) -> Outcome {
+) -> Completion {
     pairwise(request, n, [x, y], 3.0, |call, x, y| ops::axpby(call, alpha, x, beta, y))
 }
 
@@ -55,11 +55,11 @@ pub fn rot(
     y: VectorArgument,
     c: Scalar,
     s: Scalar,
-) -> Outcome {
+) -> Completion {
     pairwise(request, n, [x, y], 4.0, |call, x, y| ops::rotate(call, x, y, c.re, s.re))
 }
 
-pub fn scal(request: &Request, n: usize, alpha: Scalar, x: VectorArgument) -> Outcome {
+pub fn scal(request: &Request, n: usize, alpha: Scalar, x: VectorArgument) -> Completion {
     let (backwards, x) = (x.increment < 0, x.operand(&Role::X, n));
     request.submit(SCAL, &[&x], request.traffic(2.0 * n as f64), |call| {
         if backwards { Ok(()) } else { ops::scale(call, alpha, x.view()) }
@@ -72,7 +72,7 @@ pub fn rotm(
     x: VectorArgument,
     y: VectorArgument,
     parameters: VectorArgument,
-) -> Outcome {
+) -> Completion {
     let (x, y) = (x.operand(&Role::X, n), y.operand(&Role::Y, n));
     let parameters = parameters.operand(&PARAMETERS, PARAMETER_COUNT);
     request.submit(USUAL, &[&x, &y, &parameters], request.traffic(4.0 * n as f64), |call| {
@@ -80,7 +80,7 @@ pub fn rotm(
     })
 }
 
-pub fn rotg(request: &Request, [a, b, c, s]: [VectorArgument; 4]) -> Outcome {
+pub fn rotg(request: &Request, [a, b, c, s]: [VectorArgument; 4]) -> Completion {
     let a = a.operand(&const { Role::X.lent_to("A", "offA") }, 1);
     let b = b.operand(&const { Role::Y.lent_to("B", "offB") }, 1);
     let c = c.operand(&const { Role::X.lent_to("C", "offC") }, 1);
@@ -91,7 +91,7 @@ pub fn rotg(request: &Request, [a, b, c, s]: [VectorArgument; 4]) -> Outcome {
     })
 }
 
-pub fn rotmg(request: &Request, [d1, d2, x1, y1, parameters]: [VectorArgument; 5]) -> Outcome {
+pub fn rotmg(request: &Request, [d1, d2, x1, y1, parameters]: [VectorArgument; 5]) -> Completion {
     let d1 = d1.operand(&const { Role::X.lent_to("D1", "offD1") }, 1);
     let d2 = d2.operand(&const { Role::Y.lent_to("D2", "offD2") }, 1);
     let x1 = x1.operand(&const { Role::X.lent_to("X1", "offX1") }, 1);
@@ -110,7 +110,7 @@ pub fn dot(
     conjugate_x: bool,
     y: VectorArgument,
     scratch: Mem,
-) -> Outcome {
+) -> Completion {
     let (x, y) = (x.operand(&Role::X, n), y.operand(&Role::Y, n));
     let room = VectorArgument::contiguous(scratch, 0).operand(&SCRATCH, n);
     let result = result.operand(&const { Role::Y.lent_to("dotProduct", "offDP") }, 1);
@@ -120,13 +120,25 @@ pub fn dot(
     })
 }
 
-pub fn nrm2(request: &Request, n: usize, result: VectorArgument, x: VectorArgument, scratch: Mem) -> Outcome {
+pub fn nrm2(
+    request: &Request,
+    n: usize,
+    result: VectorArgument,
+    x: VectorArgument,
+    scratch: Mem,
+) -> Completion {
     let room = VectorArgument::contiguous(scratch, 0).operand(&SCRATCH, n.saturating_mul(2));
     let result = result.operand(&const { Role::Y.lent_to("NRM2", "offNRM2") }, 1);
     reduce(request, n, x, room, result.with_element_bytes(request.precision.real_bytes()), ops::norm)
 }
 
-pub fn asum(request: &Request, n: usize, result: VectorArgument, x: VectorArgument, scratch: Mem) -> Outcome {
+pub fn asum(
+    request: &Request,
+    n: usize,
+    result: VectorArgument,
+    x: VectorArgument,
+    scratch: Mem,
+) -> Completion {
     let room = VectorArgument::contiguous(scratch, 0).operand(&SCRATCH, n);
     let result = result.operand(&const { Role::X.lent_to("asum", "offAsum") }, 1);
     reduce(
@@ -145,7 +157,7 @@ pub fn iamax(
     result: VectorArgument,
     x: VectorArgument,
     scratch: Mem,
-) -> Outcome {
+) -> Completion {
     // Odd statuses, but the ones that callers of clBLAS get.
     const ROLE: Role = Role { bad_handle: clblasNotImplemented, too_short: clblasNotImplemented, ..SCRATCH };
     let room = VectorArgument::contiguous(scratch, 0).operand(&ROLE, n.saturating_mul(2));
@@ -161,7 +173,7 @@ fn reduce(
     scratch: VectorOperand,
     result: VectorOperand,
     reduction: fn(&mut Call, Vector, Vector, Mem) -> Result<()>,
-) -> Outcome {
+) -> Completion {
     let (len, x) = (if x.increment < 0 { 0 } else { n }, x.operand(&Role::X, n));
     request.submit(USUAL, &[&x, &scratch, &result], request.traffic(len as f64), |call| {
         reduction(call, x.view().slice(0..len), result.view(), scratch.view().buffer)

@@ -3,13 +3,13 @@
 use super::checks::{GBMV, GEMV, USUAL, WAIT_LIST_BEFORE_QUEUE};
 use super::matrix::{MatrixOperand, Storage};
 use super::operand::Role;
-use super::{Diagonal, MatrixArgument, Outcome, Request, Transpose, VectorArgument};
+use super::{Completion, Diagonal, MatrixArgument, Request, Transpose, VectorArgument};
 use crate::cl::Mem;
 use crate::model::{Matrix, Mirror, Scalar, Triangle};
 use crate::ops;
 
 /// Level 2 has symmetric real matrices and Hermitian complex ones, and no others.
-fn self_adjoint_view(request: &Request, a: &MatrixOperand, triangle: Triangle) -> Matrix {
+fn self_adjoint_view<'a>(request: &Request, a: &MatrixOperand<'a>, triangle: Triangle) -> Matrix<'a> {
     let mirror = if request.precision.is_complex() { Mirror::Hermitian } else { Mirror::Symmetric };
     a.view().triangle(triangle).mirrored(mirror)
 }
@@ -24,7 +24,7 @@ pub fn general_matvec(
     x: VectorArgument,
     beta: Scalar,
     y: VectorArgument,
-) -> Outcome {
+) -> Completion {
     let checks = if matches!(a.storage, Storage::Band { .. }) { GBMV } else { GEMV };
     let [outputs, inputs] = op.shape(m, n);
     let (a, x, y) = (a.operand(&Role::A, [m, n]), x.operand(&Role::X, inputs), y.operand(&Role::Y, outputs));
@@ -44,7 +44,7 @@ pub fn self_adjoint_matvec(
     x: VectorArgument,
     beta: Scalar,
     y: VectorArgument,
-) -> Outcome {
+) -> Completion {
     let checks = match a.storage {
         Storage::Band { .. } => GBMV,
         Storage::Dense { .. } if !request.precision.is_complex() => GEMV,
@@ -66,7 +66,7 @@ pub fn triangular_matvec(
     a: MatrixArgument,
     x: VectorArgument,
     scratch: Mem,
-) -> Outcome {
+) -> Completion {
     const SCRATCH: Role = Role { step_name: "incx", ..Role::Y.lent_to("scratchBuff", "") };
     let room = VectorArgument::new(scratch, 0, x.increment).operand(&SCRATCH, n);
     let (a, x) = (a.operand(&Role::A, [n, n]), x.operand(&Role::X, n));
@@ -85,7 +85,7 @@ pub fn triangular_solve(
     n: usize,
     a: MatrixArgument,
     x: VectorArgument,
-) -> Outcome {
+) -> Completion {
     let (a, x) = (a.operand(&Role::A, [n, n]), x.operand(&Role::X, n));
     let work = request.traffic(a.elements(0.5) + 2.0 * n as f64);
     request.submit(WAIT_LIST_BEFORE_QUEUE, &[&a, &x], work, |call| {
@@ -102,7 +102,7 @@ pub fn general_rank1(
     y: VectorArgument,
     conjugate_y: bool,
     a: MatrixArgument,
-) -> Outcome {
+) -> Completion {
     let (a, x, y) = (a.operand(&Role::A, [m, n]), x.operand(&Role::X, m), y.operand(&Role::Y, n));
     request.submit(USUAL, &[&a, &x, &y], request.traffic(2.0 * a.elements(1.0)), |call| {
         let y = if conjugate_y { y.view().conjugated() } else { y.view() };
@@ -118,7 +118,7 @@ pub fn self_adjoint_rank1(
     alpha: Scalar,
     x: VectorArgument,
     a: MatrixArgument,
-) -> Outcome {
+) -> Completion {
     let (a, x) = (a.operand(&Role::A, [n, n]), x.operand(&Role::X, n));
     request.submit(WAIT_LIST_BEFORE_QUEUE, &[&a, &x], request.traffic(2.0 * a.elements(0.5)), |call| {
         let row = if request.precision.is_complex() { x.view().conjugated() } else { x.view() };
@@ -135,7 +135,7 @@ pub fn self_adjoint_rank2(
     x: VectorArgument,
     y: VectorArgument,
     a: MatrixArgument,
-) -> Outcome {
+) -> Completion {
     let (a, x, y) = (a.operand(&Role::A, [n, n]), x.operand(&Role::X, n), y.operand(&Role::Y, n));
     request.submit(WAIT_LIST_BEFORE_QUEUE, &[&a, &x, &y], request.traffic(2.0 * a.elements(0.5)), |call| {
         ops::rank2_update(call, alpha, x.view(), y.view(), self_adjoint_view(request, &a, triangle))

@@ -2,7 +2,7 @@
 
 use super::checks::{self, Check, TRSM, USUAL, WAIT_LIST_BEFORE_QUEUE, WITHOUT_SETUP};
 use super::operand::Role;
-use super::{Diagonal, MatrixArgument, Order, Outcome, Request, Side, Transpose};
+use super::{Completion, Diagonal, MatrixArgument, Order, Request, Side, Transpose};
 use crate::error::Result;
 use crate::model::{Matrix, Mirror, Precision, Scalar, Triangle};
 use crate::ops::{self, Product};
@@ -18,7 +18,7 @@ pub fn mirrored_product(
     alpha: Scalar,
     [a, b, c]: [MatrixArgument; 3],
     beta: Scalar,
-) -> Outcome {
+) -> Completion {
     let k = side.square_order([m, n]);
     let (a, b, c) = (a.operand(&Role::A, [k, k]), b.operand(&Role::B, [m, n]), c.operand(&Role::C, [m, n]));
     request.submit(WAIT_LIST_BEFORE_QUEUE, &[&a, &b, &c], request.arithmetic([m, n, k], 1.0), |call| {
@@ -40,12 +40,12 @@ pub fn rank_k_update(
     b: Option<MatrixArgument>,
     beta: Scalar,
     c: MatrixArgument,
-) -> Outcome {
+) -> Completion {
     let hermitian = mirror == Mirror::Hermitian;
     let checks: &[Check] =
         if hermitian { &checks::herk(op.transposes == op.conjugates) } else { &checks::syrk(!op.conjugates) };
     let (a, c) = (a.operand(&Role::A, op.shape(n, k)), c.operand(&Role::C, [n, n]));
-    let product = |right: Matrix| {
+    let product = |right| {
         let (a, right, c) = (op.apply(a.view()), op.apply(right), c.view().triangle(triangle));
         let (b, c) = if hermitian { (right.adjoint(), c.mirrored(mirror)) } else { (right.transposed(), c) };
         Product { alpha, a, b, beta, c }
@@ -62,7 +62,7 @@ pub fn rank_k_update(
 
 /// The arguments that trmm and trsm share.
 #[derive(Clone, Copy, Debug)]
-pub struct Triangular {
+pub struct Triangular<'a> {
     pub side: Side,
     pub triangle: Triangle,
     pub op: Transpose,
@@ -70,16 +70,16 @@ pub struct Triangular {
     /// The shape of B.
     pub shape: [usize; 2],
     pub alpha: Scalar,
-    pub a: MatrixArgument,
-    pub b: MatrixArgument,
+    pub a: MatrixArgument<'a>,
+    pub b: MatrixArgument<'a>,
 }
 
-impl Triangular {
-    pub fn multiply(self, request: &Request) -> Outcome {
+impl Triangular<'_> {
+    pub fn multiply(self, request: &Request) -> Completion {
         self.submit(request, USUAL, ops::triangular_multiply)
     }
 
-    pub fn solve(self, request: &Request) -> Outcome {
+    pub fn solve(self, request: &Request) -> Completion {
         let checks = match (request.precision, self.a.order) {
             (Precision::Double, Order::ColumnMajor) => WITHOUT_SETUP,
             (Precision::Double, Order::RowMajor) => USUAL,
@@ -93,7 +93,7 @@ impl Triangular {
         request: &Request,
         checks: &[Check],
         from_the_left: fn(&mut Call, Scalar, Matrix, Matrix) -> Result<()>,
-    ) -> Outcome {
+    ) -> Completion {
         let ([m, n], k) = (self.shape, self.side.square_order(self.shape));
         let (a, b) = (self.a.operand(&Role::A, [k, k]), self.b.operand(&Role::B, [m, n]));
         request.submit(checks, &[&a, &b], request.arithmetic([m, n, k], 0.5), |call| {

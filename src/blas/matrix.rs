@@ -15,26 +15,26 @@ pub enum Storage {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct MatrixArgument {
+pub struct MatrixArgument<'a> {
     pub order: Order,
-    pub buffer: Mem,
+    pub buffer: Mem<'a>,
     pub offset: usize,
     pub storage: Storage,
 }
 
-impl MatrixArgument {
-    pub fn dense(order: Order, buffer: Mem, offset: usize, ld: usize) -> Self {
+impl<'a> MatrixArgument<'a> {
+    pub fn dense(order: Order, buffer: Mem<'a>, offset: usize, ld: usize) -> Self {
         Self { order, buffer, offset, storage: Storage::Dense { ld } }
     }
 
-    pub fn band(order: Order, buffer: Mem, offset: usize, ld: usize, below: usize, above: usize) -> Self {
+    pub fn band(order: Order, buffer: Mem<'a>, offset: usize, ld: usize, below: usize, above: usize) -> Self {
         Self { order, buffer, offset, storage: Storage::Band { ld, below, above } }
     }
 
     /// The diagonal, and `width` more in one triangle.
     pub fn half_band(
         order: Order,
-        buffer: Mem,
+        buffer: Mem<'a>,
         offset: usize,
         ld: usize,
         width: usize,
@@ -46,31 +46,31 @@ impl MatrixArgument {
         }
     }
 
-    pub fn packed(order: Order, buffer: Mem, offset: usize, triangle: Triangle) -> Self {
+    pub fn packed(order: Order, buffer: Mem<'a>, offset: usize, triangle: Triangle) -> Self {
         Self { order, buffer, offset, storage: Storage::Packed(triangle) }
     }
 
-    pub(super) fn operand(self, role: &'static Role, [rows, columns]: [usize; 2]) -> MatrixOperand {
+    pub(super) fn operand(self, role: &'static Role, [rows, columns]: [usize; 2]) -> MatrixOperand<'a> {
         MatrixOperand { argument: self, role, rows, columns }
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct MatrixOperand {
-    pub argument: MatrixArgument,
+pub(super) struct MatrixOperand<'a> {
+    pub argument: MatrixArgument<'a>,
     role: &'static Role,
     rows: usize,
     columns: usize,
 }
 
-impl MatrixOperand {
+impl<'a> MatrixOperand<'a> {
     /// Another matrix of this shape in the same buffer.
     pub fn moved_to(self, offset: usize, role: &'static Role) -> Self {
         Self { argument: MatrixArgument { offset, ..self.argument }, role, ..self }
     }
 
     /// Only for an operand that has passed its checks.
-    pub fn view(&self) -> Matrix {
+    pub fn view(&self) -> Matrix<'a> {
         let MatrixArgument { order, buffer, offset, storage } = self.argument;
         let (along, across) = order.along_and_across(self.rows, self.columns);
         let stored = match storage {
@@ -89,7 +89,7 @@ impl MatrixOperand {
         }
     }
 
-    pub fn triangular_view(&self, triangle: Triangle, diagonal: Diagonal) -> Matrix {
+    pub fn triangular_view(&self, triangle: Triangle, diagonal: Diagonal) -> Matrix<'a> {
         self.view().triangle(triangle).with_unit_diagonal(diagonal == Diagonal::Unit)
     }
 
@@ -129,12 +129,12 @@ impl MatrixOperand {
     }
 }
 
-impl Operand for MatrixOperand {
+impl Operand for MatrixOperand<'_> {
     fn role(&self) -> &Role {
         self.role
     }
 
-    fn buffer(&self) -> Mem {
+    fn buffer(&self) -> Mem<'_> {
         self.argument.buffer
     }
 

@@ -24,7 +24,7 @@ mod vector;
 
 pub use flags::{Diagonal, Order, Side, Transpose};
 pub use matrix::MatrixArgument;
-pub use request::{Outcome, Request, WaitList};
+pub use request::{Completion, Request, WaitList};
 pub use vector::VectorArgument;
 
 #[cfg(test)]

@@ -43,7 +43,7 @@ impl Role {
 pub trait Operand {
     fn role(&self) -> &Role;
 
-    fn buffer(&self) -> Mem;
+    fn buffer(&self) -> Mem<'_>;
 
     /// Checks everything that can be told without the buffer.
     fn check_shape(&self) -> Result<()>;

@@ -8,24 +8,25 @@ use crate::cl::{Event, EventRef, Queue};
 use crate::diag::Work;
 use crate::error::Result;
 use crate::model::Precision;
+use crate::ops;
 use crate::runtime::{self, Call, Queues, Routine};
 
 /// The event that covers a routine's whole result, if the caller asked for one.
-pub type Outcome = Result<Option<Event>>;
+pub type Completion = Result<Option<Event>>;
 
 /// The caller's wait list. `None` stands for a count above 0 with no list.
 #[derive(Clone, Copy, Debug)]
-pub struct WaitList<'a>(pub Option<&'a [EventRef]>);
+pub struct WaitList<'a>(pub Option<&'a [EventRef<'a>]>);
 
 impl<'a> WaitList<'a> {
-    fn present(self) -> Result<&'a [EventRef]> {
+    fn present(self) -> Result<&'a [EventRef<'a>]> {
         match self.0 {
             Some(events) => Ok(events),
             None => refuse!(clblasInvalidEventWaitList, "eventWaitList is NULL but its count is not 0"),
         }
     }
 
-    pub(super) fn events(self) -> Result<&'a [EventRef]> {
+    pub(super) fn events(self) -> Result<&'a [EventRef<'a>]> {
         let events = self.present()?;
         if let Some(index) = events.iter().position(|event| event.is_null()) {
             refuse!(clblasInvalidEventWaitList, "eventWaitList[{index}] is NULL");
@@ -40,7 +41,7 @@ pub struct Request<'a> {
     pub name: &'static str,
     pub precision: Precision,
     /// Empty for a count of 0 or a null array. Entries may be null.
-    pub queues: &'a [Queue],
+    pub queues: &'a [Queue<'a>],
     pub wait_list: WaitList<'a>,
     pub wants_event: bool,
 }
@@ -53,13 +54,14 @@ impl Request<'_> {
         operands: &[&dyn Operand],
         work: Work,
         body: impl FnOnce(&mut Call) -> Result<()>,
-    ) -> Outcome {
+    ) -> Completion {
         checks.iter().try_for_each(|&check| self.check(check, operands))?;
         let wait_list = self.wait_list.events()?;
         let mut usable = self.queues.iter().copied().filter(|queue| !queue.is_null());
         let main = usable.next().unwrap_or(Queue::NULL);
         let others: Vec<Queue> = usable.collect();
         runtime::run(
+            ops::kernels(),
             Routine { name: self.name, precision: self.precision, work },
             Queues { main, others: &others, wait_list, wants_event: self.wants_event },
             body,

@@ -5,6 +5,7 @@
 use std::ffi::CStr;
 
 use crate::cl;
+use crate::error::{Cause, Error};
 
 macro_rules! statuses {
     ($($name:ident = $value:expr,)*) => {
@@ -53,10 +54,20 @@ statuses! {
     clblasInsufficientMemVecY = -1007,
 }
 
+/// OpenCL's codes pass through unchanged.
+pub(crate) fn status_of(error: &Error) -> i32 {
+    match error.cause() {
+        Cause::BadArgument(status) | Cause::Driver(status) => status,
+        Cause::NoDoubles => clblasInvalidDevice,
+        Cause::UnusableBinary => cl_sys::CL_INVALID_BINARY,
+        Cause::Bug => clblasInvalidOperation,
+    }
+}
+
 /// Returns early with a status and a formatted message.
 macro_rules! refuse {
     ($status:expr, $($message:tt)+) => {
-        return Err($crate::error::Error::new($status, format!($($message)+)))
+        return Err($crate::error::Error::new($crate::error::Cause::BadArgument($status), format!($($message)+)))
     };
 }
 pub(crate) use refuse;

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::matrix::Storage;
 use super::operand::{Operand, Role};
 use super::status::*;
-use super::transfer::{Block, Site};
+use super::transfer::{Rectangle, Site};
 use super::{MatrixArgument, Order, VectorArgument};
 use crate::cl::Mem;
 use crate::model::{Matrix, Triangle};
@@ -31,7 +31,7 @@ fn extreme(rng: &mut Rng) -> usize {
 }
 
 /// A legal matrix in any storage, and its shape.
-fn small_matrix(rng: &mut Rng) -> (MatrixArgument, [usize; 2]) {
+fn small_matrix(rng: &mut Rng) -> (MatrixArgument<'static>, [usize; 2]) {
     let (order, offset, padding) = (order(rng), rng.usize(..9), rng.usize(..4));
     let [rows, columns, below, above] = [1..8, 1..8, 0..10, 0..10].map(|range| rng.usize(range));
     let length = if order == Order::RowMajor { columns } else { rows };
@@ -69,7 +69,7 @@ fn cblas_position(matrix: MatrixArgument, n: usize, i: usize, j: usize) -> Optio
 }
 
 fn view_position(view: Matrix, i: usize, j: usize) -> Option<usize> {
-    let element = view.block(i..i + 1, j..j + 1);
+    let element = view.submatrix(i..i + 1, j..j + 1);
     element.is_general().then_some(element.offset as usize)
 }
 
@@ -131,7 +131,7 @@ fn extreme_matrices_get_the_exact_extent_or_are_refused() {
             ),
         };
         let operand = matrix.operand(&Role::B, [rows, columns]);
-        let status = operand.check_shape().map_or_else(|error| error.status(), |()| clblasSuccess);
+        let status = operand.check_shape().map_or_else(|error| status_of(&error), |()| clblasSuccess);
         if rows == 0 || columns == 0 {
             assert_eq!(status, clblasInvalidDim, "{operand:?}");
         } else if (ld as u128) < length {
@@ -171,21 +171,23 @@ fn a_block_is_placed_exactly_or_refused() {
     for _ in 0..10 * CASES {
         let [offset, ld, rows, columns, x, y, nx, ny] = [(); 8].map(|()| extreme(&mut rng));
         let (ld, nx, ny, bytes) = (ld.max(1), nx.max(1), ny.max(1), pick(&mut rng, &ELEMENT_BYTES));
-        let (block, site) =
-            (Block::new(order(&mut rng), bytes, [nx, ny]), Site::new(offset, ld, [rows, columns], [x, y]));
+        let (rectangle, site) = (
+            Rectangle::new(order(&mut rng), bytes, [nx, ny]),
+            Site::new(offset, ld, [rows, columns], [x, y]),
+        );
         let inside = |at: usize, len: usize, size: usize| {
             at as u128 + len as u128 <= size as u128 && size < (1 << 31) - 1
         };
         let in_bounds = inside(x, nx, rows) && inside(y, ny, columns);
-        assert_eq!(block.check_bounds("A", site).is_ok(), in_bounds, "{block:?} at {site:?}");
+        assert_eq!(rectangle.check_bounds("A", site).is_ok(), in_bounds, "{rectangle:?} at {site:?}");
         if in_bounds {
-            let byte_of = |x: usize, y: usize, past: u128| match block.order {
+            let byte_of = |x: usize, y: usize, past: u128| match rectangle.order {
                 Order::ColumnMajor => wide_extent(offset, y + 1, ld, x as u128 + past, bytes),
                 Order::RowMajor => wide_extent(offset, x + 1, ld, y as u128 + past, bytes),
             };
             let range = ld.checked_mul(bytes).and(byte_of(x, y, 0)).zip(byte_of(x + nx - 1, y + ny - 1, 1));
-            let found = block.place("A", site).ok().map(|(placement, end)| (placement.start, end));
-            assert_eq!(found, range, "{block:?} at {site:?}");
+            let found = rectangle.place("A", site).ok().map(|(placement, end)| (placement.start, end));
+            assert_eq!(found, range, "{rectangle:?} at {site:?}");
             placed += usize::from(found.is_some());
         }
     }

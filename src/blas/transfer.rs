@@ -2,7 +2,7 @@
 
 use super::operand::end_of_lines;
 use super::status::*;
-use super::{Order, Outcome, WaitList};
+use super::{Completion, Order, WaitList};
 use crate::cl::{Event, Placement, Queue, Route};
 use crate::error::Result;
 
@@ -12,7 +12,7 @@ const INDEX_LIMIT: usize = i32::MAX as usize;
 /// The queue and event arguments of a transfer.
 #[derive(Clone, Copy, Debug)]
 pub struct Command<'a> {
-    pub queue: Queue,
+    pub queue: Queue<'a>,
     pub wait_list: WaitList<'a>,
     pub wants_event: bool,
 }
@@ -20,22 +20,22 @@ pub struct Command<'a> {
 impl<'a> Command<'a> {
     /// Runs `action` and waits for it to complete.
     pub fn blocking(
-        queue: Queue,
+        queue: Queue<'a>,
         wait_list: WaitList<'a>,
-        action: impl FnOnce(Self) -> Outcome,
+        action: impl FnOnce(Self) -> Completion,
     ) -> Result<()> {
         action(Self { queue, wait_list, wants_event: true })?.as_ref().map_or(Ok(()), Event::wait)
     }
 
     /// What an empty block comes to.
-    pub(super) fn barrier(self) -> Outcome {
+    pub(super) fn barrier(self) -> Completion {
         self.queue.barrier(self.wait_list.events()?, self.wants_event)
     }
 }
 
 /// The shape of a block, and how its elements are stored.
 #[derive(Clone, Copy, Debug)]
-pub struct Block {
+pub struct Rectangle {
     pub order: Order,
     pub element_bytes: usize,
     pub shape: [usize; 2],
@@ -58,7 +58,7 @@ impl Site {
     }
 }
 
-impl Block {
+impl Rectangle {
     pub fn new(order: Order, element_bytes: usize, shape: [usize; 2]) -> Self {
         Self { order, element_bytes, shape }
     }
@@ -121,13 +121,13 @@ impl Block {
 }
 
 /// Moves a block from its site in A to its site in B.
-pub fn transfer(command: Command, route: Route, block: Block, a: Site, b: Site) -> Outcome {
+pub fn transfer(command: Command, route: Route, rectangle: Rectangle, a: Site, b: Site) -> Completion {
     // Only a write checks the bounds of an empty block.
-    if !block.is_empty() || matches!(route, Route::Write { .. }) {
-        block.check_bounds("A", a)?;
-        block.check_bounds("B", b)?;
+    if !rectangle.is_empty() || matches!(route, Route::Write { .. }) {
+        rectangle.check_bounds("A", a)?;
+        rectangle.check_bounds("B", b)?;
     }
-    if block.is_empty() {
+    if rectangle.is_empty() {
         return command.barrier();
     }
     if let Route::Write { from: host, .. } | Route::Read { to: host, .. } = route
@@ -135,8 +135,8 @@ pub fn transfer(command: Command, route: Route, block: Block, a: Site, b: Site) 
     {
         refuse!(clblasInvalidValue, "the host pointer is NULL");
     }
-    let placements = [block.place("A", a)?.0, block.place("B", b)?.0];
-    let (length, lines) = block.lines();
-    let region = [length * block.element_bytes, lines];
+    let placements = [rectangle.place("A", a)?.0, rectangle.place("B", b)?.0];
+    let (length, lines) = rectangle.lines();
+    let region = [length * rectangle.element_bytes, lines];
     command.queue.transfer(route, placements, region, command.wait_list.events()?, command.wants_event)
 }

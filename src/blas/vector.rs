@@ -7,53 +7,53 @@ use crate::error::Result;
 use crate::model::Vector;
 
 #[derive(Clone, Copy, Debug)]
-pub struct VectorArgument {
-    pub buffer: Mem,
+pub struct VectorArgument<'a> {
+    pub buffer: Mem<'a>,
     pub offset: usize,
     pub increment: i32,
 }
 
-impl VectorArgument {
-    pub fn new(buffer: Mem, offset: usize, increment: i32) -> Self {
+impl<'a> VectorArgument<'a> {
+    pub fn new(buffer: Mem<'a>, offset: usize, increment: i32) -> Self {
         Self { buffer, offset, increment }
     }
 
-    pub fn contiguous(buffer: Mem, offset: usize) -> Self {
+    pub fn contiguous(buffer: Mem<'a>, offset: usize) -> Self {
         Self::new(buffer, offset, 1)
     }
 
-    pub(super) fn operand(self, role: &'static Role, len: usize) -> VectorOperand {
+    pub(super) fn operand(self, role: &'static Role, len: usize) -> VectorOperand<'a> {
         VectorOperand { argument: self, role, len, own_element_bytes: None }
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct VectorOperand {
-    argument: VectorArgument,
+pub(super) struct VectorOperand<'a> {
+    argument: VectorArgument<'a>,
     role: &'static Role,
     len: usize,
     own_element_bytes: Option<usize>,
 }
 
-impl VectorOperand {
+impl<'a> VectorOperand<'a> {
     /// For an operand whose type is not the routine's: a real result, or an index.
     pub fn with_element_bytes(self, bytes: usize) -> Self {
         Self { own_element_bytes: Some(bytes), ..self }
     }
 
     /// Only for an operand that has passed its checks.
-    pub fn view(&self) -> Vector {
+    pub fn view(&self) -> Vector<'a> {
         let VectorArgument { buffer, offset, increment } = self.argument;
         Vector::new(buffer, offset, self.len, increment)
     }
 }
 
-impl Operand for VectorOperand {
+impl Operand for VectorOperand<'_> {
     fn role(&self) -> &Role {
         self.role
     }
 
-    fn buffer(&self) -> Mem {
+    fn buffer(&self) -> Mem<'_> {
         self.argument.buffer
     }
 

@@ -64,7 +64,7 @@ elements! {
     cl_double: Double, |value| Scalar::real(value);
     FloatComplex: ComplexSingle, |value| Scalar { re: value.re.into(), im: value.im.into() };
     DoubleComplex: ComplexDouble, |value| Scalar { re: value.re, im: value.im };
-    cl_half: Half, |bits| Scalar::real(half_value(bits));
+    cl_half: Half, |bits| Scalar::real(half::f16::from_bits(bits).into());
 }
 
 /// The scalar that prints as the caller would write it: 0.1f as 0.1, and not 0.10000000149011612.
@@ -75,17 +75,6 @@ fn as_written<T: Element>(element: T) -> Scalar {
         false => (part as f32).to_string().parse().unwrap_or(part),
     };
     Scalar { re: shortest(re), im: shortest(im) }
-}
-
-fn half_value(bits: cl_half) -> f64 {
-    let (exponent, fraction) = (i32::from(bits >> 10 & 0x1f), f64::from(bits & 0x3ff));
-    let magnitude = match exponent {
-        0 => fraction / f64::from(1 << 24),
-        0x1f if fraction == 0.0 => f64::INFINITY,
-        0x1f => f64::NAN,
-        _ => (1024.0 + fraction) * f64::from(1 << exponent) / f64::from(1 << 25),
-    };
-    if bits >> 15 == 0 { magnitude } else { -magnitude }
 }
 
 macro_rules! flags {
@@ -140,7 +129,7 @@ impl Argument for AnyTranspose {
     }
 }
 
-/// Arguments that cannot be wrong.
+/// Arguments that cannot be wrong. A handle is borrowed from C, for longer than any call lasts.
 macro_rules! plain {
     ($($type:ty => $value:ty, |$raw:ident| $decoded:expr;)*) => {$(
         impl Argument for $type {
@@ -158,11 +147,11 @@ plain! {
     usize => usize, |size| size;
     c_int => i32, |increment| increment;
     // SAFETY: the caller's promise about handles.
-    cl_mem => Mem, |raw| unsafe { Mem::from_raw(raw) };
+    cl_mem => Mem<'static>, |raw| unsafe { Mem::from_raw(raw) };
     // SAFETY: the caller's promise about pointers.
-    *mut void => HostMemory, |raw| unsafe { HostMemory::from_raw(raw.cast()) };
+    *mut void => HostMemory<'static>, |raw| unsafe { HostMemory::from_raw(raw.cast()) };
     // SAFETY: as above. Only a read writes to host memory, and it takes `*mut void`.
-    *const void => HostMemory, |raw| unsafe { HostMemory::from_raw(raw.cast_mut().cast()) };
+    *const void => HostMemory<'static>, |raw| unsafe { HostMemory::from_raw(raw.cast_mut().cast()) };
 }
 
 /// An array on the host, with an element for each product of a batch.
@@ -224,30 +213,5 @@ impl<T> Show for *const T {
 impl<T> Show for *mut T {
     fn show(&self, formatter: &mut Formatter<'_>) -> fmt::Result {
         self.cast_const().show(formatter)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::half_value;
-
-    #[test]
-    fn halves_are_read_exactly() {
-        let smallest = 1.0 / f64::from(1 << 24);
-        let cases = [
-            (0x0000, 0.0),
-            (0x0001, smallest),
-            (0x03ff, 1023.0 * smallest),
-            (0x0400, 1024.0 * smallest),
-            (0x3c00, 1.0),
-            (0x3555, 1365.0 / 4096.0),
-            (0xc000, -2.0),
-            (0x7bff, 65504.0),
-            (0xfc00, f64::NEG_INFINITY),
-        ];
-        for (bits, value) in cases {
-            assert_eq!(half_value(bits), value, "{bits:#06x}");
-        }
-        assert!(half_value(0x7e00).is_nan());
     }
 }

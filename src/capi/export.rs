@@ -6,7 +6,7 @@ pub use super::argument::{AnyTranspose, Argument, Element, HostArray};
 pub use super::guard::{guard, trace};
 use super::types::*;
 use crate::blas::transfer::Command;
-use crate::blas::{Outcome, Request, WaitList};
+use crate::blas::{Completion, Request, WaitList};
 use crate::cl::{Event, Queue};
 pub use crate::diag::log;
 use crate::error::Result;
@@ -112,7 +112,7 @@ pub unsafe fn run_routine(
     (queue_count, queues): (cl_uint, *mut cl_command_queue),
     waits: (cl_uint, *const cl_event),
     events: *mut cl_event,
-    body: &mut dyn FnMut(&Request) -> Outcome,
+    body: &mut dyn FnMut(&Request) -> Completion,
 ) -> Result<()> {
     // SAFETY: the caller's promise; `Queue` is a transparent handle.
     let (queues, wait_list): (&[Queue], _) = unsafe {
@@ -143,7 +143,7 @@ pub unsafe fn run_transfer(
     queue: cl_command_queue,
     waits: (cl_uint, *const cl_event),
     slot: Option<*mut cl_event>,
-    body: &mut dyn FnMut(Command) -> Outcome,
+    body: &mut dyn FnMut(Command) -> Completion,
 ) -> Result<()> {
     // SAFETY: the caller's promise.
     let (queue, wait_list) = unsafe { (Queue::from_raw(queue), wait_list(waits)) };

@@ -8,9 +8,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::argument::Show;
 use super::types::clblasStatus;
-use crate::blas::status::{clblasInvalidOperation, clblasSuccess};
+use crate::blas::status::{clblasSuccess, status_of};
 use crate::diag::log;
-use crate::error::{Error, Result};
+use crate::error::{Cause, Error, Result};
+use crate::settings;
 
 thread_local! {
     // Only reached through `try_with`, because a call from an exit hook finds it destroyed.
@@ -19,7 +20,11 @@ thread_local! {
 
 /// Runs the body of the exported `function`. No panic gets past.
 pub fn guard(function: &str, body: &mut dyn FnMut() -> Result<()>) -> clblasStatus {
-    match catch_unwind(AssertUnwindSafe(body)) {
+    let with_settings = || {
+        settings::load();
+        body()
+    };
+    match catch_unwind(AssertUnwindSafe(with_settings)) {
         Ok(Ok(())) => clblasSuccess,
         Ok(Err(error)) => record(function, &error),
         Err(panic) => record(function, &internal_error(&*panic)),
@@ -28,15 +33,15 @@ pub fn guard(function: &str, body: &mut dyn FnMut() -> Result<()>) -> clblasStat
 
 fn internal_error(panic: &(dyn Any + Send)) -> Error {
     let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-    Error::new(clblasInvalidOperation, format!("internal error: {}", text.unwrap_or("a panic")))
+    Error::new(Cause::Bug, format!("internal error: {}", text.unwrap_or("a panic")))
 }
 
 #[cold]
 fn record(function: &str, error: &Error) -> clblasStatus {
     let message = format!("{function}: {error}").replace('\0', " ");
-    log::trace(format_args!("{message} (status {})", error.status()));
+    log::trace(format_args!("{message} (status {})", status_of(error)));
     let _ = LAST_MESSAGE.try_with(|last| last.replace(CString::new(message).ok()));
-    error.status()
+    status_of(error)
 }
 
 /// Valid until this thread's next failure.
@@ -66,6 +71,7 @@ mod tests {
     use std::ffi::CStr;
 
     use super::*;
+    use crate::blas::status::clblasInvalidOperation;
 
     fn message() -> String {
         // SAFETY: the message is terminated, and this thread does not fail while it is read.
@@ -80,7 +86,7 @@ mod tests {
 
     #[test]
     fn the_message_is_the_threads_own_and_outlasts_a_success() {
-        assert_eq!(guard("clblasSdot", &mut || Err(Error::new(-5, "no\0room"))), -5);
+        assert_eq!(guard("clblasSdot", &mut || Err(Error::new(Cause::Driver(-5), "no\0room"))), -5);
         assert_eq!(guard("clblasSdot", &mut || Ok(())), clblasSuccess);
         assert_eq!(message(), "clblasSdot: no room");
         assert_eq!(std::thread::spawn(message).join().unwrap(), "");

@@ -35,7 +35,7 @@ mod prelude {
     pub(super) use super::export::*;
     pub use super::types::*;
     pub use crate::blas::gemm::Factors;
-    pub use crate::blas::transfer::{Block, Site};
+    pub use crate::blas::transfer::{Rectangle, Site};
     pub(crate) use crate::blas::{
         self, MatrixArgument as Mat, VectorArgument as Vect, level1, level2, level3,
     };
@@ -43,7 +43,7 @@ mod prelude {
     pub use crate::model::{Mirror, Scalar};
 
     /// Makes a dense matrix of each (buffer, offset, leading dimension).
-    pub fn dense(order: blas::Order) -> impl Fn((crate::cl::Mem, usize, usize)) -> Mat {
+    pub fn dense<'a>(order: blas::Order) -> impl Fn((crate::cl::Mem<'a>, usize, usize)) -> Mat<'a> {
         move |(buffer, offset, ld)| Mat::dense(order, buffer, offset, ld)
     }
 }

@@ -11,26 +11,26 @@ handle!(
 /// Keeps a context and one of its devices alive, so that their addresses cannot come to mean others.
 #[derive(Debug)]
 pub struct ContextHold {
-    context: Context,
-    device: Device,
+    context: Context<'static>,
+    device: Device<'static>,
 }
 
 impl ContextHold {
     pub fn new(context: Context, device: Device) -> Result<Self> {
         // SAFETY: a handle is valid or null, and the driver rejects null.
         check("clRetainContext", unsafe { clRetainContext(context.0) })?;
-        let mut hold = Self { context, device: Device::NULL };
+        let mut hold = Self { context: Context::new(context.0), device: Device::NULL };
         // SAFETY: as above.
         check("clRetainDevice", unsafe { clRetainDevice(device.raw()) })?;
-        hold.device = device;
+        hold.device = device.detached();
         Ok(hold)
     }
 
-    pub fn context(&self) -> Context {
+    pub fn context(&self) -> Context<'_> {
         self.context
     }
 
-    pub fn device(&self) -> Device {
+    pub fn device(&self) -> Device<'_> {
         self.device
     }
 }

@@ -19,17 +19,21 @@ pub enum Progress {
 
 /// One reference to an event.
 #[derive(Debug)]
-pub struct Event(EventRef);
+pub struct Event(EventRef<'static>);
 
 impl Event {
     /// # Safety
     /// `raw` is an event, and the caller hands over one reference to it.
     pub unsafe fn adopt(raw: cl_event) -> Self {
-        Self(EventRef(raw))
+        Self(EventRef::new(raw))
     }
 
-    pub fn handle(&self) -> EventRef {
+    pub fn handle(&self) -> EventRef<'_> {
         self.0
+    }
+
+    pub fn as_wait_list(&self) -> &[EventRef<'_>] {
+        std::slice::from_ref(&self.0)
     }
 
     /// Takes another reference.

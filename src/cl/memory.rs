@@ -11,7 +11,7 @@ handle!(
     Mem
 );
 
-impl Mem {
+impl Mem<'_> {
     fn number<T: Copy + Default>(self, name: u32) -> Result<T> {
         query("clGetMemObjectInfo", T::default(), |room, place| {
             // SAFETY: the handle is valid or null, and `place` has `room` bytes.
@@ -31,7 +31,7 @@ impl Mem {
 
 /// A buffer that the library made. OpenCL keeps it alive for the commands already enqueued on it.
 #[derive(Debug)]
-pub struct Buffer(Mem);
+pub struct Buffer(Mem<'static>);
 
 impl Buffer {
     pub fn new(context: Context, bytes: usize) -> Result<Self> {
@@ -55,10 +55,10 @@ impl Buffer {
         // SAFETY: `host` is null, or `bytes` long and only read during the call.
         let raw = unsafe { clCreateBuffer(context.raw(), flags, bytes, host, &mut status) };
         check("clCreateBuffer", status)?;
-        Ok(Self(Mem(raw)))
+        Ok(Self(Mem::new(raw)))
     }
 
-    pub fn handle(&self) -> Mem {
+    pub fn handle(&self) -> Mem<'_> {
         self.0
     }
 

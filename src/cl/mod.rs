@@ -1,7 +1,7 @@
 //! The OpenCL 1.2 calls that the library makes, behind safe types.
 //!
-//! [`Context`], [`Device`], [`Queue`], [`Mem`] and [`EventRef`] are plain handles that somebody else
-//! keeps alive. [`Buffer`], [`Event`], [`Program`], [`KernelObject`] and [`ContextHold`] own a
+//! [`Context`], [`Device`], [`Queue`], [`Mem`] and [`EventRef`] are handles borrowed from whoever
+//! keeps their objects alive. [`Buffer`], [`Event`], [`Program`], [`KernelObject`] and [`ContextHold`] own a
 //! reference and release it when dropped.
 
 mod context;
@@ -15,12 +15,12 @@ mod timing;
 mod transfer;
 
 pub use context::{Context, ContextHold};
-pub use device::{Device, DeviceInfo};
+pub use device::{Device, Report, Report as DeviceInfo};
 pub use event::{Event, EventRef, Progress};
 pub use memory::{Buffer, Mem};
 pub use program::{KernelObject, Program};
 pub use queue::Queue;
-pub use status::{check, status_name};
+pub use status::{Trouble, check, status_name};
 pub use timing::{Times, TimingQueue};
 pub use transfer::{HostMemory, Placement, Route};
 
@@ -34,20 +34,24 @@ macro_rules! handle {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[repr(transparent)]
-        pub struct $name(*mut std::ffi::c_void);
+        pub struct $name<'a>(*mut std::ffi::c_void, std::marker::PhantomData<&'a ()>);
 
         // SAFETY: OpenCL objects may be used from any thread.
-        unsafe impl Send for $name {}
+        unsafe impl Send for $name<'_> {}
         // SAFETY: as above.
-        unsafe impl Sync for $name {}
+        unsafe impl Sync for $name<'_> {}
 
-        impl $name {
-            pub const NULL: Self = Self(std::ptr::null_mut());
+        impl $name<'_> {
+            pub const NULL: Self = Self::new(std::ptr::null_mut());
+
+            const fn new(raw: *mut std::ffi::c_void) -> Self {
+                Self(raw, std::marker::PhantomData)
+            }
 
             /// # Safety
-            /// `raw` is null, or an object of this kind that outlives every use of the result.
+            /// `raw` is null, or an object of this kind that outlives the lifetime of the result.
             pub unsafe fn from_raw(raw: *mut std::ffi::c_void) -> Self {
-                Self(raw)
+                Self::new(raw)
             }
 
             pub fn raw(self) -> *mut std::ffi::c_void {

@@ -4,13 +4,14 @@ use std::ptr::null_mut;
 use cl_sys::*;
 
 use super::{Context, Device, Mem, check, query, query_list, query_text};
-use crate::error::{Error, Result};
+use crate::error::{Cause, Error, Result};
 
 /// A program for one device.
 #[derive(Debug)]
 pub struct Program {
     raw: cl_program,
-    device: Device,
+    /// The program keeps it alive.
+    device: Device<'static>,
 }
 
 // SAFETY: OpenCL's calls on a program are thread-safe.
@@ -26,7 +27,7 @@ impl Program {
             clCreateProgramWithSource(context.raw(), 1, &source.as_ptr().cast(), &source.len(), &mut status)
         };
         check("clCreateProgramWithSource", status)?;
-        Ok(Self { raw, device })
+        Ok(Self { raw, device: device.detached() })
     }
 
     pub fn from_binary(context: Context, device: Device, binary: &[u8]) -> Result<Self> {
@@ -45,19 +46,20 @@ impl Program {
             )
         };
         check("clCreateProgramWithBinary", status)?;
-        Ok(Self { raw, device })
+        Ok(Self { raw, device: device.detached() })
     }
 
     /// Compiles and links. The error of a failed build ends with the compiler's log.
     pub fn build(self, options: &str) -> Result<Self> {
-        let options =
-            CString::new(options).map_err(|_| Error::new(CL_INVALID_BUILD_OPTIONS, "bad options"))?;
+        let options = CString::new(options).map_err(|_| Error::new(Cause::Bug, "bad options"))?;
         // SAFETY: one device, a terminated string and no callback.
         let status =
             unsafe { clBuildProgram(self.raw, 1, &self.device.raw(), options.as_ptr(), None, null_mut()) };
         match check("clBuildProgram", status) {
             Ok(()) => Ok(self),
-            Err(error) => Err(Error::new(status, format!("{error}\n{}", self.log().unwrap_or_default()))),
+            Err(error) => {
+                Err(Error::new(error.cause(), format!("{error}\n{}", self.log().unwrap_or_default())))
+            }
         }
     }
 
@@ -90,7 +92,7 @@ impl Program {
             .zip(binaries)
             .find(|(device, binary)| **device == self.device && !binary.is_empty());
         ours.map(|(_, binary)| binary)
-            .ok_or_else(|| Error::new(CL_INVALID_BINARY, "the driver gives no binary"))
+            .ok_or_else(|| Error::new(Cause::UnusableBinary, "the driver gives no binary"))
     }
 
     fn list<T: Copy>(&self, name: u32, blank: T) -> Result<Vec<T>> {

@@ -10,7 +10,7 @@ handle!(
     Queue
 );
 
-impl Queue {
+impl<'a> Queue<'a> {
     fn property<T: Copy>(self, name: u32, blank: T) -> Result<T> {
         query("clGetCommandQueueInfo", blank, |room, place| {
             // SAFETY: the handle is valid or null, and `place` has `room` bytes.
@@ -18,11 +18,11 @@ impl Queue {
         })
     }
 
-    pub fn context(self) -> Result<Context> {
+    pub fn context(self) -> Result<Context<'a>> {
         self.property(CL_QUEUE_CONTEXT, Context::NULL)
     }
 
-    pub fn device(self) -> Result<Device> {
+    pub fn device(self) -> Result<Device<'a>> {
         self.property(CL_QUEUE_DEVICE, Device::NULL)
     }
 

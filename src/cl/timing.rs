@@ -12,7 +12,7 @@ use crate::error::Result;
 
 /// A queue of the library's own, whose events carry [`Times`].
 #[derive(Debug)]
-pub struct TimingQueue(Queue);
+pub struct TimingQueue(Queue<'static>);
 
 impl TimingQueue {
     pub fn new(context: Context, device: Device, in_order: bool) -> Result<Self> {
@@ -27,7 +27,7 @@ impl TimingQueue {
         Ok(Self(unsafe { Queue::from_raw(raw) }))
     }
 
-    pub fn handle(&self) -> Queue {
+    pub fn handle(&self) -> Queue<'_> {
         self.0
     }
 }
@@ -39,7 +39,7 @@ impl Drop for TimingQueue {
     }
 }
 
-impl Queue {
+impl Queue<'_> {
     /// Enqueues a command that waits for `after` and for what the queue's order demands, and no more.
     pub fn placeholder(self, after: &[EventRef]) -> Result<Option<Event>> {
         if self.is_in_order()? {

@@ -29,23 +29,23 @@ impl Placement {
 
 /// The two ends of a transfer.
 #[derive(Clone, Copy, Debug)]
-pub enum Route {
+pub enum Route<'a> {
     Write {
-        from: HostMemory,
-        to: Mem,
+        from: HostMemory<'a>,
+        to: Mem<'a>,
     },
     /// A read returns only when the data has arrived.
     Read {
-        from: Mem,
-        to: HostMemory,
+        from: Mem<'a>,
+        to: HostMemory<'a>,
     },
     Copy {
-        from: Mem,
-        to: Mem,
+        from: Mem<'a>,
+        to: Mem<'a>,
     },
 }
 
-impl Queue {
+impl Queue<'_> {
     /// Moves `lines` lines of `width` bytes.
     pub fn transfer(
         self,

@@ -7,8 +7,6 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 
-use super::settings;
-
 /// Each level includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
@@ -34,21 +32,16 @@ impl Level {
     }
 }
 
-const UNREAD: u8 = u8::MAX;
-
 /// A copy of the setting, so that a silent call takes no lock.
-static LEVEL: AtomicU8 = AtomicU8::new(UNREAD);
+static LEVEL: AtomicU8 = AtomicU8::new(Level::Error as u8);
 
-pub(super) fn set_level(level: Option<Level>) {
-    LEVEL.store(level.map_or(UNREAD, |level| level as u8), Relaxed);
+pub fn set_level(level: Level) {
+    LEVEL.store(level as u8, Relaxed);
 }
 
 #[inline]
 pub fn enabled(level: Level) -> bool {
-    match LEVEL.load(Relaxed) {
-        UNREAD => level <= settings::current().log,
-        limit => level as u8 <= limit,
-    }
+    level as u8 <= LEVEL.load(Relaxed)
 }
 
 #[inline]
@@ -68,17 +61,11 @@ pub fn trace(message: Arguments) {
 
 /// Names a fault in the user's set-up, once, however many contexts come across it.
 pub fn warning(message: Arguments) {
-    if enabled(Level::Error) {
-        warn_once(message.to_string());
-    }
-}
-
-pub(super) fn warn_once(message: String) {
     const MOST_WARNINGS: usize = 256;
     static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
     let line = format!("clBLAS warning: {message}\n");
     let mut said = SAID.lock();
-    if said.len() < MOST_WARNINGS && said.insert(message) {
+    if enabled(Level::Error) && said.len() < MOST_WARNINGS && said.insert(line.clone()) {
         print(&line);
     }
 }

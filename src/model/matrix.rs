@@ -36,15 +36,15 @@ pub enum Mirror {
 /// Constructors take column-major storage that is known to fit its buffer. A row-major matrix is
 /// the transpose of a column-major one.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Matrix {
-    pub buffer: Mem,
+pub struct Matrix<'a> {
+    pub buffer: Mem<'a>,
     pub offset: i64,
     pub step: i64,
     /// How much longer each column is than the one before: 0, or 1 or -1 when packed.
     pub curve: i64,
     pub stored_rows: usize,
     pub stored_columns: usize,
-    /// How far stored element (0, 0) lies below the diagonal. Only blocks have a shift.
+    /// How far stored element (0, 0) lies below the diagonal. Only a submatrix has a shift.
     pub shift: i64,
     pub below: i64,
     pub above: i64,
@@ -55,11 +55,11 @@ pub struct Matrix {
     pub conjugated: bool,
 }
 
-impl Matrix {
+impl<'a> Matrix<'a> {
     /// A bandwidth that no matrix reaches, and that can be added to any index without overflow.
     const UNLIMITED: i64 = 1 << 60;
 
-    pub fn dense(buffer: Mem, offset: usize, rows: usize, columns: usize, ld: usize) -> Self {
+    pub fn dense(buffer: Mem<'a>, offset: usize, rows: usize, columns: usize, ld: usize) -> Self {
         Self {
             buffer,
             offset: offset as i64,
@@ -85,7 +85,7 @@ impl Matrix {
         Self { offset: self.offset + above, step: self.step - 1, below, above, ..self }
     }
 
-    pub fn packed(buffer: Mem, offset: usize, order: usize, triangle: Triangle) -> Self {
+    pub fn packed(buffer: Mem<'a>, offset: usize, order: usize, triangle: Triangle) -> Self {
         let (step, curve) = match triangle {
             Triangle::Upper => (1, 1),
             Triangle::Lower => (order as i64 - 1, -1),
@@ -135,7 +135,7 @@ impl Matrix {
         if self.transposed { self.stored_rows } else { self.stored_columns }
     }
 
-    pub fn block(self, rows: Range<usize>, columns: Range<usize>) -> Self {
+    pub fn submatrix(self, rows: Range<usize>, columns: Range<usize>) -> Self {
         let (rows, columns) = if self.transposed { (columns, rows) } else { (rows, columns) };
         let (row, column) = (rows.start as i64, columns.start as i64);
         Self {
@@ -148,16 +148,16 @@ impl Matrix {
         }
     }
 
-    pub fn row_block(self, rows: Range<usize>) -> Self {
-        self.block(rows, 0..self.columns())
+    pub fn with_rows(self, rows: Range<usize>) -> Self {
+        self.submatrix(rows, 0..self.columns())
     }
 
-    pub fn column_block(self, columns: Range<usize>) -> Self {
-        self.block(0..self.rows(), columns)
+    pub fn with_columns(self, columns: Range<usize>) -> Self {
+        self.submatrix(0..self.rows(), columns)
     }
 
     /// The first column of a general view.
-    pub fn first_column(&self) -> Vector {
+    pub fn first_column(&self) -> Vector<'a> {
         Vector {
             buffer: self.buffer,
             offset: self.offset,
@@ -168,7 +168,7 @@ impl Matrix {
     }
 
     /// A vector as a matrix of one row, which is the way round that can have any stride.
-    pub fn from_row(vector: Vector) -> Self {
+    pub fn from_row(vector: Vector<'a>) -> Self {
         let row = Self::dense(vector.buffer, 0, 1, vector.len, 1);
         Self { offset: vector.offset, step: vector.stride, conjugated: vector.conjugated, ..row }
     }
@@ -182,7 +182,7 @@ impl Matrix {
         -self.above <= highest && lowest <= self.below && !(special_diagonal && meets_diagonal)
     }
 
-    /// Whether it is general and its columns are evenly spaced, which those of a packed block are not.
+    /// Whether it is general and its columns are evenly spaced, which those of a packed submatrix are not.
     pub fn is_dense(&self) -> bool {
         self.is_general() && self.curve == 0
     }

@@ -1,5 +1,3 @@
-use crate::cl::DeviceInfo;
-
 /// The type of a routine's elements.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Precision {
@@ -32,10 +30,6 @@ impl Precision {
 
     pub fn is_double(self) -> bool {
         matches!(self, Self::Double | Self::ComplexDouble)
-    }
-
-    pub fn runs_on(self, device: &DeviceInfo) -> bool {
-        device.has_doubles || !self.is_double()
     }
 
     /// Real numbers in one element.

@@ -4,18 +4,18 @@ use crate::cl::Mem;
 
 /// Evenly spaced elements of a buffer: element `i` is at `offset + i * stride`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Vector {
-    pub buffer: Mem,
+pub struct Vector<'a> {
+    pub buffer: Mem<'a>,
     pub offset: i64,
     pub len: usize,
     pub stride: i64,
     pub conjugated: bool,
 }
 
-impl Vector {
+impl<'a> Vector<'a> {
     /// A vector in BLAS's terms, known to fit its buffer. `lowest` is the lowest position in use,
     /// so with a negative increment it holds the last element.
-    pub fn new(buffer: Mem, lowest: usize, len: usize, increment: i32) -> Self {
+    pub fn new(buffer: Mem<'a>, lowest: usize, len: usize, increment: i32) -> Self {
         let stride = i64::from(increment);
         let offset = lowest as i64 - len.saturating_sub(1) as i64 * stride.min(0);
         Self { buffer, offset, len, stride, conjugated: false }

@@ -2,23 +2,26 @@
 
 use crate::cl::Mem;
 use crate::error::Result;
-use crate::kernel::Kernel;
+use crate::kernel::{Description, Kernel, files};
 use crate::model::Vector;
-use crate::runtime::{Argument, Arguments, Call};
+use crate::runtime::{Bind, Binder, Call};
+
+pub static GIVENS: Kernel =
+    Kernel::new("givens", |on| Description::new(on, c"givens", &[files!("level1/givens")]));
 
 /// A buffer and an offset, or two nulls.
-struct Place(Option<Vector>);
+struct Place<'a>(Option<Vector<'a>>);
 
-impl Argument for Place {
-    fn set(&self, arguments: &mut Arguments) -> Result<()> {
-        self.0.map_or(Mem::NULL, |vector| vector.buffer).set(arguments)?;
-        self.0.map_or(0, |vector| vector.offset).set(arguments)
+impl Bind for Place<'_> {
+    fn bind(&self, binder: &mut Binder) -> Result<()> {
+        self.0.map_or(Mem::NULL, |vector| vector.buffer).bind(binder)?;
+        self.0.map_or(0, |vector| vector.offset).bind(binder)
     }
 }
 
 fn construct(call: &mut Call, operands: [Vector; 4], parameters: Option<Vector>) -> Result<()> {
     let [first, second, third, fourth] = operands.map(|operand| Place(Some(operand)));
-    call.launch(call.program(Kernel::Givens)?, 1, &[&first, &second, &third, &fourth, &Place(parameters)])
+    call.launch(call.program(&GIVENS)?, 1, &[&first, &second, &third, &fourth, &Place(parameters)])
 }
 
 pub fn givens(call: &mut Call, a: Vector, b: Vector, cosine: Vector, sine: Vector) -> Result<()> {

@@ -1,9 +1,8 @@
-//! The routines as launches: which kernels, in what order.
+//! The routines as launches: which kernels, in what order. Each kernel is described where it is launched.
 //!
 //! Operands are views that have been checked against their buffers. Any of them may be transposed.
 //! A zero alpha reads no input, and a zero beta no output.
 
-mod combine;
 mod gemm;
 mod givens;
 mod map;
@@ -13,7 +12,7 @@ mod rearrange;
 mod reduce;
 mod triangular;
 
-pub use gemm::{BatchEntry, Product, gemm, gemm_batched, gemm_strided, rank2k_update};
+pub use gemm::{gemm, gemm_batched, gemm_strided, rank2k_update};
 pub use givens::{givens, modified_givens};
 pub use map::{axpby, copy, rotate, rotate_modified, scale, swap};
 pub use matvec::{matvec, triangular_matvec};
@@ -22,7 +21,41 @@ pub use rearrange::{copy_matrix, kronecker};
 pub use reduce::{dot, index_of_largest, norm, sum_of_magnitudes};
 pub use triangular::{triangular_multiply, triangular_solve, triangular_solve_vector};
 
+use once_cell::sync::Lazy;
+
+pub use crate::engines::{BatchEntry, Product};
+use crate::engines::{ENGINES, combine};
+use crate::kernel::Kernel;
 use crate::runtime::{Call, Compiled};
+
+/// Every kernel: those that are launched from here, and then the engines'.
+pub fn kernels() -> &'static [&'static Kernel] {
+    static OWN: &[&Kernel] = &[
+        &map::MAP,
+        &map::ROTM,
+        &reduce::DOT,
+        &reduce::SUM,
+        &reduce::NORM,
+        &reduce::LARGEST,
+        &givens::GIVENS,
+        &combine::COMBINE,
+        &matvec::walk::PLAIN,
+        &matvec::walk::SHORT,
+        &matvec::walk::TRANSPOSED,
+        &matvec::SHORT_TRANSPOSED,
+        &matvec::walk::SYMMETRIC,
+        &matvec::THIN,
+        &rank_update::USUAL,
+        &rank_update::SHORT,
+        &triangular::TRSV,
+        &triangular::TRSM,
+        &rearrange::COPY_MATRIX,
+        &rearrange::KRONECKER,
+    ];
+    static ALL: Lazy<Vec<&Kernel>> =
+        Lazy::new(|| OWN.iter().chain(ENGINES.iter().flat_map(|engine| engine.kernels())).copied().collect());
+    &ALL
+}
 
 /// The elements in the strip that a group's rows of work-items hold.
 fn strip(call: &Call, program: &Compiled) -> usize {

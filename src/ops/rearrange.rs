@@ -1,11 +1,57 @@
 //! The routines that write a matrix without summing anything.
 
-use super::combine::scale_output;
 use super::{axpby, strip};
+use crate::engines::combine::scale_output;
 use crate::error::Result;
-use crate::kernel::Kernel;
+use crate::kernel::choices::*;
+use crate::kernel::{Description, Kernel, Shape, WIDE, files};
 use crate::model::{Matrix, Scalar, Style, Vector};
 use crate::runtime::Call;
+
+pub static COPY_MATRIX: Kernel = Kernel::new("copy_matrix", |on| match on.style {
+    Style::Cpu => Description {
+        shape: [1, 1, on.vectors_in(1024), 1, 128, on.width()],
+        choices: [FIXED, FIXED, SIDE, FIXED, SIDE, FEW],
+        stint: "COLUMNS",
+        memory: |shape, _| (shape.tile_rows() + shape.width) * shape.stint,
+        ..Description::new(
+            on,
+            c"copy_matrix",
+            &[WIDE, files!("common/transpose", "extensions/copy_matrix_cpu")],
+        )
+    },
+    Style::Gpu => Description {
+        shape: [32, 8, on.by_size([2, 1, 1]), 1, 1, on.precision.parts()],
+        choices: [SIDE, SIDE, FEW, FIXED, FIXED, FIXED],
+        rule: Some((
+            |shape| shape.group_columns <= shape.group_rows * shape.item_rows,
+            "group_columns must be at most group_rows * item_rows",
+        )),
+        memory: |shape, parts| (shape.group_rows * shape.item_rows).pow(2) * parts,
+        shrunk: |shape| {
+            shape
+                .halved()
+                .or((shape.item_rows > 1).then_some(Shape { item_rows: shape.item_rows / 2, ..shape }))
+        },
+        ..Description::new(on, c"copy_matrix", &[WIDE, files!("extensions/copy_matrix_gpu")])
+    },
+});
+
+pub static KRONECKER: Kernel = Kernel::new("kronecker", |on| {
+    let (source, shape, choices) = match on.style {
+        Style::Cpu => (
+            files!("extensions/kronecker_cpu"),
+            [1, 1, on.vectors_in(16 << 10), 1, 16, on.width()],
+            [FIXED, FIXED, LINE, FIXED, SIDE, FEW],
+        ),
+        Style::Gpu => (
+            files!("extensions/kronecker_gpu"),
+            [256, 1, 2, 1, 16, on.precision.parts()],
+            [LINE, FIXED, FEW, FIXED, SIDE, FIXED],
+        ),
+    };
+    Description { shape, choices, stint: "COLUMNS", ..Description::new(on, c"kronecker", &[WIDE, source]) }
+});
 
 /// `to = alpha * from`.
 pub fn copy_matrix(call: &mut Call, alpha: Scalar, from: Matrix, to: Matrix) -> Result<()> {
@@ -16,11 +62,11 @@ pub fn copy_matrix(call: &mut Call, alpha: Scalar, from: Matrix, to: Matrix) -> 
     if let (Some(x), Some(y), false) = (as_vector(from), as_vector(to), from.conjugated) {
         return axpby(call, alpha, x, Scalar::ZERO, y);
     }
-    let program = call.program(Kernel::CopyMatrix)?;
+    let program = call.program(&COPY_MATRIX)?;
     let (side, scalars) = (strip(call, program), [alpha, Scalar::ZERO]);
     let tiles = |rows, columns| to.rows().div_ceil(rows) * to.columns().div_ceil(columns);
     match call.style() {
-        Style::Cpu => call.launch(program, tiles(side, program.shape.depth), &[&from, &to, &scalars]),
+        Style::Cpu => call.launch(program, tiles(side, program.shape.stint), &[&from, &to, &scalars]),
         Style::Gpu => {
             let rows = stretched_rows(side, &from);
             call.launch(program, tiles(rows, side * side / rows), &[&from, &to, &scalars, &rows])
@@ -57,13 +103,14 @@ pub fn kronecker(call: &mut Call, alpha: Scalar, a: Matrix, b: Matrix, c: Matrix
     }
     // Rows that lie in one piece, as row-major state vectors do, are quicker taken as columns.
     let are_rows = [a, b, c].iter().all(|matrix| matrix.stored_rows == 1 && matrix.step == 1);
-    let as_column = |row: Matrix| Matrix::dense(row.buffer, row.offset as usize, row.stored_columns, 1, 1);
-    let [a, b, c] = if are_rows { [a, b, c].map(as_column) } else { [a, b, c] };
-    let program = call.program(Kernel::Kronecker)?;
+    let as_columns =
+        [a, b, c].map(|row| Matrix::dense(row.buffer, row.offset as usize, row.stored_columns, 1, 1));
+    let [a, b, c] = if are_rows { as_columns } else { [a, b, c] };
+    let program = call.program(&KRONECKER)?;
     let strips = c.stored_rows.div_ceil(strip(call, program));
     call.launch(
         program,
-        strips * c.stored_columns.div_ceil(program.shape.depth),
+        strips * c.stored_columns.div_ceil(program.shape.stint),
         &[&a, &b, &c, &[alpha, Scalar::ZERO]],
     )
 }

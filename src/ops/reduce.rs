@@ -3,7 +3,8 @@
 use super::strip;
 use crate::cl::Mem;
 use crate::error::Result;
-use crate::kernel::Kernel;
+use crate::kernel::choices::*;
+use crate::kernel::{Description, Kernel, Target, WIDE, files};
 use crate::model::{Style, Vector};
 use crate::runtime::Call;
 
@@ -14,7 +15,36 @@ const LEAST_GPU_SPAN: usize = 1 << 13;
 const CPU_SPAN: usize = 1 << 17;
 const GPU_GROUPS_PER_UNIT: usize = 32;
 
-fn reduce(call: &mut Call, kernel: Kernel, x: Vector, y: Vector, result: Vector, scratch: Mem) -> Result<()> {
+pub static DOT: Kernel = Kernel::new("dot", |on| reduction(on, files!("level1/dot")));
+pub static SUM: Kernel = Kernel::new("asum", |on| reduction(on, files!("level1/sum")));
+pub static NORM: Kernel = Kernel::new("nrm2", |on| reduction(on, files!("level1/norm")));
+pub static LARGEST: Kernel = Kernel::new("iamax", |on| reduction(on, files!("level1/largest")));
+
+fn reduction(on: Target, source: &'static str) -> Description {
+    let usual = Description::new(on, c"reduce", &[WIDE, source, files!("level1/reduce")]);
+    match on.style {
+        Style::Cpu => Description {
+            shape: [1, 1, 4, 1, 1, on.width()],
+            choices: [FIXED, FIXED, FEW, FIXED, FIXED, FEW],
+            ..usual
+        },
+        Style::Gpu => Description {
+            shape: [256, 1, 4, 1, 1, on.width()],
+            choices: [LINE, FIXED, FEW, FIXED, FIXED, WIDTHS],
+            memory: |shape, parts| 3 * shape.group_size() * parts,
+            ..usual
+        },
+    }
+}
+
+fn reduce(
+    call: &mut Call,
+    kernel: &'static Kernel,
+    x: Vector,
+    y: Vector,
+    result: Vector,
+    scratch: Mem,
+) -> Result<()> {
     let program = call.program(kernel)?;
     let span = match call.style() {
         Style::Cpu => CPU_SPAN,
@@ -35,17 +65,17 @@ fn reduce(call: &mut Call, kernel: Kernel, x: Vector, y: Vector, result: Vector,
 }
 
 pub fn dot(call: &mut Call, x: Vector, y: Vector, result: Vector, scratch: Mem) -> Result<()> {
-    reduce(call, Kernel::Dot, x, y, result, scratch)
+    reduce(call, &DOT, x, y, result, scratch)
 }
 
 pub fn norm(call: &mut Call, x: Vector, result: Vector, scratch: Mem) -> Result<()> {
-    reduce(call, Kernel::Norm, x, x, result, scratch)
+    reduce(call, &NORM, x, x, result, scratch)
 }
 
 pub fn sum_of_magnitudes(call: &mut Call, x: Vector, result: Vector, scratch: Mem) -> Result<()> {
-    reduce(call, Kernel::Sum, x, x, result, scratch)
+    reduce(call, &SUM, x, x, result, scratch)
 }
 
 pub fn index_of_largest(call: &mut Call, x: Vector, result: Vector, scratch: Mem) -> Result<()> {
-    reduce(call, Kernel::Largest, x, x, result, scratch)
+    reduce(call, &LARGEST, x, x, result, scratch)
 }

@@ -3,43 +3,103 @@
 
 use std::ops::Range;
 
-use super::combine::scale_output;
-use super::gemm::{Product, gemm, multiply_in_place};
-use super::matvec;
+use super::gemm::{gemm, multiply_in_place};
+use super::{Product, matvec};
 use crate::cl::Mem;
+use crate::engines::combine::scale_output;
 use crate::error::Result;
-use crate::kernel::{Kernel, groups_can_cooperate};
+use crate::kernel::choices::*;
+use crate::kernel::{Description, Kernel, Shape, WIDE, files};
 use crate::model::{Matrix, Scalar, Style, Vector};
 use crate::runtime::{Call, Workspace};
 
+const DIVIDE: &str = files!("common/divide");
+
+pub static TRSM: Kernel = Kernel::new("trsm", |on| match (on.style, on.precision.parts()) {
+    (Style::Cpu, element) => Description {
+        shape: [1, 1, 8 / element, if on.has_many_registers() { 2 } else { 1 }, 128 / element, on.width()],
+        choices: [FIXED, FIXED, FEW, &[1, 2, 3, 4], DEPTHS, FEW],
+        stint: "MOST_ROWS",
+        rule: Some((
+            |shape| shape.stint.is_multiple_of(shape.item_rows),
+            "depth must be a multiple of item_rows",
+        )),
+        memory: |shape, parts| shape.stint * (shape.stint * parts / 2 + shape.tile_columns() * shape.width),
+        ..Description::new(on, c"trsm", &[WIDE, DIVIDE, files!("common/transpose", "level3/trsm_cpu")])
+    },
+    (Style::Gpu, element) => Description {
+        shape: [16, 16, on.by_size([2, 2, 1]), 2, 128, element],
+        choices: [SIDE, SIDE, FEW, FEW, DEPTHS, FIXED],
+        stint: "MOST_ROWS",
+        rule: Some((
+            |shape| shape.group_rows * shape.item_rows <= 64,
+            "group_rows * item_rows must be at most 64",
+        )),
+        memory: |shape, parts| {
+            let rows = shape.group_rows * shape.item_rows;
+            rows * (rows + shape.tile_columns() + 6) * parts
+        },
+        ..Description::new(on, c"trsm", &[WIDE, DIVIDE, files!("level3/trsm_gpu")])
+    },
+});
+
+pub static TRSV: Kernel = Kernel::new("trsv", |on| match on.style {
+    Style::Cpu => Description {
+        shape: [1, 1, 1, 1, 512, on.width()],
+        choices: [FIXED, FIXED, FIXED, FIXED, LINE, FEW],
+        stint: "MOST_ROWS",
+        ..Description::new(on, c"trsv", &[WIDE, DIVIDE, files!("level2/trsv_cpu")])
+    },
+    Style::Gpu => Description {
+        options: vec![("NVIDIA_ATOMICS", on.device.groups_can_cooperate.into())],
+        shape: [
+            on.by_size([64, 32, 32]),
+            on.by_size([4, 8, 8]),
+            1,
+            1,
+            on.by_size([8, 8, 4]),
+            on.precision.parts(),
+        ],
+        choices: [SIDE, FEW, FIXED, FIXED, FEW, FIXED],
+        stint: "ROWS_AT_ONCE",
+        rule: Some((
+            |shape| shape.group_rows >= shape.group_columns.max(shape.stint),
+            "group_rows must be at least group_columns and depth",
+        )),
+        memory: |shape, parts| shape.group_rows * (2 * shape.group_rows + 7) * parts,
+        shrunk: |shape| shape.halved().map(|half| Shape { stint: half.stint.min(half.group_rows), ..half }),
+        ..Description::new(on, c"trsv", &[WIDE, DIVIDE, files!("level2/trsv_gpu")])
+    },
+});
+
 /// A triangle cut in two. The `leading` rows depend on nothing else; the `trailing` ones depend on
 /// them through `coupling`.
-struct Halves {
+struct Halves<'a> {
     leading: Range<usize>,
     trailing: Range<usize>,
-    leading_triangle: Matrix,
-    trailing_triangle: Matrix,
-    coupling: Matrix,
+    leading_triangle: Matrix<'a>,
+    trailing_triangle: Matrix<'a>,
+    coupling: Matrix<'a>,
 }
 
-impl Halves {
+impl<'a> Halves<'a> {
     /// The cut is at a multiple of `unit`, which is less than the order.
-    fn new(a: Matrix, unit: usize) -> Self {
+    fn new(a: Matrix<'a>, unit: usize) -> Self {
         let order = a.rows();
         let cut = order.div_ceil(unit).div_ceil(2) * unit;
         let (leading, trailing) = if a.is_lower() { (0..cut, cut..order) } else { (cut..order, 0..cut) };
         Self {
-            leading_triangle: a.block(leading.clone(), leading.clone()),
-            trailing_triangle: a.block(trailing.clone(), trailing.clone()),
-            coupling: a.block(trailing.clone(), leading.clone()),
+            leading_triangle: a.submatrix(leading.clone(), leading.clone()),
+            trailing_triangle: a.submatrix(trailing.clone(), trailing.clone()),
+            coupling: a.submatrix(trailing.clone(), leading.clone()),
             leading,
             trailing,
         }
     }
 
     /// The leading and trailing rows of `b`.
-    fn cut(&self, b: Matrix) -> (Matrix, Matrix) {
-        (b.row_block(self.leading.clone()), b.row_block(self.trailing.clone()))
+    fn cut<'b>(&self, b: Matrix<'b>) -> (Matrix<'b>, Matrix<'b>) {
+        (b.with_rows(self.leading.clone()), b.with_rows(self.trailing.clone()))
     }
 }
 
@@ -48,8 +108,8 @@ pub fn triangular_solve(call: &mut Call, alpha: Scalar, a: Matrix, b: Matrix) ->
     if alpha == Scalar::ZERO {
         return scale_output(call, Scalar::ZERO, b);
     }
-    let program = call.program(Kernel::Trsm)?;
-    if a.rows() <= program.shape.depth {
+    let program = call.program(&TRSM)?;
+    if a.rows() <= program.shape.stint {
         let abreast = program.shape.tile_columns() * program.shape.width / call.precision().parts();
         let span = match call.style() {
             Style::Gpu => abreast,
@@ -57,7 +117,7 @@ pub fn triangular_solve(call: &mut Call, alpha: Scalar, a: Matrix, b: Matrix) ->
         };
         return call.launch(program, b.columns().div_ceil(span), &[&a, &b, &[alpha, Scalar::ZERO], &span]);
     }
-    let halves = Halves::new(a, program.shape.depth);
+    let halves = Halves::new(a, program.shape.stint);
     let (leading, trailing) = halves.cut(b);
     triangular_solve(call, alpha, halves.leading_triangle, leading)?;
     gemm(
@@ -84,14 +144,14 @@ pub fn triangular_multiply(call: &mut Call, alpha: Scalar, a: Matrix, b: Matrix)
 
 /// `x = inverse(a) * x`.
 pub fn triangular_solve_vector(call: &mut Call, a: Matrix, x: Vector) -> Result<()> {
-    const BLOCKS_FOR_ONE_GROUP: usize = 4;
-    let program = call.program(Kernel::Trsv)?;
+    const STRIPS_FOR_ONE_GROUP: usize = 4;
+    let program = call.program(&TRSV)?;
     let for_one_group = match call.style() {
-        Style::Cpu => program.shape.depth,
-        Style::Gpu => (program.shape.group_rows * BLOCKS_FOR_ONE_GROUP).max(64),
+        Style::Cpu => program.shape.stint,
+        Style::Gpu => (program.shape.group_rows * STRIPS_FOR_ONE_GROUP).max(64),
     };
 
-    if x.len > for_one_group && call.style() == Style::Gpu && groups_can_cooperate(call.device()) {
+    if x.len > for_one_group && call.style() == Style::Gpu && call.device().groups_can_cooperate {
         let groups = x.len.div_ceil(program.shape.group_rows).min(2 * call.device().compute_units);
         let bytes = 2 * call.precision().value_bytes();
         let solved = call.with_workspace(bytes..=bytes, |call, Workspace { buffer: progress, .. }| {

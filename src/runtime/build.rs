@@ -6,24 +6,23 @@ use std::time::Instant;
 
 use parking_lot::Mutex;
 
-use super::argument::Launcher;
-use super::device::DeviceState;
+use super::binding::Launcher;
+use super::device::{DeviceState, Slot};
 use super::disk_cache::{DiskCache, Key};
 use crate::cl::{KernelObject, Program};
 use crate::diag::log;
 use crate::error::{Error, Result};
-use crate::kernel::{Catalogue, Kernel, Shape, Source, Stage, enable_wgmma};
-use crate::model::{Engine, Precision};
+use crate::kernel::{Entry, Shape, Source};
 
 /// A built program.
 pub struct Compiled {
     /// Such as `portable.s` or `portable_pack.s`.
     pub name: String,
-    /// The catalogue's, unless the kernel's own limit on groups forced a smaller one.
+    /// The one in force, unless the kernel's own limit on groups forced a smaller one.
     pub shape: Shape,
     pub group_size: usize,
     entry: &'static CStr,
-    /// Arguments are not thread-safe, so each launch takes an object out for itself.
+    /// Parameters are not thread-safe, so each launch takes an object out for itself.
     idle: Mutex<Vec<Launcher>>,
     program: Arc<Program>,
 }
@@ -38,71 +37,62 @@ impl Compiled {
     }
 }
 
-/// `built` is a program that already holds the kernel, if there is one.
+/// A preparation takes the shape of the built `main` entry.
 pub fn compile(
     device: &DeviceState,
-    kernel: Kernel,
-    stage: Stage,
-    precision: Precision,
-    mut shape: Shape,
-    built: Option<&Compiled>,
+    slot: &Slot,
+    entry: &Entry,
+    main: Option<&Compiled>,
 ) -> Result<Compiled> {
-    let name = format!(
-        "{}{}.{}",
-        kernel.name(),
-        if stage == Stage::Pack { "_pack" } else { "" },
-        precision.letter()
-    );
-    let style = kernel.style_in(device.catalogue.style);
-    let mut group_size = kernel.group_size(stage, shape, style, precision);
+    let (kernel, on) = (&slot.description, device.target(slot.precision));
+    let is_main = std::ptr::eq(entry, &kernel.main);
+    let suffix = if is_main { String::new() } else { format!("_{}", entry.name.to_string_lossy()) };
+    let name = format!("{}{suffix}.{}", slot.kernel.name, slot.precision.letter());
+    let mut shape = main.map_or(slot.shape, |main| main.shape);
+    let mut group_size = kernel.group_size(entry, shape);
     loop {
-        let source = Source::new(kernel, stage, precision, style, shape, group_size, &device.info);
-        let loaded = match built {
-            Some(Compiled { program, .. }) => {
-                program.kernel(source.entry).map(|object| (program.clone(), object))
-            }
-            None => {
-                load_or_build(device, &name, &source).map(|(program, object)| (Arc::new(program), object))
-            }
+        let source = Source::new(kernel, entry, shape, group_size, on);
+        let loaded = match main.filter(|_| entry.sources == kernel.main.sources) {
+            Some(main) => main.program.kernel(entry.name).map(|object| (main.program.clone(), object)),
+            None => load_or_build(device, &name, &source, entry),
         };
         let (program, object) = loaded.map_err(|error| {
-            let (info, options) = (&device.info, &source.options);
+            let (device, driver, options) = (&on.device.name, &on.device.driver_version, &source.options);
             let what = format!(
-                "kernel {name} did not build for {} (driver {}) with options `{options}`",
-                info.name, info.driver_version
+                "kernel {name} did not build for {device} (driver {driver}) with options `{options}`"
             );
-            Error::new(error.status(), format!("{what}: {error}"))
+            Error::new(error.cause(), format!("{what}: {error}"))
         })?;
 
-        // NVIDIA's driver reports 256 for every kernel. A tensor engine proves itself by launching.
+        // NVIDIA's driver reports 256 for every kernel, so one that cannot shrink gets its chance to launch.
         let limit = object.max_group_size(device.hold.device())?.max(1);
-        if group_size <= limit || kernel.engine() == Some(Engine::Tensor) {
-            return Ok(Compiled {
-                name,
-                shape,
-                group_size,
-                entry: source.entry,
-                idle: Mutex::new(vec![Launcher::new(object)]),
-                program,
-            });
+        if group_size <= limit || kernel.is_rigid() {
+            let idle = Mutex::new(vec![Launcher::new(object)]);
+            return Ok(Compiled { name, shape, group_size, entry: entry.name, idle, program });
         }
         log::info(format_args!(
             "{name}: the driver allows groups of {limit}, not {group_size}; building a smaller shape"
         ));
-        if stage == Stage::Main {
+        if is_main {
             // Only our own shapes are known to stay legal as they shrink.
-            shape = Catalogue::fitted(kernel, style, precision, limit, &device.info);
+            shape = kernel.fitted(on, limit);
         }
-        group_size = kernel.group_size(stage, shape, style, precision).min(1 << limit.ilog2());
+        group_size = kernel.group_size(entry, shape).min(1 << limit.ilog2());
     }
 }
 
-fn load_or_build(device: &DeviceState, name: &str, source: &Source) -> Result<(Program, KernelObject)> {
+fn load_or_build(
+    device: &DeviceState,
+    name: &str,
+    source: &Source,
+    entry: &Entry,
+) -> Result<(Arc<Program>, KernelObject)> {
     let (context, handle, started) = (device.hold.context(), device.hold.device(), Instant::now());
     let from_binary = |binary: &[u8]| Program::from_binary(context, handle, binary)?.build(&source.options);
-    let with_object = |program: Program| program.kernel(source.entry).map(|object| (program, object));
-    let cache =
-        device.disk_cache().map(|cache| (cache, Key::new(&device.info, &source.text, &source.options)));
+    let with_object = |program: Program| program.kernel(entry.name).map(|object| (Arc::new(program), object));
+    let cache = device
+        .disk_cache()
+        .map(|cache| (cache, Key::new(&device.capabilities, &source.text, &source.options)));
 
     if let Some(binary) = cache.as_ref().and_then(|(cache, key)| cache.load(key)) {
         match from_binary(&binary).and_then(with_object) {
@@ -116,12 +106,12 @@ fn load_or_build(device: &DeviceState, name: &str, source: &Source) -> Result<(P
 
     let mut program = Program::from_source(context, handle, &source.text)?.build(&source.options)?;
     let mut edited = None;
-    if source.uses_wgmma {
-        program = from_binary(edited.insert(enable_wgmma(&program.binary()?)?))?;
+    if let Some(edit) = entry.edit {
+        program = from_binary(edited.insert(edit(&program.binary()?)?))?;
     }
     let (program, object) = with_object(program)?;
     if let Some((cache, key)) = cache
-        && DiskCache::is_worth_filling(&device.info, &device.settings)
+        && DiskCache::is_worth_filling(&device.capabilities, &device.settings)
         && let Some(binary) = edited.or_else(|| program.binary().ok())
     {
         cache.store(&key, &binary);

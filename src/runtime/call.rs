@@ -3,30 +3,32 @@
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::device::DeviceState;
+use super::device::{DeviceState, Slot};
 use super::profiling::Launch;
-use super::workspace::Line;
-use super::{Argument, Arguments, Compiled, Queues, Routine};
-use crate::cl::{Buffer, DeviceInfo, Event, EventRef, Mem};
+use super::workspace::Sequence;
+use super::{Bind, Binder, Compiled, Queues, Routine};
+use crate::cl::{Buffer, Event, EventRef, Mem, Trouble};
+use crate::device::Capabilities;
 use crate::diag::log;
 use crate::error::{Error, Result};
-use crate::kernel::{Kernel, Shape, Stage};
-use crate::model::{Engine, Precision, Style};
+use crate::kernel::{Kernel, Shape, Target};
+use crate::model::{Precision, Style};
+use crate::settings::Settings;
 
 /// Device memory that is a call's own until [`Call::with_workspace`] returns.
 #[derive(Clone, Copy, Debug)]
-pub struct Workspace {
-    pub buffer: Mem,
+pub struct Workspace<'a> {
+    pub buffer: Mem<'a>,
     pub bytes: usize,
     /// [`Call::counters`] zeros, which a kernel has to leave as it found them.
-    pub counters: Mem,
+    pub counters: Mem<'a>,
 }
 
 pub struct Call<'a> {
     device: &'a DeviceState,
     routine: Routine,
     queues: Queues<'a>,
-    line: Line,
+    sequence: Sequence,
     /// Whether each launch waits for the event of the last. An in-order queue has no need, but for
     /// passing on the failure of an event in the caller's wait list.
     is_chained: bool,
@@ -46,16 +48,16 @@ impl<'a> Call<'a> {
             device,
             routine,
             queues,
-            line: if in_order {
-                Line::InOrder(queues.main)
+            sequence: if in_order {
+                Sequence::InOrder(queues.main.raw() as usize)
             } else {
-                Line::Chained(CALLS.fetch_add(1, Relaxed))
+                Sequence::Chained(CALLS.fetch_add(1, Relaxed))
             },
             is_chained: !in_order || !queues.wait_list.is_empty(),
             launches: 0,
             last_event: None,
             uses_workspace: false,
-            workspace_room: device.pool.largest_block(),
+            workspace_room: device.pool.largest_chunk(),
             noted: None,
         })
     }
@@ -64,54 +66,49 @@ impl<'a> Call<'a> {
         self.routine.precision
     }
 
-    pub fn device(&self) -> &'a DeviceInfo {
-        &self.device.info
+    pub fn device(&self) -> &'a Capabilities {
+        &self.device.capabilities
     }
 
     pub fn style(&self) -> Style {
-        self.device.catalogue.style
+        self.device.shapes.style
     }
 
-    pub fn forced_engine(&self) -> Option<Engine> {
-        self.device.settings.engine
+    pub fn target(&self) -> Target<'a> {
+        self.device.target(self.precision())
     }
 
-    /// False if the tuner has narrowed the forced engine to another kernel.
-    pub fn may_force(&self, kernel: Kernel) -> bool {
-        self.device.settings.gemm_kernel.is_none_or(|name| name == kernel.name())
+    pub fn settings(&self) -> &'a Settings {
+        &self.device.settings
     }
 
-    pub fn uses_tensor_cores(&self) -> bool {
-        self.device.uses_tensor_cores(self.precision())
+    pub fn routine_name(&self) -> &'static str {
+        self.routine.name
     }
 
-    pub fn give_up_tensor_cores(&self, why: &Error) {
-        log::info(format_args!(
-            "{}: the tensor engine failed, falling back to the portable and direct engines: {why}",
-            self.routine.name
-        ));
-        self.device.give_up_tensor_cores(self.precision());
+    pub fn slot(&self, kernel: &'static Kernel) -> &'a Slot {
+        self.device.slot(kernel, self.precision())
     }
 
     /// For choosing among kernels without building them. Building one may yet shrink it.
-    pub fn expected_shape(&self, kernel: Kernel) -> Shape {
-        self.device.shape(kernel, self.precision())
+    pub fn expected_shape(&self, kernel: &'static Kernel) -> Shape {
+        self.slot(kernel).shape
     }
 
-    pub fn program(&self, kernel: Kernel) -> Result<&'a Compiled> {
-        self.device.program(kernel, Stage::Main, self.precision())
+    pub fn program(&self, kernel: &'static Kernel) -> Result<&'a Compiled> {
+        self.device.build_all(self.slot(kernel))
     }
 
-    pub fn pack_program(&self, kernel: Kernel) -> Result<&'a Compiled> {
-        self.device.program(kernel, Stage::Pack, self.precision())
+    pub fn preparation(&self, kernel: &'static Kernel, index: usize) -> Result<&'a Compiled> {
+        self.device.program(self.slot(kernel), Some(index))
     }
 
     pub fn upload(&self, contents: &[u8]) -> Result<Buffer> {
         Buffer::with_contents(self.device.hold.context(), contents)
     }
 
-    pub fn launch(&mut self, program: &Compiled, groups: usize, arguments: &[&dyn Argument]) -> Result<()> {
-        self.enqueue(program, groups, arguments, self.uses_workspace || self.needs_final_event())
+    pub fn launch(&mut self, program: &Compiled, groups: usize, values: &[&dyn Bind]) -> Result<()> {
+        self.enqueue(program, groups, values, self.uses_workspace || self.needs_final_event())
     }
 
     /// For a launch that another is sure to follow. It can do without an event, which costs a third as much again.
@@ -119,16 +116,16 @@ impl<'a> Call<'a> {
         &mut self,
         program: &Compiled,
         groups: usize,
-        arguments: &[&dyn Argument],
+        values: &[&dyn Bind],
     ) -> Result<()> {
-        self.enqueue(program, groups, arguments, false)
+        self.enqueue(program, groups, values, false)
     }
 
     fn enqueue(
         &mut self,
         program: &Compiled,
         groups: usize,
-        arguments: &[&dyn Argument],
+        values: &[&dyn Bind],
         may_be_last: bool,
     ) -> Result<()> {
         log::trace(format_args!(
@@ -139,8 +136,8 @@ impl<'a> Call<'a> {
         let last = self.last_event.as_ref().map(Event::handle).filter(|_| self.is_chained);
         let after: &[EventRef] = if self.launches == 0 { self.queues.wait_list } else { last.as_slice() };
         let launched = program.with_launcher(|launcher| {
-            let mut setter = Arguments::new(launcher, self.precision());
-            arguments.iter().try_for_each(|argument| argument.set(&mut setter))?;
+            let mut binder = Binder::new(launcher, self.precision());
+            values.iter().try_for_each(|value| value.bind(&mut binder))?;
             self.queues.main.launch(&launcher.object, groups, program.group_size, after, wants_event)
         });
         self.last_event = launched.map_err(|error| self.explain(error, program, groups))?;
@@ -154,25 +151,25 @@ impl<'a> Call<'a> {
     #[cold]
     fn explain(&self, error: Error, program: &Compiled, groups: usize) -> Error {
         let (device, local) = (self.device(), program.group_size);
-        let limit = match error.status() {
-            cl_sys::CL_INVALID_WORK_GROUP_SIZE | cl_sys::CL_INVALID_WORK_ITEM_SIZE => {
+        let limit = match Trouble::of(&error) {
+            Some(Trouble::GroupTooLarge) => {
                 format!(
                     "; the device's limit is {} work-items in a group, and a kernel's own may be lower",
                     device.max_group_size
                 )
             }
-            cl_sys::CL_OUT_OF_RESOURCES => format!(
+            Some(Trouble::NoResources) => format!(
                 "; the device's limits are its registers and {} bytes of local memory",
                 device.local_bytes
             ),
-            cl_sys::CL_MEM_OBJECT_ALLOCATION_FAILURE => {
+            Some(Trouble::NoDeviceMemory) => {
                 format!("; the device's limit is {} bytes of memory", device.global_bytes)
             }
             _ => String::new(),
         };
         let sizes = format!("global size {}x1x1, local size {local}x1x1", groups * local);
         Error::new(
-            error.status(),
+            error.cause(),
             format!(
                 "kernel {} ({}) did not launch on {} with {sizes}: {error}{limit}",
                 program.name, program.shape, device.name
@@ -200,32 +197,30 @@ impl<'a> Call<'a> {
     ) -> Result<bool> {
         let pool = &self.device.pool;
         let (least, mut most) = (*bytes.start(), self.workspace_room.min(*bytes.end()));
-        let block = loop {
+        let chunk = loop {
             if most < least {
                 return Ok(self.note_refusal(least));
             }
-            match pool.take(most, most == least, self.line) {
-                Some(block) => break block,
+            match pool.take(self.device.hold.context(), most, most == least, self.sequence) {
+                Some(chunk) => break chunk,
                 None if most == least => return Ok(self.note_refusal(least)),
                 None => most = (most / 2).max(least),
             }
         };
 
-        let counters = block.counters.as_ref().map_or(Mem::NULL, Buffer::handle);
+        let counters = chunk.counters.as_ref().map_or(Mem::NULL, Buffer::handle);
         let (before, workspace) =
-            (self.launches, Workspace { buffer: block.buffer.handle(), bytes: block.bytes, counters });
+            (self.launches, Workspace { buffer: chunk.buffer.handle(), bytes: chunk.bytes, counters });
         self.uses_workspace = true;
         let outcome = launches(self, workspace);
         self.uses_workspace = false;
         match self.last_event.as_ref().filter(|_| self.launches > before).map(Event::share) {
-            Some(Ok(last_use)) => pool.give_back(block, self.line, last_use),
-            _ => pool.discard(block),
+            Some(Ok(last_use)) => pool.give_back(chunk, self.sequence, last_use),
+            _ => pool.discard(chunk),
         }
         match outcome {
             // Some drivers find out only at a buffer's first use that there is no memory for it.
-            Err(error)
-                if error.status() == cl_sys::CL_MEM_OBJECT_ALLOCATION_FAILURE && self.launches == before =>
-            {
+            Err(error) if Trouble::of(&error) == Some(Trouble::NoDeviceMemory) && self.launches == before => {
                 Ok(self.note_refusal(least))
             }
             outcome => outcome.map(|()| true),

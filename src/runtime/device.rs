@@ -1,5 +1,5 @@
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
 
 use once_cell::sync::OnceCell;
 
@@ -7,80 +7,98 @@ use super::build::{self, Compiled};
 use super::disk_cache::DiskCache;
 use super::held_events::HeldEvents;
 use super::workspace::Pool;
-use crate::cl::{Context, ContextHold, Device, DeviceInfo};
+use crate::cl::{Context, ContextHold, Device};
+use crate::device::Capabilities;
 use crate::diag::profile;
-use crate::diag::settings::{self, Settings};
 use crate::error::Result;
-use crate::kernel::{self, Catalogue, Kernel, Shape, Stage};
-use crate::model::{Engine, Precision, Style};
+use crate::kernel::{Description, Kernel, Shape, Shapes, Target};
+use crate::model::{Precision, Style};
+use crate::settings::{self, Settings};
+
+/// One kernel in one precision.
+pub struct Slot {
+    pub kernel: &'static Kernel,
+    pub precision: Precision,
+    pub description: Description,
+    /// The one in force. Choices rest on it, though a build may yet have to shrink it.
+    pub shape: Shape,
+    /// Set by an engine that has found the kernel to be of no use here.
+    pub is_retired: AtomicBool,
+    /// The main entry's, then those of the preparations. Racing threads build each once, and wait for no other.
+    programs: Vec<OnceCell<Compiled>>,
+}
 
 /// Everything kept for one device in one context.
 pub struct DeviceState {
-    pub info: DeviceInfo,
+    pub capabilities: Capabilities,
     pub settings: Arc<Settings>,
-    pub catalogue: Catalogue,
+    pub shapes: Shapes,
     pub pool: Pool,
     pub is_profiled: bool,
     pub held_events: Option<HeldEvents>,
-    /// A cell for each kernel, precision and stage: racing threads build a program once, and wait for no other.
-    programs: Vec<[[OnceCell<Box<Compiled>>; 2]; Precision::ALL.len()]>,
+    kernels: &'static [&'static Kernel],
+    slots: Vec<[OnceCell<Box<Slot>>; Precision::ALL.len()]>,
     disk_cache: OnceCell<Option<DiskCache>>,
-    /// For each precision, until its tensor engine fails.
-    tensor_cores: [AtomicBool; Precision::ALL.len()],
     /// Last, so that the context outlives what was made in it.
     pub hold: ContextHold,
 }
 
 impl DeviceState {
-    pub fn new(context: Context, device: Device) -> Result<Self> {
+    pub fn new(context: Context, device: Device, kernels: &'static [&'static Kernel]) -> Result<Self> {
         let hold = ContextHold::new(context, device)?;
-        let info = DeviceInfo::query(device)?;
-        let settings = settings::current();
-        let limit = settings.workspace_on(&info);
-        let has_tensor_engine = |precision| kernel::engines(&info, precision).contains(&Engine::Tensor);
-        let catalogue = Catalogue::new(&info, &settings);
-        let has_counters = catalogue.style == Style::Gpu && kernel::last_group_can_finish(&info);
+        let (capabilities, settings) = (Capabilities::of(device)?, settings::current());
+        let shapes = Shapes::new(kernels, &capabilities, &settings);
+        let has_counters = shapes.style == Style::Gpu && capabilities.last_group_can_finish;
+        let limit = settings.workspace_within(capabilities.global_bytes);
         Ok(Self {
-            catalogue,
-            pool: Pool::new(context, limit, info.max_buffer_bytes, has_counters),
-            held_events: info.is_pocl().then(HeldEvents::default),
+            shapes,
+            pool: Pool::new(limit, capabilities.max_buffer_bytes, has_counters),
+            held_events: capabilities.needs_events_held.then(HeldEvents::default),
             is_profiled: profile::start(&settings.profile),
-            programs: Kernel::ALL.iter().map(|_| Default::default()).collect(),
+            kernels,
+            slots: kernels.iter().map(|_| Default::default()).collect(),
             disk_cache: OnceCell::new(),
-            tensor_cores: Precision::ALL
-                .map(|precision| AtomicBool::new(settings.tensor_cores && has_tensor_engine(precision))),
-            info,
+            capabilities,
             settings,
             hold,
         })
     }
 
-    /// A failed build is not remembered, so the next call tries again. A pack stage has the shape of
-    /// its main one, which is built first in case it shrinks.
-    pub fn program(&self, kernel: Kernel, stage: Stage, precision: Precision) -> Result<&Compiled> {
-        let cell = &self.programs[kernel as usize][precision as usize][stage as usize];
-        let compiled = cell.get_or_try_init(|| {
-            let is_shared = stage == Stage::Pack && kernel.shares_program_with_pack();
-            let built = is_shared.then(|| self.program(kernel, Stage::Main, precision)).transpose()?;
-            build::compile(self, kernel, stage, precision, self.shape(kernel, precision), built).map(Box::new)
-        })?;
-        Ok(compiled)
+    pub fn target(&self, precision: Precision) -> Target<'_> {
+        Target { style: self.shapes.style, precision, device: &self.capabilities }
     }
 
-    pub fn shape(&self, kernel: Kernel, precision: Precision) -> Shape {
-        let built = self.programs[kernel as usize][precision as usize][Stage::Main as usize].get();
-        built.map_or(self.catalogue.shape(kernel, precision), |compiled| compiled.shape)
+    pub fn slot(&self, kernel: &'static Kernel, precision: Precision) -> &Slot {
+        let index = self.kernels.iter().position(|listed| *listed == kernel).expect("every kernel is listed");
+        self.slots[index][precision as usize]
+            .get_or_init(|| self.new_slot(kernel, precision, self.shapes.of(kernel, self.target(precision))))
+    }
+
+    pub fn new_slot(&self, kernel: &'static Kernel, precision: Precision, shape: Shape) -> Box<Slot> {
+        let description = kernel.on(self.target(precision));
+        let programs = (0..=description.preparations.len()).map(|_| OnceCell::new()).collect();
+        Box::new(Slot { kernel, precision, description, shape, is_retired: false.into(), programs })
+    }
+
+    /// The main entry, or a preparation. A failed build is not remembered, so the next call tries again.
+    pub fn program<'a>(&self, slot: &'a Slot, preparation: Option<usize>) -> Result<&'a Compiled> {
+        let Some(index) = preparation else {
+            return slot.programs[0]
+                .get_or_try_init(|| build::compile(self, slot, &slot.description.main, None));
+        };
+        let (main, entry) = (slot.programs[0].get(), &slot.description.preparations[index]);
+        slot.programs[1 + index].get_or_try_init(|| build::compile(self, slot, entry, main))
+    }
+
+    /// Builds the main entry, which may shrink, and then its preparations to match.
+    pub fn build_all<'a>(&self, slot: &'a Slot) -> Result<&'a Compiled> {
+        let main = self.program(slot, None)?;
+        (0..slot.description.preparations.len())
+            .try_for_each(|index| self.program(slot, Some(index)).map(drop))?;
+        Ok(main)
     }
 
     pub fn disk_cache(&self) -> Option<&DiskCache> {
         self.disk_cache.get_or_init(|| DiskCache::open(&self.settings)).as_ref()
-    }
-
-    pub fn uses_tensor_cores(&self, precision: Precision) -> bool {
-        self.tensor_cores[precision as usize].load(Relaxed)
-    }
-
-    pub fn give_up_tensor_cores(&self, precision: Precision) {
-        self.tensor_cores[precision as usize].store(false, Relaxed);
     }
 }

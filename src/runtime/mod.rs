@@ -1,6 +1,6 @@
 //! What the library keeps for each device, and the launches of one call.
 
-mod argument;
+mod binding;
 mod build;
 mod call;
 mod device;
@@ -10,16 +10,18 @@ mod profiling;
 mod registry;
 mod workspace;
 
-pub use argument::{Argument, Arguments};
+pub use binding::{Bind, Binder};
 pub use build::Compiled;
 pub use call::{Call, Workspace};
 
 use self::device::DeviceState;
+pub use self::device::Slot;
 use crate::cl::{Event, EventRef, Queue};
-use crate::diag::{Work, log, settings};
-use crate::error::{Error, Result};
-use crate::kernel::{Kernel, Shape, Stage};
+use crate::diag::{Work, log};
+use crate::error::{Cause, Error, Result};
+use crate::kernel::{Kernel, Shape};
 use crate::model::Precision;
+use crate::settings;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Routine {
@@ -31,10 +33,10 @@ pub struct Routine {
 /// Where a call's work goes, and what it waits for.
 #[derive(Clone, Copy, Debug)]
 pub struct Queues<'a> {
-    pub main: Queue,
+    pub main: Queue<'a>,
     /// Each of these gets a marker that waits for the work.
-    pub others: &'a [Queue],
-    pub wait_list: &'a [EventRef],
+    pub others: &'a [Queue<'a>],
+    pub wait_list: &'a [EventRef<'a>],
     pub wants_event: bool,
 }
 
@@ -60,17 +62,19 @@ impl Queues<'_> {
     }
 }
 
-/// Enqueues what `body` launches. The event, if one is wanted, completes after all of it.
+/// Enqueues what `body` launches. The event, if one is wanted, completes after all of it. `kernels`
+/// are all that there are.
 pub fn run(
+    kernels: &'static [&'static Kernel],
     routine: Routine,
     queues: Queues,
     body: impl FnOnce(&mut Call) -> Result<()>,
 ) -> Result<Option<Event>> {
-    let device = registry::find(queues.main)?;
-    if !routine.precision.runs_on(&device.info) {
+    let device = registry::find(queues.main, kernels)?;
+    if !device.capabilities.computes_in(routine.precision) {
         return Err(Error::new(
-            cl_sys::CL_INVALID_DEVICE,
-            format!("{} has no double precision", device.info.name),
+            Cause::NoDoubles,
+            format!("{} has no double precision", device.capabilities.name),
         ));
     }
     let body = |call: &mut Call| {
@@ -85,13 +89,15 @@ pub fn run(
 }
 
 /// Builds a kernel's programs for a queue's device without running them, which fills the disk cache.
-pub fn warm(queue: Queue, kernel: Kernel, precision: Precision, shape: Shape) -> Result<()> {
-    let device = registry::find(queue)?;
-    let main = build::compile(&device, kernel, Stage::Main, precision, shape, None)?;
-    if kernel.is_packed() && !kernel.shares_program_with_pack() {
-        build::compile(&device, kernel, Stage::Pack, precision, main.shape, None)?;
-    }
-    Ok(())
+pub fn warm(
+    kernels: &'static [&'static Kernel],
+    queue: Queue,
+    (kernel, precision): (&'static Kernel, Precision),
+    shape: Shape,
+) -> Result<()> {
+    let device = registry::find(queue, kernels)?;
+    let slot = device.new_slot(kernel, precision, shape);
+    device.build_all(&slot).map(drop)
 }
 
 /// Lets go of every device. A call that is running keeps its own until it returns.

@@ -13,10 +13,11 @@ use parking_lot::Mutex;
 
 use super::device::DeviceState;
 use super::{Call, Queues, Routine};
-use crate::cl::{Context, Device, Event, EventRef, Progress, Queue, TimingQueue};
+use crate::cl::{ContextHold, Event, Progress, TimingQueue};
 use crate::diag::log;
 use crate::diag::profile::{self, HostCall, KernelRun, Pending};
 use crate::error::Result;
+use crate::sys;
 
 /// Idle shadows go when there are more than this, since each keeps a context alive.
 const USUAL_SHADOWS: usize = 8;
@@ -25,9 +26,8 @@ const MOST_SHADOWS: usize = 256;
 /// The address of a released queue can recur, so this has all that a shadow must match.
 #[derive(Clone, Copy, PartialEq)]
 struct Original {
-    queue: Queue,
-    context: Context,
-    device: Device,
+    /// Of the queue, its context and its device.
+    addresses: [usize; 3],
     in_order: bool,
 }
 
@@ -85,8 +85,7 @@ pub fn run(
     let call = HostCall {
         routine: routine.name,
         work: routine.work,
-        // SAFETY: `pthread_self` has no preconditions.
-        thread: unsafe { libc::pthread_self() } as usize,
+        thread: sys::thread_id(),
         queue: queues.main.raw() as usize,
         span: started..Instant::now(),
     };
@@ -121,7 +120,6 @@ struct Detour {
     shadow: Arc<TimingQueue>,
     /// Completes when the call's turn has come in the caller's queue.
     turn: Event,
-    wait_list: [EventRef; 1],
 }
 
 impl Detour {
@@ -131,16 +129,22 @@ impl Detour {
         if main.records_times()? {
             return Ok(None);
         }
-        let (context, in_order) = (device.hold.context(), main.is_in_order()?);
-        let original = Original { queue: main, context, device: device.hold.device(), in_order };
-        let Some(shadow) = shadow_of(original) else { return Ok(None) };
+        let addresses = [main.raw(), device.hold.context().raw(), device.hold.device().raw()];
+        let original =
+            Original { addresses: addresses.map(|raw| raw as usize), in_order: main.is_in_order()? };
+        let Some(shadow) = shadow_of(original, &device.hold) else { return Ok(None) };
         let turn = main.placeholder(wait_list)?;
         main.flush()?;
-        Ok(turn.map(|turn| Self { shadow, wait_list: [turn.handle()], turn }))
+        Ok(turn.map(|turn| Self { shadow, turn }))
     }
 
     fn queues(&self) -> Queues<'_> {
-        Queues { main: self.shadow.handle(), others: &[], wait_list: &self.wait_list, wants_event: false }
+        Queues {
+            main: self.shadow.handle(),
+            others: &[],
+            wait_list: self.turn.as_wait_list(),
+            wants_event: false,
+        }
     }
 
     /// Has the caller's queues wait for the `last` launch.
@@ -153,7 +157,7 @@ impl Detour {
     }
 }
 
-fn shadow_of(original: Original) -> Option<Arc<TimingQueue>> {
+fn shadow_of(original: Original, hold: &ContextHold) -> Option<Arc<TimingQueue>> {
     let find = |shadows: &[(Original, Arc<TimingQueue>)]| {
         shadows.iter().find(|(known, _)| *known == original).map(|(_, shadow)| shadow.clone())
     };
@@ -161,7 +165,7 @@ fn shadow_of(original: Original) -> Option<Arc<TimingQueue>> {
         return Some(shadow);
     }
     release_idle_shadows(USUAL_SHADOWS);
-    let made = TimingQueue::new(original.context, original.device, original.in_order)
+    let made = TimingQueue::new(hold.context(), hold.device(), original.in_order)
         .inspect_err(|error| log::info(format_args!("no queue to take times on: {error}")))
         .ok()?;
     let mut shadows = SHADOWS.lock();

@@ -13,6 +13,7 @@ use parking_lot::RwLock;
 use super::device::DeviceState;
 use crate::cl::{Context, Device, Queue};
 use crate::error::Result;
+use crate::kernel::Kernel;
 
 /// This many states stay however long they rest.
 const ALWAYS_KEPT: usize = 8;
@@ -20,54 +21,54 @@ const ALWAYS_KEPT: usize = 8;
 const MOST_KEPT: usize = 32;
 const IDLE: Duration = Duration::from_secs(2);
 
-struct Slot {
+struct Kept {
     state: Arc<DeviceState>,
     last_used: AtomicU64,
 }
 
-static SLOTS: RwLock<Vec<Slot>> = RwLock::new(Vec::new());
+static STATES: RwLock<Vec<Kept>> = RwLock::new(Vec::new());
 
 fn now() -> u64 {
     static START: Lazy<Instant> = Lazy::new(Instant::now);
     START.elapsed().as_nanos() as u64
 }
 
-fn look_up(slots: &[Slot], context: Context, device: Device) -> Option<Arc<DeviceState>> {
-    let slot = slots
+fn look_up(states: &[Kept], context: Context, device: Device) -> Option<Arc<DeviceState>> {
+    let kept = states
         .iter()
-        .find(|slot| slot.state.hold.context() == context && slot.state.hold.device() == device)?;
+        .find(|kept| kept.state.hold.context() == context && kept.state.hold.device() == device)?;
     // A lone state has no rival in age, and most programs need never read the clock.
-    if slots.len() > 1 {
-        slot.last_used.store(now(), Relaxed);
+    if states.len() > 1 {
+        kept.last_used.store(now(), Relaxed);
     }
-    Some(slot.state.clone())
+    Some(kept.state.clone())
 }
 
 /// No OpenCL call is made under the lock, neither to make a state nor to drop one.
-pub fn find(queue: Queue) -> Result<Arc<DeviceState>> {
+pub fn find(queue: Queue, kernels: &'static [&'static Kernel]) -> Result<Arc<DeviceState>> {
     let (context, device) = (queue.context()?, queue.device()?);
-    if let Some(state) = look_up(&SLOTS.read(), context, device) {
+    if let Some(state) = look_up(&STATES.read(), context, device) {
         return Ok(state);
     }
-    let state = Arc::new(DeviceState::new(context, device)?);
+    let state = Arc::new(DeviceState::new(context, device, kernels)?);
     let evicted;
     {
-        let mut slots = SLOTS.write();
-        if let Some(made_meanwhile) = look_up(&slots, context, device) {
+        let mut states = STATES.write();
+        if let Some(made_meanwhile) = look_up(&states, context, device) {
             return Ok(made_meanwhile);
         }
-        slots.push(Slot { state: state.clone(), last_used: AtomicU64::new(now()) });
-        slots.sort_by_key(|slot| std::cmp::Reverse(slot.last_used.load(Relaxed)));
+        states.push(Kept { state: state.clone(), last_used: AtomicU64::new(now()) });
+        states.sort_by_key(|kept| std::cmp::Reverse(kept.last_used.load(Relaxed)));
         let idle_before = now().saturating_sub(IDLE.as_nanos() as u64);
-        let busy = slots.iter().filter(|slot| slot.last_used.load(Relaxed) >= idle_before).count();
-        let kept = busy.clamp(ALWAYS_KEPT, MOST_KEPT).min(slots.len());
-        evicted = slots.split_off(kept);
+        let busy = states.iter().filter(|kept| kept.last_used.load(Relaxed) >= idle_before).count();
+        let count = busy.clamp(ALWAYS_KEPT, MOST_KEPT).min(states.len());
+        evicted = states.split_off(count);
     }
     drop(evicted);
     Ok(state)
 }
 
 pub fn clear() {
-    let slots = std::mem::take(&mut *SLOTS.write());
-    drop(slots);
+    let states = std::mem::take(&mut *STATES.write());
+    drop(states);
 }

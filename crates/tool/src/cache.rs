@@ -1,8 +1,8 @@
 //! `clblas cache`: shows and clears the disk cache.
 
 use anyhow::{Context, Result};
-use clBLAS::diag::settings::{self, MEGABYTE, Settings};
 use clBLAS::runtime::disk_cache::DiskCache;
+use clBLAS::settings::{self, MEGABYTE, Settings};
 
 #[derive(clap::Args)]
 pub struct Options {

@@ -5,7 +5,8 @@ use std::ptr::{null, null_mut};
 
 use anyhow::{Context, Result, bail, ensure};
 use cl_sys::*;
-use clBLAS::cl::{self, DeviceInfo, check};
+use clBLAS::cl::{self, check};
+use clBLAS::device::Capabilities;
 
 use crate::call::{Call, Operand};
 
@@ -16,9 +17,9 @@ const NO_DEVICE: &str = "there is no OpenCL device: install your GPU's OpenCL dr
 pub struct Device {
     /// As `--device` counts.
     pub index: usize,
-    pub id: cl::Device,
-    pub info: DeviceInfo,
-    pub context: cl::Context,
+    pub id: cl::Device<'static>,
+    pub info: Capabilities,
+    context: cl::Context<'static>,
 }
 
 /// How many times the host holds each operand of a call, apart from the library's buffers.
@@ -37,7 +38,7 @@ fn handles(ask: impl Fn(u32, *mut *mut c_void, *mut u32) -> i32) -> Vec<*mut c_v
 }
 
 /// The devices of all platforms, in the order in which `--device` counts them.
-pub fn list() -> Result<Vec<(cl::Device, DeviceInfo)>> {
+pub fn list() -> Result<Vec<(cl::Device<'static>, Capabilities)>> {
     // SAFETY: `place` has room for `room` handles.
     let platforms = handles(|room, place, count| unsafe { clGetPlatformIDs(room, place, count) });
     let devices = platforms.into_iter().flat_map(|platform| {
@@ -48,7 +49,7 @@ pub fn list() -> Result<Vec<(cl::Device, DeviceInfo)>> {
     });
     // SAFETY: a platform's devices live as long as the process.
     let devices = devices.map(|raw| unsafe { cl::Device::from_raw(raw) });
-    let devices: Vec<_> = devices.filter_map(|id| Some((id, DeviceInfo::query(id).ok()?))).collect();
+    let devices: Vec<_> = devices.filter_map(|id| Some((id, Capabilities::of(id).ok()?))).collect();
     ensure!(!devices.is_empty(), NO_DEVICE);
     Ok(devices)
 }
@@ -57,7 +58,7 @@ impl Device {
     /// `wanted` is an index or a part of a name. Without it: the first GPU, or else the first device.
     pub fn open(wanted: Option<&str>) -> Result<Self> {
         let devices = list()?;
-        let find = |fits: &dyn Fn(&DeviceInfo) -> bool| devices.iter().position(|(_, info)| fits(info));
+        let find = |fits: &dyn Fn(&Capabilities) -> bool| devices.iter().position(|(_, info)| fits(info));
         let index = match wanted {
             None => find(&|info| info.is_gpu).or(Some(0)),
             Some(wanted) => wanted.parse().ok().filter(|_| wanted.len() <= 2).or_else(|| {
@@ -85,14 +86,12 @@ impl Device {
         Ok(Self { index, id, info, context })
     }
 
-    /// NVIDIA's driver builds one program at a time in a process, and holds up all other calls meanwhile.
-    pub fn builds_in_turn(&self) -> bool {
-        self.info.compute_capability.is_some()
+    pub fn context(&self) -> cl::Context<'_> {
+        self.context
     }
 
-    /// Oclgrind crashes when several threads use it.
-    pub fn takes_threads(&self) -> bool {
-        !self.info.name.starts_with("Oclgrind")
+    pub fn builds_in_turn(&self) -> bool {
+        self.info.builds_in_turn
     }
 
     /// This tool again, for this device.

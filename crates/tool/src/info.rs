@@ -3,11 +3,13 @@
 use std::fmt::Display;
 
 use anyhow::Result;
-use clBLAS::cl::DeviceInfo;
-use clBLAS::diag::settings::{self, MEGABYTE, Settings};
-use clBLAS::kernel::{Catalogue, engines};
-use clBLAS::model::{Engine, Precision, Style};
+use clBLAS::cl::Report;
+use clBLAS::device::Capabilities;
+use clBLAS::engines::{self, ENGINES, Engine};
+use clBLAS::kernel::Target;
+use clBLAS::model::{Precision, Style};
 use clBLAS::runtime::disk_cache::DiskCache;
+use clBLAS::settings::{self, MEGABYTE, Settings};
 
 use crate::device::{self, Device};
 use crate::{cache, kernels};
@@ -43,10 +45,11 @@ fn row(label: &str, value: impl Display) {
     println!("  {label:<14}{value}");
 }
 
-fn print_hardware(device: &DeviceInfo) {
-    let DeviceInfo { vendor, version, driver_version, compute_units, max_group_size, .. } = device;
+fn print_hardware(device: &Capabilities) {
+    let Report { vendor, version, driver_version, compute_units, max_group_size, .. } = &**device;
     let [global, buffer] = [device.global_bytes, device.max_buffer_bytes].map(|bytes| bytes / MEGABYTE);
     row("driver", format!("{vendor} {driver_version}, {version}"));
+    row("architecture", device.architecture.name);
     row("compute", format!("{compute_units} units, groups of up to {max_group_size} work-items"));
     row(
         "memory",
@@ -58,26 +61,28 @@ fn print_hardware(device: &DeviceInfo) {
     );
 }
 
-fn print_choices(device: &DeviceInfo, settings: &Settings, options: &Options) {
-    let catalogue = Catalogue::new(device, settings);
+fn print_choices(device: &Capabilities, settings: &Settings, options: &Options) {
+    let in_force = kernels::shapes_in_force(device, settings);
     let why = match (settings.style, device.is_gpu) {
         (Some(_), _) => "CLBLAS_KERNEL_STYLE says so",
         (None, true) => "the device is a GPU",
         (None, false) => "the device is not a GPU",
     };
-    row("kernel style", format!("{}, because {why}", catalogue.style.name()));
-    row("gemm engines", engine_choice(device, settings, catalogue.style));
-    row("workspace", format!("up to {} MB for each context", settings.workspace_on(device) / MEGABYTE));
+    row("kernel style", format!("{}, because {why}", in_force.style.name()));
+    row("gemm engines", engine_choice(device, settings, in_force.style));
+    row(
+        "workspace",
+        format!("up to {} MB for each context", settings.workspace_within(device.global_bytes) / MEGABYTE),
+    );
 
     if !DiskCache::is_worth_filling(device, settings) {
         row("disk cache", "filled only by `clblas warm`, because the driver has a cache of its own");
     }
 
-    let shipped = Catalogue::shipped(device, catalogue.style);
-    let shapes: Vec<_> = kernels::used_on(device, catalogue.style)
+    let shapes: Vec<_> = kernels::used_on(device, in_force.style)
         .map(|variant| {
-            let shape = catalogue.shape(variant.kernel, variant.precision);
-            (variant, shape, shape != shipped.shape(variant.kernel, variant.precision))
+            let shape = variant.shape_among(&in_force, device);
+            (variant, shape, shape != variant.shipped_shape(device, in_force.style))
         })
         .collect();
     let tuned = shapes.iter().filter(|(.., is_tuned)| *is_tuned).count();
@@ -87,22 +92,29 @@ fn print_choices(device: &DeviceInfo, settings: &Settings, options: &Options) {
     }
 }
 
-fn engine_choice(device: &DeviceInfo, settings: &Settings, style: Style) -> String {
-    let has_tensor_engine = engines(device, Precision::Single).contains(&Engine::Tensor);
-    let no_tensor_engine = match (has_tensor_engine, settings.tensor_cores) {
-        (true, true) => None,
-        (true, false) => Some("CLBLAS_TENSOR_CORES is 0"),
-        (false, _) => Some("the tensor engine needs an NVIDIA GPU of compute capability 9.0"),
+fn engine_choice(device: &Capabilities, settings: &Settings, style: Style) -> String {
+    let on = Target { style, precision: Precision::Single, device };
+    let obstacle = |engine: &dyn Engine| engine.obstacle(on, settings);
+    let works = |engine: &&dyn Engine| {
+        obstacle(*engine).is_none() && engine.kernels().iter().any(|kernel| kernel.on(on).is_used)
     };
-    let (large, why) = match (style, no_tensor_engine) {
-        (Style::Cpu, _) => (Engine::Vector, "the style is cpu"),
-        (Style::Gpu, Some(why)) => (Engine::Portable, why),
-        (Style::Gpu, None) => (Engine::Tensor, "the GPU has compute capability 9.0"),
-    };
-    let usual = format!("direct for small and skinny products; else {}, because {why}", large.name());
-    match (settings.engine, no_tensor_engine) {
-        (None, _) => usual,
-        (Some(Engine::Tensor), Some(why)) => format!("{usual} (CLBLAS_ENGINE has no effect: {why})"),
-        (Some(forced), _) => format!("{} wherever it can run, because CLBLAS_ENGINE says so", forced.name()),
+    let working: Vec<_> = ENGINES.iter().copied().filter(works).collect();
+    let names = working.iter().map(|engine| engine.name());
+    let names: Vec<_> =
+        names.filter(|name| working.iter().all(|other| other.supersedes() != Some(name))).collect();
+    let absent = ENGINES
+        .iter()
+        .filter(|_| style == Style::Gpu)
+        .filter_map(|engine| obstacle(*engine).map(|why| format!("; not {}, because {why}", engine.name())));
+    let usual = format!(
+        "{} for small and skinny products; else {}{}",
+        names[0],
+        names[1..].join(" or "),
+        absent.collect::<String>()
+    );
+    match engines::forced(settings).map(|forced| (forced.name(), obstacle(forced))) {
+        None => usual,
+        Some((_, Some(why))) => format!("{usual} (CLBLAS_ENGINE has no effect: {why})"),
+        Some((name, None)) => format!("{name} wherever it can run, because CLBLAS_ENGINE says so"),
     }
 }

@@ -3,9 +3,13 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
-use clBLAS::cl::DeviceInfo;
-use clBLAS::kernel::Kernel;
+use clBLAS::cl::Queue;
+use clBLAS::device::Capabilities;
+use clBLAS::kernel::{Description, Kernel, Shape, Shapes, Target};
 use clBLAS::model::{Precision, Style};
+use clBLAS::ops::kernels;
+use clBLAS::settings::Settings;
+use clBLAS::{engines, runtime};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::selection::parse_precision;
@@ -14,35 +18,69 @@ use crate::selection::parse_precision;
 pub struct Wanted {
     /// [default: all that the device uses]
     #[arg(value_name = "KERNEL", value_parser = kernel_parser())]
-    kernels: Vec<Kernel>,
+    kernels: Vec<&'static Kernel>,
     /// Only these precisions, of s, d, c, z and h
     #[arg(short, long, value_delimiter = ',', value_parser = parse_precision)]
     precision: Vec<Precision>,
 }
 
-fn kernel_parser() -> impl TypedValueParser<Value = Kernel> {
-    PossibleValuesParser::new(Kernel::ALL.map(Kernel::name))
-        .try_map(|name| Kernel::ALL.into_iter().find(|kernel| kernel.name() == name).ok_or("no such kernel"))
+fn kernel_parser() -> impl TypedValueParser<Value = &'static Kernel> {
+    PossibleValuesParser::new(kernels().iter().map(|kernel| kernel.name))
+        .try_map(|name| kernels().iter().copied().find(|kernel| kernel.name == name).ok_or("no such kernel"))
 }
 
 /// A kernel in one precision. It prints as the log and the profile name it.
 #[derive(Clone, Copy)]
 pub struct Variant {
-    pub kernel: Kernel,
+    pub kernel: &'static Kernel,
     pub precision: Precision,
+}
+
+impl Variant {
+    pub fn target(self, device: &Capabilities, style: Style) -> Target<'_> {
+        Target { style, precision: self.precision, device }
+    }
+
+    pub fn describe(self, device: &Capabilities, style: Style) -> Description {
+        self.kernel.on(self.target(device, style))
+    }
+
+    pub fn shipped_shape(self, device: &Capabilities, style: Style) -> Shape {
+        self.describe(device, style).fitted(self.target(device, style), device.max_group_size)
+    }
+
+    pub fn shape_among(self, shapes: &Shapes, device: &Capabilities) -> Shape {
+        shapes.of(self.kernel, self.target(device, shapes.style))
+    }
+
+    /// Builds it without running it, which fills the disk cache.
+    pub fn build(self, queue: Queue, shape: Shape) -> clBLAS::error::Result<()> {
+        runtime::warm(kernels(), queue, (self.kernel, self.precision), shape)
+    }
+}
+
+pub fn shapes_in_force(device: &Capabilities, settings: &Settings) -> Shapes {
+    Shapes::new(kernels(), device, settings)
+}
+
+/// Whether the device has what the engine of this name needs, whatever the settings say.
+pub fn can_run(device: &Capabilities, engine: &str, precision: Precision) -> bool {
+    let on = Target { style: device.own_style(), precision, device };
+    device.computes_in(precision)
+        && engines::named(engine).is_some_and(|engine| engine.obstacle(on, &Settings::default()).is_none())
 }
 
 impl std::fmt::Display for Variant {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.pad(&format!("{}.{}", self.kernel.name(), self.precision.letter()))
+        formatter.pad(&format!("{}.{}", self.kernel.name, self.precision.letter()))
     }
 }
 
 /// Everything that calls on this device can come to build.
-pub fn used_on(device: &DeviceInfo, style: Style) -> impl Iterator<Item = Variant> {
-    let of_precision = |precision| Kernel::ALL.map(|kernel| Variant { kernel, precision });
+pub fn used_on(device: &Capabilities, style: Style) -> impl Iterator<Item = Variant> {
+    let of_precision = |precision| kernels().iter().map(move |kernel| Variant { kernel, precision });
     let all = Precision::ALL.into_iter().flat_map(of_precision);
-    all.filter(move |variant| variant.kernel.is_used(style, variant.precision, device))
+    all.filter(move |variant| variant.describe(device, style).is_used)
 }
 
 impl Wanted {
@@ -53,10 +91,10 @@ impl Wanted {
     /// The command line that asks for the same.
     pub fn arguments(&self) -> impl Iterator<Item = String> {
         let precisions = self.precision.iter().map(|precision| format!("--precision={}", precision.letter()));
-        self.kernels.iter().map(|kernel| kernel.name().into()).chain(precisions)
+        self.kernels.iter().map(|kernel| kernel.name.into()).chain(precisions)
     }
 
-    pub fn on(&self, device: &DeviceInfo, style: Style) -> Result<Vec<Variant>> {
+    pub fn on(&self, device: &Capabilities, style: Style) -> Result<Vec<Variant>> {
         let is_wanted = |variant: &Variant| {
             (self.kernels.is_empty() || self.kernels.contains(&variant.kernel))
                 && (self.precision.is_empty() || self.precision.contains(&variant.precision))

@@ -1,14 +1,12 @@
 //! `clblas warm`: builds kernels now, so that no program has to wait for them later.
 
 use anyhow::{Result, ensure};
-use clBLAS::diag::settings::{self, Settings};
-use clBLAS::kernel::Catalogue;
-use clBLAS::model::Engine;
-use clBLAS::runtime;
+use clBLAS::engines;
+use clBLAS::settings::{self, Settings};
 
 use crate::call::Call;
 use crate::device::Device;
-use crate::kernels::{Variant, Wanted};
+use crate::kernels::{Variant, Wanted, shapes_in_force};
 use crate::library::Library;
 use crate::parallel::{host_threads, in_processes, on_libraries};
 use crate::{cache, progress};
@@ -35,10 +33,10 @@ pub fn ahead_of(device: &Device, routines: &[Call]) {
 
 /// Where the driver builds programs in turn, fills the caches from a process on each core.
 fn ahead(device: &Device, wanted: &Wanted) {
-    let style = Catalogue::new(&device.info, &settings::current()).style;
+    let style = shapes_in_force(&device.info, &settings::current()).style;
     let kernels = wanted.on(&device.info, style).map_or(0, |variants| variants.len());
     let count = host_threads().min(kernels / LEAST_KERNELS_PER_PROCESS);
-    if device.builds_in_turn() && count > 1 {
+    if device.info.builds_in_turn && count > 1 {
         let share = |index: usize| ["warm".into(), "--share".into(), index.to_string(), count.to_string()];
         in_processes(
             device,
@@ -51,21 +49,23 @@ pub fn run(Options { wanted, share }: &Options, device: Option<&str>) -> Result<
     let (device, settings) = (Device::open(device)?, settings::current());
     let cache = cache::open(&settings)?;
     settings::replace(Settings { cache_is_requested: true, ..Settings::clone(&settings) });
-    let catalogue = Catalogue::new(&device.info, &settings);
-    let mut variants = wanted.on(&device.info, catalogue.style)?;
-    variants.retain(|variant| settings.tensor_cores || variant.kernel.engine() != Some(Engine::Tensor));
+    let shapes = shapes_in_force(&device.info, &settings);
+    let mut variants = wanted.on(&device.info, shapes.style)?;
+    variants.retain(|variant| {
+        let on = variant.target(&device.info, shapes.style);
+        engines::owner(variant.kernel).is_none_or(|engine| engine.obstacle(on, &settings).is_none())
+    });
 
     match share.as_deref() {
         Some(&[index, count]) => variants = variants.into_iter().skip(index).step_by(count.max(1)).collect(),
         _ => ahead(&device, wanted),
     }
 
-    let threads = if device.builds_in_turn() || !device.takes_threads() { 1 } else { host_threads() };
+    let threads = if device.info.builds_in_turn || !device.info.takes_threads { 1 } else { host_threads() };
     let bar = progress::bar(variants.len() as u64);
     let build = |library: &Library, variant: &Variant| {
-        let Variant { kernel, precision } = *variant;
         bar.set_message(variant.to_string());
-        let built = runtime::warm(library.queue(), kernel, precision, catalogue.shape(kernel, precision));
+        let built = variant.build(library.queue(), variant.shape_among(&shapes, &device.info));
         bar.inc(1);
         built.inspect_err(|error| bar.suspend(|| eprintln!("{error}"))).is_ok()
     };

@@ -1,6 +1,6 @@
 // Packs both operands of every product for a GPU engine, as [product][tile][step][block]. The layout
-// file before this one gives BLOCK_BYTES(lines), and `write_run`, which places a run in its block with
-// the help of a group's `Scratch`.
+// file before this one gives `write_run`, which places a run in its block with the help of a group's
+// `Scratch`.
 //
 // A work-item reads a run of RUN reals along one line. Eight lines by four runs make a warp, which
 // reads whole 32-byte sectors whichever way round the operand is stored.

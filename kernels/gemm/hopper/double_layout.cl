@@ -2,7 +2,6 @@
 // a warp's work-items then finds its two values for an instruction in one 16-byte load, and terms are
 // added in the order of the depth, as in the portable engine.
 
-#define BLOCK_BYTES(lines) ((lines) * DEPTH * 8)
 #define STAGES (TILE_COLUMNS > 64 ? 6 : 4)
 #define ROW_GAP 16
 #define COLUMN_OFFSET(c) ((c) / 2 * 16 + (c) % 2)

@@ -1,7 +1,6 @@
 // The blocks of the half-precision tensor engine: [line / 8][depth / 8][line % 8][depth % 8].
 
-#define EIGHT_LINES (8 * DEPTH * 2)
-#define BLOCK_BYTES(lines) ((lines) / 8 * EIGHT_LINES)
+#define EIGHT_LINES LINES_BYTES(8)
 #define STAGES 4
 #define ROW_GAP 8
 #define COLUMN_OFFSET(c) (8 * (c))

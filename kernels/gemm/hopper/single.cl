@@ -31,7 +31,7 @@ INLINE void multiply_on_tensor_cores(float *slice, uint a, uint b) {
 
 // The least and the most exponent in a block.
 INLINE int2 exponents_in(local const uchar *block, int lines) {
-    int4 halves = *(local const int4 *)(block + PARTS_BYTES(lines));
+    int4 halves = *(local const int4 *)(block + LINES_BYTES(lines));
     return lines == 64 ? halves.lo : (int2)(min(halves.x, halves.z), max(halves.y, halves.w));
 }
 

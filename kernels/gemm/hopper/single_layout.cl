@@ -4,10 +4,8 @@
 // A float of ordinary size is exactly the sum of its three parts. Any other keeps its raw bits in the
 // first two, with a mark in the third, so a block never loses anything.
 
-#define PART_BYTES (8 * DEPTH * 2)
-#define EIGHT_LINES (3 * PART_BYTES)
-#define PARTS_BYTES(lines) ((lines) / 8 * EIGHT_LINES)
-#define BLOCK_BYTES(lines) (PARTS_BYTES(lines) + 128)
+#define EIGHT_LINES LINES_BYTES(8)
+#define PART_BYTES (EIGHT_LINES / 3)
 #define STAGES 4
 #define ROW_GAP 8
 #define COLUMN_OFFSET(c) (8 * (c))
@@ -65,5 +63,5 @@ INLINE void write_run(global uchar *block, int lines, int line, int index, const
     atomic_max(&exponents->most, most);
     barrier(CLK_LOCAL_MEM_FENCE);
     if (ITEM == 0)
-        ((global int2 *)(block + PARTS_BYTES(lines)))[line / 64] = (int2)(exponents->least, exponents->most);
+        ((global int2 *)(block + LINES_BYTES(lines)))[line / 64] = (int2)(exponents->least, exponents->most);
 }

@@ -34,7 +34,7 @@ macro_rules! constructor {
 ///
 /// # Safety
 /// `ld` and `fullsize` are null or writable.
-unsafe fn measure(matrix: Block, padding: usize, ld: *mut usize, fullsize: *mut usize) -> Result<usize> {
+unsafe fn measure(matrix: Rectangle, padding: usize, ld: *mut usize, fullsize: *mut usize) -> Result<usize> {
     let padded = allocation::padded_ld(matrix, padding)?;
     let bytes = allocation::bytes(matrix, padded)?;
     // SAFETY: the caller's promise.
@@ -60,7 +60,7 @@ pub unsafe extern "C" fn clblasMatrixSizeInfo(
     guarded!(clblasMatrixSizeInfo(order, rows, columns, elemsize, padding, ld, fullsize), {
         decode!(false; order);
         // SAFETY: the caller's promise about pointers.
-        unsafe { measure(Block::new(order, elemsize, [rows, columns]), padding, ld, fullsize) }.map(drop)
+        unsafe { measure(Rectangle::new(order, elemsize, [rows, columns]), padding, ld, fullsize) }.map(drop)
     })
 }
 
@@ -71,7 +71,7 @@ constructor! {
         ld: *mut usize, fullsize: *mut usize,
     ) {
         decode!(false; order);
-        let matrix = Block::new(order, elemsize, [rows, columns]);
+        let matrix = Rectangle::new(order, elemsize, [rows, columns]);
         // SAFETY: the caller's promise about pointers.
         Buffer::new(context, unsafe { measure(matrix, padding, ld, fullsize) }?)
     }
@@ -85,7 +85,7 @@ constructor! {
         fullsize: *mut usize,
     ) {
         decode!(false; order);
-        let bytes = allocation::bytes(Block::new(order, elemsize, [rows, columns]), ld)?;
+        let bytes = allocation::bytes(Rectangle::new(order, elemsize, [rows, columns]), ld)?;
         // SAFETY: the caller's promise about pointers.
         unsafe { store(fullsize, bytes) };
         Buffer::new(context, bytes)
@@ -101,7 +101,7 @@ constructor! {
         command_queue: cl_command_queue, numEventsInWaitList: cl_uint, eventWaitList: *const cl_event,
     ) {
         decode!(false; order, host);
-        let matrix = Block::new(order, elemsize, [rows, columns]);
+        let matrix = Rectangle::new(order, elemsize, [rows, columns]);
         // SAFETY: the caller's promises about handles and pointers.
         let (queue, waits) =
             unsafe { (Queue::from_raw(command_queue), wait_list((numEventsInWaitList, eventWaitList))) };

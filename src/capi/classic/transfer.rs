@@ -13,7 +13,7 @@ macro_rules! sub_matrix {
             nx: usize, ny: usize,
         )
         |command| {
-            let (route, block) = (Route::$route { from: A, to: B }, Block::new(order, element_size, [nx, ny]));
+            let (route, block) = (Route::$route { from: A, to: B }, Rectangle::new(order, element_size, [nx, ny]));
             let (a, b) = (Site::new(offA, ldA, [nrA, ncA], [xA, yA]), Site::new(offB, ldB, [nrB, ncB], [xB, yB]));
             blas::transfer::transfer(command, route, block, a, b)
         }
@@ -34,7 +34,7 @@ macro_rules! matrix {
             A: $From, offA: usize, ldA: usize, B: $To, offB: usize, ldB: usize,
         )
         |command| {
-            let (route, block) = (Route::$route { from: A, to: B }, Block::new(order, element_size, [sx, sy]));
+            let (route, block) = (Route::$route { from: A, to: B }, Rectangle::new(order, element_size, [sx, sy]));
             blas::transfer::transfer(command, route, block, block.whole(offA, ldA), block.whole(offB, ldB))
         }
     }};
@@ -51,7 +51,7 @@ macro_rules! vector {
         /// Copies nb_elem adjacent elements from A to B.
         $name $(-> $event)? (nb_elem: usize, element_size: usize, A: $From, offA: usize, B: $To, offB: usize)
         |command| {
-            let (route, block) = (Route::$route { from: A, to: B }, Block::vector(element_size, nb_elem));
+            let (route, block) = (Route::$route { from: A, to: B }, Rectangle::vector(element_size, nb_elem));
             let (a, b) = (block.whole(offA, nb_elem), block.whole(offB, nb_elem));
             blas::transfer::transfer(command, route, block, a, b)
         }
@@ -69,7 +69,7 @@ macro_rules! fill_vector {
         /// Sets nb_elem adjacent elements of A to the one at `pattern`.
         /// element_size is a power of two up to 128.
         $name $(-> $event)? (nb_elem: usize, element_size: usize, A: cl_mem, offA: usize, pattern: *const void)
-        |command| blas::fill::vector(command, A, Block::vector(element_size, nb_elem), offA, pattern)
+        |command| blas::fill::vector(command, A, Rectangle::vector(element_size, nb_elem), offA, pattern)
     }};
 }
 fill_vector!(clblasFillVector);
@@ -84,7 +84,7 @@ macro_rules! fill_matrix {
             A: cl_mem, offA: usize, ldA: usize, nrA: usize, ncA: usize, pattern: *const void,
         )
         |command| {
-            let block = Block::new(order, element_size, [nrA, ncA]);
+            let block = Rectangle::new(order, element_size, [nrA, ncA]);
             blas::fill::matrix(command, A, block, block.whole(offA, ldA), pattern)
         }
     }};
@@ -103,7 +103,7 @@ macro_rules! fill_sub_matrix {
         |command| {
             // A negative index becomes one that is out of bounds.
             let site = Site::new(offA, ldA, [nrA, ncA], [xA as usize, yA as usize]);
-            blas::fill::matrix(command, A, Block::new(order, element_size, [nx, ny]), site, pattern)
+            blas::fill::matrix(command, A, Rectangle::new(order, element_size, [nx, ny]), site, pattern)
         }
     }};
 }

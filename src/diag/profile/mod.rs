@@ -11,8 +11,8 @@ use std::path::PathBuf;
 use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::settings::Profile;
 use super::{Work, log};
+use crate::sys;
 use summary::Summary;
 use timeline::Timeline;
 
@@ -22,6 +22,15 @@ const GRACE: Duration = Duration::from_millis(200);
 
 /// Calls beyond this many unfinished ones are counted but not timed.
 const MOST_PENDING: usize = 1 << 16;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Profile {
+    Off,
+    /// A table on standard error.
+    Summary,
+    /// The table, and a trace in this file.
+    Timeline(PathBuf),
+}
 
 /// One call, as the host saw it.
 #[derive(Clone, Debug)]
@@ -75,8 +84,7 @@ pub fn start(profile: &Profile) -> bool {
         Profile::Timeline(file) => Some(file),
     };
     PROFILED_PROCESS.get_or_init(|| {
-        // SAFETY: the library is never unloaded, so the hook stays valid.
-        unsafe { libc::atexit(report_at_exit) };
+        sys::at_exit(report_at_exit);
         std::process::id()
     });
     let timeline = &mut ledger().timeline;

@@ -7,25 +7,22 @@ mod parse;
 #[cfg(test)]
 mod tests;
 mod text;
-mod update;
 
 use std::io::ErrorKind;
 
-pub use parse::{Contents, parse};
+pub use parse::{Contents, check_version, parse};
 pub use text::read_text;
-pub use update::{check_updatable, update};
 
 use super::Shape;
-use crate::cl::DeviceInfo;
 use crate::diag::log;
-use crate::diag::settings::Settings;
 use crate::model::{Precision, Style};
+use crate::settings::Settings;
 
-const VERSION: i64 = 1;
+pub const VERSION: i64 = 1;
 
 /// A well-formed entry. Whether its kernel exists and takes this shape is for the caller to check.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Entry {
+pub struct Tuned {
     pub kernel: String,
     pub precision: Precision,
     pub shape: Shape,
@@ -34,7 +31,7 @@ pub struct Entry {
 }
 
 /// The entries for one device and style. The log names whatever is malformed.
-pub fn load(settings: &Settings, device: &DeviceInfo, style: Style) -> Vec<Entry> {
+pub fn load(settings: &Settings, device: &str, style: Style) -> Vec<Tuned> {
     let origin = settings.tuning_file.as_ref().map_or("tuning".into(), |path| path.to_string_lossy());
     let text = match (&settings.tuning_text, &settings.tuning_file) {
         (Some(text), _) => text.clone(),
@@ -54,10 +51,10 @@ pub fn load(settings: &Settings, device: &DeviceInfo, style: Style) -> Vec<Entry
             }
         },
     };
-    let Contents { entries, faults } = parse(&origin, &text, &device.name, style);
+    let Contents { entries, faults } = parse(&origin, &text, device, style);
     for fault in faults {
         log::warning(format_args!("{fault}"));
     }
-    log::info(format_args!("{origin}: {} {} shapes for {}", entries.len(), style.name(), device.name));
+    log::info(format_args!("{origin}: {} {} shapes for {}", entries.len(), style.name(), device));
     entries
 }

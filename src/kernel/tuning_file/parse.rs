@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use toml_edit::{Document, Item, Key, TableLike};
 
-use super::{Entry, VERSION};
+use super::{Tuned, VERSION};
 use crate::kernel::Shape;
 use crate::model::{Precision, Style};
 
@@ -15,7 +15,7 @@ const LAYOUT: &str = "an entry is a table [device.\"NAME\".STYLE.KERNEL.PRECISIO
 
 #[derive(Debug, Default)]
 pub struct Contents {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<Tuned>,
     /// A sentence on each part that was ignored.
     pub faults: Vec<String>,
 }
@@ -61,7 +61,7 @@ fn sections(text: &str) -> Vec<Range<usize>> {
 }
 
 /// A file that states no version is of the first.
-pub(super) fn check_version(root: &dyn TableLike) -> Result<(), String> {
+pub fn check_version(root: &dyn TableLike) -> Result<(), String> {
     match root.get("version").map_or(Some(1), Item::as_integer) {
         Some(1..=VERSION) => Ok(()),
         Some(newer @ 1..) => Err(format!("version {newer} is newer than this library reads ({VERSION})")),
@@ -115,7 +115,7 @@ impl Reader<'_> {
                     return Err("it stands twice".into());
                 }
                 let shape = shape(table()?)?;
-                entries.push(Entry { kernel: kernel.into(), precision, shape, place: place.into() });
+                entries.push(Tuned { kernel: kernel.into(), precision, shape, place: place.into() });
             }
             _ => self.visit_children(path, table()?),
         }

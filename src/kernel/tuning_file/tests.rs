@@ -64,22 +64,8 @@ fn the_first_of_two_equal_tables_counts() {
 }
 
 #[test]
-fn a_newer_version_is_neither_read_nor_rewritten() {
+fn a_newer_version_is_not_read() {
     let newer = SAMPLE.replace("version = 1", "version = 2");
     let (entries, faults) = read(&newer, GPU);
     assert!(entries.is_empty() && faults.contains("version 2 is newer"));
-    assert!(update(&newer, GPU, ("matvec", Precision::Single), Shape::from_values([1; 6])).is_err());
-}
-
-#[test]
-fn an_update_keeps_the_rest() {
-    let set =
-        |text, device, precision| update(text, device, ("matvec", precision), Shape::from_values([2; 6]));
-    let text = set(SAMPLE, GPU, Precision::ComplexDouble).unwrap();
-    let text = set(&text, CPU, Precision::Double).unwrap();
-    assert_eq!(read(&text, GPU), (vec![SINGLE, ('z', [2; 6])], String::new()));
-    assert_eq!(read(&text, CPU), (vec![('d', [2; 6])], String::new()));
-    assert!(text.contains("# Two devices") && text.contains("# Found by hand."));
-    let fresh = set("", GPU, Precision::Half).unwrap();
-    assert!(fresh.contains("version = 1\n\n[device.\"Big GPU (80 GB)\".gpu.matvec.h]\ngroup_rows = 2\n"));
 }

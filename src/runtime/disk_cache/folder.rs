@@ -1,13 +1,13 @@
 //! The cache's files: whom they are trusted from, how they appear, and when they go.
 
-use std::fs::{self, DirBuilder, File, Metadata};
+use std::fs;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, ErrorKind, Read, Write};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use super::{Key, Usage};
+use crate::sys;
 
 const ENTRY: &str = ".clblas";
 const UNFINISHED: &str = ".clblas-part";
@@ -26,8 +26,9 @@ struct Listed {
 
 impl Folder {
     pub fn open(path: &Path) -> io::Result<Self> {
-        DirBuilder::new().recursive(true).mode(0o700).create(path)?;
-        require_trusted(&fs::metadata(path)?)?;
+        sys::create_private_folder(path)?;
+        // A binary is code that this process will run.
+        sys::require_trusted(&fs::metadata(path)?)?;
         Ok(Self(path.to_owned()))
     }
 
@@ -36,10 +37,9 @@ impl Folder {
     }
 
     pub fn read(&self, key: &Key, most_bytes: u64) -> io::Result<Vec<u8>> {
-        // Without O_NONBLOCK, a pipe in an entry's place would hang the call.
-        let file = File::options().read(true).custom_flags(libc::O_NONBLOCK).open(self.entry(key))?;
+        let file = sys::open_without_waiting(&self.entry(key))?;
         // The open file is checked as well as the folder, which may have been swapped since.
-        require_trusted(&file.metadata()?)?;
+        sys::require_trusted(&file.metadata()?)?;
         let mut contents = Vec::new();
         (&file).take(most_bytes).read_to_end(&mut contents)?;
         // The date records the last use. A read-only cache does without.
@@ -51,7 +51,7 @@ impl Folder {
         // Random, because processes in different containers can have the same id.
         let unique = RandomState::new().hash_one(std::process::id());
         let unfinished = self.0.join(format!("{key}.{unique:016x}{UNFINISHED}"));
-        let mut file = File::options().write(true).create_new(true).mode(0o644).open(&unfinished)?;
+        let mut file = sys::create_own_file(&unfinished)?;
         let written = file.write_all(contents).and_then(|()| fs::rename(&unfinished, self.entry(key)));
         if written.is_err() {
             let _ = fs::remove_file(&unfinished);
@@ -92,18 +92,5 @@ impl Folder {
             Some(Listed { path: item.path(), bytes: metadata.len(), used: metadata.modified().ok()? })
         };
         Ok(fs::read_dir(&self.0)?.flatten().filter_map(ours).collect())
-    }
-}
-
-/// A binary is code that this process will run, so only its own user or root may have written it.
-fn require_trusted(metadata: &Metadata) -> io::Result<()> {
-    // SAFETY: `geteuid` has no preconditions.
-    let user = unsafe { libc::geteuid() };
-    if ![user, 0].contains(&metadata.uid()) {
-        Err(io::Error::other("it belongs to another user"))
-    } else if metadata.mode() & 0o022 != 0 {
-        Err(io::Error::other("other users can write to it (chmod go-w mends that)"))
-    } else {
-        Ok(())
     }
 }

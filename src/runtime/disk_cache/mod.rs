@@ -13,9 +13,10 @@ use std::io::{self, ErrorKind};
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::cl::DeviceInfo;
+use crate::cl::Report;
+use crate::device::Capabilities;
 use crate::diag::log;
-use crate::diag::settings::Settings;
+use crate::settings::Settings;
 use folder::Folder;
 
 /// Part of every key, so that a library with another layout of entries uses other files.
@@ -26,8 +27,8 @@ const FORMAT: &str = "clblas program 1";
 pub struct Key(u128);
 
 impl Key {
-    pub fn new(device: &DeviceInfo, source: &str, options: &str) -> Self {
-        let DeviceInfo { name, vendor, version, driver_version, .. } = device;
+    pub fn new(device: &Report, source: &str, options: &str) -> Self {
+        let Report { name, vendor, version, driver_version, .. } = device;
         Self(digest(&[FORMAT, name, vendor, version, driver_version, options, source].map(str::as_bytes)))
     }
 
@@ -89,10 +90,9 @@ impl DiskCache {
         }
     }
 
-    /// Whether calls should store what they build. PoCL compiles a program a second time to make
-    /// its binary, which delays the first call by more than its own cache leaves to be saved.
-    pub fn is_worth_filling(device: &DeviceInfo, settings: &Settings) -> bool {
-        settings.cache_is_requested || !device.is_pocl()
+    /// Whether calls should store what they build. With a cache in the driver, that costs more than it saves.
+    pub fn is_worth_filling(device: &Capabilities, settings: &Settings) -> bool {
+        settings.cache_is_requested || !device.caches_programs
     }
 
     pub fn load(&self, key: &Key) -> Option<Vec<u8>> {

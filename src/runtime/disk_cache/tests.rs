@@ -31,7 +31,7 @@ impl Fixture {
 }
 
 fn key(source: &str) -> Key {
-    Key::new(&DeviceInfo::default(), source, "")
+    Key::new(&Report::default(), source, "")
 }
 
 fn backdate(path: &PathBuf, hours: u64) {
@@ -40,14 +40,14 @@ fn backdate(path: &PathBuf, hours: u64) {
 
 #[test]
 fn the_key_follows_source_options_device_and_driver() {
-    let blank = DeviceInfo::default;
+    let blank = Report::default;
     let keys = [
         Key::new(&blank(), "", ""),
         Key::new(&blank(), "x", ""),
         Key::new(&blank(), "", "x"),
-        Key::new(&DeviceInfo { name: "x".into(), ..blank() }, "", ""),
-        Key::new(&DeviceInfo { version: "x".into(), ..blank() }, "", ""),
-        Key::new(&DeviceInfo { driver_version: "x".into(), ..blank() }, "", ""),
+        Key::new(&Report { name: "x".into(), ..blank() }, "", ""),
+        Key::new(&Report { version: "x".into(), ..blank() }, "", ""),
+        Key::new(&Report { driver_version: "x".into(), ..blank() }, "", ""),
     ];
     for (index, key) in keys.iter().enumerate() {
         assert!(!keys[..index].contains(key));
@@ -57,7 +57,7 @@ fn the_key_follows_source_options_device_and_driver() {
 #[test]
 fn pocl_stores_only_on_request() {
     let stores = |version: &str, cache_is_requested| {
-        let device = DeviceInfo { version: version.into(), ..DeviceInfo::default() };
+        let device = Capabilities::new(Report { version: version.into(), ..Report::default() });
         DiskCache::is_worth_filling(&device, &Settings { cache_is_requested, ..Settings::default() })
     };
     assert!(stores("OpenCL 3.0 CUDA", false) && stores("OpenCL 3.0 PoCL", true));

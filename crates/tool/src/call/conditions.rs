@@ -1,11 +1,11 @@
 use clBLAS::capi::{clblasSetup, clblasTeardown};
-use clBLAS::diag::settings::{self, Settings};
-use clBLAS::model::{Engine, Style};
+use clBLAS::model::Style;
+use clBLAS::settings::{self, Settings};
 
 /// The library's settings that a call overrides.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Conditions {
-    pub engine: Option<Engine>,
+    pub engine: Option<&'static str>,
     pub style: Option<Style>,
     pub workspace_mb: Option<usize>,
 }
@@ -19,7 +19,7 @@ impl Conditions {
         }
         let usual = Settings::clone(&settings::current());
         restart_with(Settings {
-            engine: self.engine.or(usual.engine),
+            engine: self.engine.map(String::from).or(usual.engine.clone()),
             style: self.style.or(usual.style),
             workspace_limit: self.workspace_mb.map(|mb| mb.saturating_mul(1 << 20)).or(usual.workspace_limit),
             ..usual.clone()

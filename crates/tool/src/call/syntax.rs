@@ -4,7 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
-use clBLAS::model::{Engine, Style};
+use clBLAS::engines::{ENGINES, Engine};
+use clBLAS::model::Style;
 use num_complex::Complex64;
 
 use super::{
@@ -18,8 +19,8 @@ const USUAL_BANDWIDTH: usize = 32;
 /// Peers take 32-bit sizes, and the product of two of these cannot overflow.
 const LARGEST_NUMBER: usize = i32::MAX as usize;
 
-pub fn parse_engine(name: &str) -> Result<Engine> {
-    choose(name, &Engine::ALL, Engine::name)
+pub fn parse_engine(name: &str) -> Result<&'static str> {
+    choose(name, ENGINES, Engine::name).map(Engine::name)
 }
 
 pub fn parse_style(name: &str) -> Result<Style> {
@@ -252,7 +253,7 @@ impl fmt::Display for Call {
 /// The fields that end a call, each after its colon.
 impl fmt::Display for Conditions {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        field(formatter, "engine", self.engine.map(Engine::name))?;
+        field(formatter, "engine", self.engine)?;
         field(formatter, "style", self.style.map(Style::name))?;
         field(formatter, "workspace", self.workspace_mb)
     }

@@ -58,7 +58,7 @@ impl Library {
     }
 
     /// The queue of a library that [uses OpenCL](Self::uses_opencl), or else a null one.
-    pub fn queue(&self) -> cl::Queue {
+    pub fn queue(&self) -> cl::Queue<'_> {
         let handle = if self.uses_opencl() { self.handle } else { 0 };
         // SAFETY: `memory` owns the queue for as long as the library is in use.
         unsafe { cl::Queue::from_raw(handle as *mut c_void) }

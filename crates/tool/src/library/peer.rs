@@ -51,8 +51,7 @@ impl fmt::Display for Peer {
 impl Peer {
     /// The peers that run on the same hardware as `device`.
     pub fn usual(device: &Device) -> Vec<Self> {
-        let native =
-            if device.info.is_gpu { device.info.compute_capability.map(|_| CUBLAS) } else { Some(OPENBLAS) };
+        let native = if device.info.is_gpu { device.info.ptx_level.map(|_| CUBLAS) } else { Some(OPENBLAS) };
         native.into_iter().chain([CLBLAST]).map(|name| Self { name, path: None }).collect()
     }
 

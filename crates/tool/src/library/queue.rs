@@ -25,15 +25,15 @@ pub struct Queue {
 
 impl Queue {
     pub fn new(device: &Device) -> Result<Self> {
-        let context = ContextHold::new(device.context, device.id)?;
+        let context = ContextHold::new(device.context(), device.id)?;
         let mut status = CL_SUCCESS;
         // SAFETY: the context holds the device.
-        let queue = unsafe { clCreateCommandQueue(device.context.raw(), device.id.raw(), 0, &mut status) };
+        let queue = unsafe { clCreateCommandQueue(device.context().raw(), device.id.raw(), 0, &mut status) };
         check("clCreateCommandQueue", status)?;
         Ok(Self {
             handle: queue as usize,
             context,
-            spares: device.info.compute_capability.map(|_| Mutex::default()),
+            spares: device.info.has_costly_buffers.then(Mutex::default),
             largest_spare: 1 << (device.info.global_bytes / SPARE_SHARE).max(LEAST_SPARE).ilog2(),
         })
     }

@@ -67,7 +67,7 @@ impl Climb<'_> {
 
         // On a CPU, builds and timings would fight over the same cores, and PoCL builds one at a time.
         let abreast = if device.info.is_gpu { host_threads().min(MOST_ABREAST) } else { 1 };
-        let mut search = Search::new(variant.kernel.choices(style), starts);
+        let mut search = Search::new(variant.describe(&device.info, style).choices, starts);
         let mut tried = starts.len();
         while Instant::now() < deadline {
             let (base, to_beat) = best;

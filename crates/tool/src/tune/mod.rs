@@ -1,6 +1,7 @@
 //! `clblas tune`: finds faster shapes for this device's kernels, and writes them to the tuning file.
 
 mod climb;
+mod entry;
 mod file;
 mod search;
 mod trial;
@@ -12,12 +13,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use clBLAS::diag::log::Level;
-use clBLAS::diag::settings::{self, Profile, Settings};
-use clBLAS::kernel::{Catalogue, Kernel, tuning_file};
-use clBLAS::model::Engine;
+use clBLAS::diag::profile::Profile;
+use clBLAS::settings::{self, Settings};
 
 use crate::device::Device;
-use crate::kernels::{Variant, Wanted};
+use crate::kernels::{Variant, Wanted, shapes_in_force};
 use crate::library::{Library, Staged};
 use crate::progress;
 use climb::{Climb, Finding};
@@ -64,18 +64,18 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
         profile: Profile::Off,
         ..Settings::clone(&usual)
     };
-    tuning_file::check_updatable(&file.read()?)
+    entry::check_updatable(&file.read()?)
         .map_err(anyhow::Error::msg)
         .with_context(|| format!("mend or move {} first", path.display()))?;
-    let in_force = Catalogue::new(&device.info, &settings);
-    let (style, shipped) = (in_force.style, Catalogue::shipped(&device.info, in_force.style));
+    let in_force = shapes_in_force(&device.info, &settings);
+    let style = in_force.style;
     // Some shapes are expected to fail, and `--verbose` says why.
     settings.log = if settings.log == Level::Error { Level::Off } else { settings.log };
 
     let mut variants = options.wanted.on(&device.info, style)?;
-    variants.retain(|variant| variant.kernel.choices(style).iter().any(|choices| !choices.is_empty()));
+    variants.retain(|variant| workload::urgency(*variant, style).is_some());
     ensure!(!variants.is_empty(), "these kernels have only one shape");
-    variants.sort_by_key(|variant| (urgency(variant.kernel), variant.precision));
+    variants.sort_by_key(|variant| (workload::urgency(*variant, style), variant.precision));
 
     println!("Tuning {} for about {} s", device.info.name, options.seconds);
     println!("{:<27}{:>6}{:>12}{:>12}{:>8}  shape", "kernel", "tried", "before us", "after us", "gain");
@@ -97,7 +97,7 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
             }
         };
         let [old, shipped] =
-            [&in_force, &shipped].map(|shapes| shapes.shape(variant.kernel, variant.precision));
+            [variant.shape_among(&in_force, &device.info), variant.shipped_shape(&device.info, style)];
         let starts = if old == shipped || options.skip_shipped { &[old][..] } else { &[old, shipped] };
         let trial = Trial { device: &device, library: &library, style, variant, settings: &settings };
         let deadline = Instant::now() + share.mul_f64(SEARCHING);
@@ -129,17 +129,6 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
     }
     ensure!(failed == 0, "{failed} kernels could not be tuned");
     Ok(())
-}
-
-/// Lower goes first: large products, then matrix-vector ones, and last the kernels that few programs wait for.
-fn urgency(kernel: Kernel) -> u8 {
-    match kernel {
-        _ if kernel.is_packed() => 0,
-        Kernel::Matvec | Kernel::MatvecTransposed => 1,
-        _ if kernel.engine() == Some(Engine::Direct) => 2,
-        Kernel::CopyMatrix | Kernel::Kronecker | Kernel::Sum | Kernel::Largest => 4,
-        _ => 3,
-    }
 }
 
 fn describe(finding: &Result<Finding>) -> String {

@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use anyhow::{Context, Error, Result};
-use clBLAS::diag::settings::Settings;
-use clBLAS::kernel::{Shape, tuning_file};
+use clBLAS::engines;
+use clBLAS::kernel::Shape;
 use clBLAS::model::Style;
-use clBLAS::runtime;
+use clBLAS::settings::Settings;
 
-use super::workload;
+use super::{entry, workload};
 use crate::bench::timing::time_staged;
 use crate::call::{Call, restart_with};
 use crate::check::Inputs;
@@ -35,20 +35,21 @@ impl Trial<'_> {
     /// The text of a tuning file with this shape put in.
     pub fn put(&self, text: &str, shape: Shape) -> Result<String> {
         let Variant { kernel, precision } = self.variant;
-        tuning_file::update(text, (&self.device.info.name, self.style), (kernel.name(), precision), shape)
+        entry::update(text, (&self.device.info.name, self.style), (kernel.name, precision), shape)
             .map_err(Error::msg)
     }
 
     pub fn is_legal(&self, shape: Shape) -> bool {
-        self.variant.kernel.check(shape, self.style, self.variant.precision, &self.device.info).is_ok()
+        let (device, style) = (&self.device.info, self.style);
+        self.variant.describe(device, style).check(shape, self.variant.target(device, style)).is_ok()
     }
 
     fn adopt(&self, shape: Shape) -> Result<()> {
-        let kernel = self.variant.kernel;
+        let (kernel, engine) = (self.variant.kernel, engines::owner(self.variant.kernel));
         restart_with(Settings {
             tuning_text: Some(self.put(self.settings.tuning_text.as_deref().unwrap_or_default(), shape)?),
-            engine: kernel.engine(),
-            gemm_kernel: kernel.engine().map(|_| kernel.name()),
+            engine: engine.map(|engine| engine.name().into()),
+            gemm_kernel: engine.map(|_| kernel.name),
             ..self.settings.clone()
         });
         Ok(())
@@ -56,9 +57,7 @@ impl Trial<'_> {
 
     /// Builds shapes side by side, into the disk cache. A failure shows when the shape is timed.
     pub fn build(&self, shapes: &[Shape]) -> Result<()> {
-        let Variant { kernel, precision } = self.variant;
-        let build =
-            |library: &Library, shape: &Shape| runtime::warm(library.queue(), kernel, precision, *shape);
+        let build = |library: &Library, shape: &Shape| self.variant.build(library.queue(), *shape);
         on_libraries(host_threads(), || Library::ours(self.device), shapes, build).map(drop)
     }
 

@@ -1,6 +1,5 @@
 //! The calls that time a kernel, and those that test it.
 
-use clBLAS::kernel::Kernel;
 use clBLAS::model::Style;
 
 use crate::call::{Call, Family, Transpose};
@@ -10,42 +9,80 @@ use crate::verify::{Reach, cases};
 /// A routine, whether its A is transposed, and its sizes on the fastest device.
 type Load = (Family, bool, &'static [usize]);
 
-/// Calls whose time is mostly the kernel's, at the sizes for which the library picks it.
-fn loads(kernel: Kernel, style: Style) -> &'static [Load] {
+struct Workload {
+    kernel: &'static str,
+    /// `None` for both.
+    style: Option<Style>,
+    /// Calls whose time is mostly the kernel's, at the sizes for which the library picks it.
+    timed: &'static [Load],
+    /// Other routines that use the kernel.
+    tested: &'static [Family],
+}
+
+const fn of(kernel: &'static str, timed: &'static [Load], tested: &'static [Family]) -> Workload {
+    Workload { kernel, style: None, timed, tested }
+}
+
+impl Workload {
+    const fn only(self, style: Style) -> Self {
+        Self { style: Some(style), ..self }
+    }
+}
+
+/// Most urgent first: large products, then matrix-vector ones, and last the kernels that few programs wait for.
+#[rustfmt::skip]
+const TIERS: &[&[Workload]] = {
     use Family::*;
     const LONG: &[usize] = &[1 << 25];
     const SQUARE: &[usize] = &[8192, 8192];
-    match (kernel, style) {
-        (Kernel::Map, _) => &[(Axpy, false, LONG)],
-        (Kernel::Rotm, _) => &[(Rotm, false, LONG)],
-        (Kernel::Dot, _) => &[(Dot, false, LONG)],
-        (Kernel::Sum, _) => &[(Asum, false, LONG)],
-        (Kernel::Norm, _) => &[(Nrm2, false, LONG)],
-        (Kernel::Largest, _) => &[(Iamax, false, LONG)],
-        (Kernel::Matvec, _) => &[(Gemv, false, SQUARE), (Gemv, false, &[2000, 2000])],
-        (Kernel::MatvecShort, _) => &[(Gemv, false, &[200, 1 << 17]), (Gemv, false, &[16, 1 << 20])],
-        (Kernel::MatvecTransposed, _) => &[(Gemv, true, SQUARE), (Gemv, true, &[2000, 2000])],
-        (Kernel::MatvecShortTransposed, _) => &[(Gemv, true, &[16, 1 << 20]), (Gemv, true, &[100, 1 << 17])],
-        (Kernel::MatvecSymmetric, _) => &[(Symv, false, &[8192]), (Symv, false, &[2000])],
-        (Kernel::RankUpdate, _) => &[(Ger, false, SQUARE), (Syr2, false, &[4000])],
-        (Kernel::RankUpdateShort, _) => &[(Ger, false, &[100, 1 << 17]), (Ger, false, &[16, 1 << 18])],
-        (Kernel::Trsv, _) => &[(Trsv, false, &[8192]), (Trsv, true, &[2000])],
-        (Kernel::Trsm, _) => &[(Trsm, false, &[4096, 4096]), (Trsm, true, &[500, 1000])],
-        (Kernel::CopyMatrix, _) => &[(Omatcopy, true, SQUARE), (Omatcopy, false, &[4000, 4000])],
-        (Kernel::Kronecker, _) => &[(Kron, false, &[32, 32, 256, 256]), (Kron, false, &[2048, 2048, 2, 2])],
-        (Kernel::Direct, Style::Gpu) => &[(Symm, false, &[256, 256]), (Symm, false, &[500, 100])],
-        (Kernel::Direct, Style::Cpu) => &[(Gemm, false, &[256, 256, 256]), (Gemm, false, &[4096, 16, 4096])],
-        (Kernel::DirectSmall, _) => &[(Gemm, false, &[192, 192, 192]), (Gemm, true, &[60, 60, 60])],
-        (Kernel::DirectMedium, _) => &[(Gemm, false, &[512, 512, 512]), (Gemm, true, &[400, 400, 400])],
-        (Kernel::DirectLarge, _) => &[(Gemm, false, &[1024, 1024, 1024]), (Gemm, true, &[64, 64, 1 << 18])],
-        (Kernel::DirectTall, _) => &[(Gemm, false, &[4096, 16, 4096]), (Gemm, true, &[4000, 12, 4000])],
-        (Kernel::DirectWide, Style::Gpu) => {
-            &[(Gemm, false, &[16, 4096, 4096]), (Gemm, true, &[8, 3200, 3200])]
-        }
-        (Kernel::DirectWide, Style::Cpu) => &[(Gemm, false, &[2, 4096, 4096])],
-        _ if kernel.is_packed() => &[(Gemm, false, &[4096, 4096, 4096]), (Gemm, true, &[3000, 3000, 1000])],
-        _ => &[],
-    }
+    const LARGE: &[Load] = &[(Gemm, false, &[4096, 4096, 4096]), (Gemm, true, &[3000, 3000, 1000])];
+    const PRODUCTS: &[Family] = &[Syrk, Trmm];
+    &[
+        &[of("vector", LARGE, PRODUCTS), of("portable", LARGE, PRODUCTS)],
+        &[
+            of("matvec", &[(Gemv, false, SQUARE), (Gemv, false, &[2000, 2000])], &[Trmv]),
+            of("matvec_transposed", &[(Gemv, true, SQUARE), (Gemv, true, &[2000, 2000])], &[Trmv]),
+        ],
+        &[
+            of("direct", &[(Symm, false, &[256, 256]), (Symm, false, &[500, 100])], PRODUCTS).only(Style::Gpu),
+            of("direct", &[(Gemm, false, &[256, 256, 256]), (Gemm, false, &[4096, 16, 4096])], PRODUCTS),
+            of("direct_small", &[(Gemm, false, &[192, 192, 192]), (Gemm, true, &[60, 60, 60])], PRODUCTS),
+            of("direct_medium", &[(Gemm, false, &[512, 512, 512]), (Gemm, true, &[400, 400, 400])], PRODUCTS),
+            of("direct_large", &[(Gemm, false, &[1024, 1024, 1024]), (Gemm, true, &[64, 64, 1 << 18])], PRODUCTS),
+            of("direct_tall", &[(Gemm, false, &[4096, 16, 4096]), (Gemm, true, &[4000, 12, 4000])], PRODUCTS),
+            of("direct_wide", &[(Gemm, false, &[2, 4096, 4096])], PRODUCTS).only(Style::Cpu),
+            of("direct_wide", &[(Gemm, false, &[16, 4096, 4096]), (Gemm, true, &[8, 3200, 3200])], PRODUCTS),
+        ],
+        &[
+            of("map", &[(Axpy, false, LONG)], &[Swap, Scal, Copy, Axpby, Rot]),
+            of("rotm", &[(Rotm, false, LONG)], &[]),
+            of("dot", &[(Dot, false, LONG)], &[]),
+            of("nrm2", &[(Nrm2, false, LONG)], &[]),
+            of("matvec_short", &[(Gemv, false, &[200, 1 << 17]), (Gemv, false, &[16, 1 << 20])], &[Trmv]),
+            of("matvec_short_transposed", &[(Gemv, true, &[16, 1 << 20]), (Gemv, true, &[100, 1 << 17])], &[]),
+            of("matvec_symmetric", &[(Symv, false, &[8192]), (Symv, false, &[2000])], &[]),
+            of("rank_update", &[(Ger, false, SQUARE), (Syr2, false, &[4000])], &[Syr]),
+            of("rank_update_short", &[(Ger, false, &[100, 1 << 17]), (Ger, false, &[16, 1 << 18])], &[Syr]),
+            of("trsv", &[(Trsv, false, &[8192]), (Trsv, true, &[2000])], &[]),
+            of("trsm", &[(Trsm, false, &[4096, 4096]), (Trsm, true, &[500, 1000])], &[]),
+        ],
+        &[
+            of("asum", &[(Asum, false, LONG)], &[]),
+            of("iamax", &[(Iamax, false, LONG)], &[]),
+            of("copy_matrix", &[(Omatcopy, true, SQUARE), (Omatcopy, false, &[4000, 4000])], &[]),
+            of("kronecker", &[(Kron, false, &[32, 32, 256, 256]), (Kron, false, &[2048, 2048, 2, 2])], &[]),
+        ],
+    ]
+};
+
+fn find(variant: Variant, style: Style) -> Option<(usize, &'static Workload)> {
+    let mut all = TIERS.iter().enumerate().flat_map(|(tier, rows)| rows.iter().map(move |row| (tier, row)));
+    all.find(|(_, row)| row.kernel == variant.kernel.name && row.style.is_none_or(|own| own == style))
+}
+
+/// Lower goes first. `None` for a kernel that is not tuned.
+pub fn urgency(variant: Variant, style: Style) -> Option<usize> {
+    find(variant, style).map(|(tier, _)| tier)
 }
 
 fn routines(family: Family, variant: Variant) -> impl Iterator<Item = Call> {
@@ -73,21 +110,37 @@ pub fn ladders(variant: Variant, style: Style) -> Vec<Vec<Call>> {
         rungs.dedup();
         Some(rungs.iter().map(|sizes| call.clone().with_sizes(sizes)).collect())
     };
-    loads(variant.kernel, style).iter().filter_map(ladder).collect()
+    find(variant, style).iter().flat_map(|(_, row)| row.timed).filter_map(ladder).collect()
 }
 
 /// What `clblas verify` would try, up to medium sizes, on the routines that use the kernel.
 pub fn tests(variant: Variant, style: Style) -> Vec<Call> {
-    use Family::*;
-    let mut families: Vec<_> = loads(variant.kernel, style).iter().map(|load| load.0).collect();
-    families.extend(match variant.kernel {
-        Kernel::Map => &[Swap, Scal, Copy, Axpby, Rot][..],
-        Kernel::Matvec | Kernel::MatvecShort | Kernel::MatvecTransposed => &[Trmv],
-        Kernel::RankUpdate | Kernel::RankUpdateShort => &[Syr],
-        kernel if kernel.engine().is_some() => &[Syrk, Trmm],
-        _ => &[],
-    });
+    let families_of = |(_, row): (_, &'static Workload)| {
+        row.timed.iter().map(|load| load.0).chain(row.tested.iter().copied())
+    };
+    let mut families: Vec<_> = find(variant, style).into_iter().flat_map(families_of).collect();
     families.dedup();
     let routines = families.into_iter().flat_map(|family| routines(family, variant));
     routines.flat_map(|routine| cases(&routine, Reach::Medium, 1)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use clBLAS::cl::Report;
+    use clBLAS::device::Capabilities;
+
+    use super::*;
+    use crate::kernels::used_on;
+
+    #[test]
+    fn exactly_the_kernels_with_a_choice_of_shapes_have_a_workload() {
+        let device = Capabilities::new(Report { has_doubles: true, ..Report::default() });
+        for style in Style::ALL {
+            for variant in used_on(&device, style) {
+                let has_choices =
+                    variant.describe(&device, style).choices.iter().any(|field| !field.is_empty());
+                assert_eq!(urgency(variant, style).is_some(), has_choices, "{variant}");
+            }
+        }
+    }
 }

@@ -5,8 +5,7 @@
 use std::time::Instant;
 
 use anyhow::{Result, anyhow, ensure};
-use clBLAS::kernel::engines;
-use clBLAS::model::{Engine, Precision};
+use clBLAS::model::Precision;
 use num_complex::Complex64;
 
 use super::Failure;
@@ -15,6 +14,7 @@ use crate::array::{Array, Limits};
 use crate::call::{Call, Conditions, Data, Order};
 use crate::check::{Inputs, View, show};
 use crate::device::Device;
+use crate::kernels::can_run;
 use crate::library::{Library, Staged};
 use crate::parallel::on_each;
 
@@ -60,9 +60,9 @@ fn products(gemm: &Call, has_tensor: bool, is_quick: bool) -> Vec<Call> {
 /// Runs the suite for these gemms, and prints the errors that it measures.
 pub fn run(device: &Device, libraries: &[Library], gemms: &[Call], is_quick: bool) -> Vec<Failure> {
     let started = Instant::now();
-    let has_tensor = engines(&device.info, Precision::Single).contains(&Engine::Tensor);
-    let tested = Conditions { engine: has_tensor.then_some(Engine::Tensor), ..Conditions::default() };
-    let fma_engine = if device.info.is_gpu { Engine::Portable } else { Engine::Vector };
+    let has_tensor = can_run(&device.info, "tensor", Precision::Single);
+    let tested = Conditions { engine: has_tensor.then_some("tensor"), ..Conditions::default() };
+    let fma_engine = if device.info.is_gpu { "portable" } else { "vector" };
     let plain = Conditions { engine: Some(fma_engine), ..Conditions::default() };
     let mut calls: Vec<_> = gemms.iter().flat_map(|gemm| products(gemm, has_tensor, is_quick)).collect();
     calls.retain(|call| device.admit(call).is_ok());
@@ -78,7 +78,7 @@ pub fn run(device: &Device, libraries: &[Library], gemms: &[Call], is_quick: boo
 
     println!("\nWorst error relative to |A||B|");
     print_row(
-        ["routine", "data", "k", if has_tensor { "tensor" } else { "default" }, fma_engine.name(), "ratio"]
+        ["routine", "data", "k", if has_tensor { "tensor" } else { "default" }, fma_engine, "ratio"]
             .map(String::from),
     );
     let mut failures = Vec::new();

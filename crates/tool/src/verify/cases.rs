@@ -1,6 +1,5 @@
 //! The calls that test one routine.
 
-use clBLAS::model::Engine;
 use fastrand::Rng;
 use num_complex::Complex64;
 
@@ -54,7 +53,7 @@ pub fn cases(plain: &Call, reach: Reach, seed: u64) -> Vec<Call> {
             }
         }
     }
-    let forces_tensor = plain.conditions.engine == Some(Engine::Tensor) && reach >= Reach::Medium;
+    let forces_tensor = plain.conditions.engine == Some("tensor") && reach >= Reach::Medium;
     if (reach == Reach::Huge || forces_tensor) && plain.function.generic_name == "gemm" {
         // Many shallow tiles with slow stores: the call most likely to show a race in an engine.
         let call = maker.add(&[3001, 2563, 130], false);

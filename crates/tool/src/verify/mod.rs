@@ -11,7 +11,7 @@ use std::num::NonZero;
 use std::time::Instant;
 
 use anyhow::{Error, Result, ensure};
-use clBLAS::model::{Engine, Precision, Style};
+use clBLAS::model::{Precision, Style};
 
 use crate::call::{Call, Conditions, parse_engine, parse_style};
 use crate::device::Device;
@@ -36,7 +36,7 @@ pub struct Options {
     precision: Vec<Precision>,
     /// Only level 3 on this engine: direct, vector, portable or tensor
     #[arg(long, value_parser = parse_engine)]
-    engine: Option<Engine>,
+    engine: Option<&'static str>,
     /// Only the kernels of this style: cpu or gpu
     #[arg(long, value_parser = parse_style)]
     style: Option<Style>,
@@ -80,7 +80,8 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
     let runs_passes = options.wanted.is_empty() || !names.is_empty();
 
     let device = Device::open(device)?;
-    let threads = options.jobs.map_or(if device.takes_threads() { host_threads() } else { 1 }, NonZero::get);
+    let threads =
+        options.jobs.map_or(if device.info.takes_threads { host_threads() } else { 1 }, NonZero::get);
     let libraries =
         (0..threads).map(|_| Library::open(options.peer.as_ref(), &device)).collect::<Result<_>>()?;
     let verifier = Verifier { options, device: &device, libraries };

@@ -1,11 +1,12 @@
 //! The settings under which routines are tested, so that every kernel that the device can run is run.
 
-use clBLAS::cl::DeviceInfo;
-use clBLAS::kernel::engines;
-use clBLAS::model::{Engine, Precision, Style};
+use clBLAS::device::Capabilities;
+use clBLAS::engines::ENGINES;
+use clBLAS::model::{Precision, Style};
 
 use super::shapes::Reach;
 use crate::call::{Call, Conditions};
+use crate::kernels::can_run;
 
 /// In megabytes. Too little for the panels of a large product, which then has to go in blocks.
 const SMALL_WORKSPACE: usize = 2;
@@ -20,37 +21,35 @@ pub struct Pass {
 }
 
 impl Pass {
-    pub fn covers(&self, call: &Call, device: &DeviceInfo) -> bool {
+    pub fn covers(&self, call: &Call, device: &Capabilities) -> bool {
         // These passes are slow on a GPU, so two precisions stand for all.
-        let is_slow = self.conditions.engine == Some(Engine::Vector)
-            || self.conditions.workspace_mb == Some(SMALL_WORKSPACE);
+        let is_slow =
+            self.conditions.engine == Some("vector") || self.conditions.workspace_mb == Some(SMALL_WORKSPACE);
         let is_sampled = device.is_gpu && is_slow && !self.is_chosen;
         call.family().level() >= self.lowest_level
             && (!is_sampled || matches!(call.precision(), Precision::Single | Precision::ComplexDouble))
-            && self.conditions.engine.is_none_or(|engine| engines(device, call.precision()).contains(&engine))
+            && self.conditions.engine.is_none_or(|engine| can_run(device, engine, call.precision()))
     }
 }
 
 /// All passes; or, if the user chose an engine or a style, the one pass with that choice.
-pub fn passes(device: &DeviceInfo, chosen: Conditions, limit: Reach) -> Vec<Pass> {
+pub fn passes(device: &Capabilities, chosen: Conditions, limit: Reach) -> Vec<Pass> {
     let usual = Conditions::default();
     let other_style = Some(if device.is_gpu { Style::Cpu } else { Style::Gpu });
     let pass = |conditions: Conditions, lowest_level| {
         // Kernels of the other kind of device are slow, most of all a CPU's on a GPU.
-        let other_engine = Some(if device.is_gpu { Engine::Vector } else { Engine::Portable });
+        let other_engine = Some(if device.is_gpu { "vector" } else { "portable" });
         let is_foreign = conditions.style == other_style || conditions.engine == other_engine;
         let reach = match conditions {
             _ if is_foreign && device.is_gpu => Reach::Small,
             _ if is_foreign => Reach::Medium,
-            Conditions { engine: Some(Engine::Direct), .. } | Conditions { workspace_mb: Some(0), .. } => {
+            Conditions { engine: Some("direct"), .. } | Conditions { workspace_mb: Some(0), .. } => {
                 Reach::Medium
             }
             _ if device.is_gpu && conditions == chosen => Reach::Huge,
             _ if conditions == chosen => Reach::Large,
             // The first pass has already given the large products to these engines.
-            Conditions { engine: Some(Engine::Vector | Engine::Tensor), workspace_mb: None, .. } => {
-                Reach::Medium
-            }
+            Conditions { engine: Some("vector" | "tensor"), workspace_mb: None, .. } => Reach::Medium,
             _ => Reach::Large,
         };
         Pass { conditions, reach: reach.min(limit), lowest_level, is_chosen: conditions == chosen }
@@ -63,10 +62,9 @@ pub fn passes(device: &DeviceInfo, chosen: Conditions, limit: Reach) -> Vec<Pass
     if !device.is_gpu || limit == Reach::Tiny {
         passes.push(pass(Conditions { style: other_style, ..usual }, 1));
     }
-    passes.extend(Engine::ALL.map(|engine| pass(Conditions { engine: Some(engine), ..usual }, 3)));
+    passes.extend(ENGINES.iter().map(|engine| pass(Conditions { engine: Some(engine.name()), ..usual }, 3)));
     // Left to itself, gemm would turn to the direct engine when workspace is short.
-    let packing: &[Engine] =
-        if device.is_gpu { &[Engine::Portable, Engine::Tensor] } else { &[Engine::Vector] };
+    let packing: &[&str] = if device.is_gpu { &["portable", "tensor"] } else { &["vector"] };
     let cramped = Conditions { workspace_mb: Some(SMALL_WORKSPACE), ..usual };
     passes.extend(packing.iter().map(|&engine| pass(Conditions { engine: Some(engine), ..cramped }, 3)));
     passes.push(pass(Conditions { workspace_mb: Some(0), ..usual }, 1));

@@ -3,69 +3,62 @@
 use std::fmt::Write;
 use std::process::Command;
 
-use clBLAS::cl::DeviceInfo;
-use clBLAS::kernel::{Catalogue, Kernel, Shape};
+use clBLAS::cl::Report;
+use clBLAS::device::Capabilities;
+use clBLAS::kernel::{Shape, Target};
 use clBLAS::model::{Precision, Style};
+use clBLAS::ops::kernels;
 
 use crate::clblas;
 
 fn device(
     is_gpu: bool,
     vector_bytes: usize,
-    is_arm: bool,
+    is_arm_cpu: bool,
     max_group_size: usize,
     local_bytes: usize,
-) -> DeviceInfo {
-    DeviceInfo {
+) -> Capabilities {
+    Capabilities::new(Report {
         is_gpu,
         vector_bytes,
-        is_arm,
+        is_arm_cpu,
         max_group_size,
         local_bytes,
         has_doubles: true,
-        ..DeviceInfo::default()
-    }
+        ..Report::default()
+    })
 }
 
 #[test]
 fn every_shipped_shape_is_legal_on_its_device() {
     let cpus = [(64, false), (32, false), (16, false), (16, true)]
-        .map(|(bytes, is_arm)| device(false, bytes, is_arm, 1024, 32 << 10));
+        .map(|(bytes, is_arm_cpu)| device(false, bytes, is_arm_cpu, 1024, 32 << 10));
     let gpus = [(1024, 48 << 10), (256, 32 << 10), (64, 16 << 10), (1, 4 << 10)]
         .map(|(items, bytes)| device(true, 4, false, items, bytes));
     for (device, style) in cpus.iter().chain(&gpus).flat_map(|device| Style::ALL.map(|style| (device, style)))
     {
-        let catalogue = Catalogue::shipped(device, style);
         for (kernel, precision) in
-            Kernel::ALL.into_iter().flat_map(|kernel| Precision::ALL.map(|precision| (kernel, precision)))
+            kernels().iter().flat_map(|kernel| Precision::ALL.map(|precision| (kernel, precision)))
         {
-            if kernel.is_used(style, precision, device) {
-                let verdict = kernel.check(catalogue.shape(kernel, precision), style, precision, device);
-                assert_eq!(verdict, Ok(()), "{kernel:?} {precision:?} {style:?} on {device:?}");
+            let on = Target { style, precision, device };
+            let description = kernel.on(on);
+            if description.is_used {
+                let verdict = description.check(description.fitted(on, device.max_group_size), on);
+                assert_eq!(verdict, Ok(()), "{} {precision:?} {style:?} on {device:?}", kernel.name);
             }
         }
     }
 }
 
 /// Runs this device with another processor's shapes, through a tuning file.
-fn verify_with_shapes_of(other: &DeviceInfo, precision: Precision, routines: &[&str]) {
+fn verify_with_shapes_of(other: &Capabilities, precision: Precision, routines: &[&str]) {
     let heading = clblas(&["verify", "saxpy:1"]).success();
     let name = heading.split_once(", driver").unwrap().0;
-    let (catalogue, letter) = (Catalogue::shipped(other, Style::Cpu), precision.letter());
+    let (on, letter) = (Target { style: Style::Cpu, precision, device: other }, precision.letter());
     let mut text = "version = 1\n".to_owned();
-    for kernel in [
-        Kernel::Map,
-        Kernel::Dot,
-        Kernel::Matvec,
-        Kernel::MatvecTransposed,
-        Kernel::MatvecShortTransposed,
-        Kernel::RankUpdate,
-        Kernel::Trsm,
-        Kernel::Direct,
-        Kernel::Vector,
-    ] {
-        writeln!(text, "[device.\"{name}\".cpu.{}.{letter}]", kernel.name()).unwrap();
-        for (field, value) in Shape::FIELDS.iter().zip(catalogue.shape(kernel, precision).values()) {
+    for kernel in kernels().iter().filter(|kernel| kernel.on(on).is_used) {
+        writeln!(text, "[device.\"{name}\".cpu.{}.{letter}]", kernel.name).unwrap();
+        for (field, value) in Shape::FIELDS.iter().zip(kernel.on(on).shape) {
             writeln!(text, "{field} = {value}").unwrap();
         }
     }

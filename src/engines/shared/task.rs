@@ -4,30 +4,30 @@ use crate::cl::Mem;
 use crate::model::{Matrix, Precision, Scalar};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Product {
+pub struct Product<'a> {
     pub alpha: Scalar,
-    pub a: Matrix,
-    pub b: Matrix,
+    pub a: Matrix<'a>,
+    pub b: Matrix<'a>,
     pub beta: Scalar,
-    pub c: Matrix,
+    pub c: Matrix<'a>,
 }
 
-impl Product {
-    pub(super) fn is_empty_sum(&self) -> bool {
+impl Product<'_> {
+    pub fn is_empty_sum(&self) -> bool {
         self.alpha == Scalar::ZERO || self.a.columns() == 0
     }
 
-    pub(super) fn transposed(self) -> Self {
+    pub fn transposed(self) -> Self {
         Self { a: self.b.transposed(), b: self.a.transposed(), c: self.c.transposed(), ..self }
     }
 
     /// Two products that do the work of this one in turn, each with half of the depth.
-    pub(super) fn depth_halves(self) -> [Self; 2] {
+    pub fn depth_halves(self) -> [Self; 2] {
         let depth = self.a.columns();
         let cut = (depth / 2).next_multiple_of((depth.next_power_of_two() / 8).clamp(1, 64));
         [(0..cut, self.beta), (cut..depth, Scalar::ONE)].map(|(part, beta)| Self {
-            a: self.a.column_block(part.clone()),
-            b: self.b.row_block(part),
+            a: self.a.with_columns(part.clone()),
+            b: self.b.with_rows(part),
             beta,
             ..self
         })
@@ -48,8 +48,8 @@ pub struct BatchEntry {
 }
 
 impl BatchEntry {
-    pub(super) fn product(&self, shape: Product) -> Product {
-        let at = |view: Matrix, operand: usize| Matrix { offset: self.offsets[operand] as i64, ..view };
+    pub fn product<'a>(&self, shape: Product<'a>) -> Product<'a> {
+        let at = |view, operand: usize| Matrix { offset: self.offsets[operand] as i64, ..view };
         Product {
             alpha: self.alpha,
             a: at(shape.a, 0),
@@ -60,7 +60,7 @@ impl BatchEntry {
     }
 
     /// The strides of a batch that is regular, as most are, and so needs no table made for it.
-    pub(super) fn common_strides(entries: &[Self]) -> Option<[usize; 3]> {
+    pub fn common_strides(entries: &[Self]) -> Option<[usize; 3]> {
         let strides = |pair: &[Self]| {
             let [a, b, c] =
                 [0, 1, 2].map(|operand| pair[1].offsets[operand].checked_sub(pair[0].offsets[operand]));
@@ -71,7 +71,7 @@ impl BatchEntry {
     }
 
     /// The array of `Entry` in `kernels/gemm/job.cl`.
-    pub(super) fn table(entries: &[Self], shape: &Product, precision: Precision) -> Vec<u8> {
+    pub fn table(entries: &[Self], shape: &Product, precision: Precision) -> Vec<u8> {
         let mut table = Vec::new();
         for entry in entries {
             let [a, b, c] = shape.in_kernel_order(entry.offsets);
@@ -85,25 +85,25 @@ impl BatchEntry {
 
 /// One product or a batch of them, with C not transposed and both operands as lines along the depth.
 #[derive(Clone, Copy, Debug)]
-pub struct Task {
+pub struct Task<'a> {
     pub scalars: [Scalar; 2],
-    pub a_lines: Matrix,
-    pub b_lines: Matrix,
-    pub c: Matrix,
+    pub a_lines: Matrix<'a>,
+    pub b_lines: Matrix<'a>,
+    pub c: Matrix<'a>,
     pub count: usize,
     pub strides: [usize; 3],
     /// A table of offsets and scalars, or null.
-    pub entries: Mem,
+    pub entries: Mem<'a>,
     /// C is also the operand that is not triangular.
     pub in_place: bool,
 }
 
-impl Task {
-    pub fn new(product: Product) -> Self {
+impl<'a> Task<'a> {
+    pub fn new(product: Product<'a>) -> Self {
         Self::batch(product, 1, [0; 3], Mem::NULL)
     }
 
-    pub fn batch(product: Product, count: usize, strides: [usize; 3], entries: Mem) -> Self {
+    pub fn batch(product: Product<'a>, count: usize, strides: [usize; 3], entries: Mem<'a>) -> Self {
         let Product { alpha, a, b, beta, c } =
             if product.c.transposed { product.transposed() } else { product };
         let strides = product.in_kernel_order(strides);
@@ -125,8 +125,8 @@ impl Task {
         let lines = if through_rows { self.a_lines } else { self.b_lines };
         let parts = if lines.is_lower() { [at..lines.rows(), 0..at] } else { [0..at, at..lines.rows()] };
         parts.map(|part| match through_rows {
-            true => Self { a_lines: lines.row_block(part.clone()), c: self.c.row_block(part), ..*self },
-            false => Self { b_lines: lines.row_block(part.clone()), c: self.c.column_block(part), ..*self },
+            true => Self { a_lines: lines.with_rows(part.clone()), c: self.c.with_rows(part), ..*self },
+            false => Self { b_lines: lines.with_rows(part.clone()), c: self.c.with_columns(part), ..*self },
         })
     }
 

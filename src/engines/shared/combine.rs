@@ -1,15 +1,41 @@
 //! Adds partial sums into an output in a fixed order, or only scales it.
 
+use std::ffi::CStr;
+
 use crate::cl::Mem;
 use crate::error::Result;
-use crate::kernel::Kernel;
-use crate::model::{Matrix, Scalar};
+use crate::kernel::{Description, Kernel, Target, files};
+use crate::model::{Matrix, Scalar, Style};
 use crate::runtime::{Call, Compiled};
+
+pub static COMBINE: Kernel =
+    Kernel::new("combine", |on| with_sharers(on, c"combine", files!("common/combine"), 1));
+
+/// A kernel whose work-items may share sums, and read `terms_ahead` before they add any.
+pub fn with_sharers(
+    on: Target,
+    name: &'static CStr,
+    source: &'static str,
+    terms_ahead: usize,
+) -> Description {
+    let usual = Description::new(on, name, &[files!("common/output", "common/sharers"), source]);
+    let (element, stint) = (on.precision.parts(), "TERMS_AHEAD");
+    match on.style {
+        Style::Cpu => Description { is_used: true, shape: [1, 1, 4096, 1, 1, element], stint, ..usual },
+        Style::Gpu => Description {
+            is_used: true,
+            shape: [256, 1, 1, 1, terms_ahead, element],
+            stint,
+            memory: |shape, parts| 3 * shape.group_size() * parts,
+            ..usual
+        },
+    }
+}
 
 /// `count` column-major results, `size` elements apart, whose columns are `step` apart.
 #[derive(Clone, Copy)]
-pub struct Partials {
-    pub buffer: Mem,
+pub struct Partials<'a> {
+    pub buffer: Mem<'a>,
     pub count: usize,
     pub size: usize,
     pub step: usize,
@@ -25,7 +51,7 @@ pub fn sharers(program: &Compiled, terms: usize) -> usize {
 
 /// `output = alpha * sum of partials + beta * output`, in the orientation of the output's storage.
 pub fn combine(call: &mut Call, partials: Partials, scalars: [Scalar; 2], output: Matrix) -> Result<()> {
-    let program = call.program(Kernel::Combine)?;
+    let program = call.program(&COMBINE)?;
     let (elements, sharers) = (output.stored_rows * output.stored_columns, sharers(program, partials.count));
     let groups = elements.div_ceil(program.group_size / sharers * program.shape.item_rows);
     let Partials { buffer, count, size, step } = partials;

@@ -1,4 +1,4 @@
-//! How host values become kernel arguments. `kernels/common/view.cl` has the other side.
+//! How host values fill a kernel's parameters. `kernels/common/view.cl` has the other side.
 
 use crate::cl::{KernelObject, Mem};
 use crate::error::Result;
@@ -33,14 +33,14 @@ impl Launcher {
     }
 }
 
-/// A kernel's arguments, set from first to last.
-pub struct Arguments<'a> {
+/// Fills a kernel's parameters from first to last.
+pub struct Binder<'a> {
     launcher: &'a mut Launcher,
     precision: Precision,
     next: usize,
 }
 
-impl<'a> Arguments<'a> {
+impl<'a> Binder<'a> {
     pub(super) fn new(launcher: &'a mut Launcher, precision: Precision) -> Self {
         Self { launcher, precision, next: 0 }
     }
@@ -59,46 +59,46 @@ impl<'a> Arguments<'a> {
 }
 
 /// A value that fills one parameter of a kernel, or two for a view: its buffer and its description.
-pub trait Argument {
-    fn set(&self, arguments: &mut Arguments) -> Result<()>;
+pub trait Bind {
+    fn bind(&self, binder: &mut Binder) -> Result<()>;
 }
 
 /// Set at every launch, because a new buffer can have the handle of one that was released.
-impl Argument for Mem {
-    fn set(&self, arguments: &mut Arguments) -> Result<()> {
-        arguments.next += 1;
-        arguments.launcher.object.set_buffer(arguments.next as u32 - 1, *self)
+impl Bind for Mem<'_> {
+    fn bind(&self, binder: &mut Binder) -> Result<()> {
+        binder.next += 1;
+        binder.launcher.object.set_buffer(binder.next as u32 - 1, *self)
     }
 }
 
-impl Argument for i64 {
-    fn set(&self, arguments: &mut Arguments) -> Result<()> {
-        arguments.words(&[*self])
+impl Bind for i64 {
+    fn bind(&self, binder: &mut Binder) -> Result<()> {
+        binder.words(&[*self])
     }
 }
 
-impl Argument for usize {
-    fn set(&self, arguments: &mut Arguments) -> Result<()> {
-        arguments.words(&[*self as i64])
+impl Bind for usize {
+    fn bind(&self, binder: &mut Binder) -> Result<()> {
+        binder.words(&[*self as i64])
     }
 }
 
 /// A `real4`.
-impl Argument for [Scalar; 2] {
-    fn set(&self, arguments: &mut Arguments) -> Result<()> {
-        Scalar::with_bytes(*self, arguments.precision, |bytes| arguments.bytes(bytes))
+impl Bind for [Scalar; 2] {
+    fn bind(&self, binder: &mut Binder) -> Result<()> {
+        Scalar::with_bytes(*self, binder.precision, |bytes| binder.bytes(bytes))
     }
 }
 
-impl Argument for Vector {
-    fn set(&self, arguments: &mut Arguments) -> Result<()> {
-        self.buffer.set(arguments)?;
-        arguments.words(&[self.offset, self.len as i64, self.stride, self.conjugated.into()])
+impl Bind for Vector<'_> {
+    fn bind(&self, binder: &mut Binder) -> Result<()> {
+        self.buffer.bind(binder)?;
+        binder.words(&[self.offset, self.len as i64, self.stride, self.conjugated.into()])
     }
 }
 
-impl Argument for Matrix {
-    fn set(&self, arguments: &mut Arguments) -> Result<()> {
+impl Bind for Matrix<'_> {
+    fn bind(&self, binder: &mut Binder) -> Result<()> {
         let flags = [
             self.transposed,
             self.conjugated,
@@ -108,8 +108,8 @@ impl Argument for Matrix {
         ];
         let flags = flags.into_iter().enumerate().map(|(bit, flag)| i64::from(flag) << bit).sum();
         let (rows, columns) = (self.stored_rows as i64, self.stored_columns as i64);
-        self.buffer.set(arguments)?;
-        arguments.words(&[
+        self.buffer.bind(binder)?;
+        binder.words(&[
             self.offset,
             self.step,
             self.curve,

@@ -3,9 +3,10 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use super::{MEGABYTE, Profile, Settings};
+use super::{MEGABYTE, Settings};
 use crate::diag::log::Level;
-use crate::model::{Engine, Style};
+use crate::diag::profile::Profile;
+use crate::model::Style;
 
 /// A value, or a description of those that would have been understood.
 type Parsed<T> = Result<T, String>;
@@ -66,15 +67,19 @@ const VARIABLES: [Variable; 9] = [
     },
     Variable {
         name: "CLBLAS_KERNEL_STYLE",
-        read: |settings, text| auto_or(text, &Style::ALL, Style::name).map(|style| settings.style = style),
+        read: |settings, text| {
+            let styles = Style::ALL.map(|style| (style.name(), Some(style)));
+            one_of(text, [(AUTO, None)].into_iter().chain(styles)).map(|style| settings.style = style)
+        },
         show: |settings| settings.style.map_or(AUTO, Style::name).into(),
     },
     Variable {
         name: "CLBLAS_ENGINE",
         read: |settings, text| {
-            auto_or(text, &Engine::ALL, Engine::name).map(|engine| settings.engine = engine)
+            settings.engine = Some(word(text)).filter(|name| !["", AUTO].contains(&name.as_str()));
+            Ok(())
         },
-        show: |settings| settings.engine.map_or(AUTO, Engine::name).into(),
+        show: |settings| settings.engine.clone().unwrap_or(AUTO.into()),
     },
 ];
 
@@ -113,10 +118,6 @@ fn one_of<T>(text: &OsStr, choices: impl IntoIterator<Item = (&'static str, T)>)
         Some(index) => Ok(values.swap_remove(index)),
         None => Err(format!("one of {}", names.join(", "))),
     }
-}
-
-fn auto_or<T: Copy>(text: &OsStr, all: &[T], name: fn(T) -> &'static str) -> Parsed<Option<T>> {
-    one_of(text, [(AUTO, None)].into_iter().chain(all.iter().map(|&value| (name(value), Some(value)))))
 }
 
 fn switch(text: &OsStr) -> Parsed<bool> {
@@ -188,8 +189,8 @@ mod tests {
 
     #[test]
     fn a_bad_value_is_named_and_leaves_the_default() {
-        let is_path = |name: &str| name.ends_with("_PATH") || name.ends_with("_FILE");
-        for name in VARIABLES.map(|variable| variable.name).into_iter().filter(|name| !is_path(name)) {
+        let is_name = |name: &str| ["_PATH", "_FILE", "_ENGINE"].iter().any(|end| name.ends_with(end));
+        for name in VARIABLES.map(|variable| variable.name).into_iter().filter(|name| !is_name(name)) {
             for value in ["banana", "-1", "1.5", "18446744073709551615"] {
                 let (settings, faults) = read_pairs(&[(name, value)]);
                 assert_eq!(settings, Settings::default());

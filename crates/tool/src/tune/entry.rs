@@ -1,11 +1,9 @@
-//! Changes one entry, and leaves the rest of the text as it was.
+//! Changes one entry of a tuning file, and leaves the rest of the text as it was.
 
+use clBLAS::kernel::Shape;
+use clBLAS::kernel::tuning_file::{VERSION, check_version};
+use clBLAS::model::{Precision, Style};
 use toml_edit::{DocumentMut, Item, Table, value};
-
-use super::VERSION;
-use super::parse::check_version;
-use crate::kernel::Shape;
-use crate::model::{Precision, Style};
 
 const PREAMBLE: &str =
     "# Kernel shapes for clBLAS, from `clblas tune`. Delete a table to get the shipped shape back.";
@@ -51,4 +49,41 @@ fn child<'a>(parent: &'a mut Table, name: &str) -> Result<&'a mut Table, String>
         *item = Item::Table(inline.clone().into_table());
     }
     item.as_table_mut().ok_or_else(|| format!("{name} is not a table"))
+}
+
+#[cfg(test)]
+mod tests {
+    use clBLAS::kernel::tuning_file::parse;
+
+    use super::*;
+
+    const SAMPLE: &str = include_str!("../../../../src/kernel/tuning_file/version-1.toml");
+    const GPU: (&str, Style) = ("Big GPU (80 GB)", Style::Gpu);
+    const CPU: (&str, Style) = ("Small CPU", Style::Cpu);
+
+    fn set(text: &str, device: (&str, Style), precision: Precision) -> Result<String, String> {
+        update(text, device, ("matvec", precision), Shape::from_values([2; 6]))
+    }
+
+    fn read(text: &str, (device, style): (&str, Style)) -> Vec<(char, [usize; 6])> {
+        let contents = parse("file", text, device, style);
+        assert_eq!(contents.faults, [""; 0]);
+        contents.entries.iter().map(|entry| (entry.precision.letter(), entry.shape.values())).collect()
+    }
+
+    #[test]
+    fn an_update_keeps_the_rest() {
+        let text = set(SAMPLE, GPU, Precision::ComplexDouble).unwrap();
+        let text = set(&text, CPU, Precision::Double).unwrap();
+        assert_eq!(read(&text, GPU), [('s', [64, 4, 1, 2, 8, 4]), ('z', [2; 6])]);
+        assert_eq!(read(&text, CPU), [('d', [2; 6])]);
+        assert!(text.contains("# Two devices") && text.contains("# Found by hand."));
+        let fresh = set("", GPU, Precision::Half).unwrap();
+        assert!(fresh.contains("version = 1\n\n[device.\"Big GPU (80 GB)\".gpu.matvec.h]\ngroup_rows = 2\n"));
+    }
+
+    #[test]
+    fn a_newer_version_is_not_rewritten() {
+        assert!(set(&SAMPLE.replace("version = 1", "version = 2"), GPU, Precision::Single).is_err());
+    }
 }

@@ -1,22 +1,10 @@
-//! Matrix products: [`choice`] picks a kernel, [`plan`] cuts the product into tiles for it, and
-//! [`launch`] runs them. A product too deep for its panels to fit the workspace is halved here.
+//! Matrix products as tasks for the engines. One too deep for its panels to fit the workspace is halved here.
 
-mod choice;
-mod estimate;
-mod launch;
-#[cfg(test)]
-mod layout_tests;
-mod plan;
-mod task;
-
-pub use task::{BatchEntry, Product};
-
-use self::launch::try_launch;
-use self::task::Task;
-use super::combine::scale_output;
 use super::matvec;
 use crate::cl::Mem;
 use crate::diag::log;
+use crate::engines::combine::scale_output;
+use crate::engines::{self, BatchEntry, Product, Task};
 use crate::error::Result;
 use crate::model::{Mirror, Scalar};
 use crate::runtime::Call;
@@ -27,7 +15,7 @@ pub fn gemm(call: &mut Call, product: Product) -> Result<()> {
     if product.is_empty_sum() {
         return scale_output(call, beta, c);
     }
-    if call.forced_engine().is_none() && c.is_general() && a.is_general() && b.is_general() {
+    if engines::forced(call.settings()).is_none() && c.is_general() && a.is_general() && b.is_general() {
         if c.columns() == 1 {
             return matvec(call, alpha, a, b.first_column(), beta, c.first_column());
         }
@@ -35,7 +23,7 @@ pub fn gemm(call: &mut Call, product: Product) -> Result<()> {
             return gemm(call, product.transposed());
         }
     }
-    if try_launch(call, &Task::new(product))? {
+    if engines::run(call, &Task::new(product))? {
         return Ok(());
     }
     product.depth_halves().into_iter().try_for_each(|half| gemm(call, half))
@@ -44,7 +32,7 @@ pub fn gemm(call: &mut Call, product: Product) -> Result<()> {
 /// A product whose `c` is its `b`, with a triangular `a`. Returns false, with nothing enqueued, if it
 /// is too large to be read whole before it is written.
 pub(super) fn multiply_in_place(call: &mut Call, product: Product) -> Result<bool> {
-    try_launch(call, &Task { in_place: true, ..Task::new(product) })
+    engines::run(call, &Task { in_place: true, ..Task::new(product) })
 }
 
 /// `c = alpha * a * b + beta * c`, plus the transpose of the first term, or for a Hermitian `c` its adjoint.
@@ -65,7 +53,7 @@ pub fn gemm_strided(call: &mut Call, first: Product, strides: [usize; 3], count:
     }
     let alpha = if first.is_empty_sum() { Scalar::ZERO } else { first.alpha };
     let task = Task::batch(Product { alpha, ..first }, count, strides, Mem::NULL);
-    try_launch(call, &task).map(drop)
+    engines::run(call, &task).map(drop)
 }
 
 /// A product for each entry. The views of `shape` are at offset 0, and its scalars are not used.
@@ -74,7 +62,7 @@ pub fn gemm_batched(call: &mut Call, shape: Product, entries: &[BatchEntry]) -> 
         return gemm_strided(call, entries[0].product(shape), strides, entries.len());
     }
     match call.upload(&BatchEntry::table(entries, &shape, call.precision())) {
-        Ok(table) => try_launch(call, &Task::batch(shape, entries.len(), [0; 3], table.handle())).map(drop),
+        Ok(table) => engines::run(call, &Task::batch(shape, entries.len(), [0; 3], table.handle())).map(drop),
         Err(error) => {
             log::info(format_args!("no room for a batch's table, so its products run one by one: {error}"));
             entries.iter().try_for_each(|entry| gemm(call, entry.product(shape)))

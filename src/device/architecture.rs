@@ -1,0 +1,102 @@
+//! Shapes and costs for each kind of processor. An entry holds only what differs from its parent's: a
+//! device falls back to its architecture, that to its vendor, and that to the default.
+
+use crate::cl::Report;
+use crate::model::{Precision, Style};
+
+pub(super) const NVIDIA_ID: u32 = 0x10DE;
+
+/// The first that fits a device is its entry.
+static ENTRIES: &[&Architecture] = &[&HOPPER, &NVIDIA, &ARM_CPU];
+
+#[derive(Debug)]
+pub struct Architecture {
+    pub name: &'static str,
+    fits: fn(&Report) -> bool,
+    parent: Option<&'static Self>,
+    /// For the GPU style: a kernel's name, the letters of precisions, and a shape in place of its own.
+    shapes: &'static [(&'static str, &'static str, [usize; 6])],
+    pub costs: Costs,
+    /// Zero leaves it to the width of the device's vectors.
+    pub vector_registers: usize,
+}
+
+/// What ranks the ways of running a call on a GPU. Times are in cycles. Rates are for a cycle of one
+/// compute unit, in bytes or in multiply-adds of reals.
+#[derive(Clone, Copy, Debug)]
+pub struct Costs {
+    pub launch: f64,
+    /// From a group's start to its first step, and from its last step to its end.
+    pub group_ends: f64,
+    /// The wait for memory in each step of a kernel that does not fetch far ahead.
+    pub step_latency: f64,
+    pub pack_rate: f64,
+    pub combine_rate: f64,
+    pub write_rate: f64,
+    /// Of single and of double precision, before the instructions that feed them.
+    pub fma_rates: [f64; 2],
+    /// Of half, single and double precision, as our kernels reach them.
+    pub tensor_rates: [f64; 3],
+    /// Of four bytes each, in a compute unit.
+    pub registers: usize,
+    /// Groups for each compute unit that keep the memory busy through a matrix-vector product.
+    pub streaming_groups: usize,
+    /// Partial results that one group adds up in the time of a launch.
+    pub partials_per_launch: usize,
+    /// The side of the largest matrix that is read in less time than a second launch takes.
+    pub one_launch_side: usize,
+}
+
+/// Fitted to an H200, the only kind of GPU that we have timed, and scaled by a device's compute units.
+const DEFAULT: Architecture = Architecture {
+    name: "default",
+    fits: |_| true,
+    parent: None,
+    shapes: &[],
+    costs: Costs {
+        launch: 13000.0,
+        group_ends: 6000.0,
+        step_latency: 500.0,
+        pack_rate: 8.5,
+        combine_rate: 18.0,
+        write_rate: 21.0,
+        fma_rates: [188.0, 108.0],
+        tensor_rates: [0.0; 3],
+        registers: 1 << 16,
+        streaming_groups: 24,
+        partials_per_launch: 8192,
+        one_launch_side: 1100,
+    },
+    vector_registers: 0,
+};
+
+const NVIDIA: Architecture = DEFAULT.child("NVIDIA", |report| report.vendor_id == NVIDIA_ID);
+
+const HOPPER: Architecture = Architecture {
+    costs: Costs { tensor_rates: [1400.0, 300.0, 125.0], ..NVIDIA.costs },
+    ..NVIDIA.child("NVIDIA Hopper", |report| report.compute_capability == Some((9, 0)))
+};
+
+const ARM_CPU: Architecture =
+    Architecture { vector_registers: 32, ..DEFAULT.child("ARM CPU", |report| report.is_arm_cpu) };
+
+impl Architecture {
+    const fn child(&'static self, name: &'static str, fits: fn(&Report) -> bool) -> Self {
+        Self { name, fits, parent: Some(self), shapes: &[], ..*self }
+    }
+
+    pub(super) fn of(report: &Report) -> &'static Self {
+        let fits = |entry: &&'static Self| entry.lineage().all(|entry| (entry.fits)(report));
+        ENTRIES.iter().copied().find(fits).unwrap_or(&DEFAULT)
+    }
+
+    fn lineage(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |entry| entry.parent)
+    }
+
+    pub fn shape(&self, kernel: &str, style: Style, precision: Precision) -> Option<[usize; 6]> {
+        let mut rows = self.lineage().flat_map(|entry| entry.shapes).filter(|_| style == Style::Gpu);
+        rows.find(|(name, letters, _)| *name == kernel && letters.contains(precision.letter()))
+            .map(|row| row.2)
+    }
+}

@@ -1,0 +1,74 @@
+//! Which engine and kernel run a task, and into how many parts its depth is split.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::shared::{estimate, packing};
+use super::{ENGINES, Engine, Plan, Task, forced};
+use crate::kernel::Kernel;
+use crate::runtime::Call;
+
+pub type Choice = (&'static dyn Engine, Plan);
+
+/// The plan's least part fits the workspace, unless it [`packing::is_too_deep`]. There is none only for a
+/// product in place that has to be cut up first.
+pub fn choose(call: &Call, task: &Task, declined: &[&Kernel]) -> Option<Choice> {
+    let offers = |engine: &'static dyn Engine| {
+        let can_run = engine.obstacle(call.target(), call.settings()).is_none();
+        let kernels = if can_run { engine.candidates(call, task) } else { &[] };
+        let works = |kernel: &&&'static Kernel| {
+            !declined.contains(kernel) && !call.slot(kernel).is_retired.load(Relaxed)
+        };
+        kernels.iter().filter(works).map(move |&kernel| (engine, kernel))
+    };
+    let plan = |(engine, kernel): (&'static dyn Engine, _)| {
+        Some((engine, engine.plan(call, task, kernel, call.expected_shape(kernel))?))
+    };
+    let usual = || {
+        if let Some(outright) =
+            ENGINES.iter().find_map(|&engine| Some((engine, engine.outright(call, task)?)))
+        {
+            return plan(outright);
+        }
+        let is_superseded = |engine: &dyn Engine| {
+            ENGINES
+                .iter()
+                .any(|other| other.supersedes() == Some(engine.name()) && offers(*other).next().is_some())
+        };
+        let offers =
+            ENGINES.iter().filter(|engine| !is_superseded(**engine)).flat_map(|engine| offers(*engine));
+        quickest(
+            call,
+            task,
+            offers.filter(|(_, kernel)| call.slot(kernel).description.is_used).filter_map(plan),
+        )
+    };
+    let is_wanted =
+        |(_, kernel): &(_, &Kernel)| call.settings().gemm_kernel.is_none_or(|name| name == kernel.name);
+    forced(call.settings())
+        .and_then(|engine| quickest(call, task, offers(engine).filter(is_wanted).filter_map(plan)))
+        .or_else(usual)
+}
+
+fn quickest(call: &Call, task: &Task, wholes: impl Iterator<Item = Choice> + Clone) -> Option<Choice> {
+    let timed = |(engine, plan): Choice| (engine.cycles(call, task, &plan), (engine, plan));
+    let mut best = wholes.clone().map(timed).min_by(|(one, _), (other, _)| one.total_cmp(other))?;
+    // Weighing every split would take longer than a small call does.
+    if best.0 <= estimate::least_when_split(call) {
+        return Some(best.1);
+    }
+
+    let room = call.workspace_room();
+    let fits = |plan: &Plan| {
+        plan.partial_bytes() <= room / 4
+            && (plan.least_part().workspace_bytes() <= room || packing::is_too_deep(call, task, plan))
+    };
+    for (engine, whole) in wholes {
+        for splits in estimate::promising_splits(call, task, &whole, best.0) {
+            let candidate = timed((engine, whole.split(splits)));
+            if candidate.0 < best.0 && fits(&candidate.1.1) {
+                best = candidate;
+            }
+        }
+    }
+    Some(best.1)
+}

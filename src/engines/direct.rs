@@ -1,0 +1,106 @@
+//! One launch straight from the operands, for small and skinny products, and for any when there is no
+//! workspace.
+
+use super::shared::{JOB, cpu, fma};
+use super::{Engine, Plan, Task};
+use crate::kernel::{Description, Kernel, Shape, Target, WIDE, files};
+use crate::model::Style;
+use crate::runtime::Call;
+
+/// Takes symmetric and triangular operands too, and is the usual one on a CPU.
+static ANY: Kernel = Kernel::new("direct", |on| describe(on, true, [[16, 16, 1, 2, 16, 2]; 2]));
+static SMALL: Kernel = Kernel::new("direct_small", |on| describe(on, false, [[8, 8, 1, 2, 32, 2]; 2]));
+static MEDIUM: Kernel =
+    Kernel::new("direct_medium", |on| describe(on, false, [[8, 8, 1, 4, 16, 4], [8, 8, 2, 4, 16, 2]]));
+static LARGE: Kernel =
+    Kernel::new("direct_large", |on| describe(on, false, [[8, 16, 2, 4, 16, 4], [8, 16, 4, 4, 8, 2]]));
+/// For a C of few columns.
+static TALL: Kernel =
+    Kernel::new("direct_tall", |on| describe(on, false, [[32, 4, 1, 4, 16, 4], [32, 4, 2, 4, 8, 2]]));
+/// For a C of few rows.
+static FLAT: Kernel = Kernel::new("direct_wide", |on| {
+    let usual = describe(on, false, [[4, 32, 1, 4, 16, 4], [4, 32, 2, 4, 8, 2]]);
+    if on.is_gpu_style() {
+        usual
+    } else {
+        Description { is_used: true, shape: [4, 16, 1, 12, 128, on.width()], ..usual }
+    }
+});
+static KERNELS: [&Kernel; 6] = [&ANY, &SMALL, &MEDIUM, &LARGE, &TALL, &FLAT];
+
+/// `gpu_shapes` are for single and for double precision.
+fn describe(on: Target, is_structured: bool, gpu_shapes: [[usize; 6]; 2]) -> Description {
+    if on.style == Style::Cpu {
+        return Description {
+            is_used: is_structured,
+            memory: |shape, _| {
+                let (rows, columns) = (shape.tile_rows(), shape.tile_columns());
+                rows * columns + (rows + columns) * shape.stint
+            },
+            ..cpu::describe(on, None, 32, 128)
+        };
+    }
+    let multiply =
+        files!("gemm/gpu/layout", "gemm/gpu/put_sums", "gemm/gpu/from_operands", "gemm/gpu/multiply");
+    Description {
+        options: vec![("STRUCTURED", is_structured.into())],
+        memory: |shape, _| 2 * shape.stint * (shape.tile_rows() + shape.tile_columns() + 2 * shape.width),
+        ..fma::describe(on, &[WIDE, JOB, multiply], gpu_shapes)
+    }
+}
+
+pub struct Direct;
+
+impl Engine for Direct {
+    fn name(&self) -> &'static str {
+        "direct"
+    }
+
+    fn kernels(&self) -> &'static [&'static Kernel] {
+        &KERNELS
+    }
+
+    fn candidates(&self, call: &Call, task: &Task) -> &'static [&'static Kernel] {
+        match call.style() {
+            Style::Gpu if task.in_place || !task.has_general_operands() => &KERNELS[..1],
+            Style::Gpu => &KERNELS[1..],
+            Style::Cpu => {
+                // A small product is not worth the building of a second kernel.
+                let usual = call.expected_shape(&ANY);
+                let half_fills_tile =
+                    2 * task.rows() * call.precision().parts() <= usual.item_rows * usual.width;
+                let is_small = task.columns() * task.depth() * task.count < 1 << 14;
+                if half_fills_tile && !is_small { &KERNELS[5..] } else { &KERNELS[..1] }
+            }
+        }
+    }
+
+    fn outright(&self, call: &Call, task: &Task) -> Option<&'static Kernel> {
+        // Here the smallest tile always wins.
+        const SMALL_SIDE: usize = 256;
+        let is_small =
+            task.rows().max(task.columns()).max(task.depth()) <= SMALL_SIDE / call.precision().parts();
+        (call.style() == Style::Gpu && is_small && !task.is_batch() && !task.in_place)
+            .then(|| self.candidates(call, task)[0])
+    }
+
+    fn plan(&self, call: &Call, task: &Task, kernel: &'static Kernel, shape: Shape) -> Option<Plan> {
+        let plan = match call.style() {
+            Style::Cpu => cpu::plan(call, task, kernel, shape),
+            Style::Gpu => Plan::new(call, task, kernel, shape, fma::pace(call, shape, true)),
+        };
+        // In place, no group may write what another has yet to read.
+        let lines = [(task.a_lines, plan.tiles_down), (task.b_lines, plan.tiles_across)];
+        (!task.in_place || lines.iter().all(|(lines, tiles)| lines.is_general() || *tiles == 1))
+            .then_some(plan)
+    }
+
+    fn cycles(&self, call: &Call, task: &Task, plan: &Plan) -> f64 {
+        match call.style() {
+            Style::Gpu => super::shared::estimate::cycles(call, task, plan),
+            // It packs each operand again for every tile of the other, which costs less than the vector
+            // engine's second launch unless there are many tiles both ways.
+            Style::Cpu => cpu::cycles(plan, if plan.tiles_down.min(plan.tiles_across) <= 2 { 0 } else { 2 }),
+        }
+    }
+}

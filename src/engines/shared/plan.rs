@@ -1,0 +1,148 @@
+//! How one kernel's groups share a task, and the workspace that they need.
+
+use super::estimate::Pace;
+use super::task::Task;
+use crate::error::Result;
+use crate::kernel::{Kernel, Shape};
+use crate::model::{Precision, Style};
+use crate::runtime::{Bind, Binder, Call};
+
+/// The alignment of each region of the workspace.
+const ALIGNMENT: usize = 256;
+
+/// One tile's lines of an operand, packed by so many work-items.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Panel {
+    pub bytes: usize,
+    pub items: usize,
+}
+
+/// Sizes are in elements. `Plan` in `kernels/gemm/job.cl` is the other side.
+#[derive(Clone, Copy, Debug)]
+pub struct Plan {
+    pub kernel: &'static Kernel,
+    pub shape: Shape,
+    pub style: Style,
+    pub pace: Pace,
+    precision: Precision,
+    pub tile_rows: usize,
+    pub tile_columns: usize,
+    pub tiles_down: usize,
+    pub tiles_across: usize,
+    /// Of A and of B. Empty for an engine that does not pack.
+    pub panels: [Panel; 2],
+    depth: usize,
+    pub splits: usize,
+    span: usize,
+    products: usize,
+    strides: [usize; 3],
+}
+
+impl Plan {
+    /// A plan with the shape's own tile, that leaves the depth whole and needs no workspace.
+    pub fn new(call: &Call, task: &Task, kernel: &'static Kernel, shape: Shape, pace: Pace) -> Self {
+        let (tile_rows, tile_columns) = (shape.tile_rows() / call.precision().parts(), shape.tile_columns());
+        Self {
+            kernel,
+            shape,
+            style: call.slot(kernel).description.style,
+            pace,
+            precision: call.precision(),
+            tile_rows,
+            tile_columns,
+            tiles_down: task.rows().div_ceil(tile_rows),
+            tiles_across: task.columns().div_ceil(tile_columns),
+            panels: Default::default(),
+            depth: task.depth(),
+            splits: 1,
+            span: task.depth(),
+            products: task.count,
+            strides: task.strides,
+        }
+    }
+
+    /// Cuts the depth into at most `splits` parts of whole steps.
+    pub fn split(self, splits: usize) -> Self {
+        if splits == 1 {
+            return self;
+        }
+        let span = self.depth.div_ceil(splits).max(1).next_multiple_of(self.step());
+        Self { splits: self.depth.div_ceil(span).max(1), span, ..self }
+    }
+
+    fn step(&self) -> usize {
+        self.shape.stint / self.precision.parts()
+    }
+
+    pub fn steps(&self) -> usize {
+        self.depth.div_ceil(self.step())
+    }
+
+    pub fn steps_per_group(&self) -> usize {
+        self.span.div_ceil(self.step())
+    }
+
+    pub fn groups(&self) -> usize {
+        self.tiles_down * self.tiles_across * self.splits * self.products
+    }
+
+    /// Lines of reals in a tile of A, and of B.
+    pub fn real_lines(&self) -> [usize; 2] {
+        [self.tile_rows * self.precision.parts(), self.tile_columns]
+    }
+
+    pub fn with_tile(self, task: &Task, (tile_rows, tile_columns): (usize, usize)) -> Self {
+        Self { tile_rows, tile_columns, ..self }.for_part(task)
+    }
+
+    /// The same tiles and splits, and so the same sums, for a part of the task.
+    pub fn for_part(self, part: &Task) -> Self {
+        Self {
+            tiles_down: part.rows().div_ceil(self.tile_rows),
+            tiles_across: part.columns().div_ceil(self.tile_columns),
+            ..self
+        }
+    }
+
+    /// The smallest part: one tile of C, or the whole of a batch.
+    pub fn least_part(self) -> Self {
+        if self.products > 1 { self } else { Self { tiles_down: 1, tiles_across: 1, ..self } }
+    }
+
+    /// The panels of A, or of B.
+    pub fn operand_bytes(&self, operand: usize) -> usize {
+        let tiles = [self.tiles_down, self.tiles_across][operand] * self.products;
+        (tiles * self.panels[operand].bytes).next_multiple_of(ALIGNMENT)
+    }
+
+    pub fn panel_bytes(&self) -> usize {
+        self.operand_bytes(0) + self.operand_bytes(1)
+    }
+
+    /// Elements between the columns of a partial result, and between partial results.
+    pub fn partial_layout(&self) -> (usize, usize) {
+        let step = self.tiles_down * self.tile_rows;
+        (step, step * self.tiles_across * self.tile_columns)
+    }
+
+    /// Partial results come first in the workspace, and panels after them.
+    pub fn partial_bytes(&self) -> usize {
+        let results = if self.splits > 1 { self.splits } else { 0 };
+        (results * self.partial_layout().1 * self.precision.value_bytes()).next_multiple_of(ALIGNMENT)
+    }
+
+    pub fn workspace_bytes(&self) -> usize {
+        self.partial_bytes() + self.panel_bytes()
+    }
+}
+
+impl Bind for Plan {
+    fn bind(&self, binder: &mut Binder) -> Result<()> {
+        let [a_stride, b_stride, c_stride] = self.strides;
+        let (a_start, b_start) = (self.partial_bytes(), self.partial_bytes() + self.operand_bytes(0));
+        let tiling = [self.tile_rows, self.tile_columns, self.tiles_down, self.tiles_across];
+        let [rows, columns, down, across] = tiling;
+        let words = [rows, columns, down, across, self.span, a_stride, b_stride, c_stride, a_start, b_start];
+        binder.words(&words.map(|word| word as i64))
+    }
+}

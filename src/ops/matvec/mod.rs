@@ -1,0 +1,96 @@
+//! Matrix times vector, for every storage and structure.
+
+pub mod walk;
+
+use self::walk::{one_sided, symmetric};
+use super::copy;
+use crate::cl::Mem;
+use crate::engines::combine::{scale_output, sharers, with_sharers};
+use crate::error::Result;
+use crate::kernel::choices::*;
+use crate::kernel::{Description, Kernel, Target, WIDE, files};
+use crate::model::{Matrix, Mirror, Scalar, Style, Vector};
+use crate::runtime::Call;
+
+pub static THIN: Kernel =
+    Kernel::new("matvec_thin", |on| with_sharers(on, c"matvec_thin", files!("level2/matvec_thin"), 8));
+
+pub static SHORT_TRANSPOSED: Kernel = Kernel::new("matvec_short_transposed", |on| {
+    let cpu = Target { style: Style::Cpu, ..on };
+    let source = files!("common/output", "common/output_wide", "level2/matvec_short_transposed");
+    Description {
+        is_used: on.style == Style::Cpu,
+        shape: [1, 1, cpu.vectors_in(1024), 1, 256, cpu.width()],
+        choices: [FIXED, FIXED, SIDE, FIXED, LINE, FEW],
+        stint: "BATCHES",
+        ..Description::new(cpu, c"matvec_short_transposed", &[WIDE, source])
+    }
+});
+
+/// Less than a GPU's tile is wide.
+const FEW_TERMS: usize = 24;
+
+/// `y = alpha * a * x + beta * y`.
+pub fn matvec(call: &mut Call, alpha: Scalar, a: Matrix, x: Vector, beta: Scalar, y: Vector) -> Result<()> {
+    let output = Matrix::from_row(y);
+    if alpha == Scalar::ZERO {
+        scale_output(call, beta, output)
+    } else if is_short_transposed(call, &a) {
+        short_transposed(call, [alpha, beta], a, x, output)
+    } else if is_thin(call, &a) {
+        thin(call, [alpha, beta], a, x, output)
+    } else if a.mirror == Mirror::Zeros {
+        one_sided(call, [alpha, beta], a, x, output)
+    } else {
+        symmetric(call, [alpha, beta], a, x, output)
+    }
+}
+
+/// `x = a * x`.
+pub fn triangular_matvec(call: &mut Call, a: Matrix, x: Vector, scratch: Mem) -> Result<()> {
+    let original = Vector::new(scratch, 0, x.len, 1);
+    copy(call, x, original)?;
+    matvec(call, Scalar::ONE, a, original, Scalar::ZERO, x)
+}
+
+/// Whether each sum runs down a dense column of a few of a CPU's vectors.
+fn is_short_transposed(call: &Call, a: &Matrix) -> bool {
+    let most_rows = || call.expected_shape(&SHORT_TRANSPOSED).tile_rows() / call.precision().parts();
+    call.style() == Style::Cpu && a.transposed && a.is_dense() && a.stored_rows <= most_rows()
+}
+
+fn short_transposed(
+    call: &mut Call,
+    scalars: [Scalar; 2],
+    a: Matrix,
+    x: Vector,
+    output: Matrix,
+) -> Result<()> {
+    let program = call.program(&SHORT_TRANSPOSED)?;
+    let columns = program.shape.stint * program.shape.width / call.precision().parts();
+    call.launch(program, a.stored_columns.div_ceil(columns), &[&a, &x, &output, &scalars])
+}
+
+/// The most terms in any sum.
+fn terms(a: &Matrix) -> usize {
+    let diagonals =
+        if a.mirror == Mirror::Zeros { (a.below + a.above + 1) as usize } else { 2 * a.bandwidth() + 1 };
+    diagonals.min(a.columns())
+}
+
+/// Whether the columns are too short for a tile or a vector, or the whole too small for two launches.
+fn is_thin(call: &Call, a: &Matrix) -> bool {
+    let side = call.device().architecture.costs.one_launch_side;
+    match call.style() {
+        Style::Gpu => terms(a) <= FEW_TERMS || (terms(a) <= side && a.rows() * terms(a) <= side * side),
+        Style::Cpu => terms(a) <= 8 && (a.transposed || terms(a) < a.columns()),
+    }
+}
+
+fn thin(call: &mut Call, scalars: [Scalar; 2], a: Matrix, x: Vector, output: Matrix) -> Result<()> {
+    let program = call.program(&THIN)?;
+    // Sharing a few terms gains nothing, unless it makes neighbours read neighbours.
+    let sharers = if terms(&a) <= FEW_TERMS && !a.transposed { 1 } else { sharers(program, terms(&a)) };
+    let groups = a.rows().div_ceil(program.group_size / sharers * program.shape.item_rows);
+    call.launch(program, groups, &[&a, &x, &output, &scalars, &sharers])
+}
