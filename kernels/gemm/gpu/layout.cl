@@ -12,3 +12,4 @@ INLINE void write_run(global uchar *block, int lines, int line, int index, const
                       local Scratch *unused) {
     UNROLLED_FOR (int k = 0; k < RUN; k++) ((global real *)block)[(index * RUN + k) * lines + line] = run[k];
 }
+#endif

@@ -5,6 +5,7 @@ use super::JOB;
 use super::plan::{Panel, Plan};
 use super::task::Task;
 use crate::cl::Mem;
+use crate::engines::forced;
 use crate::error::Result;
 use crate::kernel::{Entry, WIDE, files};
 use crate::model::{Matrix, Precision};
@@ -55,7 +56,7 @@ impl Layout {
 pub fn with_panels(call: &Call, task: &Task, mut plan: Plan, panel: impl Fn(usize) -> Panel) -> Option<Plan> {
     plan.panels = plan.real_lines().map(panel);
     let room = call.workspace_room();
-    let parts_pay = !task.is_batch() && (room >= LEAST_ROOM_FOR_PARTS || call.settings().engine.is_some());
+    let parts_pay = !task.is_batch() && (room >= LEAST_ROOM_FOR_PARTS || forced(call.settings()).is_some());
     let parts_fit = can_halve_depth(call, task) || plan.least_part().panel_bytes() <= room;
     (task.depth() > 0 && (plan.panel_bytes() <= room || (parts_pay && parts_fit))).then_some(plan)
 }
