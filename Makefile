@@ -2,6 +2,7 @@
 # make demo            run two examples and time a large product
 # make examples        run every example
 # make test            run test-rust, test-verify, test-c and test-packages
+# make bench           time the standard rows, or what BENCH asks for, and hold them to the goals in GOALS
 # make soak            run random calls from many threads for SOAK_SECONDS
 # make memcheck        run the C suite under LeakSanitizer
 # make install         PREFIX, LIBDIR and DESTDIR are settable; make uninstall takes the same
@@ -12,6 +13,7 @@
 
 PREFIX ?= /usr/local
 LIBDIR ?= lib
+GOALS ?= bench/goals.toml
 export CARGO ?= cargo
 export CARGO_TARGET_DIR ?= target
 
@@ -23,9 +25,11 @@ EXAMPLES := $(CURDIR)/build/examples-c
 SOURCES := Cargo.toml Cargo.lock build.rs $(shell find src kernels crates)
 IN_C_TESTS := -C c-tests PREFIX="$(STAGE)" LIBDIR="$(STAGE)/lib" BUILD="$(CURDIR)/build/c-tests"
 IN_EXAMPLES := -C examples-c PREFIX="$(STAGE)" LIBDIR="$(STAGE)/lib" BUILD="$(EXAMPLES)"
+# Tests must not depend on the settings in the caller's shell.
+WITHOUT_SETTINGS := env $(addprefix -u ,$(filter CLBLAS_%,$(.VARIABLES))) CLBLAS_TUNING_FILE=
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo examples test test-rust test-verify test-c test-packages test-from-git soak memcheck \
+.PHONY: all demo examples bench test test-rust test-verify test-c test-packages test-from-git soak memcheck \
 	install uninstall dist headers check-headers clean needs-demo needs-test
 # Prerequisites are in order: packages come before the build, and each test has the machine to itself.
 .NOTPARALLEL:
@@ -53,26 +57,29 @@ demo: needs-demo all
 examples: needs-demo all
 	@$(MAKE) -s $(IN_EXAMPLES) run
 
+bench: needs-demo all
+	build/stage/bin/clblas bench --expect "$(GOALS)" $(BENCH)
+
 test: test-rust test-verify test-c test-packages
 	@echo "All tests passed."
 
 test-rust: needs-test all
-	$(CARGO) test --release --locked
+	$(WITHOUT_SETTINGS) $(CARGO) test --release --locked
 
 test-verify: needs-test all
-	build/stage/bin/clblas verify
+	$(WITHOUT_SETTINGS) build/stage/bin/clblas verify
 
 test-c: needs-test all
 	$(MAKE) -s -j2 $(IN_C_TESTS) test
 
 test-packages: needs-test dist
-	packaging/tests/packages.sh
+	$(WITHOUT_SETTINGS) packaging/tests/packages.sh
 
 test-from-git: needs-test all
-	packaging/tests/from-git.sh
+	$(WITHOUT_SETTINGS) packaging/tests/from-git.sh
 
 soak memcheck: needs-test all
-	$(MAKE) -s $(IN_C_TESTS) $@
+	$(WITHOUT_SETTINGS) $(MAKE) -s $(IN_C_TESTS) $@
 
 dist: $(RELEASE)/built
 	packaging/dist.sh build/dist

@@ -90,10 +90,6 @@ impl Device {
         self.context
     }
 
-    pub fn builds_in_turn(&self) -> bool {
-        self.info.builds_in_turn
-    }
-
     /// This tool again, for this device.
     pub fn command(&self) -> Result<Command> {
         let mut command = Command::new(std::env::current_exe()?);

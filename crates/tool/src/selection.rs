@@ -12,14 +12,13 @@ pub fn parse_precision(letter: &str) -> Result<Precision> {
     precision.context("the precisions are s, d, c, z and h")
 }
 
-/// Tells the calls among a command's words from the names.
-pub fn calls_and_names(words: &[String]) -> Result<(Vec<Call>, Vec<String>)> {
+/// Tells the patterns of calls among a command's words from the names.
+pub fn patterns_and_names(words: &[String]) -> Result<(Vec<String>, Vec<String>)> {
     let (patterns, names): (Vec<_>, _) =
         typed::rejoined(words).into_iter().partition(|word| word.contains(':'));
-    let calls = patterns.iter().map(|pattern| Call::expand(pattern)).collect::<Result<Vec<_>>>()?.concat();
     let names: Vec<_> = names.iter().flat_map(|list| typed::items(list, ',')).map(typed::word).collect();
-    ensure!(words.is_empty() || !calls.is_empty() || !names.is_empty(), "the routine's name is empty");
-    Ok((calls, names))
+    ensure!(words.is_empty() || !patterns.is_empty() || !names.is_empty(), "the routine's name is empty");
+    Ok((patterns, names))
 }
 
 /// An empty list excludes nothing.
@@ -29,7 +28,7 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// A name comes from [`calls_and_names`], and is like `sgemm`, `gemm` or `level3`.
+    /// A name comes from [`patterns_and_names`], and is like `sgemm`, `gemm` or `level3`.
     pub fn new(names: &[String], precisions: &[Precision]) -> Result<Self> {
         for name in names {
             let is_known = Call::of_every_function().any(|call| is_named(&call, name));

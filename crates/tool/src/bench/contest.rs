@@ -1,4 +1,4 @@
-//! Timing a group of rows in every library.
+//! Timing neighbouring rows in every library.
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashSet;
@@ -6,13 +6,15 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::first_call::time_in_new_process;
-use super::report::{Record, Target, Timing};
+use super::first_run::time_in_new_process;
+use super::goals::{Goal, Limit, Spending};
+use super::report::{Builds, Record, Target, TimeTarget, Timing};
 use super::rows::{Measure, Row, Yardstick};
-use super::timing::{median, time_call, time_copy};
+use super::timing::{find_room, time_call, time_copy};
+use super::work;
 use crate::call::Call;
 use crate::check::Inputs;
-use crate::device::{Device, HostCopies};
+use crate::device::Device;
 use crate::library::peer::{OPENBLAS, Peer};
 use crate::library::{Library, Refusal};
 
@@ -27,22 +29,11 @@ pub struct Contest<'a> {
     pub peers: Vec<(Peer, Library)>,
 }
 
-/// Everything in a group is timed `count` times in turn, and so meets the same changes in the machine's speed.
+/// Everything in a neighbourhood is timed `count` times in turn, and so meets the same changes in the machine's speed.
 #[derive(Clone, Copy)]
 pub struct Turns {
     pub count: u32,
     pub length: Duration,
-}
-
-impl Yardstick {
-    fn name(self) -> String {
-        match self {
-            Self::Peer(name) => name.into(),
-            Self::Copy => "copy".into(),
-            Self::Calls(1, call) => call.into(),
-            Self::Calls(count, call) => format!("{count} {call}"),
-        }
-    }
 }
 
 /// What is timed for a row.
@@ -51,32 +42,39 @@ enum Entrant<'a> {
     Ours,
     Peer(&'a Peer, &'a Library),
     Copy,
-    Calls(u32, &'static str),
+    Calls(u32, &'a str),
 }
 
 struct Entry<'a> {
     name: String,
     entrant: Entrant<'a>,
-    /// The seconds of each turn so far, until one fails.
-    turns: Result<Vec<f64>>,
+    /// Each so far, until one fails.
+    turns: Result<Vec<Turn>>,
+}
+
+struct Turn {
+    seconds: f64,
+    builds: Option<Builds>,
 }
 
 impl Contest<'_> {
     /// A failure is part of a record, and ends nothing.
-    pub fn hold(&self, group: &[Row], turns: Turns) -> Vec<Record> {
-        let mut heats: Vec<_> = group.iter().map(|row| (row, self.entries(row), OnceCell::new())).collect();
+    pub fn hold(&self, neighbours: &[Row], turns: Turns) -> Vec<Record> {
+        let mut heats: Vec<_> =
+            neighbours.iter().map(|row| (row, self.entries(row), OnceCell::new())).collect();
         for _ in 0..turns.count {
             for (row, entries, inputs) in &mut heats {
                 for entry in entries {
                     let Ok(times) = &mut entry.turns else { continue };
                     // One turn is enough of a call that takes longer than a turn should.
-                    let is_slow = times.first().is_some_and(|&first| first >= turns.length.as_secs_f64());
-                    if is_slow && row.measure != Measure::FirstCall {
+                    let is_slow =
+                        times.first().is_some_and(|first| first.seconds >= turns.length.as_secs_f64());
+                    if is_slow && !row.is_first_run() {
                         continue;
                     }
                     let inputs = inputs.get_or_init(|| Inputs::plain(&row.call));
                     match self.time(row, inputs, entry.entrant, turns.length) {
-                        Ok(seconds) => times.push(seconds),
+                        Ok(turn) => times.push(turn),
                         Err(error) => entry.turns = Err(error),
                     }
                 }
@@ -85,33 +83,40 @@ impl Contest<'_> {
         heats.into_iter().map(|(row, entries, _)| self.record(row, entries)).collect()
     }
 
-    fn entries(&self, row: &Row) -> Vec<Entry<'_>> {
+    fn entries<'a>(&'a self, row: &'a Row) -> Vec<Entry<'a>> {
         let (call, entry) = (&row.call, |name, entrant| Entry { name, entrant, turns: Ok(Vec::new()) });
         let ours = entry(self.ours.name.into(), Entrant::Ours);
-        let copies = Inputs::plain_copies(call);
-        if let Err(error) = self.device.find_room(call, HostCopies { of_inputs: copies, of_outputs: copies })
-        {
+        if let Err(error) = find_room(self.device, call) {
             return vec![Entry { turns: Err(error), ..ours }];
         }
         let peers = self.peers.iter().filter(|(peer, library)| {
             library.offers(call)
                 && !self.refusals.borrow().contains(&(peer.name, call.function.symbol))
-                && (row.measure != Measure::FirstCall || library.uses_opencl())
+                && (!row.is_first_run() || library.uses_opencl())
         });
         let peers = peers.map(|(peer, library)| entry(peer.name.into(), Entrant::Peer(peer, library)));
-        let yardsticks = row.targets.iter().filter_map(|&(yardstick, _)| match yardstick {
+        let of_goals = row.goals.iter().map(|goal| &goal.against);
+        let yardsticks =
+            row.yardstick.iter().chain(of_goals.filter(|&it| Some(it) != row.yardstick.as_ref()));
+        let yardsticks = yardsticks.filter_map(|yardstick| match yardstick {
             Yardstick::Peer(_) => None,
-            Yardstick::Copy => Some(entry(yardstick.name(), Entrant::Copy)),
-            Yardstick::Calls(count, other) => Some(entry(yardstick.name(), Entrant::Calls(count, other))),
+            Yardstick::Copy => Some(entry(yardstick.to_string(), Entrant::Copy)),
+            Yardstick::Calls(count, other) => {
+                Some(entry(yardstick.to_string(), Entrant::Calls(*count, other)))
+            }
         });
         std::iter::once(ours).chain(peers).chain(yardsticks).collect()
     }
 
-    fn time(&self, row: &Row, inputs: &Inputs, entrant: Entrant, budget: Duration) -> Result<f64> {
-        let (call, is_first_call) = (&row.call, row.measure == Measure::FirstCall);
-        match entrant {
-            Entrant::Ours if is_first_call => time_in_new_process(call, None, self.device),
-            Entrant::Peer(peer, _) if is_first_call => time_in_new_process(call, Some(peer), self.device),
+    fn time(&self, row: &Row, inputs: &Inputs, entrant: Entrant, budget: Duration) -> Result<Turn> {
+        let call = &row.call;
+        let first_run = |peer| {
+            let (seconds, builds) = time_in_new_process(row.calls(), peer, self.device)?;
+            Ok(Turn { seconds, builds: Some(builds) })
+        };
+        let seconds = match entrant {
+            Entrant::Ours if row.is_first_run() => return first_run(None),
+            Entrant::Peer(peer, _) if row.is_first_run() => return first_run(Some(peer)),
             Entrant::Ours => call.conditions.during(|| time_call(&self.ours, call, inputs, budget)),
             Entrant::Peer(peer, library) => {
                 let seconds = time_call(library, call, inputs, budget);
@@ -125,7 +130,8 @@ impl Contest<'_> {
                 let other: Call = other.parse()?;
                 Ok(time_call(&self.ours, &other, &Inputs::plain(&other), budget)? * f64::from(count))
             }
-        }
+        };
+        Ok(Turn { seconds: seconds?, builds: None })
     }
 
     fn record(&self, row: &Row, entries: Vec<Entry>) -> Record {
@@ -137,37 +143,51 @@ impl Contest<'_> {
                 return None;
             }
             let error = turns.as_ref().err().map(|error| format!("{error:#}"));
-            let seconds = turns.ok().and_then(median);
-            Some(Timing { name, seconds, value: seconds.map(|seconds| value(row, seconds)), error })
+            let mut turns = turns.unwrap_or_default();
+            turns.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+            let median = turns.get(turns.len() / 2);
+            let (seconds, builds) =
+                (median.map(|turn| turn.seconds), median.and_then(|turn| turn.builds.clone()));
+            Some(Timing { name, seconds, value: seconds.map(|seconds| value(row, seconds)), builds, error })
         };
         let record = Record {
-            name: row.name(),
+            name: row.name.clone(),
+            group: row.group.clone(),
             unit: unit(row).into(),
             timings: entries.into_iter().filter_map(timing).collect(),
-            targets: Vec::new(),
-            cliff: None,
+            ..Record::default()
         };
-        let judge = |&(yardstick, wanted): &(Yardstick, f64)| {
-            let ratio = record.ratio(&yardstick.name())?;
-            Some(Target { against: yardstick.name(), wanted, ratio, met: ratio >= wanted })
+        let judge = |&Goal { ref against, ratio: wanted }| {
+            let ratio = record.ratio(&against.to_string())?;
+            Some(Target { against: against.to_string(), wanted, ratio, met: ratio >= wanted })
         };
-        Record { targets: row.targets.iter().filter_map(judge).collect(), ..record }
+        let judge_time = |&Limit { on, seconds: most }| {
+            let builds = record.timings.first()?.builds.as_ref()?;
+            let seconds = match on {
+                Spending::Builds => builds.seconds,
+                Spending::LongestBuild => {
+                    builds.programs.iter().map(|build| build.seconds).reduce(f64::max)?
+                }
+            };
+            Some(TimeTarget { of: on.name().into(), most, seconds, met: seconds <= most })
+        };
+        let targets = row.goals.iter().filter_map(judge).collect();
+        Record { targets, time_targets: row.limits.iter().filter_map(judge_time).collect(), ..record }
     }
 }
 
 fn unit(row: &Row) -> &'static str {
     match row.measure {
-        Measure::FirstCall => "s",
+        Measure::FirstRun(_) => "s",
         Measure::Latency => "us",
-        Measure::Rate if row.call.operations().is_some() => "GFLOP/s",
-        Measure::Rate => "GB/s",
+        Measure::Rate => work::amount(&row.call).1,
     }
 }
 
 fn value(row: &Row, seconds: f64) -> f64 {
     match row.measure {
-        Measure::FirstCall => seconds,
+        Measure::FirstRun(_) => seconds,
         Measure::Latency => seconds * 1e6,
-        Measure::Rate => row.call.operations().unwrap_or_else(|| row.call.traffic() as f64) / seconds / 1e9,
+        Measure::Rate => work::amount(&row.call).0 / seconds,
     }
 }

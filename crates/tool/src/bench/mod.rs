@@ -1,48 +1,45 @@
 //! `clblas bench`: rates beside other libraries, each result checked.
 
+mod choice;
 mod contest;
-mod first_call;
+mod draw;
+mod first_run;
+mod goals;
+mod list;
 mod output;
 pub mod report;
 mod rows;
+mod summary;
 mod sweep;
+mod table;
 pub mod timing;
+pub mod work;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use clBLAS::model::Precision;
 
 use crate::call::Call;
 use crate::device::Device;
 use crate::library::Library;
 use crate::library::peer::{CLBLAST, Peer};
 use crate::parallel::{host_threads, in_processes};
-use crate::selection::{Selection, calls_and_names, parse_precision};
-use crate::warm;
+use crate::{typed, warm};
+use choice::Choice;
 use contest::{Contest, Turns};
+use goals::Goals;
 use output::Output;
 use report::{Contender, Record, Report};
-use rows::{Measure, Row, Yardstick, standard_rows};
+use rows::Row;
+pub use table::Table;
 
 const TURNS: u32 = 5;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Calls (sgemm:4096x16x4096:TN, sgemm,dgemm:512,1024), or the routines whose rows to run (sgemm,
-    /// gemm, level2) [default: all standard rows]
-    #[arg(value_name = "WHAT")]
-    wanted: Vec<String>,
-    /// Only the rows whose name contains one of these
-    #[arg(short, long, value_delimiter = ',', value_name = "TEXT")]
-    filter: Vec<String>,
-    /// Only the rows of these precisions, of s, d, c, z and h
-    #[arg(short, long, value_delimiter = ',', value_parser = parse_precision)]
-    precision: Vec<Precision>,
-    /// In place of the standard rows, many sizes, shapes and flags; flags cliffs and losses to CLBlast
-    #[arg(long)]
-    sweep: bool,
+    #[command(flatten)]
+    rows: choice::Options,
     /// Any of clblast, openblas, cublas and clblas, each with an optional =PATH; or none [default:
     /// those that suit the device and are installed]
     #[arg(long, value_delimiter = ',', value_name = "PEER")]
@@ -51,40 +48,51 @@ pub struct Options {
     /// [default: 0.2 on a GPU, 1 on a CPU; a tenth in a sweep]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     time: Option<Duration>,
+    /// Hold the rows to the goals in this TOML file
+    #[arg(long, value_name = "FILE")]
+    expect: Option<PathBuf>,
     /// Also write the results to this file; with -, print them as JSON in place of the table
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
     /// Print the seconds that each call takes the first time, in the peer if there is one
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["draw", "calls"])]
     once: bool,
+    /// With --once, also the seconds of a second time
+    #[arg(long, hide = true, requires = "once")]
+    and_again: bool,
 }
 
 fn parse_seconds(text: &str) -> Result<Duration> {
-    let seconds = text.parse().ok().filter(|seconds| (0.0..=3600.0).contains(seconds));
+    let seconds = text.trim().parse().ok().filter(|seconds| (0.0..=3600.0).contains(seconds));
     seconds.map(Duration::from_secs_f64).context("expected a number of seconds, from 0 to 3600")
 }
 
 pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
-    let (calls, names) = calls_and_names(&options.wanted)?;
-    let selection = Selection::new(&names, &options.precision)?;
-    let named_peers = options.peers.iter().filter(|&peer| peer != "none").map(|peer| peer.parse());
+    let (choice, is_sweep) = (Choice::new(&options.rows)?, options.rows.sweep);
+    let named_peers =
+        options.peers.iter().filter(|peer| typed::word(peer) != "none").map(|peer| peer.parse());
     let named_peers = named_peers.collect::<Result<Vec<Peer>>>()?;
     let device = Device::open(device)?;
     if options.once {
         let library = Library::open(named_peers.first(), &device)?;
-        let results: Vec<_> = calls.iter().map(|call| first_call::print_time(&library, call)).collect();
+        let time = |call| {
+            timing::find_room(&device, call)?;
+            first_run::print_time(&library, call, options.and_again)
+        };
+        let results: Vec<_> = choice.typed.iter().flat_map(Row::calls).map(time).collect();
         return results.into_iter().collect();
     }
 
-    let groups = groups(
-        options,
-        &device,
-        calls,
-        (options.wanted.is_empty() || !names.is_empty()).then_some(&selection),
+    let read_goals = |path| Goals::read(path, device.info.is_gpu);
+    let mut goals = options.expect.as_deref().map(read_goals).transpose()?.unwrap_or_default();
+    choice.narrow(&mut goals);
+    let neighbourhoods = choice.neighbourhoods(&device, &goals);
+    ensure!(
+        !neighbourhoods.is_empty(),
+        "no row matches; to time another call, give its size, as in sgemm:1024"
     );
-    ensure!(!groups.is_empty(), "no row matches; to time another call, give its size, as in sgemm:1024");
     let mut peers = if options.peers.is_empty() { Peer::usual(&device) } else { named_peers };
-    peers.retain(|peer| peer.name == CLBLAST || !options.sweep || !options.peers.is_empty());
+    peers.retain(|peer| peer.name == CLBLAST || !is_sweep || !options.peers.is_empty());
     let load = |peer: Peer| match peer.load(&device) {
         Ok(library) => Some((peer, library)),
         Err(error) => {
@@ -99,9 +107,9 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
         ours: Library::ours(&device)?,
         peers: peers.into_iter().filter_map(load).collect(),
     };
-    let budget = options.time.unwrap_or(if options.sweep { usual_budget / 10 } else { usual_budget });
+    let budget = options.time.unwrap_or(if is_sweep { usual_budget / 10 } else { usual_budget });
     // A CPU shares its cores and memory with whatever else runs. A GPU must run long enough to heat up.
-    let count = if device.info.is_gpu || options.sweep { 1 } else { TURNS };
+    let count = if device.info.is_gpu || is_sweep { 1 } else { TURNS };
 
     let libraries = std::iter::once(&contest.ours).chain(contest.peers.iter().map(|(_, library)| library));
     let report = Report {
@@ -110,78 +118,53 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
         libraries: libraries
             .map(|library| Contender { name: library.name.into(), version: library.version.clone() })
             .collect(),
+        draw: choice.draw(),
         rows: Vec::new(),
+        summaries: Vec::new(),
     };
-    let name_width = groups.iter().flatten().map(|row| row.name().len()).max().unwrap_or(0);
+    let name_width = neighbourhoods.iter().flatten().map(|row| row.name.len()).max().unwrap_or(0);
     let mut output = Output::start(report, options.json.as_deref(), name_width)?;
-    build_ahead(&contest, &groups, options.sweep);
-    for group in &groups {
+    build_ahead(&contest, &neighbourhoods, is_sweep, choice.has_summaries());
+    for neighbours in &neighbourhoods {
         let hold = |turns| {
-            let mut records = contest.hold(group, turns);
+            let mut records = contest.hold(neighbours, turns);
             sweep::mark_cliffs(&mut records);
             records
         };
         let mut records = hold(Turns { count, length: budget / count });
         // One short turn cannot tell a slow case from a slow moment. The second result stands, whatever it is.
         // A wrong result gets no second chance.
-        if options.sweep && records.iter().any(Record::is_flagged) && !records.iter().any(Record::failed) {
+        if is_sweep && records.iter().any(Record::is_flagged) && !records.iter().any(Record::failed) {
             records = hold(Turns { count: TURNS, length: budget });
         }
         output.add(records)?;
     }
-    output.finish(options.sweep)?;
+    if choice.has_summaries() {
+        output.report.summaries = summary::summaries(&output.report, &goals.sets);
+    }
+    output.finish(is_sweep)?;
     let failures = output.report.rows.iter().filter(|record| record.failed()).count();
     ensure!(failures == 0, "{failures} of the calls failed or gave wrong results");
     Ok(())
 }
 
-/// The rows to run, in groups of neighbours. Outside a sweep each row stands alone.
-fn groups(
-    options: &Options,
-    device: &Device,
-    calls: Vec<Call>,
-    selection: Option<&Selection>,
-) -> Vec<Vec<Row>> {
-    let standard = standard_rows(&device.info);
-    let is_selected =
-        |call: &Call| selection.is_some_and(|it| it.includes(call)) && device.admit(call).is_ok();
-    let with_targets = |call: Call| {
-        let is_same = |row: &&Row| row.measure != Measure::FirstCall && row.name() == call.to_string();
-        vec![standard.iter().find(is_same).cloned().unwrap_or(Row::new(call))]
-    };
-    let mut groups: Vec<_> = calls.into_iter().map(with_targets).collect();
-    if options.sweep {
-        let swept = Call::of_every_function()
-            .filter(is_selected)
-            .flat_map(|plain| sweep::groups(&plain, device.info.is_gpu));
-        let row = |call| Row::new(call).against(Yardstick::Peer(CLBLAST), sweep::LEVEL);
-        groups.extend(swept.map(|calls| calls.into_iter().filter(is_selected).map(row).collect()));
-    } else {
-        groups.extend(standard.iter().filter(|row| is_selected(&row.call)).map(|row| vec![row.clone()]));
-    }
-    for group in &mut groups {
-        group.retain(|row| {
-            options.filter.is_empty() || options.filter.iter().any(|text| row.name().contains(text))
-        });
-    }
-    groups.retain(|group| !group.is_empty());
-    groups
-}
-
 /// Building kernels takes longer than timing them, so where it can be, it is done on all cores first.
-fn build_ahead(contest: &Contest, groups: &[Vec<Row>], is_sweep: bool) {
+fn build_ahead(contest: &Contest, neighbourhoods: &[Vec<Row>], is_sweep: bool, has_many_sizes: bool) {
     let device = contest.device;
-    let mut calls: Vec<_> = groups.iter().map(|group| group[0].call.clone()).collect();
-    calls.sort_by_key(|call| call.function.symbol);
-    calls.dedup_by_key(|call| call.function.symbol);
+    let mut calls: Vec<_> = neighbourhoods.iter().map(|neighbours| neighbours[0].call.clone()).collect();
+    // The many sizes of a draw or a list reach most kernels even of a few routines.
+    if !has_many_sizes {
+        calls.sort_by_key(|call| call.function.symbol);
+        calls.dedup_by_key(|call| call.function.symbol);
+    }
     warm::ahead_of(device, &calls);
     for (peer, library) in contest.peers.iter().filter(|(peer, _)| is_sweep && peer.name == CLBLAST) {
         let offered: Vec<_> = calls.iter().filter(|call| library.offers(call)).map(Call::to_string).collect();
-        let count = if device.builds_in_turn() { host_threads().min(offered.len()) } else { 0 };
+        let count = if device.info.builds_in_turn { host_threads().min(offered.len()) } else { 0 };
         let share = |index| offered.iter().skip(index).step_by(count).cloned();
         in_processes(
             device,
-            (0..count).map(|index| first_call::command_line(Some(peer)).chain(share(index)).collect()),
+            (0..count).map(|index| first_run::command_line(Some(peer)).chain(share(index)).collect()),
         );
     }
 }

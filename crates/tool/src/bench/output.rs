@@ -4,7 +4,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::report::{Record, Report};
+use super::report::{Build, Builds, Record, Report};
+use super::table::{Table, cells, figure};
 
 pub struct Output<'a> {
     pub report: Report,
@@ -22,7 +23,7 @@ impl<'a> Output<'a> {
         output.save()?;
         if prints_table {
             println!("{}", output.report.caption());
-            output.print_line(&output.report.headings());
+            print_line(&Table::of_rows(&output.report).headings, name_width);
         }
         Ok(output)
     }
@@ -35,6 +36,7 @@ impl<'a> Output<'a> {
 
     /// A sweep is too long to read through, so what it flagged is listed again.
     pub fn finish(&self, repeats_flagged: bool) -> Result<()> {
+        self.save()?;
         if !self.prints_table {
             println!("{}", serde_json::to_string_pretty(&self.report)?);
             return Ok(());
@@ -44,30 +46,29 @@ impl<'a> Output<'a> {
         if repeats_flagged {
             println!("\n{} of {} cases are flagged.", flagged.len(), rows().len());
             flagged.into_iter().for_each(|record| self.print(record));
-        } else if rows().any(|row| !row.targets.is_empty()) {
-            let judged = || rows().filter(|row| !row.targets.is_empty());
+        } else if rows().any(Record::has_targets) {
+            let judged = || rows().filter(|row| row.has_targets());
             println!(
                 "{} of {} rows meet their targets.",
                 judged().filter(|row| !row.misses()).count(),
                 judged().count()
             );
         }
+        let Table { headings, lines } = Table::of_summaries(&self.report);
+        if let Some(width) = lines.iter().map(|cells| cells[0].len().max(headings[0].len())).max() {
+            println!();
+            [headings].iter().chain(&lines).for_each(|cells| print_line(cells, width));
+        }
         Ok(())
     }
 
     fn print(&self, record: &Record) {
         if self.prints_table {
-            self.print_line(&self.report.cells(record));
+            print_line(&cells(&self.report, record), self.name_width);
             for timing in &record.timings {
                 timing.error.iter().for_each(|error| println!("    {}: {error}", timing.name));
+                timing.builds.iter().for_each(|builds| println!("    {}: {}", timing.name, describe(builds)));
             }
-        }
-    }
-
-    fn print_line(&self, cells: &[String]) {
-        if let [name, figures @ .., verdict] = cells {
-            let figures: String = figures.iter().map(|figure| format!(" {figure:>9}")).collect();
-            println!("{}", format!("{name:<width$}{figures}  {verdict}", width = self.name_width).trim_end());
         }
     }
 
@@ -76,4 +77,16 @@ impl<'a> Output<'a> {
         std::fs::write(path, serde_json::to_string_pretty(&self.report)? + "\n")
             .with_context(|| format!("cannot write {}", path.display()))
     }
+}
+
+fn print_line(cells: &[String], name_width: usize) {
+    if let [name, figures @ .., notes] = cells {
+        let figures: String = figures.iter().map(|figure| format!(" {figure:>9}")).collect();
+        println!("{}", format!("{name:<name_width$}{figures}  {notes}").trim_end());
+    }
+}
+
+fn describe(Builds { seconds, programs }: &Builds) -> String {
+    let programs = programs.iter().map(|Build { name, seconds }| format!("; {name} {}", figure(*seconds)));
+    format!("builds take {} s{}", figure(*seconds), programs.collect::<String>())
 }

@@ -1,138 +1,197 @@
-//! The standard rows and their targets. A target is a ratio to a yardstick timed in the same run.
+//! What one line of the benchmark times, and the standard lines.
 
-use clBLAS::cl::DeviceInfo;
+use std::fmt;
+use std::str::FromStr;
 
+use anyhow::{Context, Error, Result};
+
+use super::goals::{Goal, Limit};
 use crate::call::Call;
-use crate::library::peer::{CLBLAST, CUBLAS, OPENBLAS, OTHER_CLBLAS};
+use crate::library::peer;
+use crate::typed;
 
-/// The ratio that still counts as "no slower", given the noise of a run.
-pub const LEVEL: f64 = 0.95;
+/// The columns that a step of an LU decomposition takes.
+const PANEL: usize = 256;
+const STANDARD_LU: usize = 8000;
 
-#[derive(Clone, Copy, PartialEq)]
+/// What a row is compared with, in the same run.
+#[derive(Clone, PartialEq)]
 pub enum Yardstick {
     Peer(&'static str),
     /// The device copying as many bytes as the call moves.
     Copy,
     /// Another call of this library, made so many times.
-    Calls(u32, &'static str),
+    Calls(u32, String),
 }
 
-#[derive(Clone, Copy, PartialEq)]
+impl fmt::Display for Yardstick {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Peer(name) => formatter.write_str(name),
+            Self::Copy => formatter.write_str("copy"),
+            Self::Calls(1, call) => formatter.write_str(call),
+            Self::Calls(count, call) => write!(formatter, "{count} {call}"),
+        }
+    }
+}
+
+impl FromStr for Yardstick {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let text = typed::word(text);
+        if text == "copy" {
+            Ok(Self::Copy)
+        } else if text.contains(':') {
+            let counted = text.split_once(' ').and_then(|(count, call)| Some((count.parse().ok()?, call)));
+            let (count, call) = counted.filter(|&(count, _)| count > 0).unwrap_or((1, &text));
+            Ok(Self::Calls(count, call.parse::<Call>()?.to_string()))
+        } else {
+            typed::choose(&text, &peer::NAMES, |name| name)
+                .map(Self::Peer)
+                .context("expected a peer, `copy` or a call")
+        }
+    }
+}
+
+#[derive(Clone)]
 pub enum Measure {
     Rate,
     /// For calls so small that their launch is all that counts.
     Latency,
-    /// In a new process with every cache empty.
-    FirstCall,
+    /// Of all these calls, in a new process with every cache empty.
+    FirstRun(Vec<Call>),
 }
 
 #[derive(Clone)]
 pub struct Row {
+    pub name: String,
+    /// Of several, the largest.
     pub call: Call,
     pub measure: Measure,
-    pub targets: Vec<(Yardstick, f64)>,
+    /// In a list of calls.
+    pub group: Option<String>,
+    /// To be timed whether or not a goal names it.
+    pub yardstick: Option<Yardstick>,
+    pub goals: Vec<Goal>,
+    pub limits: Vec<Limit>,
 }
 
 impl Row {
     pub fn new(call: Call) -> Self {
-        Self { call, measure: Measure::Rate, targets: Vec::new() }
-    }
-
-    pub fn name(&self) -> String {
-        format!("{}{}", if self.measure == Measure::FirstCall { "first " } else { "" }, self.call)
-    }
-
-    /// Adds a target, unless there is one against that yardstick.
-    pub fn against(mut self, yardstick: Yardstick, ratio: f64) -> Self {
-        if self.targets.iter().all(|&(known, _)| known != yardstick) {
-            self.targets.push((yardstick, ratio));
+        Self {
+            name: call.to_string(),
+            call,
+            measure: Measure::Rate,
+            group: None,
+            yardstick: None,
+            goals: Vec::new(),
+            limits: Vec::new(),
         }
-        self
+    }
+
+    /// Reads calls, `first` and calls, or `first lu:ORDER`.
+    pub fn expand(pattern: &str) -> Result<Vec<Self>> {
+        let folded = typed::word(pattern);
+        let first = folded.strip_prefix("first");
+        if let ["lu", order] = typed::items(first.unwrap_or(&folded), ':')[..] {
+            let order = order.parse().ok().filter(|order| (1..=100_000).contains(order));
+            return Ok(vec![Self::first_lu(order.context("lu takes one size, up to 100000")?)]);
+        }
+        let row = |call| if first.is_some() { Self::first_call(call) } else { Self::new(call) };
+        Ok(Call::expand(first.unwrap_or(pattern))?.into_iter().map(row).collect())
+    }
+
+    fn first_call(call: Call) -> Self {
+        Self {
+            name: format!("first {call}"),
+            measure: Measure::FirstRun(vec![call.clone()]),
+            ..Self::new(call)
+        }
+    }
+
+    /// The calls of clMAGMA's LU decomposition in single precision.
+    fn first_lu(order: usize) -> Self {
+        let step = |rest| {
+            [
+                format!("strsm:{PANEL}x{PANEL}:right:upper:unit"),
+                format!("sgemm:{PANEL}x{rest}x{PANEL}:alpha=-1:beta=1"),
+                format!("strsm:{rest}x{PANEL}:right:upper:unit"),
+                format!("sgemm:{rest}x{rest}x{PANEL}:alpha=-1:beta=1"),
+            ]
+        };
+        let texts = (1..=order).rev().step_by(PANEL).flat_map(step);
+        let calls: Vec<Call> = texts.map(|text| text.parse().expect("the calls are well formed")).collect();
+        let largest = calls[3].clone();
+        Self { name: format!("first lu:{order}"), measure: Measure::FirstRun(calls), ..Self::new(largest) }
+    }
+
+    pub fn is_first_run(&self) -> bool {
+        matches!(self.measure, Measure::FirstRun(_))
+    }
+
+    pub fn calls(&self) -> &[Call] {
+        match &self.measure {
+            Measure::FirstRun(calls) => calls,
+            Measure::Rate | Measure::Latency => std::slice::from_ref(&self.call),
+        }
     }
 }
 
-const AGAINST_CUBLAS: &[(&str, f64)] = &[
-    ("sgemm:8192", 2.2),
-    ("sgemm:4096", 2.1),
-    ("sgemm:4097x4095x4093:TN", 1.9),
-    ("sgemm:4096:engine=portable", 0.8),
-    ("cgemm:4096", 2.0),
-    ("dgemm:4096", 0.9),
-    ("dgemm:4096:engine=portable", 0.35),
-    ("zgemm:2048", 0.85),
-    ("sgemm:1024", 0.9),
-    ("sgemm:4096x16x4096", 1.2),
-    ("sgemm:64x64x262144:TN", 1.0),
-    ("ssyrk:4096", 1.9),
-    ("ssymm:4096", 2.4),
-    ("strmm:4096", 2.2),
-    ("strsm:4096", 1.2),
-    ("dtrsm:4096", 1.0),
-    ("sgemv:16384:N,T", 0.95),
-    ("ssymv:16384", 0.95),
-    ("sger:16384", 1.1),
-    ("strsv:8192", 0.7),
-    ("saxpy:2^26", 1.05),
-    ("sdot:2^26", 0.95),
-    ("snrm2:2^26", 1.15),
-    ("hgemm:8192", 0.7),
+const ON_A_GPU: &[&str] = &[
+    "sgemm:8192,4096",
+    "sgemm:4097x4095x4093:TN",
+    "sgemm:4096:engine=portable",
+    "cgemm,dgemm:4096",
+    "dgemm:4096:engine=portable",
+    "zgemm:2048",
+    "sgemm:1024,4096x16x4096",
+    "sgemm:64x64x262144:TN",
+    "ssyrk,ssymm,strmm,strsm,dtrsm:4096",
+    "sgemv:16384:N,T",
+    "ssymv,sger:16384",
+    "strsv:8192",
+    "saxpy,sdot,snrm2:2^26",
+    "hgemm:8192",
+];
+const LAUNCHES_ON_A_GPU: &[&str] = &["sgemm:256,32", "saxpy:1024"];
+const COPIES_ON_A_GPU: &[&str] = &["somatcopy:8192:T", "saxpby:2^26", "skron,ckron:128x128x64x64"];
+
+const ON_A_CPU: &[&str] = &[
+    "sgemm,dgemm:1024",
+    "sgemm,dgemm:2048",
+    "cgemm,zgemm:1024",
+    "ssyrk,ssymm,strmm,strsm:2048",
+    "sgemv:8192:N,T",
+    "sdot,saxpy:2^25",
 ];
 
-const LATENCY_AGAINST_CUBLAS: &[(&str, f64)] = &[("sgemm:256", 1.0), ("sgemm:32", 1.5), ("saxpy:1024", 0.8)];
-
-const AGAINST_COPY: &[(&str, f64)] =
-    &[("somatcopy:8192:T", 0.8), ("saxpby:2^26", 0.8), ("skron,ckron:128x128x64x64", 0.8)];
-
-const AGAINST_OPENBLAS: &[(&str, f64)] = &[
-    ("sgemm,dgemm:1024", 0.75),
-    ("sgemm,dgemm:2048", 0.85),
-    ("cgemm,zgemm:1024", 0.8),
-    ("ssyrk,ssymm,strmm,strsm:2048", 0.75),
-    ("sgemv:8192:N,T", 0.9),
-    ("sdot,saxpy:2^25", 0.9),
+const BATCHES: &[&str] = &[
+    "sgemmstridedbatched:16:batch=10000",
+    "sgemmstridedbatched:64:batch=1000",
+    "sgemmstridedbatched:256:batch=100",
 ];
 
-const BATCHES: &[(&str, f64)] = &[
-    ("sgemmstridedbatched:16:batch=10000", 0.9),
-    ("sgemmstridedbatched:64:batch=1000", 0.9),
-    ("sgemmstridedbatched:256:batch=100", 0.9),
-];
-
-fn rows_of(pattern: &str) -> impl Iterator<Item = Row> {
-    Call::expand(pattern).expect("the standard rows are well formed").into_iter().map(Row::new)
+fn rows_of(patterns: &[&str]) -> impl Iterator<Item = Row> {
+    patterns.iter().flat_map(|pattern| Row::expand(pattern).expect("the standard rows are well formed"))
 }
 
-fn table(table: &'static [(&str, f64)], yardstick: Yardstick) -> impl Iterator<Item = Row> {
-    table
-        .iter()
-        .flat_map(move |&(pattern, ratio)| rows_of(pattern).map(move |row| row.against(yardstick, ratio)))
-}
-
-pub fn standard_rows(device: &DeviceInfo) -> Vec<Row> {
-    let [cublas, clblast] = [CUBLAS, CLBLAST].map(Yardstick::Peer);
-    let mut rows = Vec::new();
-    if device.is_gpu {
-        rows.extend(table(AGAINST_CUBLAS, cublas));
-        rows.extend(table(LATENCY_AGAINST_CUBLAS, cublas).map(|row| {
-            Row { measure: Measure::Latency, ..row }.against(Yardstick::Peer(OTHER_CLBLAS), LEVEL)
-        }));
-        rows.extend(table(AGAINST_COPY, Yardstick::Copy));
+pub fn standard_rows(is_gpu: bool) -> Vec<Row> {
+    let beside = |yardstick: Yardstick| move |row| Row { yardstick: Some(yardstick.clone()), ..row };
+    let mut rows: Vec<_> = rows_of(if is_gpu { ON_A_GPU } else { ON_A_CPU }).collect();
+    if is_gpu {
+        rows.extend(rows_of(LAUNCHES_ON_A_GPU).map(|row| Row { measure: Measure::Latency, ..row }));
+        rows.extend(rows_of(COPIES_ON_A_GPU).map(beside(Yardstick::Copy)));
+    }
+    rows.extend(rows_of(BATCHES));
+    // Sizes that users of other libraries have found slow.
+    rows.extend(rows_of(&["sgemm:8x3200x3200"]).map(beside(Yardstick::Calls(8, "sgemv:3200:T".into()))));
+    rows.extend(rows_of(&["sgemm:3200x1x3200"]).map(beside(Yardstick::Calls(1, "sgemv:3200".into()))));
+    rows.extend(rows_of(&["sgemm:128x361x1152:row"]));
+    if is_gpu {
+        rows.push(Row::first_lu(STANDARD_LU));
     } else {
-        rows.extend(table(AGAINST_OPENBLAS, Yardstick::Peer(OPENBLAS)));
+        rows.extend(rows_of(&["first sgemm:1024"]));
     }
-    rows.extend(table(BATCHES, cublas).map(|row| row.against(clblast, 1.0)));
-    // Shapes that users of other libraries have found slow.
-    rows.extend(
-        rows_of("sgemm:8x3200x3200").map(|row| row.against(Yardstick::Calls(8, "sgemv:3200:T"), LEVEL)),
-    );
-    rows.extend(
-        rows_of("sgemm:3200x1x3200").map(|row| row.against(Yardstick::Calls(1, "sgemv:3200"), LEVEL)),
-    );
-    rows.extend(rows_of("sgemm:128x361x1152:row"));
-    if !device.is_gpu {
-        rows.extend(
-            rows_of("sgemm:1024").map(|row| Row { measure: Measure::FirstCall, ..row }.against(clblast, 5.0)),
-        );
-    }
-    rows.into_iter().map(|row| row.against(clblast, LEVEL)).collect()
+    rows
 }

@@ -1,4 +1,4 @@
-//! The cases between the standard rows, in groups of neighbours that should run at about the same rate.
+//! The cases between the standard rows, in neighbourhoods that should run at about the same rate.
 
 use clBLAS::model::Precision;
 
@@ -11,7 +11,7 @@ pub const LEVEL: f64 = 0.9;
 /// Under this share of its neighbours' rate, a case is a cliff.
 const CLIFF: f64 = 0.5;
 
-const GEMM_SHAPES: &[[usize; 3]] = &[
+const GEMM_SIZES: &[[usize; 3]] = &[
     [4096, 1, 4096],
     [1, 4096, 4096],
     [4096, 8, 4096],
@@ -24,12 +24,12 @@ const GEMM_SHAPES: &[[usize; 3]] = &[
     [256, 256, 16_384],
     [65_536, 32, 32],
 ];
-const THIN_SHAPES: &[[usize; 2]] = &[[262_144, 16], [16, 262_144], [16_384, 256], [256, 16_384]];
-const SIDED_SHAPES: &[[usize; 2]] = &[[2048, 1], [2048, 32], [32, 8192]];
-const RANK_SHAPES: &[[usize; 2]] = &[[2048, 8], [64, 16_384]];
+const THIN_SIZES: &[[usize; 2]] = &[[262_144, 16], [16, 262_144], [16_384, 256], [256, 16_384]];
+const SIDED_SIZES: &[[usize; 2]] = &[[2048, 1], [2048, 32], [32, 8192]];
+const RANK_SIZES: &[[usize; 2]] = &[[2048, 8], [64, 16_384]];
 const BANDWIDTHS: &[usize] = &[1, 8, 256];
 
-pub fn groups(plain: &Call, is_gpu: bool) -> Vec<Vec<Call>> {
+pub fn neighbourhoods(plain: &Call, is_gpu: bool) -> Vec<Vec<Call>> {
     if plain.routine.size_indices().count() == 0 {
         return Vec::new();
     }
@@ -44,7 +44,7 @@ pub fn groups(plain: &Call, is_gpu: bool) -> Vec<Vec<Call>> {
     flagged.retain(|call| {
         call.diag == Diag::NonUnit && ![call.trans_a, call.trans_b].into_iter().any(Transpose::conjugates)
     });
-    let mut groups = vec![flagged];
+    let mut neighbourhoods = vec![flagged];
 
     let powers: Vec<_> = match plain.family().level() {
         _ if is_gemm => (5..=usual.ilog2() + 1).map(|power| 1 << power).collect(),
@@ -54,30 +54,30 @@ pub fn groups(plain: &Call, is_gpu: bool) -> Vec<Vec<Call>> {
     for power in powers.into_iter().filter(|&power| power >= 4) {
         let prime =
             (power + 2..).find(|&n: &usize| (2..=n.isqrt()).all(|divisor| n % divisor != 0)).unwrap_or(power);
-        groups.push([power, power - 1, power + 1, prime].map(|size| square(plain, size)).into());
+        neighbourhoods.push([power, power - 1, power + 1, prime].map(|size| square(plain, size)).into());
     }
 
-    let shapes: Vec<Vec<usize>> = match plain.family() {
-        _ if is_gemm => GEMM_SHAPES.iter().map(Vec::from).collect(),
+    let all_sizes: Vec<Vec<usize>> = match plain.family() {
+        _ if is_gemm => GEMM_SIZES.iter().map(Vec::from).collect(),
         Family::Gemv if plain.routine.is_band() => {
             BANDWIDTHS.iter().map(|&k| vec![usual, usual, k, k]).collect()
         }
         _ if plain.routine.is_band() => BANDWIDTHS.iter().map(|&k| vec![usual, k]).collect(),
-        Family::Gemv | Family::Ger | Family::Omatcopy => THIN_SHAPES.iter().map(Vec::from).collect(),
-        Family::Symm | Family::Trmm | Family::Trsm => SIDED_SHAPES.iter().map(Vec::from).collect(),
-        Family::Gemmt | Family::Syrk | Family::Syr2k => RANK_SHAPES.iter().map(Vec::from).collect(),
+        Family::Gemv | Family::Ger | Family::Omatcopy => THIN_SIZES.iter().map(Vec::from).collect(),
+        Family::Symm | Family::Trmm | Family::Trsm => SIDED_SIZES.iter().map(Vec::from).collect(),
+        Family::Gemmt | Family::Syrk | Family::Syr2k => RANK_SIZES.iter().map(Vec::from).collect(),
         _ => Vec::new(),
     };
-    for shape in shapes {
-        let mut transposed = plain.clone().with_sizes(&shape).with_every_flag();
+    for sizes in all_sizes {
+        let mut transposed = plain.clone().with_sizes(&sizes).with_every_flag();
         transposed.retain(|call| {
             (call.order, call.side, call.uplo, call.diag) == (plain.order, plain.side, plain.uplo, plain.diag)
                 && !call.trans_a.conjugates()
                 && !call.trans_b.conjugates()
         });
-        groups.push(transposed);
+        neighbourhoods.push(transposed);
     }
-    groups
+    neighbourhoods
 }
 
 /// Large enough to keep the device busy, and small enough for a slow peer.
@@ -102,12 +102,12 @@ fn square(plain: &Call, size: usize) -> Call {
     }
 }
 
-/// Marks the records of one group whose rate falls far below the median of the others. A call that is
+/// Marks the records of one neighbourhood whose rate falls far below the median of the others. A call that is
 /// over as soon as they are is no cliff: it only has less to do in its one launch.
-pub fn mark_cliffs(group: &mut [Record]) {
+pub fn mark_cliffs(records: &mut [Record]) {
     let own = |record: &Record| record.timings[0].value.zip(record.timings[0].seconds);
-    let measured: Vec<_> = group.iter().map(own).collect();
-    for (index, record) in group.iter_mut().enumerate() {
+    let measured: Vec<_> = records.iter().map(own).collect();
+    for (index, record) in records.iter_mut().enumerate() {
         let others = measured.iter().enumerate().filter(|&(other, _)| other != index);
         let (rates, times) = others.flat_map(|(_, measured)| *measured).unzip();
         if let (Some((rate, time)), Some(usual_rate), Some(usual_time)) =
@@ -126,20 +126,12 @@ mod tests {
 
     fn cliffs(rates_and_times: &[(f64, f64)]) -> Vec<Option<f64>> {
         let record = |&(rate, time): &(f64, f64)| Record {
-            name: String::new(),
-            unit: String::new(),
-            timings: vec![Timing {
-                name: String::new(),
-                seconds: Some(time),
-                value: Some(rate),
-                error: None,
-            }],
-            targets: Vec::new(),
-            cliff: None,
+            timings: vec![Timing { seconds: Some(time), value: Some(rate), ..Timing::default() }],
+            ..Record::default()
         };
-        let mut group: Vec<_> = rates_and_times.iter().map(record).collect();
-        mark_cliffs(&mut group);
-        group.iter().map(|record| record.cliff).collect()
+        let mut records: Vec<_> = rates_and_times.iter().map(record).collect();
+        mark_cliffs(&mut records);
+        records.iter().map(|record| record.cliff).collect()
     }
 
     #[test]

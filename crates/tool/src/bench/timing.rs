@@ -6,12 +6,19 @@ use anyhow::{Context, Result};
 
 use crate::call::{Call, Family, Parameter};
 use crate::check::Inputs;
+use crate::device::{Device, HostCopies};
 use crate::library::{Buffer, Library, Staged};
 
 /// Calls shorter than this are timed in bursts of [`BURST`], back to back.
 const SHORT_CALL: Duration = Duration::from_micros(200);
 const BURST: u32 = 20;
 const LEAST_SAMPLES: usize = 5;
+
+/// Says why `call` cannot be timed, if it cannot.
+pub fn find_room(device: &Device, call: &Call) -> Result<()> {
+    let copies = Inputs::plain_copies(call);
+    device.find_room(call, HostCopies { of_inputs: copies, of_outputs: copies })
+}
 
 /// Checks one run of `call` under the settings in force, then times it for about `budget`. Gives seconds.
 pub fn time_call(library: &Library, call: &Call, inputs: &Inputs, budget: Duration) -> Result<f64> {

@@ -18,7 +18,7 @@ use crate::device::Device;
 use crate::library::Library;
 use crate::library::peer::Peer;
 use crate::parallel::{host_threads, on_each};
-use crate::selection::{Selection, calls_and_names, parse_precision};
+use crate::selection::{Selection, parse_precision, patterns_and_names};
 use crate::warm;
 pub use cases::cases;
 pub use one_call::verify_call;
@@ -72,7 +72,8 @@ impl Failure {
 }
 
 pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
-    let (calls, mut names) = calls_and_names(&options.wanted)?;
+    let (patterns, mut names) = patterns_and_names(&options.wanted)?;
+    let calls = patterns.iter().map(|pattern| Call::expand(pattern)).collect::<Result<Vec<_>>>()?.concat();
     let names_accuracy = names.iter().any(|name| name == "accuracy");
     names.retain(|name| name != "accuracy");
     let selection = Selection::new(&names, &options.precision)?;

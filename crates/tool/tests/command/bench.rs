@@ -1,8 +1,9 @@
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::{clblas, clblas_with_fault, faulty_peer};
+use crate::goals::for_any_device;
+use crate::{Scratch, clblas, clblas_in, clblas_with_fault, faulty_peer};
 
-fn bench(fault: &str, arguments: &[&str]) -> Value {
+pub fn bench(fault: &str, arguments: &[&str]) -> Value {
     let arguments = [&["bench", "--time", "0", "--json", "-"], arguments].concat();
     serde_json::from_str(&clblas_with_fault(fault, &arguments).success()).unwrap()
 }
@@ -42,14 +43,10 @@ fn a_peer_that_fails_gets_no_rate_and_ends_nothing() {
 }
 
 #[test]
-fn a_standard_row_is_held_to_its_target() {
+fn a_standard_row_has_its_yardstick_but_no_target_of_its_own() {
     let report = bench("none", &["--peers", "none", "--filter", "3200x1x3200"]);
-    let (row, seconds) =
-        (&report["rows"][0], |index: usize| report["rows"][0]["timings"][index]["seconds"].as_f64());
-    assert_eq!(names(&row["timings"]), ["clblas-rs", "sgemv:3200"]);
-    let [wanted, ratio] = ["wanted", "ratio"].map(|key| row["targets"][0][key].as_f64().unwrap());
-    assert!((ratio - seconds(1).unwrap() / seconds(0).unwrap()).abs() < 1e-9);
-    assert_eq!(row["targets"][0]["met"], ratio >= wanted);
+    assert_eq!(names(&report["rows"][0]["timings"]), ["clblas-rs", "sgemv:3200"]);
+    assert_eq!(report["rows"][0]["targets"], json!([]));
 }
 
 #[test]
@@ -62,21 +59,85 @@ fn a_sweep_visits_powers_of_two_their_neighbours_and_primes() {
     assert!((2..=prime.isqrt()).all(|divisor| prime % divisor != 0));
 }
 
+/// The mean and the worst ratio of the rows whose names start with one of `starts`.
+fn mean_and_worst(report: &Value, starts: &[&str]) -> [f64; 2] {
+    let rows = report["rows"].as_array().unwrap().iter();
+    let rows = rows.filter(|row| starts.iter().any(|start| row["name"].as_str().unwrap().starts_with(start)));
+    let seconds = |row: &Value, index: usize| row["timings"][index]["seconds"].as_f64();
+    let ratios: Vec<_> = rows.filter_map(|row| Some(seconds(row, 1)? / seconds(row, 0)?)).collect();
+    [
+        ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64),
+        ratios.into_iter().fold(f64::MAX, f64::min),
+    ]
+}
+
 #[test]
-fn the_json_becomes_a_chart_and_a_table() {
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("results.json");
-    let file = file.to_str().unwrap();
-    let table = clblas(&["bench", "--time=0", "--peers", faulty_peer(), "--json", file, "saxpy:64,256,4096"])
-        .success();
-    assert_eq!(table.lines().filter(|line| line.starts_with("saxpy:")).count(), 3);
+fn a_list_ends_with_each_precision_and_each_group() {
+    let list = Scratch::holding(
+        "\u{feff}# Small calls\r\nLevel 1\tSAXPY:100, 200 # two\r\n\r\nlevel 1 scopy:9\r\nsquare sgemm:8\r\nsgemm:9x8x7\r\n",
+    );
+    let report = bench("none", &["--peers", faulty_peer(), "--calls", list.path()]);
+    assert_eq!(names(&report["rows"]), ["saxpy:100", "saxpy:200", "scopy:9", "sgemm:8", "sgemm:9x8x7"]);
+    let expected = [
+        (json!({"precision": "s"}), 5, 4, &["s"][..]),
+        (json!({"group": "level 1"}), 3, 2, &["saxpy"]),
+        (json!({"group": "square"}), 1, 1, &["sgemm:8"]),
+        (json!("all"), 5, 4, &["s"]),
+    ];
+    assert_eq!(report["summaries"].as_array().unwrap().len(), expected.len());
+    for (index, (set, calls, compared, starts)) in expected.into_iter().enumerate() {
+        let summary = &report["summaries"][index];
+        assert_eq!(
+            [&summary["set"], &summary["calls"], &summary["compared"]],
+            [&set, &json!(calls), &json!(compared)]
+        );
+        for (key, wanted) in ["mean", "worst"].into_iter().zip(mean_and_worst(&report, starts)) {
+            assert!((summary[key].as_f64().unwrap() / wanted - 1.0).abs() < 1e-9);
+        }
+    }
+    let table =
+        clblas(&["bench", "--time=0", "--peers", faulty_peer(), "--calls", list.path(), "-f", "Square"]);
+    let table = table.success();
+    assert!(table.contains("\nsquare ") && !table.contains("saxpy"), "{table}");
+}
 
-    let chart = clblas(&["chart", file]).success();
-    assert!(chart.starts_with("<svg") && chart.contains("saxpy, GB/s"));
-    assert_eq!([chart.matches("<polyline").count(), chart.matches("<circle").count()], [2, 6]);
-    let markdown = clblas(&["chart", "--markdown", file]).success();
-    assert_eq!(markdown.lines().filter(|line| line.starts_with("| saxpy:")).count(), 3);
+#[test]
+fn a_bad_list_names_its_line() {
+    for (text, message) in
+        [("a sgemm:8\nb sgemm:8x8\n", ":2: `sgemm:8x8`: sgemm takes 3"), ("# none\n", "lists no call")]
+    {
+        clblas(&["bench", "--calls", Scratch::holding(text).path()]).fails_with(message);
+    }
+    clblas(&["bench", "--calls", "no-such-file"]).fails_with("cannot read no-such-file");
+}
 
-    std::fs::write(file, "{}").unwrap();
-    clblas(&["chart", file]).fails_with("is not from `clblas bench --json`");
+#[test]
+fn a_draw_follows_its_seed_and_precisions() {
+    let drawn = |arguments: &[&str]| {
+        let report = bench("none", &[&["--peers=none", "-p", "s", "gemm"], arguments].concat());
+        names(&report["rows"]).join(" ")
+    };
+    let three = drawn(&["--draw=3", "--seed=9"]);
+    assert_eq!(three.matches("sgemm:").count(), 3);
+    assert!(three.starts_with(&drawn(&["--draw=2", "--seed=9"])));
+    assert!(!three.starts_with(&drawn(&["--draw=1", "--seed=10"])));
+    clblas(&["bench", "--draw=3", "axpy"]).fails_with("no row matches");
+    clblas(&["bench", "--draw=3", "sgemm:8"]).fails_with("take no other calls");
+    clblas(&["bench", "--draw=3", "--sweep"]).fails_with("cannot be used with");
+}
+
+#[test]
+fn the_first_run_of_an_lu_builds_its_programs_whatever_is_cached() {
+    let goals =
+        Scratch::holding(&for_any_device("seconds.'first lu:40'", "builds = 1e-6\nlongest_build = 1000"));
+    let cache = tempfile::tempdir().unwrap();
+    let environment = [("CLBLAS_CACHE_PATH", cache.path().to_str().unwrap())];
+    let words = ["bench", "--time=0", "--peers=none", "--json=-", "--expect", goals.path(), "lu:40"];
+    let report: Value = serde_json::from_str(&clblas_in(&environment, &words).success()).unwrap();
+    let (row, builds) = (&report["rows"][0], &report["rows"][0]["timings"][0]["builds"]);
+    assert_eq!([&row["name"], &row["unit"]], ["first lu:40", "s"]);
+    assert!(builds["seconds"].as_f64().unwrap() < row["timings"][0]["seconds"].as_f64().unwrap());
+    assert!(names(&builds["programs"]).iter().any(|name| name.starts_with("trsm")), "{builds}");
+    assert_eq!([0, 1].map(|index| &row["time_targets"][index]["met"]), [false, true]);
+    assert_eq!(cache.path().read_dir().unwrap().count(), 0);
 }

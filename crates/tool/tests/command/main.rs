@@ -3,6 +3,8 @@
 mod arguments;
 mod bench;
 mod cache;
+mod chart;
+mod goals;
 mod info;
 mod shapes;
 mod tune;
@@ -54,6 +56,21 @@ impl Finished {
     fn fails_with(&self, message: &str) {
         let printed = format!("{}{}", self.stdout, self.stderr);
         assert!(!self.succeeded && printed.contains(message), "expected `{message}` in: {printed}");
+    }
+}
+
+/// A file that lasts as long as this does.
+struct Scratch(tempfile::NamedTempFile);
+
+impl Scratch {
+    fn holding(text: &str) -> Self {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, text).unwrap();
+        Self(file)
+    }
+
+    fn path(&self) -> &str {
+        self.0.path().to_str().unwrap()
     }
 }
 

@@ -1,12 +1,13 @@
-//! `clblas chart`: the benchmark's JSON as a picture or as a Markdown table.
+//! Rate against size, in a panel for each routine.
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
-use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
+use super::svg::{COLOURS, escaped, start};
 use crate::bench::report::{Record, Report};
+use crate::bench::work;
 
 const PANEL_WIDTH: f64 = 420.0;
 const PANEL_HEIGHT: f64 = 290.0;
@@ -18,80 +19,44 @@ const RIGHT: f64 = PANEL_WIDTH - 22.0;
 const TOP: f64 = 34.0;
 const BOTTOM: f64 = PANEL_HEIGHT - 44.0;
 const MOST_SIZE_LABELS: usize = 9;
-/// Told apart also by those who cannot tell red from green.
-const COLOURS: [&str; 5] = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#666666"];
-
-#[derive(clap::Args)]
-pub struct Options {
-    /// What `clblas bench --json` wrote
-    file: PathBuf,
-    /// Print all rows as a Markdown table, in place of the chart
-    #[arg(long)]
-    markdown: bool,
-}
-
-pub fn run(options: &Options) -> Result<()> {
-    let path = options.file.display();
-    let text = std::fs::read_to_string(&options.file).with_context(|| format!("cannot read {path}"))?;
-    let report =
-        serde_json::from_str(&text).with_context(|| format!("{path} is not from `clblas bench --json`"))?;
-    print!("{}", if options.markdown { markdown(&report) } else { svg(&report)? });
-    Ok(())
-}
-
-fn markdown(report: &Report) -> String {
-    let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
-    let headings = report.headings();
-    let rule = format!("|---|{}---|\n", "--:|".repeat(headings.len() - 2));
-    let rows: String = report.rows.iter().map(|record| line(report.cells(record))).collect();
-    format!("{}.\n\n{}{rule}{rows}", report.caption(), line(headings))
-}
 
 /// Rows that differ only in their one size, in the order of that size.
 struct Panel<'a> {
     title: String,
-    points: Vec<(usize, &'a Record)>,
+    /// The size, the work in the title's unit, and the times.
+    points: Vec<(usize, f64, &'a Record)>,
 }
 
 fn panels(report: &Report) -> Vec<Panel<'_>> {
     let mut panels: Vec<Panel> = Vec::new();
-    for record in report.rows.iter().filter(|record| record.unit.ends_with("/s")) {
+    for record in &report.rows {
+        // A row in microseconds is drawn as a rate too.
+        let Some((amount, unit)) = record.call().map(|call| work::amount(&call)) else { continue };
         let mut fields: Vec<_> = record.name.split(':').collect();
         let Some(size) = fields.get(1).and_then(|size| size.parse().ok()).filter(|&size| size > 0) else {
             continue;
         };
         fields.remove(1);
-        let title = format!("{}, {}", fields.join(" "), record.unit);
+        let title = format!("{}, {unit}", fields.join(" "));
         match panels.iter_mut().find(|panel| panel.title == title) {
-            Some(panel) => panel.points.push((size, record)),
-            None => panels.push(Panel { title, points: vec![(size, record)] }),
+            Some(panel) => panel.points.push((size, amount, record)),
+            None => panels.push(Panel { title, points: vec![(size, amount, record)] }),
         }
     }
     for panel in &mut panels {
-        panel.points.sort_by_key(|&(size, _)| size);
-        panel.points.dedup_by_key(|&mut (size, _)| size);
+        panel.points.sort_by_key(|&(size, ..)| size);
+        panel.points.dedup_by_key(|&mut (size, ..)| size);
     }
     panels.retain(|panel| panel.points.len() > 1);
     panels
 }
 
-fn svg(report: &Report) -> Result<String> {
+pub fn svg(report: &Report) -> Result<String> {
     let panels = panels(report);
     ensure!(!panels.is_empty(), "no routine was timed at two sizes; try `clblas bench sgemm:256,512,1024`");
     let width = PANEL_WIDTH * panels.len().min(PANELS_ACROSS) as f64;
     let height = HEADER_HEIGHT + PANEL_HEIGHT * panels.len().div_ceil(PANELS_ACROSS) as f64;
-    let mut svg = String::new();
-    writeln!(
-        svg,
-        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" height="{height}" font-family="sans-serif" font-size="12">"#
-    )?;
-    writeln!(svg, "<title>{}</title>", escaped(&report.caption()))?;
-    writeln!(svg, r#"<rect width="100%" height="100%" fill="white"/>"#)?;
-    writeln!(
-        svg,
-        r#"<text x="16" y="22" font-size="14" font-weight="bold">{}</text>"#,
-        escaped(&report.device)
-    )?;
+    let mut svg = start(report, width, height);
     for (index, (library, colour)) in report.libraries.iter().zip(COLOURS).enumerate() {
         let x = 16 + 96 * index;
         writeln!(svg, r#"<rect x="{x}" y="38" width="16" height="4" fill="{colour}"/>"#)?;
@@ -113,7 +78,7 @@ impl Panel<'_> {
         let rates_of = |name: &str| -> Vec<(usize, f64)> {
             self.points
                 .iter()
-                .filter_map(|(size, record)| Some((*size, record.timing(name)?.value?)))
+                .filter_map(|(size, amount, record)| Some((*size, amount / record.timing(name)?.seconds?)))
                 .collect()
         };
         let lines: Vec<_> = report.libraries.iter().map(|library| rates_of(&library.name)).collect();
@@ -183,8 +148,4 @@ impl Panel<'_> {
 fn round_step(least: f64) -> f64 {
     let unit = 10f64.powf(least.log10().floor());
     [1.0, 2.0, 5.0].map(|factor| factor * unit).into_iter().find(|&step| step >= least).unwrap_or(10.0 * unit)
-}
-
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
