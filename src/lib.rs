@@ -18,3 +18,4 @@ pub mod ops;
 pub mod runtime;
 pub mod settings;
 mod sys;
+pub mod typed;

@@ -10,23 +10,33 @@ use clBLAS::model::{Precision, Style};
 use clBLAS::ops::kernels;
 use clBLAS::settings::Settings;
 use clBLAS::{engines, runtime};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::selection::parse_precision;
+use crate::typed;
 
 #[derive(clap::Args)]
 pub struct Wanted {
-    /// [default: all that the device uses]
-    #[arg(value_name = "KERNEL", value_parser = kernel_parser())]
-    kernels: Vec<&'static Kernel>,
+    /// Such as matvec, or matvec.s for one precision; `clblas info --shapes` lists them [default: all
+    /// that the device uses]
+    #[arg(value_name = "KERNEL", value_parser = parse_names)]
+    names: Vec<NameList>,
     /// Only these precisions, of s, d, c, z and h
     #[arg(short, long, value_delimiter = ',', value_parser = parse_precision)]
     precision: Vec<Precision>,
 }
 
-fn kernel_parser() -> impl TypedValueParser<Value = &'static Kernel> {
-    PossibleValuesParser::new(kernels().iter().map(|kernel| kernel.name))
-        .try_map(|name| kernels().iter().copied().find(|kernel| kernel.name == name).ok_or("no such kernel"))
+/// Kernels, each in one precision or in all.
+#[derive(Clone)]
+struct NameList(Vec<(&'static Kernel, Option<Precision>)>);
+
+fn parse_names(list: &str) -> Result<NameList> {
+    let parse = |name: &str| {
+        let (name, letter) = name.split_once('.').map_or((name, None), |(name, letter)| (name, Some(letter)));
+        Ok((typed::choose(name, kernels(), |kernel| kernel.name)?, letter.map(parse_precision).transpose()?))
+    };
+    let names = typed::items(list, ',').into_iter().map(parse).collect::<Result<Vec<_>>>()?;
+    ensure!(!names.is_empty(), "the kernel's name is empty");
+    Ok(NameList(names))
 }
 
 /// A kernel in one precision. It prints as the log and the profile name it.
@@ -85,18 +95,28 @@ pub fn used_on(device: &Capabilities, style: Style) -> impl Iterator<Item = Vari
 
 impl Wanted {
     pub fn in_precisions(precisions: impl Iterator<Item = Precision>) -> Self {
-        Self { kernels: Vec::new(), precision: BTreeSet::from_iter(precisions).into_iter().collect() }
+        Self { names: Vec::new(), precision: BTreeSet::from_iter(precisions).into_iter().collect() }
+    }
+
+    fn named(&self) -> impl Iterator<Item = (&'static Kernel, Option<Precision>)> {
+        self.names.iter().flat_map(|list| list.0.iter().copied())
     }
 
     /// The command line that asks for the same.
-    pub fn arguments(&self) -> impl Iterator<Item = String> {
+    pub fn command_line(&self) -> impl Iterator<Item = String> {
         let precisions = self.precision.iter().map(|precision| format!("--precision={}", precision.letter()));
-        self.kernels.iter().map(|kernel| kernel.name.into()).chain(precisions)
+        let name = |(kernel, precision): (&'static Kernel, Option<_>)| {
+            precision.map_or(kernel.name.into(), |precision| Variant { kernel, precision }.to_string())
+        };
+        self.named().map(name).chain(precisions)
     }
 
     pub fn on(&self, device: &Capabilities, style: Style) -> Result<Vec<Variant>> {
         let is_wanted = |variant: &Variant| {
-            (self.kernels.is_empty() || self.kernels.contains(&variant.kernel))
+            let is_it = |(kernel, precision): (_, Option<_>)| {
+                kernel == variant.kernel && precision.is_none_or(|precision| precision == variant.precision)
+            };
+            (self.names.is_empty() || self.named().any(is_it))
                 && (self.precision.is_empty() || self.precision.contains(&variant.precision))
         };
         let variants: Vec<_> = used_on(device, style).filter(is_wanted).collect();

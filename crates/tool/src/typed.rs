@@ -1,10 +1,7 @@
 //! Words as people type them: neither case nor the space around them counts.
 
 use anyhow::{Context, Result};
-
-pub fn word(text: &str) -> String {
-    text.trim().to_lowercase()
-}
+pub use clBLAS::typed::folded as word;
 
 /// What stands between separators, trimmed. One too many, as at the end of a list, makes no item.
 pub fn items(text: &str, separator: char) -> Vec<&str> {

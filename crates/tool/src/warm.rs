@@ -40,7 +40,7 @@ fn ahead(device: &Device, wanted: &Wanted) {
         let share = |index: usize| ["warm".into(), "--share".into(), index.to_string(), count.to_string()];
         in_processes(
             device,
-            (0..count).map(|index| share(index).into_iter().chain(wanted.arguments()).collect()),
+            (0..count).map(|index| share(index).into_iter().chain(wanted.command_line()).collect()),
         );
     }
 }

@@ -10,7 +10,7 @@ mod text;
 
 use std::io::ErrorKind;
 
-pub use parse::{Contents, check_version, parse};
+pub use parse::{Contents, check_versions, parse};
 pub use text::read_text;
 
 use super::Shape;

@@ -7,6 +7,7 @@ use toml_edit::{Document, Item, Key, TableLike};
 use super::{Tuned, VERSION};
 use crate::kernel::Shape;
 use crate::model::{Precision, Style};
+use crate::typed::folded;
 
 /// Far above any shape that a device can run, and low enough for products of fields not to overflow.
 const LARGEST_VALUE: i64 = 1 << 14;
@@ -22,47 +23,57 @@ pub struct Contents {
 
 /// The entries for one device and style. `origin` names the text in messages.
 pub fn parse(origin: &str, text: &str, device: &str, style: Style) -> Contents {
+    let device = &folded(device);
     let mut reader = Reader { origin, text, device, style, section_start: 0, contents: Contents::default() };
-    // A syntax error stops the TOML parser for good, so it then gets one table at a time.
-    let whole = Document::parse(text).is_ok().then_some(0..text.len());
-    for section in whole.map_or_else(|| sections(text), |whole| vec![whole]) {
-        reader.section_start = section.start;
-        match Document::parse(&text[section]) {
-            Ok(document) => {
-                if let Err(fault) = check_version(document.as_table()) {
-                    let faults = vec![format!("{origin}: {fault}; the file is ignored")];
-                    return Contents { entries: Vec::new(), faults };
-                }
-                reader.visit_children(&[], document.as_table());
-            }
-            Err(error) => {
-                let fault =
-                    format!("{}: {}; this table is ignored", reader.line(error.span()), error.message());
-                reader.contents.faults.push(fault);
-            }
-        }
+    for file in joined_files(text) {
+        reader.read_file(file);
     }
     reader.contents
 }
 
+/// Fails unless every file that was joined into the text is of a version that this library reads.
+pub fn check_versions(text: &str) -> Result<(), String> {
+    let mut documents = joined_files(text).into_iter().filter_map(|file| Document::parse(&text[file]).ok());
+    documents.try_for_each(|document| check_version(document.as_table()))
+}
+
+/// Cuts the text before each version that follows a table: there `cat` has begun another file.
+fn joined_files(text: &str) -> Vec<Range<usize>> {
+    let mut has_table = false;
+    cut(text, 0..text.len(), |line| {
+        has_table |= line.starts_with('[');
+        has_table && line.split_once('=').is_some_and(|(key, _)| key.trim() == "version")
+    })
+}
+
 /// Cuts the text before each line that looks like a table's header, or like one that lost its bracket.
-fn sections(text: &str) -> Vec<Range<usize>> {
-    let mut sections = Vec::new();
-    let (mut start, mut end) = (0, 0);
-    for line in text.split_inclusive('\n') {
-        if line.trim_start().starts_with('[') || line.trim_start().starts_with("device.") {
-            sections.push(start..end);
+fn sections(text: &str, file: Range<usize>) -> Vec<Range<usize>> {
+    cut(text, file, |line| line.starts_with('[') || line.starts_with("device."))
+}
+
+/// `starts_piece` sees each line folded.
+fn cut(text: &str, range: Range<usize>, mut starts_piece: impl FnMut(&str) -> bool) -> Vec<Range<usize>> {
+    let mut pieces = Vec::new();
+    let (mut start, mut end) = (range.start, range.start);
+    for line in text[range].split_inclusive('\n') {
+        if starts_piece(&folded(line)) {
+            pieces.push(start..end);
             start = end;
         }
         end += line.len();
     }
-    sections.push(start..end);
-    sections
+    pieces.push(start..end);
+    pieces
+}
+
+/// The values of `name`, however it is spelt.
+fn values_of<'a>(table: &'a dyn TableLike, name: &str) -> impl Iterator<Item = &'a Item> {
+    table.iter().filter(move |(key, _)| folded(key) == name).map(|(_, item)| item)
 }
 
 /// A file that states no version is of the first.
-pub fn check_version(root: &dyn TableLike) -> Result<(), String> {
-    match root.get("version").map_or(Some(1), Item::as_integer) {
+fn check_version(root: &dyn TableLike) -> Result<(), String> {
+    match values_of(root, "version").next().map_or(Some(1), Item::as_integer) {
         Some(1..=VERSION) => Ok(()),
         Some(newer @ 1..) => Err(format!("version {newer} is newer than this library reads ({VERSION})")),
         _ => Err(format!("version is not a whole number such as {VERSION}")),
@@ -72,6 +83,7 @@ pub fn check_version(root: &dyn TableLike) -> Result<(), String> {
 struct Reader<'a> {
     origin: &'a str,
     text: &'a str,
+    /// Folded.
     device: &'a str,
     style: Style,
     section_start: usize,
@@ -79,6 +91,37 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
+    fn read_file(&mut self, file: Range<usize>) {
+        let (text, earlier_entries) = (self.text, self.contents.entries.len());
+        // A syntax error stops the TOML parser for good, so it then gets one table at a time.
+        let is_sound = Document::parse(&text[file.clone()]).is_ok();
+        for section in if is_sound { vec![file] } else { sections(text, file) } {
+            self.section_start = section.start;
+            match Document::parse(&text[section.clone()]) {
+                Ok(document) => {
+                    if let Err(fault) = check_version(document.as_table()) {
+                        self.contents.entries.truncate(earlier_entries);
+                        self.contents
+                            .faults
+                            .push(format!("{}: {fault}; the file is ignored", self.line(None)));
+                        return;
+                    }
+                    self.visit_children(&[], document.as_table());
+                }
+                Err(error) => {
+                    let is_glued = |line: &str| line.find("version =").is_some_and(|column| column > 0);
+                    let is_joined = text[section].lines().any(is_glued);
+                    let hint =
+                        if is_joined { " (were files joined with no line end between them?)" } else { "" };
+                    let place = self.line(error.span());
+                    self.contents
+                        .faults
+                        .push(format!("{place}: {}{hint}; this table is ignored", error.message()));
+                }
+            }
+        }
+    }
+
     fn line(&self, span: Option<Range<usize>>) -> String {
         let offset = self.section_start + span.map_or(0, |span| span.start);
         let line = 1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
@@ -98,10 +141,11 @@ impl Reader<'_> {
 
     fn visit(&mut self, path: &[&str], item: &Item, place: &str) -> Result<(), String> {
         let table = || item.as_table_like().ok_or(LAYOUT);
-        match *path {
+        let names: Vec<_> = path.iter().copied().map(folded).collect();
+        match names.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             ["version"] => {}
             [other] if other != "device" => return Err(LAYOUT.into()),
-            [_, device] if device.trim() != self.device => {}
+            [_, device] if device != self.device => {}
             [_, _, style] if style != self.style.name() => {
                 if !Style::ALL.map(Style::name).contains(&style) {
                     return Err("the style is not cpu or gpu".into());
@@ -124,12 +168,19 @@ impl Reader<'_> {
 }
 
 fn shape(table: &dyn TableLike) -> Result<Shape, String> {
-    if let Some((stranger, _)) = table.iter().find(|(name, _)| !Shape::FIELDS.contains(name)) {
+    if let Some((stranger, _)) =
+        table.iter().find(|(name, _)| !Shape::FIELDS.contains(&folded(name).as_str()))
+    {
         return Err(format!("{stranger} is not one of {}", Shape::FIELDS.join(", ")));
     }
     let mut values = [0; Shape::FIELDS.len()];
     for (value, name) in values.iter_mut().zip(Shape::FIELDS) {
-        *value = match table.get(name).ok_or_else(|| format!("{name} is missing"))?.as_integer() {
+        let item = match values_of(table, name).collect::<Vec<_>>()[..] {
+            [item] => item,
+            [] => return Err(format!("{name} is missing")),
+            _ => return Err(format!("{name} stands twice")),
+        };
+        *value = match item.as_integer() {
             Some(number @ 1..=LARGEST_VALUE) => number as usize,
             _ => return Err(format!("{name} is not a whole number from 1 to {LARGEST_VALUE}")),
         };

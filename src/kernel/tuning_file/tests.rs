@@ -38,10 +38,46 @@ fn editors_do_no_harm() {
 }
 
 #[test]
+fn case_and_spaces_do_not_count() {
+    for (clean, typed) in [
+        ("(80 GB)\"", "(80 GB) \""),
+        ("Big GPU", "big gpu"),
+        ("Big GPU", "Big  GPU"),
+        ("depth", "Depth"),
+        ("gpu.matvec.s", "GPU.Matvec.S"),
+        ("device.", "Device."),
+        ("version", "Version"),
+    ] {
+        assert_eq!(
+            read(&SAMPLE.replace(clean, typed), GPU),
+            (vec![SINGLE, COMPLEX], String::new()),
+            "{typed}"
+        );
+    }
+}
+
+#[test]
+fn joined_files_keep_every_entry() {
+    let (first, rest) = SAMPLE.split_at(SAMPLE.find("# Found").unwrap());
+    let second = format!("version = 1\n{rest}");
+    assert_eq!(read(&[first, &second].concat(), GPU), (vec![SINGLE, COMPLEX], String::new()));
+    assert_eq!(read(&[&second, first].concat(), GPU), (vec![COMPLEX, SINGLE], String::new()));
+    assert_eq!(read(&[&second, first].concat(), CPU), read(SAMPLE, CPU));
+
+    let (entries, faults) = read(&SAMPLE.repeat(2), GPU);
+    assert!(entries == [SINGLE, COMPLEX] && faults.matches("stands twice").count() == 2, "{faults}");
+    let (entries, faults) = read(&[first.trim_end(), &second].concat(), GPU);
+    assert!(entries == [COMPLEX] && faults.contains("file:10: ") && faults.contains("joined"), "{faults}");
+    let (entries, faults) = read(&[first, &second.replace("version = 1", "version = 2")].concat(), GPU);
+    assert!(entries == [SINGLE] && faults.contains("file:12: version 2 is newer"), "{faults}");
+}
+
+#[test]
 fn a_wrong_entry_is_named_and_the_others_load() {
     for (right, wrong, named) in [
         ("depth = 8\n", "", "file:4: device.\"Big GPU (80 GB)\".gpu.matvec.s: depth is missing"),
         ("depth = 8", "detph = 8", "detph is not one of"),
+        ("depth = 8", "depth = 8\nDepth = 4", "depth stands twice"),
         ("depth = 8", "depth = 0", "depth is not a whole number"),
         ("depth = 8", "depth = 8.5", "depth is not a whole number"),
         ("depth = 8", "depth = 9223372036854775807", "depth is not a whole number"),

@@ -1,9 +1,11 @@
 //! Changes one entry of a tuning file, and leaves the rest of the text as it was.
 
 use clBLAS::kernel::Shape;
-use clBLAS::kernel::tuning_file::{VERSION, check_version};
+use clBLAS::kernel::tuning_file::{VERSION, check_versions};
 use clBLAS::model::{Precision, Style};
-use toml_edit::{DocumentMut, Item, Table, value};
+use toml_edit::{DocumentMut, Item, Table, TableLike, value};
+
+use crate::typed;
 
 const PREAMBLE: &str =
     "# Kernel shapes for clBLAS, from `clblas tune`. Delete a table to get the shipped shape back.";
@@ -16,7 +18,7 @@ pub fn check_updatable(text: &str) -> Result<(), String> {
 fn document(text: &str) -> Result<DocumentMut, String> {
     let text = if text.trim().is_empty() { &format!("{PREAMBLE}\nversion = {VERSION}\n") } else { text };
     let document = text.parse::<DocumentMut>().map_err(|error| error.to_string())?;
-    check_version(document.as_table()).map(|()| document)
+    check_versions(text).map(|()| document)
 }
 
 /// The text with this entry added or replaced.
@@ -27,8 +29,10 @@ pub fn update(
     shape: Shape,
 ) -> Result<String, String> {
     let mut document = document(text)?;
+    let path = ["device", device, style.name(), kernel, &precision.letter().to_string()];
+    let known = as_spelt(document.as_table(), &path);
     let mut table = document.as_table_mut();
-    for name in ["device", device, style.name(), kernel, &precision.letter().to_string()] {
+    for name in known.iter().map(String::as_str).chain(path[known.len()..].iter().copied()) {
         table = child(table, name)?;
     }
     table.retain(|name, _| Shape::FIELDS.contains(&name));
@@ -36,6 +40,18 @@ pub fn update(
         table[name] = value(number as i64);
     }
     Ok(document.to_string())
+}
+
+/// As much of `path` as the file has, in the file's own case and spacing.
+fn as_spelt(table: &dyn TableLike, path: &[&str]) -> Vec<String> {
+    let Some((name, rest)) = path.split_first() else { return Vec::new() };
+    let spell = |(key, item): (&str, &Item)| {
+        [vec![key.to_owned()], item.as_table_like().map_or(Vec::new(), |table| as_spelt(table, rest))]
+            .concat()
+    };
+    let spellings = table.iter().filter(|(key, _)| typed::word(key) == typed::word(name)).map(spell);
+    // Of entries that stand twice, the library takes the first.
+    spellings.min_by_key(|keys| path.len() - keys.len()).unwrap_or_default()
 }
 
 fn child<'a>(parent: &'a mut Table, name: &str) -> Result<&'a mut Table, String> {
@@ -83,7 +99,24 @@ mod tests {
     }
 
     #[test]
+    fn an_update_replaces_the_entry_that_the_library_reads() {
+        for text in [
+            SAMPLE.replace("GB)\"", "GB) \""),
+            SAMPLE
+                .replace("Big GPU (80 GB)\".gpu.matvec.z", "big  gpu (80 GB)\".GPU.Matvec.Z")
+                .replace("depth", "Depth"),
+            SAMPLE.replace("# Found", "version = 1\n# Found"),
+            SAMPLE.replace("[device.\"Small", "version = 1\n[device.\"Small"),
+        ] {
+            let text = set(&text, GPU, Precision::ComplexDouble).unwrap();
+            assert_eq!(read(&text, GPU), [('s', [64, 4, 1, 2, 8, 4]), ('z', [2; 6])], "{text}");
+            assert_eq!(read(&text, CPU), read(SAMPLE, CPU));
+        }
+    }
+
+    #[test]
     fn a_newer_version_is_not_rewritten() {
         assert!(set(&SAMPLE.replace("version = 1", "version = 2"), GPU, Precision::Single).is_err());
+        assert!(set(&format!("{SAMPLE}version = 2\n"), GPU, Precision::Single).is_err());
     }
 }

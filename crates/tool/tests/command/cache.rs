@@ -18,6 +18,25 @@ fn what_warm_builds_is_loaded_by_calls_until_it_is_cleared() {
 }
 
 #[test]
+fn warm_takes_kernels_as_people_type_them_and_as_info_prints_them() {
+    let parent = tempfile::tempdir().unwrap();
+    let folder = parent.path().join("programs");
+    let warm = |words: &[&str]| {
+        clblas_in(&[("CLBLAS_CACHE_PATH", folder.to_str().unwrap())], &[&["warm"], words].concat())
+    };
+    let cases: [(&[&str], _); 4] = [
+        (&["DOT", "-p", "s"], 1),
+        (&["dot,asum", "-p", "s"], 2),
+        (&["dot.s"], 1),
+        (&["Dot.S,", "asum.s\r"], 2),
+    ];
+    for (words, count) in cases {
+        assert!(warm(words).success().starts_with(&format!("{count} kernels are ready")), "{words:?}");
+    }
+    warm(&["dot.q"]).fails_with("the precisions are");
+}
+
+#[test]
 fn a_cache_that_cannot_be_used_is_explained() {
     clblas_in(&[("CLBLAS_CACHE_PATH", "")], &["warm"]).fails_with("the disk cache is off");
     let folder = tempfile::tempdir().unwrap();

@@ -33,6 +33,15 @@ fn the_library_takes_legal_entries_and_names_the_others() {
     assert!(run.success().contains("1 from the tuning file"));
 }
 
+#[test]
+fn an_entry_counts_in_any_case_and_in_joined_files() {
+    let typed = table("asum.s", POOR).replace("\".cpu", " \".cpu").to_uppercase();
+    let (run, _) =
+        with_file(&format!("version = 1\n{typed}version = 1\n{}", table("dot.s", POOR)), &["info"]);
+    assert_eq!(run.stderr, "");
+    assert!(run.success().contains("2 from the tuning file"));
+}
+
 /// Which shape wins is a matter of timing, so this holds the file to what the tool reports.
 #[test]
 fn the_file_gets_what_is_reported_and_keeps_the_rest() {
@@ -65,7 +74,7 @@ fn a_file_that_it_cannot_read_in_full_is_left_alone() {
 
 #[test]
 fn bad_arguments_are_explained() {
-    with_file("", &["tune", "sgemm"]).0.fails_with("possible values");
+    with_file("", &["tune", "sgemm"]).0.fails_with("`sgemm` is none of");
     with_file("", &["tune", "portable"]).0.fails_with("uses no such kernel");
     with_file("", &["tune", "givens"]).0.fails_with("only one shape");
     with_file("", &["tune", "--file", "/"]).0.fails_with("is not a file");
