@@ -65,6 +65,7 @@ impl Goals {
             std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
         let document =
             Document::parse(text.as_str()).with_context(|| format!("{} is not TOML", path.display()))?;
+        ensure!(!document.is_empty(), "{} holds no goal", path.display());
         let (mut on_gpu, mut on_cpu) = (Self::default(), Self::default());
         let read = for_each_key(document.as_item(), |kind, sections| {
             let goals = if typed::choose(kind, &["gpu", "cpu"], |name| name)? == "gpu" {

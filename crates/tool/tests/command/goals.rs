@@ -49,6 +49,7 @@ fn rows_and_groups_are_judged() {
 #[test]
 fn a_fault_in_the_file_is_named_with_its_line() {
     let cases = [
+        ("# Nothing yet", "holds no goal"),
         ("[tpu.rows.copy]", ":1: `tpu` is none of gpu, cpu"),
         ("[gpu.row.copy]", ":1: `row` is none of rows, drawn"),
         ("\n[gpu.rows.MKL]", ":2: expected a peer, `copy` or a call"),
