@@ -840,7 +840,8 @@ clblasStatus clblasDrotm(size_t N,
 
 /**
  * Stores the Euclidean norm of N elements of X, a real number, in NRM2[offNRM2]. Nothing overflows
- * or underflows on the way. A negative increment gives 0. scratchBuff holds at least 2 N elements.
+ * or underflows on the way. A negative increment gives 0.
+ * scratchBuff holds at least 2 N elements.
  *
  * Elements are `cl_float`.
  */
@@ -859,7 +860,8 @@ clblasStatus clblasSnrm2(size_t N,
 
 /**
  * Stores the Euclidean norm of N elements of X, a real number, in NRM2[offNRM2]. Nothing overflows
- * or underflows on the way. A negative increment gives 0. scratchBuff holds at least 2 N elements.
+ * or underflows on the way. A negative increment gives 0.
+ * scratchBuff holds at least 2 N elements.
  *
  * Elements are `cl_double`.
  */
@@ -878,7 +880,8 @@ clblasStatus clblasDnrm2(size_t N,
 
 /**
  * Stores the Euclidean norm of N elements of X, a real number, in NRM2[offNRM2]. Nothing overflows
- * or underflows on the way. A negative increment gives 0. scratchBuff holds at least 2 N elements.
+ * or underflows on the way. A negative increment gives 0.
+ * scratchBuff holds at least 2 N elements.
  *
  * Elements are `FloatComplex`.
  */
@@ -897,7 +900,8 @@ clblasStatus clblasScnrm2(size_t N,
 
 /**
  * Stores the Euclidean norm of N elements of X, a real number, in NRM2[offNRM2]. Nothing overflows
- * or underflows on the way. A negative increment gives 0. scratchBuff holds at least 2 N elements.
+ * or underflows on the way. A negative increment gives 0.
+ * scratchBuff holds at least 2 N elements.
  *
  * Elements are `DoubleComplex`.
  */
@@ -996,7 +1000,8 @@ clblasStatus clblasiZamax(size_t N,
 
 /**
  * Stores the sum of |re| + |im| over N elements of X, a real number, in asum[offAsum].
- * A negative increment gives 0. scratchBuff holds at least N elements.
+ * A negative increment gives 0.
+ * scratchBuff holds at least N elements.
  *
  * Elements are `cl_float`.
  */
@@ -1015,7 +1020,8 @@ clblasStatus clblasSasum(size_t N,
 
 /**
  * Stores the sum of |re| + |im| over N elements of X, a real number, in asum[offAsum].
- * A negative increment gives 0. scratchBuff holds at least N elements.
+ * A negative increment gives 0.
+ * scratchBuff holds at least N elements.
  *
  * Elements are `cl_double`.
  */
@@ -1034,7 +1040,8 @@ clblasStatus clblasDasum(size_t N,
 
 /**
  * Stores the sum of |re| + |im| over N elements of X, a real number, in asum[offAsum].
- * A negative increment gives 0. scratchBuff holds at least N elements.
+ * A negative increment gives 0.
+ * scratchBuff holds at least N elements.
  *
  * Elements are `FloatComplex`.
  */
@@ -1053,7 +1060,8 @@ clblasStatus clblasScasum(size_t N,
 
 /**
  * Stores the sum of |re| + |im| over N elements of X, a real number, in asum[offAsum].
- * A negative increment gives 0. scratchBuff holds at least N elements.
+ * A negative increment gives 0.
+ * scratchBuff holds at least N elements.
  *
  * Elements are `DoubleComplex`.
  */

@@ -57,6 +57,19 @@ TEST(iamax_takes_the_first_maximum_and_skips_nan) {
     }
 }
 
+TEST(the_other_extremes_skip_nan_and_may_be_infinite) {
+    static const struct { const char *name; Value x[3]; size_t position; } cases[] = {
+        {"iSamin", {NAN, INFINITY, -INFINITY}, 2}, {"iSamin", {-3, 2, -2}, 2}, {"iDamin", {NAN, NAN, NAN}, 1},
+        {"iSmax", {NAN, -INFINITY, -INFINITY}, 2}, {"iHmax", {-3, -2, -2}, 2}, {"iCmax", {1, -2 - I, 2}, 2},
+        {"iDmin", {NAN, NAN, INFINITY}, 3},        {"iHmin", {3, 2, 4}, 2},    {"iZmin", {-5, 1 + I, -1}, 3},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        const Entry x[] = {{X, 0, cases[i].x[0]}, {X, 1, cases[i].x[1]}, {X, 2, cases[i].x[2]}};
+        const Entry found[] = {{RESULT, 0, cases[i].position}};
+        TRY_ENTRIES(new_call(routine_named(cases[i].name), 3), x, found);
+    }
+}
+
 TEST(complex_iamax_and_asum_add_the_parts) {
     const Entry x[] = {{X, 0, 5}, {X, 1, 3 - 3 * I}};
     const Entry index[] = {{RESULT, 0, 2}}, sum[] = {{RESULT, 0, 11}};
@@ -81,6 +94,7 @@ TEST(a_negative_increment_makes_scal_do_nothing_and_the_measures_store_zero) {
     const Entry x[] = {{X, 0, 3}, {X, 1, 4}}, zero[] = {{RESULT, 0, 0}};
     FOR_EVERY_ROUTINE(routine) {
         if (takes(routine, "ORDER") || !takes(routine, "VEC(X)") || takes(routine, "VEC(Y)")) continue;
+        if (is_family(routine, "sum")) continue;
         Call call = new_call(routine, 2);
         call.operands[X].inc = -1;
         try_entries(call, x, COUNT(x), zero, !is_family(routine, "scal"));

@@ -13,7 +13,7 @@ static void for_every_routine(void (*spoil_and_check)(Call)) {
     }
 }
 
-static bool is_level_1(const Call *call) { return !takes(call->routine, "ORDER"); }
+static bool is_level_1(const Call *call) { return !takes(call->routine, "ORDER") && !takes(call->routine, "WINDOW"); }
 
 static void null_queue(Call call) {
     call.queues = &(cl_command_queue){NULL};

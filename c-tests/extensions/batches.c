@@ -1,7 +1,8 @@
 // The batched products. The tests in contract/ cover them too, like every other routine.
 #include "harness/test.h"
 
-#define FOR_EVERY_BATCHED(routine) FOR_EVERY_ROUTINE(routine) if (takes(routine, "BATCH"))
+#define FOR_EVERY_BATCHED(routine) \
+    FOR_EVERY_ROUTINE(routine) if (takes(routine, "BATCH") && is_general_product(routine))
 
 static Call batch_of(const Routine *routine, size_t count, size_t m, size_t n, size_t k) {
     Call call = plain_gemm(routine->name, m, n, k);
@@ -108,4 +109,25 @@ TEST(bad_counts_strides_and_lists_are_refused) {
         verify_unchanged(&call, default_device());
         release(&call);
     }
+}
+
+TEST(a_batch_of_axpy_is_one_launch_and_has_its_lists_checked) {
+    Call call = new_call(routine_named("SaxpyBatched"), 5);
+    call.batch = 3000;
+    CHECK_EQUAL(commands_for(call), 1);
+
+    prepare(&call, default_device());
+    Call spoiled = call;
+    spoiled.batch = 0;
+    check_refused(spoiled, clblasInvalidDim);
+    spoiled = call, spoiled.alphas = NULL;
+    check_refused(spoiled, clblasInvalidValue);
+    for (Slot slot = Y + 1; slot-- > X;) {
+        spoiled = call, spoiled.operands[slot].offsets = NULL;
+        check_refused(spoiled, clblasInvalidValue);
+        call.operands[slot].offsets[7] = SIZE_MAX;
+        check_refused(call, slot == X ? clblasInsufficientMemVecX : clblasInsufficientMemVecY);
+    }
+    verify_unchanged(&call, default_device());
+    release(&call);
 }

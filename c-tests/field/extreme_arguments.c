@@ -16,7 +16,11 @@ static void make_extreme(Call *call, Random *random) {
     while (call->routine->operands[slot].use == UNUSED);
     Operand *operand = &call->operands[slot];
 
-    switch (random_below(random, 12)) {
+    Axis *axis = random_below(random, 2) ? &call->down : &call->across;
+    size_t *of_window[] = {&axis->taps, &axis->pad, &axis->stride, &axis->dilation};
+
+    switch (random_below(random, takes(call->routine, "WINDOW") ? 18 : 12)) {
+        case 12 ... 17: *RANDOM_PICK(random, of_window) = extreme_size(random); break;
         case 0 ... 3: call->sizes[M + random_below(random, 4)] = extreme_size(random); break;
         case 4: if (slot != SCRATCH) operand->offset = extreme_size(random); break;
         case 5 ... 6: operand->ld = extreme_size(random); break;
@@ -57,6 +61,7 @@ TEST(extreme_steps_that_are_never_taken) {
         for (size_t i = 0; i < COUNT(steps); i++) {
             Call call = new_call(routine, 1);
             call.batch = call.sizes[M] = call.sizes[K] = call.sizes[L] = 1;
+            call.down = call.across = (Axis){.taps = 1, .stride = steps[i].ld, .dilation = steps[i].ld};
             FOR_EVERY_OPERAND(slot, routine) {
                 call.operands[slot].inc = steps[i].inc;
                 call.operands[slot].ld = steps[i].ld;

@@ -1,7 +1,7 @@
 #include "routines/call.h"
 
-const char *const slot_names[] = {"A", "B", "C", "X", "Y", "RESULT", "PARAM", "S", "SCRATCH"};
-const char *const flag_names[] = {"", "ORDER", "SIDE", "UPLO", "TRANS_A", "TRANS_B", "DIAG"};
+const char *const slot_names[] = {"A", "B", "C", "X", "Y", "Z", "RESULT", "PARAM", "S", "SCRATCH"};
+const char *const flag_names[] = {"", "ORDER", "SIDE", "UPLO", "TRANS_A", "TRANS_B", "DIAG", "MODE"};
 #define AS_TEXT(size) #size,
 const char *const size_names[] = {"", EVERY_SIZE(AS_TEXT)};
 
@@ -20,14 +20,27 @@ Call new_call(const Routine *routine, size_t size) {
         .flags = {[ORDER] = clblasColumnMajor, [DIAG] = clblasNonUnit},
         .sizes = {[ONE] = 1, [M] = size + 2, [N] = size, [K] = size + 1, [L] = 2},
         .batch = takes(routine, "BATCH") ? 3 : 1,
+        .down = {.taps = 2, .pad = 1, .stride = 2, .dilation = 3},
+        .across = {.taps = 3, .pad = 2, .stride = 1, .dilation = 2},
         .seed = 1,
     };
-    if (routine->operands[A].storage == BAND || is_family(routine, "kron")) call.sizes[K] = 3;
+    if (routine->operands[A].storage == BAND || is_family(routine, "kron") || takes(routine, "WINDOW"))
+        call.sizes[K] = 3;
     set_scalars(&call, 2 - I, -3 + 2 * I);
     for (Slot slot = 0; slot < SCRATCH; slot++) call.operands[slot].offset = 1 + slot;
     call.operands[X].inc = 2;
     call.operands[Y].inc = -3;
+    call.operands[Z].inc = 4;
     return call;
+}
+
+static Axis random_axis(Random *random) {
+    Axis axis;
+    axis.taps = 1 + random_below(random, 4);
+    axis.pad = random_below(random, 3);
+    axis.stride = 1 + random_below(random, 3);
+    axis.dilation = 1 + random_below(random, 2);
+    return axis;
 }
 
 Call random_call(const Routine *routine, size_t largest_size, Random *random) {
@@ -36,9 +49,10 @@ Call random_call(const Routine *routine, size_t largest_size, Random *random) {
     Call call = new_call(routine, 1);
     for (size_t steps = random_below(random, 96); steps > 0; steps--) next_flags(&call);
     for (Extent size = M; size < SIZE_COUNT; size++) {
-        bool small = size >= K && is_family(routine, "kron");
+        bool small = size >= K && (is_family(routine, "kron") || takes(routine, "WINDOW"));
         call.sizes[size] = 1 + random_below(random, small ? 4 : largest_size);
     }
+    if (takes(routine, "WINDOW")) call.down = random_axis(random), call.across = random_axis(random);
     if (takes(routine, "BATCH")) call.batch = 1 + random_below(random, 5);
     set_scalars(&call, RANDOM_PICK(random, scalars), RANDOM_PICK(random, scalars));
     for (Slot slot = 0; slot < SCRATCH; slot++) {
@@ -73,6 +87,10 @@ bool next_flags(Call *call) {
     return false;
 }
 
+static void describe_axis(Axis axis) {
+    printf(" (taps=%zu pad=%zu stride=%zu dilation=%zu)", axis.taps, axis.pad, axis.stride, axis.dilation);
+}
+
 void describe_call(const void *subject) {
     const Call *call = subject;
     const Routine *routine = call->routine;
@@ -81,6 +99,7 @@ void describe_call(const void *subject) {
         if (takes(routine, flag_names[flag])) printf(" %s=%d", flag_names[flag], call->flags[flag]);
     for (Extent size = M; size < SIZE_COUNT; size++)
         if (takes(routine, size_names[size])) printf(" %s=%zu", size_names[size], call->sizes[size]);
+    if (takes(routine, "WINDOW")) describe_axis(call->down), describe_axis(call->across);
     printf(" alpha=%g%+gi beta=%g%+gi batch=%zu queues=%u waits=%u\n", creal(call->alpha),
            cimag(call->alpha), creal(call->beta), cimag(call->beta), call->batch,
            call->queue_count, call->wait_count);

@@ -16,10 +16,16 @@ typedef struct {
     size_t length;          // of those
 } Operand;
 
+// A convolution's window in one direction.
+typedef struct {
+    size_t taps, pad, stride, dilation;
+} Axis;
+
 struct Call {
     const Routine *routine;
     int flags[FLAG_COUNT];
     size_t sizes[SIZE_COUNT], batch;
+    Axis down, across;
     Value alpha, beta;  // also the cosine and sine of rot
     void *alphas, *betas;
     Operand operands[SLOT_COUNT];
@@ -61,6 +67,9 @@ bool is_transposed(const Call *call, Flag flag);
 Wide rows_of(const Call *call, Slot slot);
 Wide columns_of(const Call *call, Slot slot);
 Wide smallest_ld(const Call *call, Slot slot);
+
+// How many windows there are along an axis of this size.
+Wide windows_along(Axis axis, size_t size);
 
 // Elements from the offset to the end of one item, and from `base` to the end of the last.
 Wide span_of(const Call *call, Slot slot);

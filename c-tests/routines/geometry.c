@@ -19,6 +19,11 @@ bool is_transposed(const Call *call, Flag flag) {
     return call->flags[flag] == clblasTrans || call->flags[flag] == clblasConjTrans;
 }
 
+Wide windows_along(Axis axis, size_t size) {
+    Wide padded = size + 2 * (Wide)axis.pad, reach = times(axis.taps - 1, axis.dilation) + 1;
+    return padded < reach ? 1 : (padded - reach) / axis.stride + 1;
+}
+
 static Wide extent(const Call *call, Extent which) {
     const size_t *sizes = call->sizes;
     switch (which) {
@@ -26,6 +31,8 @@ static Wide extent(const Call *call, Extent which) {
         case SIDE_LENGTH: return sizes[call->flags[SIDE] == clblasLeft ? M : N];
         case OP_ROWS: return sizes[is_transposed(call, TRANS_A) ? N : M];
         case OP_COLUMNS: return sizes[is_transposed(call, TRANS_A) ? M : N];
+        case TAPS: return times(call->down.taps, call->across.taps);
+        case WINDOWS: return times(windows_along(call->down, sizes[M]), windows_along(call->across, sizes[N]));
         default: return which >= NUMBER ? which - NUMBER : sizes[which];
     }
 }
@@ -76,7 +83,7 @@ Wide span_of(const Call *call, Slot slot) {
     Wide rows = rows_of(call, slot), columns = columns_of(call, slot);
     if (rows == 0 || columns == 0) return 0;
     switch (call->routine->operands[slot].storage) {
-        case PLAIN: return rows;
+        case PLAIN: return times(rows, columns);
         case STRIDED: return times(rows - 1, llabs(operand->inc)) + 1;
         case PACKED: return times(rows, rows + 1) / 2;
         default:
@@ -85,9 +92,17 @@ Wide span_of(const Call *call, Slot slot) {
     }
 }
 
+static Wide stride_of(const Call *call, Slot slot) {
+    switch (call->routine->operands[slot].items) {
+        case TIGHT: return span_of(call, slot);
+        case SHARED: return 0;
+        default: return call->operands[slot].stride;
+    }
+}
+
 Wide end_of(const Call *call, Slot slot) {
     const Operand *operand = &call->operands[slot];
-    return operand->offset + times(call->batch - 1, operand->stride) + span_of(call, slot);
+    return operand->offset + times(call->batch - 1, stride_of(call, slot)) + span_of(call, slot);
 }
 
 static size_t position_in_item(const Call *call, Slot slot, size_t i, size_t j) {
@@ -99,7 +114,7 @@ static size_t position_in_item(const Call *call, Slot slot, size_t i, size_t j) 
     bool row_major = is_row_major(call);
     size_t line = row_major ? i : j, along = row_major ? j : i;
     switch (call->routine->operands[slot].storage) {
-        case PLAIN: return i;
+        case PLAIN: return j * n + i;
         case STRIDED: return (operand->inc > 0 ? i : n - 1 - i) * llabs(operand->inc);
         case DENSE: return line * operand->ld + along;
         case BAND: return line * operand->ld + (row_major ? diagonals.below : diagonals.above) + along - line;
@@ -113,5 +128,5 @@ static size_t position_in_item(const Call *call, Slot slot, size_t i, size_t j) 
 size_t position_of(const Call *call, Slot slot, size_t item, size_t i, size_t j) {
     const Operand *operand = &call->operands[slot];
     size_t position = position_in_item(call, slot, i, j);
-    return position == NOT_STORED ? position : operand->offset + item * operand->stride + position;
+    return position == NOT_STORED ? position : operand->offset + item * stride_of(call, slot) + position;
 }

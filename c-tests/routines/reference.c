@@ -171,11 +171,34 @@ static void nrm2(const Item *item) {
     *output(item, RESULT, 0, 0) = sqrt(sum);
 }
 
-static void iamax(const Item *item) {
+static void sum(const Item *item) {
+    Value *total = output(item, RESULT, 0, 0);
+    *total = 0;
+    for (size_t i = 0; i < item->call->sizes[N]; i++) *total += input(item, X, i, 0);
+}
+
+static double signed_value(const Item *item, size_t i) {
+    return is_complex(item->call->routine->precision) ? magnitude(item, i) : creal(input(item, X, i, 0));
+}
+
+static void find_first(const Item *item, int sign, double (*measure)(const Item *, size_t)) {
     size_t best = 0;
     for (size_t i = 0; i < visible_length(item); i++)
-        if (best == 0 || magnitude(item, i) > magnitude(item, best - 1)) best = i + 1;
+        if (best == 0 || sign * measure(item, i) > sign * measure(item, best - 1)) best = i + 1;
     *output(item, RESULT, 0, 0) = best;
+}
+
+static void iamax(const Item *item) { find_first(item, 1, magnitude); }
+
+static void iamin(const Item *item) { find_first(item, -1, magnitude); }
+
+static void imax(const Item *item) { find_first(item, 1, signed_value); }
+
+static void imin(const Item *item) { find_first(item, -1, signed_value); }
+
+static void had(const Item *item) {
+    scale(item, Z, item->beta);
+    if (item->alpha != 0) FOR_EACH_OUTPUT(item, Z) *out += item->alpha * input(item, X, i, 0) * input(item, Y, i, 0);
 }
 
 static void rot(const Item *item) { rotate(item, item->alpha, -item->beta, item->beta, item->alpha); }
@@ -258,7 +281,42 @@ static void kron(const Item *item) {
     }
 }
 
-// gemmBatched gets scalars that differ between items, some of them zero.
+// The pixel of its channel that a column of im2col's result has for a window, or NOT_STORED in the padding.
+static size_t pixel_under(const Call *call, size_t window, size_t column) {
+    const Axis down = call->down, across = call->across;
+    size_t taps = down.taps * across.taps, tap = column % taps, in_a_row = windows_along(across, call->sizes[N]);
+    if (call->flags[MODE] == clblasConvolution) tap = taps - 1 - tap;
+    // In the padding before the image these wrap around.
+    size_t y = window / in_a_row * down.stride + tap / across.taps * down.dilation - down.pad;
+    size_t x = window % in_a_row * across.stride + tap % across.taps * across.dilation - across.pad;
+    return y < call->sizes[M] && x < call->sizes[N] ? y * call->sizes[N] + x : NOT_STORED;
+}
+
+static size_t channel_of(const Call *call, size_t column) { return column / (call->down.taps * call->across.taps); }
+
+static Value unfolded(const Item *item, size_t window, size_t column) {
+    size_t pixel = pixel_under(item->call, window, column);
+    return pixel == NOT_STORED ? 0 : input(item, A, pixel, channel_of(item->call, column));
+}
+
+static void im2col(const Item *item) { FOR_EACH_OUTPUT(item, B) *out = unfolded(item, i, j); }
+
+static void col2im(const Item *item) {
+    FOR_EACH_OUTPUT(item, B) {
+        size_t pixel = pixel_under(item->call, i, j);
+        if (pixel != NOT_STORED) *output(item, A, pixel, channel_of(item->call, j)) += *out;
+    }
+}
+
+static void convgemm(const Item *item) {
+    size_t depth = rows_of(item->call, B);
+    FOR_EACH_OUTPUT(item, C) {
+        *out = 0;
+        for (size_t p = 0; p < depth; p++) *out += unfolded(item, i, p) * input(item, B, p, j);
+    }
+}
+
+// A listed batch gets scalars that differ between items, some of them zero.
 Value alpha_of(const Call *call, size_t item) {
     return call->alpha * (takes(call->routine, "ALPHAS") ? 1 - (int)(item % 3) : 1);
 }
@@ -280,7 +338,9 @@ static const struct {
     NAMED(asum),  NAMED(nrm2),    NAMED(iamax), NAMED(rot),   NAMED(rotm),     NAMED(rotg),
     NAMED(rotmg), NAMED(gemv),    {"symv", gemv}, NAMED(trmv), NAMED(trsv),    NAMED(ger),
     NAMED(syr),   NAMED(syr2),    NAMED(gemm),  {"gemmt", gemm}, NAMED(symm),  NAMED(syrk),
-    NAMED(syr2k), NAMED(trmm),    NAMED(trsm),  NAMED(omatcopy), NAMED(kron),
+    NAMED(syr2k), NAMED(trmm),    NAMED(trsm),  NAMED(omatcopy), NAMED(kron),    NAMED(sum),
+    NAMED(iamin), NAMED(imax),    NAMED(imin),  NAMED(had),   NAMED(im2col),   NAMED(col2im),
+    NAMED(convgemm),
 };
 
 void compute_reference(Call *call) {

@@ -4,6 +4,8 @@
 #define PASS_FLAG(flag) call->flags[flag]
 #define PASS_SIZE(size) call->sizes[size]
 #define PASS_BATCH call->batch
+#define PASS_BOTH(field) call->down.field, call->across.field
+#define PASS_WINDOW PASS_BOTH(taps), PASS_BOTH(pad), PASS_BOTH(stride), PASS_BOTH(dilation)
 #define PASS_ALPHA scalars.alpha
 #define PASS_BETA scalars.beta
 #define PASS_ALPHAS call->alphas

@@ -5,14 +5,14 @@
 #include "routines/precision.h"
 #include "table/sizes.h"
 
-typedef enum { A, B, C, X, Y, RESULT, PARAM, S, SCRATCH, SLOT_COUNT } Slot;
-typedef enum { NO_FLAG, ORDER, SIDE, UPLO, TRANS_A, TRANS_B, DIAG, FLAG_COUNT } Flag;
+typedef enum { A, B, C, X, Y, Z, RESULT, PARAM, S, SCRATCH, SLOT_COUNT } Slot;
+typedef enum { NO_FLAG, ORDER, SIDE, UPLO, TRANS_A, TRANS_B, DIAG, MODE, FLAG_COUNT } Flag;
 
 // The sizes are parameters, and the other extents follow from them.
 #define AS_ENUMERATOR(size) size,
 typedef enum {
     ONE, EVERY_SIZE(AS_ENUMERATOR) SIZE_COUNT,
-    SPAN_OF_X, SIDE_LENGTH, OP_ROWS, OP_COLUMNS,
+    SPAN_OF_X, SIDE_LENGTH, OP_ROWS, OP_COLUMNS, TAPS, WINDOWS,
     NUMBER  // NUMBER + 5 stands for 5.
 } Extent;
 
@@ -24,6 +24,7 @@ typedef struct {
     enum { DENSE, BAND, PACKED, STRIDED, PLAIN } storage;
     enum { GENERAL, SYMMETRIC, HERMITIAN, TRIANGULAR } structure;
     enum { ELEMENT, REAL_PART, INDEX } type;
+    enum { AT_STRIDES, TIGHT, SHARED } items;  // of a batch
     Flag by;  // If this flag asks for a transpose, rows and columns change places.
 } OperandKind;
 

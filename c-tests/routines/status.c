@@ -3,6 +3,7 @@
 //   setup       clblasSetup was called (setupIfRowMajor: asked in row-major only)
 //   images      no operand is an image
 //   transpose   the routine allows this transpose
+//   window      a convolution's sizes are at least 1, its padding apart, and no length is over 2^60
 //   A...        that operand's sizes, leading dimension or increment, handle and length, in this order;
 //               "A:X" reports A's faults with X's codes, and "A:?" reports them as NotImplemented
 //   queues      there is an array of queues
@@ -85,6 +86,17 @@ static int check_operand(const Call *call, Slot slot, const Codes *codes) {
     return is_image(operand->buffer) ? codes->handle : clblasSuccess;
 }
 
+static bool is_sound(Axis axis, size_t size) {
+    const Wide longest = (Wide)1 << 60;
+    return size > 0 && axis.taps > 0 && axis.stride > 0 && axis.dilation > 0 &&
+           size + 2 * (Wide)axis.pad <= longest && (Wide)(axis.taps - 1) * axis.dilation < longest;
+}
+
+static bool has_sound_window(const Call *call) {
+    return is_sound(call->down, call->sizes[M]) && is_sound(call->across, call->sizes[N]) && call->sizes[K] > 0 &&
+           (call->sizes[L] > 0 || !takes(call->routine, "L"));
+}
+
 static int check_step(const Call *call, const Step *step, bool is_set_up) {
     size_t queues = call->queues ? call->queue_count : 0, null_queues = 0, null_waits = 0;
     for (size_t i = 0; i < queues; i++) null_queues += !call->queues[i];
@@ -95,6 +107,7 @@ static int check_step(const Call *call, const Step *step, bool is_set_up) {
 
     if (step->slot < SLOT_COUNT) return check_operand(call, step->slot, step->codes);
     if (needs_setup && !is_set_up) return clblasNotInitialized;
+    if (is(step, "window") && !has_sound_window(call)) return clblasInvalidDim;
     if (is(step, "images")) return check_types(call);
     if (is(step, "transpose") && is_transpose_refused(call)) return clblasInvalidValue;
     if (is(step, "queues") && queues == 0) return clblasInvalidValue;

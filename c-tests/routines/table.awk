@@ -50,6 +50,7 @@ function operand_kind(name,    words, count, shape, i, result) {
     result = result (words[2] == "vector" ? "STRIDED" : words[2] == "array" ? "PLAIN" : constant(words[2]))
     for (i = 4; i <= count; i++) {
         if (words[i] == "real") result = result ", .type = REAL_PART"
+        else if (words[i] == "tight" || words[i] == "shared") result = result ", .items = " constant(words[i])
         else if (words[i] == "index") result = result ", .type = INDEX"
         else result = result (words[i] ~ /^trans/ ? ", .by = " : ", .structure = ") constant(words[i])
     }
@@ -71,7 +72,7 @@ function parameter(word,    words, is_listed) {
 function passed(word,    name) {
     name = parameter(word)
     if (word in is_size) return "PASS_SIZE(" name ")"
-    return name ~ /\(|ALPHA|BETA|SINE|BATCH/ ? "PASS_" name : "PASS_FLAG(" name ")"
+    return name ~ /\(|ALPHA|BETA|SINE|BATCH|WINDOW/ ? "PASS_" name : "PASS_FLAG(" name ")"
 }
 
 function finish_entry(    words, count, i, names, arguments, kinds, formula, prefix, letter, stem, checks) {

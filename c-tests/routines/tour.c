@@ -13,6 +13,8 @@ static const Stop USUAL[] = {
     {"symv", 1, 1101, 1, 1},       {"hpmv", 1, 1101, 1, 1},       {"trsv", 1, 270, 1, 2},
     {"tbsv", 1, 140, 9, 2},        {"trsm", 135, 3, 1, 1},        {"trsm", 37, 35, 1, 4},
     {"omatcopy", 70, 67, 1, 4},    {"ger", 1101, 5, 1, 1},       {"geru", 1101, 5, 1, 1},
+    {"min", 1, 20001, 1, 1},       {"had", 1, 5000, 1, 1},        {"axpyBatched", 1, 5000, 1, 1},
+    {"im2col", 21, 30, 5, 1},      {"col2im", 21, 30, 5, 1},
     {"gemv", 771, 1101, 1, 1},     {"omatcopy", 300, 3, 1, 4},   {"omatcopy", 3, 300, 1, 4},
 };
 static const Stop DIRECT[] = {
@@ -23,6 +25,7 @@ static const Stop PACKED_PANELS[] = {
     {"gemm", 130, 35, 35, 2},      {"syrk", 1, 35, 20, 1},        {"trmm", 35, 9, 1, 1},
     {"gemmBatched", 9, 8, 7, 1},
 };
+static const Stop WITHOUT_WORKSPACE[] = {{"convgemm", 9, 14, 2, 1}};
 
 static void visit_stops(const Stop *stops, size_t count, Precision precision, void (*visit)(Call, Device *)) {
     for (const Stop *stop = stops; stop < stops + count; stop++)
@@ -30,7 +33,7 @@ static void visit_stops(const Stop *stops, size_t count, Precision precision, vo
             if (routine->precision != precision || !is_family(routine, stop->family)) continue;
             Call call = new_call(routine, 1);
             call.sizes[M] = stop->m, call.sizes[N] = stop->n, call.sizes[K] = stop->k;
-            call.operands[X].inc = call.operands[Y].inc = 1;
+            call.operands[X].inc = call.operands[Y].inc = call.operands[Z].inc = 1;
             for (int i = 0; i < stop->flag_sets; i++, next_flags(&call)) visit(call, default_device());
         }
 }
@@ -45,4 +48,7 @@ void tour_kernels(const char *style, Precision precision, void (*visit)(Call, De
     visit_stops(DIRECT, COUNT(DIRECT), precision, visit);
     configure("CLBLAS_ENGINE", strcmp(style, "gpu") ? "vector" : "portable");
     visit_stops(PACKED_PANELS, COUNT(PACKED_PANELS), precision, visit);
+    configure("CLBLAS_WORKSPACE_MB", "0");
+    visit_stops(WITHOUT_WORKSPACE, COUNT(WITHOUT_WORKSPACE), precision, visit);
+    configure("CLBLAS_WORKSPACE_MB", "auto");
 }

@@ -62,13 +62,14 @@ static void make_lists(Call *call) {
     Precision precision = call->routine->precision;
     call->alphas = allocate(call->batch, sizeof(Element));
     call->betas = allocate(call->batch, sizeof(Element));
-    for (Slot slot = A; slot <= C; slot++)
-        call->operands[slot].offsets = allocate(call->batch, sizeof(size_t));
+    FOR_EVERY_OPERAND(slot, call->routine) call->operands[slot].offsets = allocate(call->batch, sizeof(size_t));
     for (size_t item = 0, entry = call->batch - 1; item < call->batch; item++, entry--) {
         store(precision, call->alphas, entry, alpha_of(call, item));
         store(precision, call->betas, entry, beta_of(call, item));
-        for (Operand *operand = call->operands; operand <= &call->operands[C]; operand++)
+        FOR_EVERY_OPERAND(slot, call->routine) {
+            Operand *operand = &call->operands[slot];
             operand->offsets[entry] = operand->base + operand->offset + item * operand->stride;
+        }
     }
 }
 

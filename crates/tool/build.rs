@@ -76,7 +76,7 @@ impl Table<'_> {
             (_, Some(index)) => format!("Size({index})"),
             ("realAlpha" | "cosine", _) => "Alpha".into(),
             ("realBeta" | "sine", _) => "Beta".into(),
-            ("stridedBatch" | "listedBatch", _) => "BatchCount".into(),
+            ("stridedBatch" | "listedBatch" | "tightBatch", _) => "BatchCount".into(),
             _ if self.is_operand(word) => format!("Operand({:?})", letter(word)),
             _ => variant(word),
         };
@@ -119,6 +119,7 @@ impl Table<'_> {
         let batching = match () {
             () if takes("stridedBatch") => "Strided",
             () if takes("listedBatch") => "Listed",
+            () if takes("tightBatch") => "Tight",
             () => "None",
         };
         let operands = parameters.iter().filter(|word| self.is_operand(word));

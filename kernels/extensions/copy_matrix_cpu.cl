@@ -6,7 +6,7 @@ typedef wide Column[ITEM_ROWS + 1];
 
 // A large result is written past the caches, which saves reading each of its lines first. Such stores
 // should fill whole lines, and need a fence before another core may look.
-#ifdef __x86_64__
+#if defined(__x86_64__) && !HALF
 #define BYPASS_FROM_BYTES (8 << 20)
 #define BYPASS_ALIGNMENT (WIDE_BYTES > 64 ? WIDE_BYTES : 64)
 
@@ -67,8 +67,8 @@ KERNEL copy_matrix(global const stored *from_data, Matrix from, global stored *t
             else store_wide(to_data + i, v);
         }
         ROLLED_FOR (; i < rows; i++)
-            to_data[i] =
-                scaled(ALPHA(scalars), conjugate_if(source.conjugated, from_data[i * source.row_stride]));
+            store(to_data + i, scaled(ALPHA(scalars), conjugate_if(source.conjugated,
+                                                                   load(from_data + i * source.row_stride))));
     }
     if (bypasses) end_bypass();
 }

@@ -33,7 +33,7 @@ INLINE void copy_tile(local value *tile, global const stored *from, long from_st
     value held[SHARE];
     UNROLLED_FOR (int s = 0; s < SHARE; s++) {
         int2 step = place_of(s * GROUP_SIZE, from_bits);
-        held[s] = is_within(step, from_left) ? from[offset_of(step, from_step)] : ZERO;
+        held[s] = is_within(step, from_left) ? load(from + offset_of(step, from_step)) : ZERO;
     }
     if (is_transposed) {
         UNROLLED_FOR (int s = 0; s < SHARE; s++)
@@ -47,7 +47,7 @@ INLINE void copy_tile(local value *tile, global const stored *from, long from_st
     UNROLLED_FOR (int s = 0; s < SHARE; s++) {
         int2 step = place_of(s * GROUP_SIZE, to_bits);
         if (is_within(step, to_left))
-            to[offset_of(step, to_step)] = scaled(alpha, conjugate_if(is_conjugated, held[s]));
+            store(to + offset_of(step, to_step), scaled(alpha, conjugate_if(is_conjugated, held[s])));
     }
     // OpenCL needs no barrier here, but without one PoCL 3.1 can give every work-item the first one's test.
     if (is_transposed) barrier(CLK_LOCAL_MEM_FENCE);

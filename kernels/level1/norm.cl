@@ -27,7 +27,7 @@ INLINE Running start(void) {
 }
 
 // A NaN counts as middling.
-INLINE void take(Running *running, wide x, wide y, long index, long length) {
+INLINE void take(Running *running, wide x, wide y, long index, long length, int variant) {
     wide size = fabs(x);
     wide small = (size < SMALL ? size : WIDE_ZERO) * SMALL_SCALE,
          big = (size > BIG ? size : WIDE_ZERO) * BIG_SCALE;
@@ -37,7 +37,7 @@ INLINE void take(Running *running, wide x, wide y, long index, long length) {
     running->big = MULTIPLY_ADD(big, big, running->big);
 }
 
-INLINE Partial settle(Running running, bool conjugated) {
+INLINE Partial settle(Running running, int variant) {
     Partial sums = {sum_of_parts(running.small), sum_of_parts(running.middling), sum_of_parts(running.big)};
     return sums;
 }
@@ -48,9 +48,9 @@ INLINE Partial merge(Partial one, Partial other) {
 }
 
 // The lesser sum is brought to the scale of the greater in two steps, as the whole factor would underflow.
-INLINE void finish(Partial all, global void *result, long offset, long length) {
+INLINE void finish(Partial all, global void *result, long offset, long length, int variant) {
     real norm = all.big > 0         ? sqrt(all.big + all.middling * BIG_SCALE * BIG_SCALE) / BIG_SCALE
                 : all.middling == 0 ? sqrt(all.small) / SMALL_SCALE
                                     : sqrt(all.middling + all.small / SMALL_SCALE / SMALL_SCALE);
-    ((global real *)result)[offset] = norm;
+    store_real_part(result, offset, (value)norm);
 }

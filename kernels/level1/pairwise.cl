@@ -28,8 +28,8 @@ INLINE void apply(int operation, real4 scalars, wide *x, wide *y) {
 
 // Where wide accesses will not do, a work-item's lanes are a group apart, so that neighbours still
 // touch neighbouring elements.
-#define LANE_START(r) ((r) * GROUP_ROWS * LANES + ITEM)
-#define LANES_PRESENT(r, length) (int2)(0, ((length) - LANE_START(r) + GROUP_ROWS - 1) / GROUP_ROWS)
+#define LANE_START(r) ((r)*GROUP_ROWS * LANES + ITEM)
+#define LANES_PRESENT(r, length) (int2)(0, ((length)-LANE_START(r) + GROUP_ROWS - 1) / GROUP_ROWS)
 
 // `whole` is a constant, and promises that the strip is complete, contiguous and aligned.
 INLINE wide read_place(global const stored *start, long stride, int r, int length, bool whole) {
@@ -63,9 +63,9 @@ INLINE void map_strip(int operation, real4 scalars, global stored *x, long x_str
     }
 }
 
-INLINE void map_pairs(global stored *x_data, global stored *y_data, Pairs pairs, real4 scalars) {
+INLINE void map_pairs(global stored *x_data, global stored *y_data, Pairs pairs, real4 scalars, uint group) {
     int operation = (int)pairs.operation;
-    long first = (long)GROUP * STRIPS * STRIP, x_stride = pairs.x_stride, y_stride = pairs.y_stride;
+    long first = (long)group * STRIPS * STRIP, x_stride = pairs.x_stride, y_stride = pairs.y_stride;
     int length = (int)min(pairs.length - first, (long)STRIPS * STRIP), done = 0;
     global stored *xs = x_data + pairs.x_offset + first * x_stride,
                   *ys = y_data + pairs.y_offset + first * y_stride;

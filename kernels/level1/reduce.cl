@@ -4,11 +4,12 @@
 //   Partial, settle, merge what it has when it is done, and how two of those are joined
 //   finish                 the result
 //
+// A `variant` is that file's choice among things so alike that they share a program.
 // Each group takes `span` elements. A lone group writes the result. Otherwise each leaves a partial
 // result, and a second launch of one group joins the `partial_count` of them.
 
 INLINE Partial reduce_span(global const stored *x_data, Vector x, global const stored *y_data, Vector y,
-                           Range span) {
+                           Range span, int variant) {
     Running running[ITEM_ROWS];
     UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) running[r] = start();
     global const stored *xs = x_data + x.offset + span.from * x.stride,
@@ -23,7 +24,8 @@ INLINE Partial reduce_span(global const stored *x_data, Vector x, global const s
                 right[r] = READS_Y ? load_wide(ys + STRIP_PLACE(r)) : WIDE_ZERO;
             }
             UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++)
-                take(running + (CPU_STYLE ? r : 0), left[r], right[r], first + STRIP_PLACE(r), x.length);
+                take(running + (CPU_STYLE ? r : 0), left[r], right[r], first + STRIP_PLACE(r), x.length,
+                     variant);
         }
     }
     for (; first < span.to; first += STRIP, xs += STRIP * x.stride, ys += STRIP * y.stride) {
@@ -31,24 +33,26 @@ INLINE Partial reduce_span(global const stored *x_data, Vector x, global const s
         GPU_UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) {
             int i = STRIP_PLACE(r);
             wide right = READS_Y ? gather(ys, y.stride, i, present) : WIDE_ZERO;
-            take(running, gather(xs, x.stride, i, present), right, first + i, x.length);
+            take(running, gather(xs, x.stride, i, present), right, first + i, x.length, variant);
         }
     }
 
     // A CPU hides the latency of additions behind several sums; a GPU, behind other work-items.
-    Partial mine = settle(running[0], x.conjugated);
+    Partial mine = settle(running[0], variant);
     UNROLLED_FOR (int r = 1; r < (CPU_STYLE ? ITEM_ROWS : 1); r++)
-        mine = merge(mine, settle(running[r], x.conjugated));
+        mine = merge(mine, settle(running[r], variant));
     return mine;
 }
 
-KERNEL reduce(global const stored *x_data, Vector x, global const stored *y_data, Vector y, long span,
-              global Partial *partials, long partial_count, global void *result, long result_offset) {
-    Partial mine = settle(start(), false);
+KERNEL reduce(global const stored *x_data, Vector x, global const stored *y_data, Vector y, long variant,
+              long span, global Partial *partials, long partial_count, global void *result,
+              long result_offset) {
+    Partial mine = settle(start(), 0);
     if (partial_count > 0) {
         for (int i = ITEM; i < partial_count; i += GROUP_SIZE) mine = merge(mine, partials[i]);
     } else {
-        mine = reduce_span(x_data, x, y_data, y, range(GROUP * span, min((GROUP + 1) * span, x.length)));
+        mine = reduce_span(x_data, x, y_data, y, range(GROUP * span, min((GROUP + 1) * span, x.length)),
+                           (int)variant);
     }
 
 #if GROUP_SIZE > 1
@@ -62,6 +66,6 @@ KERNEL reduce(global const stored *x_data, Vector x, global const stored *y_data
     mine = shared[0];
 #endif
 
-    if (get_num_groups(0) == 1) finish(mine, result, result_offset, x.length);
+    if (get_num_groups(0) == 1) finish(mine, result, result_offset, x.length, (int)variant);
     else partials[GROUP] = mine;
 }

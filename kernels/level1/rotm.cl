@@ -15,5 +15,5 @@ KERNEL rotm(global stored *x_data, global stored *y_data, Pairs pairs, global co
     if (parameters[parameters_offset] == IDENTITY_FLAG) return;
     // As a constant, it spares the compiler the other operations.
     pairs.operation = ROTATE;
-    map_pairs(x_data, y_data, pairs, modified_rotation(parameters + parameters_offset));
+    map_pairs(x_data, y_data, pairs, modified_rotation(parameters + parameters_offset), GROUP);
 }

@@ -65,6 +65,6 @@ KERNEL rank_update(global stored *a_data, Matrix a, global const stored *x_data,
             update_column(&held, column, ahead, false);
         }
         if (COMPLEX && has(a, HERMITIAN) && row <= j && j < row + STRIP)
-            column.start[j - row] = real_part(column.start[j - row]);
+            store(column.start + j - row, real_part(load(column.start + j - row)));
     }
 }

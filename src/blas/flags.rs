@@ -58,3 +58,10 @@ impl Side {
         }
     }
 }
+
+/// Whether a convolution takes its kernel as it lies, or from last to first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KernelMode {
+    CrossCorrelation,
+    Convolution,
+}

@@ -4,7 +4,7 @@ use super::checks::WITHOUT_SETUP;
 use super::matrix::MatrixOperand;
 use super::operand::{Operand, Role};
 use super::status::*;
-use super::{Completion, MatrixArgument, Request, Transpose};
+use super::{Completion, MatrixArgument, Request, Transpose, batch};
 use crate::cl::Mem;
 use crate::error::Result;
 use crate::model::{Matrix, Scalar, Triangle};
@@ -90,13 +90,6 @@ const fn roles_with_offset_names([a, b, c]: [&'static str; 3]) -> [Role; 3] {
     ]
 }
 
-pub fn check_batch_count(count: usize) -> Result<()> {
-    if count == 0 {
-        refuse!(clblasInvalidDim, "batchCount is 0; sizes must be at least 1");
-    }
-    Ok(())
-}
-
 pub fn strided_batch(
     request: &Request,
     alpha: Scalar,
@@ -110,7 +103,7 @@ pub fn strided_batch(
         "offB+(batchCount-1)*strideB",
         "offC+(batchCount-1)*strideC",
     ]);
-    check_batch_count(count)?;
+    batch::check_count(count)?;
     if count > 1 && strides[2] == 0 {
         refuse!(clblasInvalidValue, "strideC is 0, so all {count} products would write the same matrix");
     }
@@ -129,13 +122,9 @@ pub fn batch(
     entries: impl ExactSizeIterator<Item = BatchEntry>,
 ) -> Completion {
     const FURTHEST: [Role; 3] = roles_with_offset_names(["max(offsA)", "max(offsB)", "max(offsC)"]);
-    let mut list = Vec::new();
-    if list.try_reserve_exact(entries.len()).is_err() {
-        refuse!(clblasOutOfHostMemory, "there is no memory to list {} products", entries.len());
-    }
-    list.extend(entries.map(|entry| BatchEntry { offsets: factors.in_use(entry.offsets), ..entry }));
-    let furthest = [0, 1, 2].map(|i| list.iter().map(|entry| entry.offsets[i]).max().unwrap_or(0));
-    factors.moved_to(furthest, &FURTHEST).submit(request, list.len() as f64, |call| {
+    let list =
+        batch::list(entries.map(|entry| BatchEntry { offsets: factors.in_use(entry.offsets), ..entry }))?;
+    factors.moved_to(batch::furthest(&list), &FURTHEST).submit(request, list.len() as f64, |call| {
         ops::gemm_batched(call, factors.product(Scalar::ONE, Scalar::ZERO), &list)
     })
 }

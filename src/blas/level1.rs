@@ -1,17 +1,13 @@
-//! Vector routines.
+//! The routines that write vectors.
 
 use super::checks::{SCAL, USUAL};
 use super::operand::Role;
-use super::status::clblasNotImplemented;
-use super::vector::VectorOperand;
-use super::{Completion, Request, VectorArgument};
-use crate::cl::Mem;
+use super::{Completion, Request, VectorArgument, batch};
 use crate::error::Result;
 use crate::model::{Scalar, Vector};
-use crate::ops;
+use crate::ops::{self, BatchEntry};
 use crate::runtime::Call;
 
-const SCRATCH: Role = Role::X.lent_to("scratchBuff", "");
 const PARAMETERS: Role = Role::Y.lent_to("PARAM", "offParam");
 /// The flag and the four entries of a modified rotation.
 const PARAMETER_COUNT: usize = 5;
@@ -102,80 +98,35 @@ pub fn rotmg(request: &Request, [d1, d2, x1, y1, parameters]: [VectorArgument; 5
     })
 }
 
-pub fn dot(
+pub fn had(
     request: &Request,
     n: usize,
-    result: VectorArgument,
-    x: VectorArgument,
-    conjugate_x: bool,
-    y: VectorArgument,
-    scratch: Mem,
+    alpha: Scalar,
+    [x, y, z]: [VectorArgument; 3],
+    beta: Scalar,
 ) -> Completion {
-    let (x, y) = (x.operand(&Role::X, n), y.operand(&Role::Y, n));
-    let room = VectorArgument::contiguous(scratch, 0).operand(&SCRATCH, n);
-    let result = result.operand(&const { Role::Y.lent_to("dotProduct", "offDP") }, 1);
-    request.submit(USUAL, &[&x, &y, &room, &result], request.traffic(2.0 * n as f64), |call| {
-        let x = if conjugate_x { x.view().conjugated() } else { x.view() };
-        ops::dot(call, x, y.view(), result.view(), scratch)
+    const Z: Role = Role { step_name: "incz", ..Role::C.lent_to("Z", "offz") };
+    let (x, y, z) = (x.operand(&Role::X, n), y.operand(&Role::Y, n), z.operand(&Z, n));
+    request.submit(USUAL, &[&x, &y, &z], request.traffic(4.0 * n as f64), |call| {
+        ops::hadamard(call, alpha, [x.view(), y.view()], beta, z.view())
     })
 }
 
-pub fn nrm2(
+/// The first two offsets of each entry stand for those of `x` and `y`.
+pub fn axpy_batch(
     request: &Request,
     n: usize,
-    result: VectorArgument,
-    x: VectorArgument,
-    scratch: Mem,
+    [x, y]: [VectorArgument; 2],
+    entries: impl ExactSizeIterator<Item = BatchEntry>,
 ) -> Completion {
-    let room = VectorArgument::contiguous(scratch, 0).operand(&SCRATCH, n.saturating_mul(2));
-    let result = result.operand(&const { Role::Y.lent_to("NRM2", "offNRM2") }, 1);
-    reduce(request, n, x, room, result.with_element_bytes(request.precision.real_bytes()), ops::norm)
-}
-
-pub fn asum(
-    request: &Request,
-    n: usize,
-    result: VectorArgument,
-    x: VectorArgument,
-    scratch: Mem,
-) -> Completion {
-    let room = VectorArgument::contiguous(scratch, 0).operand(&SCRATCH, n);
-    let result = result.operand(&const { Role::X.lent_to("asum", "offAsum") }, 1);
-    reduce(
-        request,
-        n,
-        x,
-        room,
-        result.with_element_bytes(request.precision.real_bytes()),
-        ops::sum_of_magnitudes,
-    )
-}
-
-pub fn iamax(
-    request: &Request,
-    n: usize,
-    result: VectorArgument,
-    x: VectorArgument,
-    scratch: Mem,
-) -> Completion {
-    // Odd statuses, but the ones that callers of clBLAS get.
-    const ROLE: Role = Role { bad_handle: clblasNotImplemented, too_short: clblasNotImplemented, ..SCRATCH };
-    let room = VectorArgument::contiguous(scratch, 0).operand(&ROLE, n.saturating_mul(2));
-    let result = result.operand(&const { Role::X.lent_to("iMax", "offiMax") }, 1);
-    reduce(request, n, x, room, result.with_element_bytes(size_of::<u32>()), ops::index_of_largest)
-}
-
-/// A reduction of one vector. A negative increment makes the vector empty, so the result is 0.
-fn reduce(
-    request: &Request,
-    n: usize,
-    x: VectorArgument,
-    scratch: VectorOperand,
-    result: VectorOperand,
-    reduction: fn(&mut Call, Vector, Vector, Mem) -> Result<()>,
-) -> Completion {
-    let (len, x) = (if x.increment < 0 { 0 } else { n }, x.operand(&Role::X, n));
-    request.submit(USUAL, &[&x, &scratch, &result], request.traffic(len as f64), |call| {
-        reduction(call, x.view().slice(0..len), result.view(), scratch.view().buffer)
+    const FURTHEST: [Role; 2] =
+        [Role { offset_name: "max(offsx)", ..Role::X }, Role { offset_name: "max(offsy)", ..Role::Y }];
+    let list = batch::list(entries)?;
+    let [x_offset, y_offset, _] = batch::furthest(&list);
+    let last_x = VectorArgument { offset: x_offset, ..x }.operand(&FURTHEST[0], n);
+    let last_y = VectorArgument { offset: y_offset, ..y }.operand(&FURTHEST[1], n);
+    request.submit(USUAL, &[&last_x, &last_y], request.traffic(3.0 * n as f64 * list.len() as f64), |call| {
+        let [x, y] = [x, y].map(|vector| Vector::new(vector.buffer, 0, n, vector.increment));
+        ops::axpy_batched(call, x, y, &list)
     })
 }

@@ -2,7 +2,7 @@
 
 use super::checks::{GBMV, GEMV, USUAL, WAIT_LIST_BEFORE_QUEUE};
 use super::matrix::{MatrixOperand, Storage};
-use super::operand::Role;
+use super::operand::{Operand, Role};
 use super::{Completion, Diagonal, MatrixArgument, Request, Transpose, VectorArgument};
 use crate::cl::Mem;
 use crate::model::{Matrix, Mirror, Scalar, Triangle};
@@ -65,13 +65,17 @@ pub fn triangular_matvec(
     n: usize,
     a: MatrixArgument,
     x: VectorArgument,
-    scratch: Mem,
+    scratch: Option<Mem>,
 ) -> Completion {
     const SCRATCH: Role = Role { step_name: "incx", ..Role::Y.lent_to("scratchBuff", "") };
-    let room = VectorArgument::new(scratch, 0, x.increment).operand(&SCRATCH, n);
+    let room = scratch.map(|buffer| VectorArgument::new(buffer, 0, x.increment).operand(&SCRATCH, n));
     let (a, x) = (a.operand(&Role::A, [n, n]), x.operand(&Role::X, n));
     let work = request.traffic(a.elements(0.5) + 2.0 * n as f64);
-    request.submit(WAIT_LIST_BEFORE_QUEUE, &[&a, &x, &room], work, |call| {
+    let operands: &[&dyn Operand] = match &room {
+        Some(room) => &[&a, &x, room],
+        None => &[&a, &x],
+    };
+    request.submit(WAIT_LIST_BEFORE_QUEUE, operands, work, |call| {
         ops::triangular_matvec(call, op.apply(a.triangular_view(triangle, diagonal)), x.view(), scratch)
     })
 }

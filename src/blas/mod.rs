@@ -6,7 +6,9 @@
 #![expect(clippy::too_many_arguments, reason = "these are BLAS's own argument lists")]
 
 pub mod allocation;
+pub mod batch;
 mod checks;
+pub mod convolution;
 pub mod elementwise;
 pub mod fill;
 mod flags;
@@ -16,13 +18,14 @@ pub mod level2;
 pub mod level3;
 mod matrix;
 mod operand;
+pub mod reduction;
 mod request;
 pub mod setup;
 pub mod status;
 pub mod transfer;
 mod vector;
 
-pub use flags::{Diagonal, Order, Side, Transpose};
+pub use flags::{Diagonal, KernelMode, Order, Side, Transpose};
 pub use matrix::MatrixArgument;
 pub use request::{Completion, Request, WaitList};
 pub use vector::VectorArgument;

@@ -5,10 +5,11 @@ use std::fmt::{self, Display, Formatter};
 
 use super::types::*;
 use crate::blas::status::{clblasInvalidValue, refuse};
-use crate::blas::{Diagonal, Order, Side, Transpose};
+use crate::blas::{Diagonal, KernelMode, Order, Side, Transpose};
 use crate::cl::{HostMemory, Mem};
 use crate::error::Result;
 use crate::model::{Precision, Scalar, Triangle};
+use crate::ops::Extreme;
 
 pub trait Argument {
     type Value;
@@ -97,6 +98,16 @@ flags! {
     clblasUplo => Triangle { clblasUpper => Triangle::Upper, clblasLower => Triangle::Lower }
     clblasDiag => Diagonal { clblasUnit => Diagonal::Unit, clblasNonUnit => Diagonal::Stored }
     clblasSide => Side { clblasLeft => Side::Left, clblasRight => Side::Right }
+    clblasKernelMode => KernelMode {
+        clblasCrossCorrelation => KernelMode::CrossCorrelation,
+        clblasConvolution => KernelMode::Convolution
+    }
+    clblasExtreme => Extreme {
+        clblasLargestMagnitude => Extreme { is_smallest: false, is_signed: false },
+        clblasSmallestMagnitude => Extreme { is_smallest: true, is_signed: false },
+        clblasLargest => Extreme { is_smallest: false, is_signed: true },
+        clblasSmallest => Extreme { is_smallest: true, is_signed: true }
+    }
 }
 
 impl Argument for clblasTranspose {
@@ -145,6 +156,7 @@ macro_rules! plain {
 
 plain! {
     usize => usize, |size| size;
+    cl_uint => u32, |number| number;
     c_int => i32, |increment| increment;
     // SAFETY: the caller's promise about handles.
     cl_mem => Mem<'static>, |raw| unsafe { Mem::from_raw(raw) };
@@ -154,7 +166,19 @@ plain! {
     *const void => HostMemory<'static>, |raw| unsafe { HostMemory::from_raw(raw.cast_mut().cast()) };
 }
 
-/// An array on the host, with an element for each product of a batch.
+/// A scratch buffer, or `clblasNoScratch`.
+pub struct Scratch(pub cl_mem);
+
+impl Argument for Scratch {
+    type Value = Option<Mem<'static>>;
+
+    unsafe fn decode(self, name: &str, complex: bool) -> Result<Self::Value> {
+        // SAFETY: the caller's promise about handles.
+        (self.0 != clblasNoScratch).then(|| unsafe { self.0.decode(name, complex) }).transpose()
+    }
+}
+
+/// An array on the host, with an element for each member of a batch.
 pub struct HostArray<T>(pub *const T);
 
 impl<T> Argument for HostArray<T> {
@@ -201,7 +225,9 @@ shown_as_displayed!(
     clblasTranspose,
     clblasUplo,
     clblasDiag,
-    clblasSide
+    clblasSide,
+    clblasKernelMode,
+    clblasExtreme
 );
 
 impl<T> Show for *const T {

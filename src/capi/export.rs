@@ -2,7 +2,7 @@
 
 use std::slice;
 
-pub use super::argument::{AnyTranspose, Argument, Element, HostArray};
+pub use super::argument::{AnyTranspose, Argument, Element, HostArray, Scratch};
 pub use super::guard::{guard, trace};
 use super::types::*;
 use crate::blas::transfer::Command;

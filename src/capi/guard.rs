@@ -38,10 +38,14 @@ fn internal_error(panic: &(dyn Any + Send)) -> Error {
 
 #[cold]
 fn record(function: &str, error: &Error) -> clblasStatus {
-    let message = format!("{function}: {error}").replace('\0', " ");
-    log::trace(format_args!("{message} (status {})", status_of(error)));
-    let _ = LAST_MESSAGE.try_with(|last| last.replace(CString::new(message).ok()));
+    keep_message(status_of(error), format!("{function}: {error}").replace('\0', " "));
     status_of(error)
+}
+
+/// Logs a failure, and makes it this thread's last.
+pub fn keep_message(status: clblasStatus, message: String) {
+    log::trace(format_args!("{message} (status {status})"));
+    let _ = LAST_MESSAGE.try_with(|last| last.replace(CString::new(message).ok()));
 }
 
 /// Valid until this thread's next failure.

@@ -37,7 +37,7 @@ mod prelude {
     pub use crate::blas::gemm::Factors;
     pub use crate::blas::transfer::{Rectangle, Site};
     pub(crate) use crate::blas::{
-        self, MatrixArgument as Mat, VectorArgument as Vect, level1, level2, level3,
+        self, MatrixArgument as Mat, VectorArgument as Vect, level1, level2, level3, reduction,
     };
     pub use crate::cl::Route;
     pub use crate::model::{Mirror, Scalar};

@@ -31,6 +31,11 @@ c_enum!(clblasTranspose { clblasNoTrans = 0, clblasTrans = 1, clblasConjTrans = 
 c_enum!(clblasUplo { clblasUpper = 0, clblasLower = 1 });
 c_enum!(clblasDiag { clblasUnit = 0, clblasNonUnit = 1 });
 c_enum!(clblasSide { clblasLeft = 0, clblasRight = 1 });
+c_enum!(clblasKernelMode { clblasCrossCorrelation = 0, clblasConvolution = 1 });
+c_enum!(clblasExtreme { clblasLargestMagnitude = 0, clblasSmallestMagnitude = 1, clblasLargest = 2, clblasSmallest = 3 });
+
+/// In place of a scratch buffer.
+pub const clblasNoScratch: cl_mem = std::ptr::without_provenance_mut(usize::MAX);
 
 /// `cl_float2`. Passed by value, this struct travels as that union does, and a SIMD type would not.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

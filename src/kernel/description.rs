@@ -104,7 +104,7 @@ impl Description {
     pub fn new(on: Target, name: &'static CStr, sources: &[&'static str]) -> Self {
         Self {
             style: on.style,
-            is_used: on.precision != Precision::Half,
+            is_used: true,
             main: Entry::new(name, sources),
             preparations: Vec::new(),
             options: Vec::new(),
@@ -120,6 +120,11 @@ impl Description {
             },
             shrunk: Shape::halved,
         }
+    }
+
+    /// For a kernel whose routines have no H form.
+    pub fn without_half(self, on: Target) -> Self {
+        Self { is_used: self.is_used && on.precision != Precision::Half, ..self }
     }
 
     pub fn group_size(&self, entry: &Entry, shape: Shape) -> usize {

@@ -5,9 +5,11 @@ mod precision;
 mod scalar;
 mod style;
 mod vector;
+mod windows;
 
 pub use matrix::{Matrix, Mirror, Triangle};
 pub use precision::Precision;
 pub use scalar::Scalar;
 pub use style::Style;
 pub use vector::Vector;
+pub use windows::{Axis, Planes, Windows};

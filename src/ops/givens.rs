@@ -7,7 +7,7 @@ use crate::model::Vector;
 use crate::runtime::{Bind, Binder, Call};
 
 pub static GIVENS: Kernel =
-    Kernel::new("givens", |on| Description::new(on, c"givens", &[files!("level1/givens")]));
+    Kernel::new("givens", |on| Description::new(on, c"givens", &[files!("level1/givens")]).without_half(on));
 
 /// A buffer and an offset, or two nulls.
 struct Place<'a>(Option<Vector<'a>>);

@@ -1,20 +1,28 @@
 //! The level-1 routines that treat each element by itself.
 
-use crate::engines::combine::scale_output;
 use std::ffi::CStr;
 
-use super::strip;
+use super::{BatchEntry, strip};
+use crate::cl::Mem;
+use crate::diag::log;
+use crate::engines::combine::scale_output;
 use crate::error::Result;
 use crate::kernel::choices::*;
 use crate::kernel::{Description, Kernel, Target, WIDE, files};
-use crate::model::{Matrix, Scalar, Style, Vector};
+use crate::model::{Matrix, Precision, Scalar, Style, Vector};
 use crate::runtime::{Bind, Binder, Call, Compiled};
 
 pub static MAP: Kernel = Kernel::new("map", |on| pairwise(on, c"map", files!("level1/map")));
 pub static ROTM: Kernel = Kernel::new("rotm", |on| {
     let usual = pairwise(on, c"rotm", files!("level1/rotm"));
-    Description { is_used: usual.is_used && !on.precision.is_complex(), ..usual }
+    Description { is_used: !on.precision.is_complex(), ..usual }.without_half(on)
 });
+pub static AXPY_BATCH: Kernel = Kernel::new("axpy_batch", |on| Description {
+    choices: [FIXED; 6],
+    ..pairwise(on, c"axpy_batch", files!("level1/axpy_batch"))
+});
+pub static HADAMARD: Kernel =
+    Kernel::new("hadamard", |on| pairwise(on, c"hadamard", files!("level1/hadamard")));
 
 fn pairwise(on: Target, name: &'static CStr, source: &'static str) -> Description {
     let (shape, choices) = match on.style {
@@ -66,6 +74,15 @@ impl Bind for Pairs<'_> {
     }
 }
 
+/// A struct of `long`s.
+struct Words([usize; 4]);
+
+impl Bind for Words {
+    fn bind(&self, binder: &mut Binder) -> Result<()> {
+        binder.words(&self.0.map(|word| word as i64))
+    }
+}
+
 fn map(call: &mut Call, operation: Operation, scalars: [Scalar; 2], x: Vector, y: Vector) -> Result<()> {
     let (program, pairs) = (call.program(&MAP)?, Pairs::new(operation, x, y));
     call.launch(program, pairs.groups(call, program), &[&pairs, &scalars])
@@ -91,6 +108,68 @@ pub fn axpby(call: &mut Call, alpha: Scalar, x: Vector, beta: Scalar, y: Vector)
         (_, Scalar::ZERO) => map(call, Operation::ScaledCopy, [alpha, beta], x, y),
         _ => map(call, Operation::Axpby, [alpha, beta], x, y),
     }
+}
+
+/// The array of `Entry` in `kernels/level1/axpy_batch.cl`.
+fn table(entries: &[BatchEntry], precision: Precision) -> Vec<u8> {
+    let mut table = Vec::new();
+    for &BatchEntry { alpha, beta, offsets: [x, y, _] } in entries {
+        table.extend([x, y, 0, 0].into_iter().flat_map(|offset| (offset as i64).to_ne_bytes()));
+        Scalar::with_bytes([alpha, beta], precision, |bytes| table.extend_from_slice(bytes));
+    }
+    table
+}
+
+/// `y = alpha * x + y` for each entry, whose first two offsets are added to those of `x` and `y`.
+pub fn axpy_batched(call: &mut Call, x: Vector, y: Vector, entries: &[BatchEntry]) -> Result<()> {
+    let pairs_of = |entry: &BatchEntry| {
+        let [x_offset, y_offset, _] = entry.offsets.map(|offset| offset as i64);
+        (Vector { offset: x.offset + x_offset, ..x }, Vector { offset: y.offset + y_offset, ..y })
+    };
+    let one_by_one = |call: &mut Call| {
+        entries.iter().try_for_each(|entry| {
+            let (x, y) = pairs_of(entry);
+            axpby(call, entry.alpha, x, Scalar::ONE, y)
+        })
+    };
+    let launch = |call: &mut Call,
+                  (x, y): (Vector, Vector),
+                  [x_stride, y_stride, _]: [usize; 3],
+                  table: Option<Mem>| {
+        let (program, pairs) = (call.program(&AXPY_BATCH)?, Pairs::new(Operation::Axpby, x, y));
+        let each = pairs.groups(call, program);
+        let batch = Words([each, x_stride, y_stride, table.is_some().into()]);
+        // Some drivers load through a null buffer that the kernel does not use.
+        let table = table.unwrap_or(x.buffer);
+        call.launch(
+            program,
+            each * entries.len(),
+            &[&pairs, &[entries[0].alpha, Scalar::ONE], &batch, &table],
+        )
+    };
+    if entries.len() == 1 {
+        return one_by_one(call);
+    }
+    if let Some(strides) = BatchEntry::common_strides(entries) {
+        return launch(call, pairs_of(&entries[0]), strides, None);
+    }
+    match call.upload(&table(entries, call.precision())) {
+        Ok(table) => launch(call, (x, y), [0; 3], Some(table.handle())),
+        Err(error) => {
+            log::info(format_args!("no room for a batch's table, so its members run one by one: {error}"));
+            one_by_one(call)
+        }
+    }
+}
+
+/// `z = alpha * x * y + beta * z`, element by element.
+pub fn hadamard(call: &mut Call, alpha: Scalar, [x, y]: [Vector; 2], beta: Scalar, z: Vector) -> Result<()> {
+    if alpha == Scalar::ZERO {
+        return axpby(call, alpha, z, beta, z);
+    }
+    let program = call.program(&HADAMARD)?;
+    let groups = z.len.div_ceil(strip(call, program) * program.shape.stint);
+    call.launch(program, groups, &[&x, &y, &z, &[alpha, beta]])
 }
 
 pub fn rotate(call: &mut Call, x: Vector, y: Vector, cosine: f64, sine: f64) -> Result<()> {

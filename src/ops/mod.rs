@@ -3,6 +3,7 @@
 //! Operands are views that have been checked against their buffers. Any of them may be transposed.
 //! A zero alpha reads no input, and a zero beta no output.
 
+mod convolution;
 mod gemm;
 mod givens;
 mod map;
@@ -12,13 +13,15 @@ mod rearrange;
 mod reduce;
 mod triangular;
 
+pub use convolution::columns::{fold, unfold};
+pub use convolution::convolve;
 pub use gemm::{gemm, gemm_batched, gemm_strided, rank2k_update};
 pub use givens::{givens, modified_givens};
-pub use map::{axpby, copy, rotate, rotate_modified, scale, swap};
+pub use map::{axpby, axpy_batched, copy, hadamard, rotate, rotate_modified, scale, swap};
 pub use matvec::{matvec, triangular_matvec};
 pub use rank_update::{rank1_update, rank2_update};
 pub use rearrange::{copy_matrix, kronecker};
-pub use reduce::{dot, index_of_largest, norm, sum_of_magnitudes};
+pub use reduce::{Destination, Extreme, dot, index_of, norm, sum, sum_of_magnitudes};
 pub use triangular::{triangular_multiply, triangular_solve, triangular_solve_vector};
 
 use once_cell::sync::Lazy;
@@ -33,6 +36,8 @@ pub fn kernels() -> &'static [&'static Kernel] {
     static OWN: &[&Kernel] = &[
         &map::MAP,
         &map::ROTM,
+        &map::AXPY_BATCH,
+        &map::HADAMARD,
         &reduce::DOT,
         &reduce::SUM,
         &reduce::NORM,
@@ -51,6 +56,9 @@ pub fn kernels() -> &'static [&'static Kernel] {
         &triangular::TRSM,
         &rearrange::COPY_MATRIX,
         &rearrange::KRONECKER,
+        &convolution::columns::UNFOLD,
+        &convolution::columns::FOLD,
+        &convolution::CONVOLVE,
     ];
     static ALL: Lazy<Vec<&Kernel>> =
         Lazy::new(|| OWN.iter().chain(ENGINES.iter().flat_map(|engine| engine.kernels())).copied().collect());

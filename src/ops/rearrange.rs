@@ -50,7 +50,12 @@ pub static KRONECKER: Kernel = Kernel::new("kronecker", |on| {
             [LINE, FIXED, FEW, FIXED, SIDE, FIXED],
         ),
     };
-    Description { shape, choices, stint: "COLUMNS", ..Description::new(on, c"kronecker", &[WIDE, source]) }
+    Description {
+        shape,
+        choices,
+        stint: "COLUMNS",
+        ..Description::new(on, c"kronecker", &[WIDE, source]).without_half(on)
+    }
 });
 
 /// `to = alpha * from`.

@@ -26,6 +26,7 @@ pub static TRSM: Kernel = Kernel::new("trsm", |on| match (on.style, on.precision
         )),
         memory: |shape, parts| shape.stint * (shape.stint * parts / 2 + shape.tile_columns() * shape.width),
         ..Description::new(on, c"trsm", &[WIDE, DIVIDE, files!("common/transpose", "level3/trsm_cpu")])
+            .without_half(on)
     },
     (Style::Gpu, element) => Description {
         shape: [16, 16, on.by_size([2, 2, 1]), 2, 128, element],
@@ -39,7 +40,7 @@ pub static TRSM: Kernel = Kernel::new("trsm", |on| match (on.style, on.precision
             let rows = shape.group_rows * shape.item_rows;
             rows * (rows + shape.tile_columns() + 6) * parts
         },
-        ..Description::new(on, c"trsm", &[WIDE, DIVIDE, files!("level3/trsm_gpu")])
+        ..Description::new(on, c"trsm", &[WIDE, DIVIDE, files!("level3/trsm_gpu")]).without_half(on)
     },
 });
 
@@ -48,7 +49,7 @@ pub static TRSV: Kernel = Kernel::new("trsv", |on| match on.style {
         shape: [1, 1, 1, 1, 512, on.width()],
         choices: [FIXED, FIXED, FIXED, FIXED, LINE, FEW],
         stint: "MOST_ROWS",
-        ..Description::new(on, c"trsv", &[WIDE, DIVIDE, files!("level2/trsv_cpu")])
+        ..Description::new(on, c"trsv", &[WIDE, DIVIDE, files!("level2/trsv_cpu")]).without_half(on)
     },
     Style::Gpu => Description {
         options: vec![("NVIDIA_ATOMICS", on.device.groups_can_cooperate.into())],
@@ -68,7 +69,7 @@ pub static TRSV: Kernel = Kernel::new("trsv", |on| match on.style {
         )),
         memory: |shape, parts| shape.group_rows * (2 * shape.group_rows + 7) * parts,
         shrunk: |shape| shape.halved().map(|half| Shape { stint: half.stint.min(half.group_rows), ..half }),
-        ..Description::new(on, c"trsv", &[WIDE, DIVIDE, files!("level2/trsv_gpu")])
+        ..Description::new(on, c"trsv", &[WIDE, DIVIDE, files!("level2/trsv_gpu")]).without_half(on)
     },
 });
 

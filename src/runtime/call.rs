@@ -189,7 +189,7 @@ impl<'a> Call<'a> {
     }
 
     /// Runs `launches` with as many of `bytes` as can be had. Returns false, with nothing enqueued, if
-    /// not even the least can.
+    /// not even the least can. The launches may ask for workspace of their own.
     pub fn with_workspace(
         &mut self,
         bytes: RangeInclusive<usize>,
@@ -211,9 +211,9 @@ impl<'a> Call<'a> {
         let counters = chunk.counters.as_ref().map_or(Mem::NULL, Buffer::handle);
         let (before, workspace) =
             (self.launches, Workspace { buffer: chunk.buffer.handle(), bytes: chunk.bytes, counters });
-        self.uses_workspace = true;
+        let is_nested = std::mem::replace(&mut self.uses_workspace, true);
         let outcome = launches(self, workspace);
-        self.uses_workspace = false;
+        self.uses_workspace = is_nested;
         match self.last_event.as_ref().filter(|_| self.launches > before).map(Event::share) {
             Some(Ok(last_use)) => pool.give_back(chunk, self.sequence, last_use),
             _ => pool.discard(chunk),

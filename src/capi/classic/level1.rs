@@ -17,6 +17,7 @@ swap!(clblasSswap, cl_float);
 swap!(clblasDswap, cl_double);
 swap!(clblasCswap, FloatComplex);
 swap!(clblasZswap, DoubleComplex);
+pub(in crate::capi) use swap;
 
 macro_rules! scal {
     ($name:ident, $T:ty, $Alpha:ty) => {
@@ -36,6 +37,7 @@ scal!(clblasCscal, FloatComplex, FloatComplex);
 scal!(clblasZscal, DoubleComplex, DoubleComplex);
 scal!(clblasCsscal, FloatComplex, cl_float);
 scal!(clblasZdscal, DoubleComplex, cl_double);
+pub(in crate::capi) use scal;
 
 macro_rules! copy {
     ($name:ident, $T:ty) => {
@@ -52,6 +54,7 @@ copy!(clblasScopy, cl_float);
 copy!(clblasDcopy, cl_double);
 copy!(clblasCcopy, FloatComplex);
 copy!(clblasZcopy, DoubleComplex);
+pub(in crate::capi) use copy;
 
 macro_rules! axpy {
     ($name:ident, $T:ty) => {
@@ -71,29 +74,32 @@ axpy!(clblasSaxpy, cl_float);
 axpy!(clblasDaxpy, cl_double);
 axpy!(clblasCaxpy, FloatComplex);
 axpy!(clblasZaxpy, DoubleComplex);
+pub(in crate::capi) use axpy;
 
 macro_rules! dot {
-    ($name:ident, $T:ty, $conjugate:literal, $term:literal) => {
+    ($name:ident, $T:ty, $conjugate:literal, $term:literal $(, $scratch:ident)?) => {
         routine! {
             #[doc = concat!(" Stores the sum of ", $term, " over N elements in dotProduct[offDP].")]
-            /// scratchBuff holds at least N elements.
+            $(#[doc = concat!(" ", stringify!($scratch), " holds at least N elements.")])?
             $name<$T>(
                 N: usize, dotProduct: cl_mem, offDP: usize, X: cl_mem, offx: usize, incx: c_int,
-                Y: cl_mem, offy: usize, incy: c_int, scratchBuff: cl_mem,
+                Y: cl_mem, offy: usize, incy: c_int, $($scratch: cl_mem as Scratch,)?
             )
             |request| {
                 let (x, y) = (Vect::new(X, offx, incx), Vect::new(Y, offy, incy));
-                level1::dot(request, N, Vect::contiguous(dotProduct, offDP), x, $conjugate, y, scratchBuff)
+                let result = Vect::contiguous(dotProduct, offDP);
+                reduction::dot(request, N, result, x, $conjugate, y, None$(.or($scratch))?)
             }
         }
     };
 }
-dot!(clblasSdot, cl_float, false, "X(i) Y(i)");
-dot!(clblasDdot, cl_double, false, "X(i) Y(i)");
-dot!(clblasCdotu, FloatComplex, false, "X(i) Y(i)");
-dot!(clblasZdotu, DoubleComplex, false, "X(i) Y(i)");
-dot!(clblasCdotc, FloatComplex, true, "conj(X(i)) Y(i)");
-dot!(clblasZdotc, DoubleComplex, true, "conj(X(i)) Y(i)");
+dot!(clblasSdot, cl_float, false, "X(i) Y(i)", scratchBuff);
+dot!(clblasDdot, cl_double, false, "X(i) Y(i)", scratchBuff);
+dot!(clblasCdotu, FloatComplex, false, "X(i) Y(i)", scratchBuff);
+dot!(clblasZdotu, DoubleComplex, false, "X(i) Y(i)", scratchBuff);
+dot!(clblasCdotc, FloatComplex, true, "conj(X(i)) Y(i)", scratchBuff);
+dot!(clblasZdotc, DoubleComplex, true, "conj(X(i)) Y(i)", scratchBuff);
+pub(in crate::capi) use dot;
 
 macro_rules! rotg {
     ($name:ident, $T:ty) => { routine! {
@@ -172,65 +178,70 @@ rotm!(clblasSrotm, cl_float);
 rotm!(clblasDrotm, cl_double);
 
 macro_rules! nrm2 {
-    ($name:ident, $T:ty) => {
+    ($name:ident, $T:ty $(, $scratch:ident)?) => {
         routine! {
             /// Stores the Euclidean norm of N elements of X, a real number, in NRM2[offNRM2]. Nothing overflows
-            /// or underflows on the way. A negative increment gives 0. scratchBuff holds at least 2 N elements.
+            /// or underflows on the way. A negative increment gives 0.
+            $(#[doc = concat!(" ", stringify!($scratch), " holds at least 2 N elements.")])?
             $name<$T>(
                 N: usize, NRM2: cl_mem, offNRM2: usize, X: cl_mem, offx: usize, incx: c_int,
-                scratchBuff: cl_mem,
+                $($scratch: cl_mem as Scratch,)?
             )
             |request| {
                 let (result, x) = (Vect::contiguous(NRM2, offNRM2), Vect::new(X, offx, incx));
-                level1::nrm2(request, N, result, x, scratchBuff)
+                reduction::nrm2(request, N, result, x, None$(.or($scratch))?)
             }
         }
     };
 }
-nrm2!(clblasSnrm2, cl_float);
-nrm2!(clblasDnrm2, cl_double);
-nrm2!(clblasScnrm2, FloatComplex);
-nrm2!(clblasDznrm2, DoubleComplex);
+nrm2!(clblasSnrm2, cl_float, scratchBuff);
+nrm2!(clblasDnrm2, cl_double, scratchBuff);
+nrm2!(clblasScnrm2, FloatComplex, scratchBuff);
+nrm2!(clblasDznrm2, DoubleComplex, scratchBuff);
+pub(in crate::capi) use nrm2;
 
 macro_rules! iamax {
-    ($name:ident, $T:ty) => {
+    ($name:ident, $T:ty $(, $scratch:ident)?) => {
         routine! {
             /// Stores the position, counted from 1, of the first element of X with the largest |re| + |im|,
             /// as a cl_uint in iMax[offiMax]. NaN is skipped. A negative increment gives 0.
-            /// scratchBuff holds at least 2 N elements.
+            $(#[doc = concat!(" ", stringify!($scratch), " holds at least 2 N elements.")])?
             $name<$T>(
                 N: usize, iMax: cl_mem, offiMax: usize, X: cl_mem, offx: usize, incx: c_int,
-                scratchBuff: cl_mem,
+                $($scratch: cl_mem as Scratch,)?
             )
             |request| {
                 let (result, x) = (Vect::contiguous(iMax, offiMax), Vect::new(X, offx, incx));
-                level1::iamax(request, N, result, x, scratchBuff)
+                reduction::iamax(request, N, result, x, None$(.or($scratch))?)
             }
         }
     };
 }
-iamax!(clblasiSamax, cl_float);
-iamax!(clblasiDamax, cl_double);
-iamax!(clblasiCamax, FloatComplex);
-iamax!(clblasiZamax, DoubleComplex);
+iamax!(clblasiSamax, cl_float, scratchBuff);
+iamax!(clblasiDamax, cl_double, scratchBuff);
+iamax!(clblasiCamax, FloatComplex, scratchBuff);
+iamax!(clblasiZamax, DoubleComplex, scratchBuff);
+pub(in crate::capi) use iamax;
 
 macro_rules! asum {
-    ($name:ident, $T:ty) => {
+    ($name:ident, $T:ty $(, $scratch:ident)?) => {
         routine! {
             /// Stores the sum of |re| + |im| over N elements of X, a real number, in asum[offAsum].
-            /// A negative increment gives 0. scratchBuff holds at least N elements.
+            /// A negative increment gives 0.
+            $(#[doc = concat!(" ", stringify!($scratch), " holds at least N elements.")])?
             $name<$T>(
                 N: usize, asum: cl_mem, offAsum: usize, X: cl_mem, offx: usize, incx: c_int,
-                scratchBuff: cl_mem,
+                $($scratch: cl_mem as Scratch,)?
             )
             |request| {
                 let (result, x) = (Vect::contiguous(asum, offAsum), Vect::new(X, offx, incx));
-                level1::asum(request, N, result, x, scratchBuff)
+                reduction::asum(request, N, result, x, None$(.or($scratch))?)
             }
         }
     };
 }
-asum!(clblasSasum, cl_float);
-asum!(clblasDasum, cl_double);
-asum!(clblasScasum, FloatComplex);
-asum!(clblasDzasum, DoubleComplex);
+asum!(clblasSasum, cl_float, scratchBuff);
+asum!(clblasDasum, cl_double, scratchBuff);
+asum!(clblasScasum, FloatComplex, scratchBuff);
+asum!(clblasDzasum, DoubleComplex, scratchBuff);
+pub(in crate::capi) use asum;

@@ -45,6 +45,7 @@ gbmv!(clblasSgbmv, cl_float);
 gbmv!(clblasDgbmv, cl_double);
 gbmv!(clblasCgbmv, FloatComplex);
 gbmv!(clblasZgbmv, DoubleComplex);
+pub(in crate::capi) use gbmv;
 
 macro_rules! symv {
     ($name:ident, $T:ty, $kind:literal) => {
@@ -67,6 +68,7 @@ symv!(clblasSsymv, cl_float, "symmetric");
 symv!(clblasDsymv, cl_double, "symmetric");
 symv!(clblasChemv, FloatComplex, "Hermitian");
 symv!(clblasZhemv, DoubleComplex, "Hermitian");
+pub(in crate::capi) use symv;
 
 macro_rules! sbmv {
     ($name:ident, $T:ty, $kind:literal) => {
@@ -90,6 +92,7 @@ sbmv!(clblasSsbmv, cl_float, "symmetric");
 sbmv!(clblasDsbmv, cl_double, "symmetric");
 sbmv!(clblasChbmv, FloatComplex, "Hermitian");
 sbmv!(clblasZhbmv, DoubleComplex, "Hermitian");
+pub(in crate::capi) use sbmv;
 
 macro_rules! spmv {
     ($name:ident, $T:ty, $kind:literal) => {
@@ -112,73 +115,79 @@ spmv!(clblasSspmv, cl_float, "symmetric");
 spmv!(clblasDspmv, cl_double, "symmetric");
 spmv!(clblasChpmv, FloatComplex, "Hermitian");
 spmv!(clblasZhpmv, DoubleComplex, "Hermitian");
+pub(in crate::capi) use spmv;
 
 macro_rules! trmv {
-    ($name:ident, $T:ty) => {
+    ($name:ident, $T:ty $(, $scratch:ident)?) => {
         routine! {
             /// X = op(A) X, where A is N x N and triangular.
             /// Only the triangle uplo is used.
-            /// scratchBuff holds at least 1 + (N - 1) |incx| elements.
+            $(#[doc = concat!(" ", stringify!($scratch), " holds at least 1 + (N - 1) |incx| elements.")])?
             $name<$T>(
                 order: clblasOrder, uplo: clblasUplo, trans: clblasTranspose, diag: clblasDiag, N: usize,
-                A: cl_mem, offA: usize, lda: usize, X: cl_mem, offx: usize, incx: c_int, scratchBuff: cl_mem,
+                A: cl_mem, offA: usize, lda: usize, X: cl_mem, offx: usize, incx: c_int,
+                $($scratch: cl_mem as Scratch,)?
             )
             |request| {
                 let (a, x) = (Mat::dense(order, A, offA, lda), Vect::new(X, offx, incx));
-                level2::triangular_matvec(request, uplo, trans, diag, N, a, x, scratchBuff)
+                level2::triangular_matvec(request, uplo, trans, diag, N, a, x, None$(.or($scratch))?)
             }
         }
     };
 }
-trmv!(clblasStrmv, cl_float);
-trmv!(clblasDtrmv, cl_double);
-trmv!(clblasCtrmv, FloatComplex);
-trmv!(clblasZtrmv, DoubleComplex);
+trmv!(clblasStrmv, cl_float, scratchBuff);
+trmv!(clblasDtrmv, cl_double, scratchBuff);
+trmv!(clblasCtrmv, FloatComplex, scratchBuff);
+trmv!(clblasZtrmv, DoubleComplex, scratchBuff);
+pub(in crate::capi) use trmv;
 
 macro_rules! tbmv {
-    ($name:ident, $T:ty) => {
+    ($name:ident, $T:ty $(, $scratch:ident)?) => {
         routine! {
             /// X = op(A) X, where A is N x N and triangular.
             /// A is in band storage, with K diagonals beside the main one in the triangle uplo.
-            /// scratchBuff holds at least 1 + (N - 1) |incx| elements.
+            $(#[doc = concat!(" ", stringify!($scratch), " holds at least 1 + (N - 1) |incx| elements.")])?
             $name<$T>(
                 order: clblasOrder, uplo: clblasUplo, trans: clblasTranspose, diag: clblasDiag,
                 N: usize, K: usize, A: cl_mem, offA: usize, lda: usize, X: cl_mem, offx: usize, incx: c_int,
-                scratchBuff: cl_mem,
+                $($scratch: cl_mem as Scratch,)?
             )
             |request| {
                 let (a, x) = (Mat::half_band(order, A, offA, lda, K, uplo), Vect::new(X, offx, incx));
-                level2::triangular_matvec(request, uplo, trans, diag, N, a, x, scratchBuff)
+                level2::triangular_matvec(request, uplo, trans, diag, N, a, x, None$(.or($scratch))?)
             }
         }
     };
 }
-tbmv!(clblasStbmv, cl_float);
-tbmv!(clblasDtbmv, cl_double);
-tbmv!(clblasCtbmv, FloatComplex);
-tbmv!(clblasZtbmv, DoubleComplex);
+tbmv!(clblasStbmv, cl_float, scratchBuff);
+tbmv!(clblasDtbmv, cl_double, scratchBuff);
+tbmv!(clblasCtbmv, FloatComplex, scratchBuff);
+tbmv!(clblasZtbmv, DoubleComplex, scratchBuff);
+pub(in crate::capi) use tbmv;
 
 macro_rules! tpmv {
-    ($name:ident, $T:ty) => {
+    ($name:ident, $T:ty $(, $scratch:ident)?) => {
         routine! {
             /// X = op(A) X, where A is N x N and triangular.
             /// AP holds the triangle uplo of A in packed storage.
-            /// scratchBuff holds at least 1 + (N - 1) |incx| elements.
+            $(#[doc = concat!(" ", stringify!($scratch), " holds at least 1 + (N - 1) |incx| elements.")])?
             $name<$T>(
                 order: clblasOrder, uplo: clblasUplo, trans: clblasTranspose, diag: clblasDiag, N: usize,
-                AP: cl_mem, offA: usize, X: cl_mem, offx: usize, incx: c_int, scratchBuff: cl_mem,
+                AP: cl_mem, offA: usize, X: cl_mem, offx: usize, incx: c_int,
+                $($scratch: cl_mem as Scratch,)?
             )
             |request| {
                 let (a, x) = (Mat::packed(order, AP, offA, uplo), Vect::new(X, offx, incx));
-                level2::triangular_matvec(request, uplo, trans, diag, N, a, x, scratchBuff)
+                level2::triangular_matvec(request, uplo, trans, diag, N, a, x, None$(.or($scratch))?)
             }
         }
     };
 }
-tpmv!(clblasStpmv, cl_float);
-tpmv!(clblasDtpmv, cl_double);
-tpmv!(clblasCtpmv, FloatComplex);
-tpmv!(clblasZtpmv, DoubleComplex);
+tpmv!(clblasStpmv, cl_float, scratchBuff);
+tpmv!(clblasDtpmv, cl_double, scratchBuff);
+tpmv!(clblasCtpmv, FloatComplex, scratchBuff);
+tpmv!(clblasZtpmv, DoubleComplex, scratchBuff);
+pub(in crate::capi) use tpmv;
 
 macro_rules! trsv {
     ($name:ident, $T:ty) => {
@@ -262,6 +271,7 @@ ger!(clblasCgeru, FloatComplex, false, "Y^T");
 ger!(clblasZgeru, DoubleComplex, false, "Y^T");
 ger!(clblasCgerc, FloatComplex, true, "Y^H");
 ger!(clblasZgerc, DoubleComplex, true, "Y^H");
+pub(in crate::capi) use ger;
 
 macro_rules! syr {
     ($name:ident, $T:ty, $Real:ty, $kind:literal) => {
@@ -283,6 +293,7 @@ syr!(clblasSsyr, cl_float, cl_float, "symmetric");
 syr!(clblasDsyr, cl_double, cl_double, "symmetric");
 syr!(clblasCher, FloatComplex, cl_float, "Hermitian");
 syr!(clblasZher, DoubleComplex, cl_double, "Hermitian");
+pub(in crate::capi) use syr;
 
 macro_rules! spr {
     ($name:ident, $T:ty, $Real:ty, $kind:literal) => {
@@ -304,6 +315,7 @@ spr!(clblasSspr, cl_float, cl_float, "symmetric");
 spr!(clblasDspr, cl_double, cl_double, "symmetric");
 spr!(clblasChpr, FloatComplex, cl_float, "Hermitian");
 spr!(clblasZhpr, DoubleComplex, cl_double, "Hermitian");
+pub(in crate::capi) use spr;
 
 macro_rules! syr2 {
     ($name:ident, $T:ty, $kind:literal) => { routine! {
@@ -323,6 +335,7 @@ syr2!(clblasSsyr2, cl_float, "symmetric");
 syr2!(clblasDsyr2, cl_double, "symmetric");
 syr2!(clblasCher2, FloatComplex, "Hermitian");
 syr2!(clblasZher2, DoubleComplex, "Hermitian");
+pub(in crate::capi) use syr2;
 
 macro_rules! spr2 {
     ($name:ident, $T:ty, $kind:literal) => { routine! {
@@ -342,3 +355,4 @@ spr2!(clblasSspr2, cl_float, "symmetric");
 spr2!(clblasDspr2, cl_double, "symmetric");
 spr2!(clblasChpr2, FloatComplex, "Hermitian");
 spr2!(clblasZhpr2, DoubleComplex, "Hermitian");
+pub(in crate::capi) use spr2;

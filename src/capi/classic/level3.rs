@@ -48,6 +48,7 @@ symm!(clblasCsymm, FloatComplex, Symmetric, "symmetric");
 symm!(clblasZsymm, DoubleComplex, Symmetric, "symmetric");
 symm!(clblasChemm, FloatComplex, Hermitian, "Hermitian");
 symm!(clblasZhemm, DoubleComplex, Hermitian, "Hermitian");
+pub(in crate::capi) use symm;
 
 macro_rules! syrk {
     ($name:ident, $T:ty) => { routine! {
@@ -67,6 +68,7 @@ syrk!(clblasSsyrk, cl_float);
 syrk!(clblasDsyrk, cl_double);
 syrk!(clblasCsyrk, FloatComplex);
 syrk!(clblasZsyrk, DoubleComplex);
+pub(in crate::capi) use syrk;
 
 macro_rules! herk {
     ($name:ident, $T:ty, $Real:ty) => { routine! {
@@ -104,6 +106,7 @@ syr2k!(clblasSsyr2k, cl_float);
 syr2k!(clblasDsyr2k, cl_double);
 syr2k!(clblasCsyr2k, FloatComplex);
 syr2k!(clblasZsyr2k, DoubleComplex);
+pub(in crate::capi) use syr2k;
 
 macro_rules! her2k {
     ($name:ident, $T:ty, $Real:ty) => { routine! {
@@ -139,6 +142,7 @@ macro_rules! triangular {
         }
     }};
 }
+pub(in crate::capi) use triangular;
 
 macro_rules! trmm {
     ($name:ident, $T:ty) => {
@@ -152,6 +156,7 @@ trmm!(clblasStrmm, cl_float);
 trmm!(clblasDtrmm, cl_double);
 trmm!(clblasCtrmm, FloatComplex);
 trmm!(clblasZtrmm, DoubleComplex);
+pub(in crate::capi) use trmm;
 
 macro_rules! trsm {
     ($name:ident, $T:ty) => {

@@ -1,7 +1,7 @@
 //! The functions of clBLAS.
 
 mod allocation;
-mod level1;
+pub(super) mod level1;
 pub(super) mod level2;
 pub(super) mod level3;
 mod library;

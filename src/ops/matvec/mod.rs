@@ -46,11 +46,27 @@ pub fn matvec(call: &mut Call, alpha: Scalar, a: Matrix, x: Vector, beta: Scalar
     }
 }
 
-/// `x = a * x`.
-pub fn triangular_matvec(call: &mut Call, a: Matrix, x: Vector, scratch: Mem) -> Result<()> {
-    let original = Vector::new(scratch, 0, x.len, 1);
-    copy(call, x, original)?;
-    matvec(call, Scalar::ONE, a, original, Scalar::ZERO, x)
+/// `x = a * x`. A copy of `x` goes in the caller's `scratch` buffer, or else in the workspace.
+pub fn triangular_matvec(call: &mut Call, a: Matrix, x: Vector, scratch: Option<Mem>) -> Result<()> {
+    let through = |call: &mut Call, buffer: Mem| {
+        let original = Vector::new(buffer, 0, x.len, 1);
+        copy(call, x, original)?;
+        matvec(call, Scalar::ONE, a, original, Scalar::ZERO, x)
+    };
+    if let Some(scratch) = scratch {
+        return through(call, scratch);
+    }
+    let bytes = x.len * call.precision().element_bytes();
+    if call.with_workspace(bytes..=bytes, |call, workspace| through(call, workspace.buffer))? {
+        return Ok(());
+    }
+    // With no room at all, each element is formed by itself, before those that it depends on.
+    (0..x.len).try_for_each(|done| {
+        let (row, columns) =
+            if a.is_lower() { (x.len - 1 - done, 0..x.len - done) } else { (done, done..x.len) };
+        let line = a.submatrix(row..row + 1, columns.clone());
+        matvec(call, Scalar::ONE, line, x.slice(columns), Scalar::ZERO, x.slice(row..row + 1))
+    })
 }
 
 /// Whether each sum runs down a dense column of a few of a CPU's vectors.

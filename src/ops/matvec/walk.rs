@@ -20,7 +20,7 @@ pub static TRANSPOSED: Kernel =
     Kernel::new("matvec_transposed", |on| describe(on, [false, true], [64, 4, on.by_size([4, 2, 2]), 4]));
 pub static SYMMETRIC: Kernel = Kernel::new("matvec_symmetric", |on| {
     let mut kernel = describe(on, [true, true], [32, 8, on.by_size([2, 2, 1]), on.by_size([16, 8, 8])]);
-    (kernel.is_used, kernel.main.register_limit) = (on.precision != Precision::Half, Some(128));
+    kernel.main.register_limit = Some(128);
     kernel
 });
 
@@ -59,7 +59,7 @@ fn describe(on: Target, [sums_rows, sums_columns]: [bool; 2], gpu_tile: [usize; 
         ("NVIDIA_ATOMICS", on.device.groups_can_cooperate),
     ];
     let options = flags.map(|(name, flag)| (name, flag.into())).into();
-    Description { is_used: true, options, shape, choices, stint: "COLUMN_TILES", memory, ..usual }
+    Description { options, shape, choices, stint: "COLUMN_TILES", memory, ..usual }
 }
 
 /// How groups share a matrix: each owns a section of the output, and walks one span of the input.
@@ -162,6 +162,10 @@ pub fn symmetric(
         if walk.run_split(call, program, walk.splits + walk.sections, ([alpha, beta], a, x, output))? {
             return Ok(());
         }
+    }
+    // Two passes would round each sum to a half between them.
+    if call.precision() == Precision::Half {
+        return super::thin(call, [alpha, beta], a, x, output);
     }
     one_sided(call, [alpha, beta], a, x, output)?;
     one_sided(call, [alpha, Scalar::ONE], reflected(a).without_diagonal(), x, output)

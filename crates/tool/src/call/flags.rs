@@ -82,6 +82,11 @@ flag!(Side {
     Right = "right" [1, 142, 1],
 });
 
+flag!(Mode {
+    Correlation = "correlation" [0, 151, NONE],
+    Convolution = "convolution" [1, 152, NONE],
+});
+
 impl Transpose {
     pub fn transposes(self) -> bool {
         matches!(self, Self::Yes | Self::Adjoint)

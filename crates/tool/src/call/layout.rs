@@ -27,7 +27,7 @@ impl Call {
             Uplo::Lower => (below, 0),
             Uplo::Upper => (0, below),
         };
-        self.placed(Operand {
+        let operand = self.placed(Operand {
             name: kind.name,
             precision: match () {
                 () if is(Trait::Real) => self.real_precision(),
@@ -64,7 +64,8 @@ impl Call {
             has_swapped_pairs: self
                 .irregularity()
                 .is_some_and(|what| [Irregular::Offsets(kind.name), Irregular::Everything].contains(&what)),
-        })
+        });
+        if is(Trait::Shared) { Operand { stride: 0, ..operand } } else { operand }
     }
 
     /// Saturates, so that it can be held to a limit.
@@ -81,6 +82,8 @@ impl Call {
             Extent::SideLength => n,
             Extent::OpRows => self.trans_a.shape(m, n).0,
             Extent::OpColumns => self.trans_a.shape(m, n).1,
+            Extent::Taps => self.window.tap_count(),
+            Extent::Windows => self.window.counts([m, n]).into_iter().fold(1, usize::saturating_mul),
             Extent::SpanOfX => {
                 let x = self.routine.operands.iter().find(|kind| kind.name == 'x');
                 x.map_or(0, |x| self.operand(x).extent())

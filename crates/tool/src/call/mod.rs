@@ -8,6 +8,7 @@ mod operand;
 mod routine;
 mod syntax;
 mod table;
+mod window;
 
 use std::collections::BTreeMap;
 
@@ -16,11 +17,12 @@ use num_complex::Complex64;
 
 pub use conditions::{Conditions, restart_with};
 pub use data::Data;
-pub use flags::{Codes, Diag, Order, Side, Transpose, Uplo};
+pub use flags::{Codes, Diag, Mode, Order, Side, Transpose, Uplo};
 pub use operand::{Access, LONGEST_RUN, Operand, Run, Storage, Structure};
 pub use routine::{Batching, Family, Function, Parameter, RESULT, Routine};
 pub use syntax::{parse_engine, parse_style};
 pub use table::SIZE_COUNT;
+pub use window::Window;
 
 /// Where an operand lies in its buffer. What is left out is as tight as can be.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -52,6 +54,8 @@ pub struct Call {
     pub trans_a: Transpose,
     pub trans_b: Transpose,
     pub diag: Diag,
+    pub mode: Mode,
+    pub window: Window,
     /// In the order of the `sizes` line of routines.txt. K and L are KL and KU in gbmv, and B's shape in kron.
     pub sizes: [usize; SIZE_COUNT],
     pub batch_count: usize,
@@ -86,6 +90,8 @@ impl Call {
             trans_a: Transpose::default(),
             trans_b: Transpose::default(),
             diag: Diag::default(),
+            mode: Mode::default(),
+            window: Window::default(),
             sizes: [1; SIZE_COUNT],
             batch_count: 1,
             alpha: alpha.into(),
@@ -124,7 +130,7 @@ impl Call {
     /// lacks one gets the value that it implies.
     pub fn scalars(&self, batch: usize) -> [Complex64; 2] {
         let implied_beta = match self.family() {
-            Family::Axpy | Family::Ger | Family::Syr | Family::Syr2 => 1.0,
+            Family::Axpy | Family::Ger | Family::Syr | Family::Syr2 | Family::Col2im => 1.0,
             _ => 0.0,
         };
         let mut alpha = if self.routine.takes(Parameter::Alpha) { self.alpha } else { Complex64::ONE };
@@ -133,7 +139,9 @@ impl Call {
         if matches!(irregularity, Some(Irregular::Alphas | Irregular::Everything)) {
             alpha *= [1.0, -1.0, 0.0, 2.0, 1.0][batch % 5];
         }
-        if matches!(irregularity, Some(Irregular::Betas | Irregular::Everything)) {
+        if matches!(irregularity, Some(Irregular::Betas | Irregular::Everything))
+            && self.routine.takes(Parameter::Beta)
+        {
             beta *= [1.0, 0.0, -1.0][batch % 3];
         }
         let [alpha_type, beta_type] = self.scalar_precisions();
@@ -146,9 +154,7 @@ impl Call {
         match self.seed % 12 {
             _ if self.routine.batching != Batching::Listed => None,
             0 | 4 | 8 => None,
-            1 => Some(Offsets('a')),
-            2 => Some(Offsets('b')),
-            3 => Some(Offsets('c')),
+            nth @ 1..=3 => self.routine.operands.get(nth as usize - 1).map(|kind| Offsets(kind.name)),
             5 => Some(Alphas),
             6 => Some(Betas),
             _ => Some(Everything),
@@ -166,6 +172,11 @@ impl Call {
 
     pub fn placement(&self, name: char) -> Placement {
         self.placements.get(&name).copied().unwrap_or_default()
+    }
+
+    /// The height and width of a convolution's image.
+    pub fn image(&self) -> [usize; 2] {
+        [self.sizes[0], self.sizes[1]]
     }
 
     /// Sets the sizes that the routine takes, in the order of its signature.
@@ -202,6 +213,7 @@ impl Call {
         vary(&mut calls, Parameter::TransA, transposes, |call| &mut call.trans_a);
         vary(&mut calls, Parameter::TransB, transposes, |call| &mut call.trans_b);
         vary(&mut calls, Parameter::Diag, Diag::ALL, |call| &mut call.diag);
+        vary(&mut calls, Parameter::Mode, Mode::ALL, |call| &mut call.mode);
         calls
     }
 
@@ -215,6 +227,11 @@ impl Call {
             Family::Syr2k => n * n * k,
             Family::Symm => m * n * order_of_a,
             Family::Trmm | Family::Trsm => m * n * order_of_a / 2.0,
+            Family::Convgemm => {
+                let [down, across] = self.window.counts(self.image());
+                let factors = [down, across, self.window.tap_count(), self.sizes[3], self.batch_count];
+                factors.iter().fold(k, |product, &factor| product * factor as f64)
+            }
             _ => return None,
         };
         Some(multiply_adds * if self.precision().is_complex() { 8.0 } else { 2.0 })

@@ -29,7 +29,7 @@ pub enum Storage {
     Packed,
     /// One column, with its increment.
     Vector(i32),
-    /// One column that only an offset locates.
+    /// Columns without padding, which only an offset locates.
     Adjacent,
 }
 
@@ -120,7 +120,7 @@ impl Operand {
                 Storage::Vector(increment) => {
                     increment.unsigned_abs() as usize * if increment < 0 { self.rows - 1 - row } else { row }
                 }
-                Storage::Adjacent => row,
+                Storage::Adjacent => column * self.rows + row,
             }
     }
 
@@ -182,7 +182,7 @@ impl Operand {
             Storage::Dense(ld) | Storage::Band(ld) => span(self.lines(), ld, self.line_length().unwrap_or(1)),
             Storage::Packed => self.rows.saturating_mul(self.rows + 1) / 2,
             Storage::Vector(increment) => span(self.rows, increment.unsigned_abs() as usize, 1),
-            Storage::Adjacent => self.rows,
+            Storage::Adjacent => self.rows.saturating_mul(self.columns),
         }
     }
 

@@ -11,19 +11,24 @@ use super::{Access, Transpose};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Family {
     Swap, Scal, Copy, Axpy, Axpby, Dot, Rotg, Rotmg, Rot, Rotm, Nrm2, Asum, Iamax,
-    Gemv, Symv, Trmv, Trsv, Ger, Syr, Syr2, Omatcopy, Kron,
-    Gemm, Gemmt, Symm, Syrk, Syr2k, Trmm, Trsm,
+    Iamin, Imax, Imin, Sum, Had,
+    Gemv, Symv, Trmv, Trsv, Ger, Syr, Syr2, Omatcopy, Kron, Im2col, Col2im,
+    Gemm, Gemmt, Symm, Syrk, Syr2k, Trmm, Trsm, Convgemm,
 }
 
 impl Family {
-    /// The BLAS level. Omatcopy and kron, which run at memory speed, count as level 2.
+    /// The BLAS level. The copies and kron, which run at memory speed, count as level 2.
     pub fn level(self) -> u8 {
         use Family::*;
         match self {
-            Gemm | Gemmt | Symm | Syrk | Syr2k | Trmm | Trsm => 3,
-            Gemv | Symv | Trmv | Trsv | Ger | Syr | Syr2 | Omatcopy | Kron => 2,
+            Gemm | Gemmt | Symm | Syrk | Syr2k | Trmm | Trsm | Convgemm => 3,
+            Gemv | Symv | Trmv | Trsv | Ger | Syr | Syr2 | Omatcopy | Kron | Im2col | Col2im => 2,
             _ => 1,
         }
+    }
+
+    pub fn finds_index(self) -> bool {
+        matches!(self, Self::Iamax | Self::Iamin | Self::Imax | Self::Imin)
     }
 
     pub fn solves(self) -> bool {
@@ -51,13 +56,15 @@ pub enum Extent {
     OpRows,
     OpColumns,
     SpanOfX,
+    Taps,
+    Windows,
 }
 
 /// What else routines.txt says of an operand.
 #[rustfmt::skip]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trait {
-    Symmetric, Hermitian, Triangular, TransA, TransB, Real, Index,
+    Symmetric, Hermitian, Triangular, TransA, TransB, Real, Index, Tight, Shared,
 }
 
 /// An operand before a call gives it sizes and flags.
@@ -77,13 +84,15 @@ pub enum Batching {
     Strided,
     /// With arrays of offsets and scalars.
     Listed,
+    /// With nothing that says where its items are.
+    Tight,
 }
 
 /// One place in a routine's signature. An operand stands for its buffer and all that locates it there.
 #[rustfmt::skip]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Parameter {
-    Order, Side, Uplo, TransA, TransB, Diag,
+    Order, Side, Uplo, TransA, TransB, Diag, Mode, Window,
     /// An index into [`super::Call::sizes`].
     Size(usize),
     Alpha, Beta, Operand(char), BatchCount,

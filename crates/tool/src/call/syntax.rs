@@ -9,8 +9,8 @@ use clBLAS::model::Style;
 use num_complex::Complex64;
 
 use super::{
-    Access, Call, Conditions, Data, Diag, Family, Operand, Order, Parameter, SIZE_COUNT, Side, Storage,
-    Transpose, Uplo,
+    Access, Batching, Call, Conditions, Data, Diag, Family, Mode, Operand, Order, Parameter, SIZE_COUNT,
+    Side, Storage, Transpose, Uplo, Window,
 };
 use crate::typed::{self, choose};
 
@@ -41,6 +41,11 @@ fn parse_count(text: &str) -> Result<usize> {
     count
         .filter(|&count| count <= LARGEST_NUMBER)
         .with_context(|| format!("`{text}` is not a number below 2^31"))
+}
+
+/// Reads `64x32`.
+fn parse_counts(text: &str) -> Result<Vec<usize>> {
+    text.split(['x', '×']).map(str::trim).map(parse_count).collect()
 }
 
 fn parse_scalar(text: &str) -> Result<Complex64> {
@@ -101,6 +106,8 @@ impl Call {
             self.uplo = uplo;
         } else if let Some(diag) = Diag::from_word(field).filter(|_| routine.takes(Parameter::Diag)) {
             self.diag = diag;
+        } else if let Some(mode) = Mode::from_word(field).filter(|_| routine.takes(Parameter::Mode)) {
+            self.mode = mode;
         } else {
             let accepted = routine.transposes(self.precision());
             let transpose =
@@ -115,7 +122,7 @@ impl Call {
     }
 
     fn set_sizes(&mut self, field: &str) -> Result<()> {
-        let sizes = field.split(['x', '×']).map(str::trim).map(parse_count).collect::<Result<Vec<_>>>()?;
+        let sizes = parse_counts(field)?;
         let wanted = self.routine.size_indices().count();
         match sizes[..] {
             [size] if wanted > 0 && self.routine.is_band() => {
@@ -139,6 +146,9 @@ impl Call {
             "engine" => self.conditions.engine = Some(parse_engine(value)?),
             "style" => self.conditions.style = Some(parse_style(value)?),
             "workspace" => self.conditions.workspace_mb = Some(parse_count(value)?),
+            _ if Window::KEYS.contains(&key) && self.routine.takes(Parameter::Window) => {
+                self.window.set(key, &parse_counts(value)?)?
+            }
             _ => return self.set_placement(key, value),
         }
         Ok(())
@@ -159,7 +169,7 @@ impl Call {
                 let increment = value.parse().ok().filter(|&increment| increment != 0);
                 placement.increment = Some(increment.with_context(|| format!("`{value}` is no increment"))?);
             }
-            ("stride", _) if self.routine.takes(Parameter::BatchCount) => {
+            ("stride", _) if matches!(self.routine.batching, Batching::Strided | Batching::Listed) => {
                 placement.stride = Some(parse_count(value)?)
             }
             _ => return Err(unknown),
@@ -226,9 +236,11 @@ impl fmt::Display for Call {
             (self.side != plain.side, self.side.word().into()),
             (self.uplo != plain.uplo, self.uplo.word().into()),
             (self.diag != plain.diag, self.diag.word().into()),
+            (self.mode != plain.mode, self.mode.word().into()),
         ];
         words.iter().filter(|(shown, _)| *shown).try_for_each(|(_, word)| write!(formatter, ":{word}"))?;
 
+        self.window.fmt(formatter)?;
         field(formatter, "batch", (self.batch_count != plain.batch_count).then_some(self.batch_count))?;
         let scalars = [
             ("alpha", Parameter::Alpha, self.alpha, plain.alpha),

@@ -6,6 +6,7 @@ use anyhow::Result;
 use fastrand::Rng;
 use num_complex::Complex64;
 
+use super::columns::Pairing;
 use super::sum::Sum;
 use super::tolerance::{Comparison, Tolerance};
 use super::view::View;
@@ -32,6 +33,16 @@ pub enum Expression<'a> {
     Plain(View<'a>),
     Product(View<'a>, View<'a>),
     Kronecker(View<'a>, View<'a>),
+    /// Element by element.
+    Hadamard(View<'a>, View<'a>),
+    /// Of the elements of a vector.
+    Total(View<'a>),
+    /// The columns of an image.
+    Unfolded(Pairing<'a>, View<'a>),
+    /// The image that columns add up to.
+    Folded(Pairing<'a>, View<'a>),
+    /// The columns of an image, times a matrix.
+    Convolved(Pairing<'a>, View<'a>, View<'a>),
 }
 
 impl Expression<'_> {
@@ -47,6 +58,13 @@ impl Expression<'_> {
             Self::Kronecker(outer, inner) => {
                 let (rows, columns) = (inner.rows(), inner.columns());
                 Sum::from(outer.at(row / rows, column / columns)) * inner.at(row % rows, column % columns)
+            }
+            Self::Hadamard(left, right) => Sum::from(left.at(row, column)) * right.at(row, column),
+            Self::Total(vector) => Sum::of(0..vector.rows(), &|index| vector.at(index, 0).into()),
+            Self::Unfolded(pairing, image) => pairing.unfolded(image, row, column),
+            Self::Folded(pairing, columns) => pairing.folded(columns, row, column),
+            Self::Convolved(pairing, image, right) => {
+                Sum::of(0..right.rows(), &|p| pairing.unfolded(image, row, p) * right.at(p, column))
             }
         }
     }
@@ -65,6 +83,16 @@ impl Expression<'_> {
                 let by_row: Vec<_> = (0..inner.rows()).map(|row| outer.times(&across(row), true)).collect();
                 (0..output.rows).map(|row| by_row[row % inner.rows()][row / inner.rows()]).collect()
             }
+            Self::Convolved(pairing, image, right) => {
+                Self::Unfolded(pairing, image).times(&right.times(vector, true), output)
+            }
+            Self::Hadamard(..) | Self::Total(_) | Self::Unfolded(..) | Self::Folded(..) => {
+                let term = |row: usize, column: usize| {
+                    let (entry, factor) = (self.entry(row, column), vector[column]);
+                    Sum { value: entry.value * factor.value, size: entry.size * factor.size }
+                };
+                (0..output.rows).map(|row| Sum::of(0..vector.len(), &|column| term(row, column))).collect()
+            }
         }
     }
 
@@ -72,6 +100,8 @@ impl Expression<'_> {
     fn depth(&self) -> usize {
         match self {
             Self::Product(left, _) => left.columns().min(2 * left.operand.below.max(left.operand.above) + 1),
+            Self::Total(terms) | Self::Convolved(_, _, terms) => terms.rows(),
+            Self::Folded(pairing, _) => pairing.taps(),
             _ => 1,
         }
     }

@@ -4,7 +4,8 @@ use anyhow::Result;
 use fastrand::Rng;
 use num_complex::Complex64;
 
-use super::equation::Expression::{self, Kronecker, Plain, Product};
+use super::columns::Pairing;
+use super::equation::Expression::{self, *};
 use super::equation::{Coverage, Equation};
 use super::scalar_results;
 use super::tolerance::Tolerance;
@@ -44,7 +45,7 @@ impl<'a> Effect<'a> {
             if self.is_from_peer { Tolerance::for_peers(self.call) } else { Tolerance::of(self.call) };
         match self.call.family() {
             Family::Nrm2 | Family::Asum => return scalar_results::check_norm(self, tolerance),
-            Family::Iamax => return scalar_results::check_iamax(self, coverage),
+            family if family.finds_index() => return scalar_results::check_index(self, coverage),
             Family::Rotg => return scalar_results::check_rotg(self, tolerance),
             Family::Rotmg => return scalar_results::check_rotmg(self, tolerance),
             _ => {}
@@ -112,6 +113,11 @@ impl<'a> Effect<'a> {
             Family::Syr => outer(input('x'), input('x')),
             Family::Omatcopy => Plain(op_a()),
             Family::Kron => Kronecker(input('a'), input('b')),
+            Family::Had => Hadamard(input('x'), input('y')),
+            Family::Sum => Total(input('x')),
+            Family::Im2col => Unfolded(Pairing(call), input('a')),
+            Family::Col2im => Folded(Pairing(call), input('b')),
+            Family::Convgemm => Convolved(Pairing(call), input('a'), input('b')),
             Family::Gemm | Family::Gemmt => Product(op_a(), input('b').op(call.trans_b)),
             Family::Syrk => outer(op_a(), op_a()),
             Family::Symm | Family::Trmm | Family::Trsm => sided_product(call, input('a'), input('b')),

@@ -1,4 +1,4 @@
-//! The routines that are no equation between matrices: norms, iamax, and the making of rotations.
+//! The routines that are no equation between matrices: norms, indices, and the making of rotations.
 
 use anyhow::{Result, ensure};
 use num_complex::Complex64;
@@ -35,21 +35,23 @@ pub fn check_norm(effect: &Effect, tolerance: Tolerance) -> Result<()> {
     tolerance.judge(Comparison::of_entry(got, wanted, n), || "the result".into())
 }
 
-pub fn check_iamax(effect: &Effect, coverage: Coverage) -> Result<()> {
+pub fn check_index(effect: &Effect, coverage: Coverage) -> Result<()> {
     let (x, n) = (effect.before('x', 0), length(effect));
     let is_double = effect.call.precision().is_double();
-    let (mut wanted, mut largest) = (u32::from(n > 0), -1.0);
-    for index in 0..n {
-        let magnitude = x.at(index, 0).l1_norm();
-        let magnitude = if is_double { magnitude } else { f64::from(magnitude as f32) };
-        if magnitude > largest {
-            (wanted, largest) = (index as u32 + 1, magnitude);
-        }
-    }
+    let family = effect.call.family();
+    let is_signed = matches!(family, Family::Imax | Family::Imin) && !effect.call.precision().is_complex();
+    let sign = if matches!(family, Family::Iamin | Family::Imin) { -1.0 } else { 1.0 };
+    let size_of = |index: usize| {
+        let size = sign * if is_signed { x.real(index) } else { x.at(index, 0).l1_norm() };
+        if is_double { size } else { f64::from(size as f32) }
+    };
+    let numbers = (0..n).map(|index| (index, size_of(index))).filter(|(_, size)| !size.is_nan());
+    let first_largest = numbers.reduce(|best, next| if next.1 > best.1 { next } else { best });
+    let wanted = first_largest.map_or(u32::from(n > 0), |(index, _)| index as u32 + 1);
     let got = (effect.after(RESULT, 0).real(0) as f32).to_bits().wrapping_add(1 - effect.first_index);
     // A benchmark's operands repeat, and peers differ in which of several maxima they name.
     let is_tie =
-        (1..=n).contains(&(got as usize)) && x.at(got as usize - 1, 0) == x.at(wanted as usize - 1, 0);
+        (1..=n).contains(&(got as usize)) && size_of(got as usize - 1) == size_of(wanted as usize - 1);
     ensure!(got == wanted || (is_tie && coverage == Coverage::Sample), "the index is {got}, not {wanted}");
     Ok(())
 }

@@ -13,6 +13,8 @@ const ROUNDINGS: f64 = 16.0;
 /// Integers whose magnitudes add up to less than this are summed exactly in every precision.
 const EXACT_BELOW: f64 = (1 << 22) as f64;
 const HALF_ROUNDOFF: f64 = 1.0 / 2048.0;
+/// From here on a number rounds to infinity.
+const HALF_OVERFLOW: f64 = 65520.0;
 const HALF_LEAST: f64 = 1.0 / (1 << 24) as f64;
 
 #[derive(Clone, Copy)]
@@ -20,6 +22,8 @@ pub struct Tolerance {
     roundoff: f64,
     /// The error of storing a result, where that is coarser than the arithmetic.
     storing: f64,
+    /// The same for the parts of a result that are stored before they are added to.
+    staging: f64,
     /// The error of keeping a running sum, where that is coarser than the arithmetic.
     keeping: f64,
     underflow: f64,
@@ -55,12 +59,15 @@ impl Tolerance {
             matches!(call.data, Data::Integers | Data::Ones) && call.scalars(0).iter().all(is_whole);
         let only_moves = matches!(call.family(), Family::Swap | Family::Copy);
         let (roundoff, storing, underflow) = match call.precision() {
+            _ if only_moves => (0.0, 0.0, 0.0),
             // Tensor cores truncate as they accumulate.
             Precision::Half => (4.0 * limits.roundoff, HALF_ROUNDOFF, HALF_LEAST),
-            _ if only_moves => (0.0, 0.0, 0.0),
             _ => (limits.roundoff, 0.0, limits.least_normal),
         };
-        Self { roundoff, storing, keeping: 0.0, underflow, is_exact: has_integers && !divides }
+        // These two store a part of the sum on the way.
+        let is_staged = matches!(call.family(), Family::Syr2k | Family::Trmm);
+        let staging = if is_staged { storing } else { 0.0 };
+        Self { roundoff, storing, staging, keeping: 0.0, underflow, is_exact: has_integers && !divides }
     }
 
     /// In half precision a peer may keep its sums as halves: cuBLAS does with the parts of a split k.
@@ -85,9 +92,11 @@ impl Tolerance {
         } else {
             0.0
         };
-        let allowed = arithmetic + kept + self.storing * got.size + self.underflow * weight;
+        let staged = if self.staging > 0.0 { self.staging * wanted.size } else { 0.0 };
+        let allowed = arithmetic + kept + staged + self.storing * got.size + self.underflow * weight;
         let (got, wanted) = (got.value, wanted.value);
-        let agree = if wanted.is_finite() {
+        let overflows = self.storing > 0.0 && wanted.re.abs() >= HALF_OVERFLOW && weight == 1.0;
+        let agree = if wanted.is_finite() && !overflows {
             got.is_finite() && (got - wanted).l1_norm() <= allowed
         } else {
             !got.is_finite()

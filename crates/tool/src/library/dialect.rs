@@ -43,7 +43,12 @@ impl Dialect {
             Self::Clblas => Some(call.function.symbol.into()),
             // Each peer passes the operands of these in a way of its own.
             _ if matches!(call.family(), Family::Rotg | Family::Rotmg | Family::Rotm) => None,
+            Self::Clblast if call.family() == Family::Sum => {
+                Some(format!("CLBlast{}", stem.replace('C', "Sc").replace('Z', "Dz")))
+            }
             Self::Clblast => Some(format!("CLBlast{stem}")),
+            // Where the others have a function of such a name, it is not quite the same.
+            _ if matches!(call.family(), Family::Sum | Family::Imax | Family::Imin) => None,
             Self::Cblas if is_batched || call.precision() == Precision::Half => None,
             Self::Cblas if is_complex_dot(call) => Some(format!("cblas_{}_sub", call.function.name())),
             Self::Cblas => Some(format!("cblas_{}", call.function.name())),
@@ -52,7 +57,7 @@ impl Dialect {
                 (call.family() == Family::Gemm).then(|| format!("cublasG{}Ex", &stem["Hg".len()..]))
             }
             Self::Cublas if is_batched => Some(format!("cublas{stem}")),
-            Self::Cublas if call.family() == Family::Iamax => {
+            Self::Cublas if call.family().finds_index() => {
                 Some(format!("cublasI{}_v2", &call.function.name()[1..]))
             }
             Self::Cublas => Some(format!("cublas{stem}_v2")),
@@ -67,7 +72,7 @@ impl Dialect {
     pub fn result_type(self, call: &Call) -> Type {
         match self {
             Self::Cblas if !self.returns_result(call) => Type::void(),
-            Self::Cblas if call.family() == Family::Iamax => Type::usize(),
+            Self::Cblas if call.family().finds_index() => Type::usize(),
             Self::Cblas if call.precision().is_double() => Type::f64(),
             Self::Cblas => Type::f32(),
             _ => Type::i32(),
@@ -90,6 +95,10 @@ impl Dialect {
                 Parameter::TransA => speller.flag(call.trans_a.codes()),
                 Parameter::TransB => speller.flag(call.trans_b.codes()),
                 Parameter::Diag => speller.flag(call.diag.codes()),
+                Parameter::Mode => speller.flag(call.mode.codes()),
+                Parameter::Window => {
+                    call.window.pairs().as_flattened().iter().try_for_each(|&size| speller.size(size))?
+                }
                 Parameter::Size(index) => speller.size(call.sizes[index])?,
                 Parameter::BatchCount => speller.size(call.batch_count)?,
                 Parameter::Alpha => speller.scalar(0),

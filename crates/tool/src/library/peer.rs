@@ -133,6 +133,9 @@ fn openblas_version(shared: &Shared) -> Result<String> {
 
 /// CLBlast tells its version only in the name of its file.
 fn clblast_version(shared: &Shared) -> Result<String> {
+    if shared.address("clblasReportError").is_some() {
+        return Ok("as served by clblas-rs".into());
+    }
     let Some(file) = shared.file_of("CLBlastSgemm") else { bail!("the library has no CLBlastSgemm") };
     let file = file.to_string_lossy();
     let version =

@@ -67,8 +67,9 @@ const TIERS: &[&[Workload]] = {
             of("trsm", &[(Trsm, false, &[4096, 4096]), (Trsm, true, &[500, 1000])], &[]),
         ],
         &[
-            of("asum", &[(Asum, false, LONG)], &[]),
-            of("iamax", &[(Iamax, false, LONG)], &[]),
+            of("asum", &[(Asum, false, LONG)], &[Sum]),
+            of("iamax", &[(Iamax, false, LONG)], &[Iamin, Imax]),
+            of("hadamard", &[(Had, false, LONG)], &[]),
             of("copy_matrix", &[(Omatcopy, true, SQUARE), (Omatcopy, false, &[4000, 4000])], &[]),
             of("kronecker", &[(Kron, false, &[32, 32, 256, 256]), (Kron, false, &[2048, 2048, 2, 2])], &[]),
         ],

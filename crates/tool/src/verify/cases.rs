@@ -1,10 +1,13 @@
 //! The calls that test one routine.
 
+use clBLAS::model::Precision;
 use fastrand::Rng;
 use num_complex::Complex64;
 
 use super::shapes::{Reach, Sizes, sizes_of};
-use crate::call::{Access, Call, Conditions, Data, Family, Parameter, Placement, Side, Storage};
+use crate::call::{
+    Access, Batching, Call, Conditions, Data, Family, Parameter, Placement, Side, Storage, Window,
+};
 
 /// Small calls for a routine with few flags, so that its scalars and placements vary enough.
 const LEAST_SMALL_CALLS: usize = 18;
@@ -81,7 +84,21 @@ impl Maker {
     fn add(&mut self, sizes: &[usize], is_aligned: bool) -> &mut Call {
         let index = self.calls.len();
         let mut call = self.next_flags().clone().with_sizes(sizes);
-        call.batch_count = sizes.get(call.routine.size_indices().count()).copied().unwrap_or(1);
+        let more = &sizes[call.routine.size_indices().count()..];
+        call.batch_count = more.first().copied().unwrap_or(1);
+        match *more {
+            [_, taps, stride] => {
+                call.window =
+                    Window { taps: [taps; 2], pad: [taps / 2; 2], stride: [stride; 2], ..call.window }
+            }
+            _ if call.routine.takes(Parameter::Window) => {
+                let ranges = [1..5, 0..3, 1..4, 1..3];
+                let [taps, pad, stride, dilation] =
+                    ranges.map(|range| [(); 2].map(|()| self.random.usize(range.clone())));
+                call.window = Window { taps, pad, stride, dilation };
+            }
+            _ => {}
+        }
         // Consecutive seeds go through the cases of the rotations.
         call.seed = 12 * self.random.u64(1..1000) + index as u64 % 12;
         let is_integers = !call.family().solves() && self.random.bool();
@@ -118,7 +135,8 @@ impl Maker {
             };
             call.placements.insert(operand.name, placement);
         }
-        for operand in call.operands().into_iter().filter(|_| call.routine.takes(Parameter::BatchCount)) {
+        let has_strides = matches!(call.routine.batching, Batching::Strided | Batching::Listed);
+        for operand in call.operands().into_iter().filter(|_| has_strides) {
             call.placements.entry(operand.name).or_default().stride = Some(match random.usize(..4) {
                 0 if !operand.is_output() => 0,
                 _ if is_aligned => operand.extent().next_multiple_of(4),
@@ -136,8 +154,10 @@ impl Maker {
         let order = [40, 150, 300][largest as usize];
         let solves: &[&[usize]] = &[&[order, order / 16], &[order - 7, order / 16 + 1]];
         let (kinds, all_sizes): (&[Data], &[&[usize]]) = match plain.family() {
+            // The limits are those of the arithmetic, which halves cannot hold.
+            Family::Nrm2 if plain.precision() == Precision::Half => (&[Zeros, Infinite, NaN], lengths),
             Family::Nrm2 => (&[Zeros, Huge, Tiny, Subnormal, Mixed, Infinite, NaN], lengths),
-            Family::Iamax => (&[Zeros, Ones, Peaks, Infinite, NaN], lengths),
+            family if family.finds_index() => (&[Zeros, Ones, Peaks, Infinite, NaN], lengths),
             Family::Scal => (&[NaN], &[&[37]]),
             Family::Rotg => (&[Huge, Tiny, Wide], &[&[][..]; 4]),
             Family::Rotmg => (&[Wide], &[&[][..]; 24]),

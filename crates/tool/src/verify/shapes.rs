@@ -16,7 +16,8 @@ pub enum Reach {
     Huge,
 }
 
-/// Sizes in the order of the routine's signature. For a batch the count follows.
+/// Sizes in the order of the routine's signature. For a batch the count follows, and then for a
+/// convolution the taps and the stride of a square window, unless it is to be a random one.
 pub type Sizes = &'static [usize];
 
 /// The sizes of exactly this reach.
@@ -26,6 +27,13 @@ pub fn sizes_of(call: &Call, reach: Reach) -> &'static [Sizes] {
     let is_band = call.routine.is_band();
     let by_reach: [&[Sizes]; 5] = match call.family() {
         Rotg | Rotmg => [&[&[]], &[], &[], &[], &[]],
+        Axpy if call.routine.batching != Batching::None => [
+            &[&[1, 1], &[7, 4], &[64, 9], &[301, 3]],
+            &[&[2, 261], &[17, 33], &[1024, 5], &[4099, 2]],
+            &[&[70_001, 3], &[16, 1000]],
+            &[&[3, 70_001]],
+            &[&[1 << 16, 64]],
+        ],
         family if family.level() == 1 => [
             &[&[1], &[7], &[64], &[301]],
             &[&[2], &[3], &[15], &[16], &[17], &[255], &[1024], &[1025], &[4099]],
@@ -67,6 +75,20 @@ pub fn sizes_of(call: &Call, reach: Reach) -> &'static [Sizes] {
             &[&[2, 2, 256, 128], &[131, 97, 3, 2]],
             &[&[33, 29, 31, 35]],
             &[&[512, 512, 4, 4]],
+        ],
+        Im2col | Col2im => [
+            &[&[1, 1, 1], &[2, 5, 7], &[5, 12, 9], &[3, 8, 8, 1, 1, 1]],
+            &[&[1, 1, 70], &[1, 70, 1], &[9, 17, 35], &[4, 16, 16, 1, 3, 1], &[2, 33, 40, 1, 7, 2]],
+            &[&[3, 97, 131], &[130, 7, 7, 1, 3, 1]],
+            &[&[16, 56, 56, 1, 3, 1]],
+            &[&[3, 224, 224, 1, 7, 2], &[64, 56, 56, 1, 3, 1]],
+        ],
+        Convgemm => [
+            &[&[1, 1, 1, 1, 1], &[2, 5, 7, 3, 2], &[3, 8, 8, 9, 3, 1, 1], &[20, 3, 2, 4, 5, 3, 1]],
+            &[&[1, 1, 70, 5, 1], &[3, 17, 35, 1, 4], &[9, 16, 16, 33, 2, 3, 2], &[40, 1, 1, 17, 9, 1, 1]],
+            &[&[3, 97, 61, 20, 2, 3, 1], &[130, 7, 7, 70, 5, 3, 1], &[250, 5, 5, 260, 3, 1, 1]],
+            &[&[16, 56, 56, 32, 2, 3, 1], &[64, 28, 28, 128, 4, 1, 1]],
+            &[&[64, 56, 56, 64, 4, 3, 1], &[512, 7, 7, 512, 32, 3, 1], &[256, 14, 14, 1024, 32, 1, 1]],
         ],
         Gemm if call.routine.batching != Batching::None => [
             &[&[1, 1, 1, 1], &[5, 7, 3, 4], &[8, 8, 8, 7], &[1, 1, 40, 9], &[4, 3, 0, 2]],

@@ -1,30 +1,7 @@
-//! Beyond clBLAS
+//! Products and copies of matrices
 
-use std::ffi::c_char;
-
-use super::classic::level2::gemv;
-use super::classic::level3::gemm;
-use super::guard::last_message;
-use super::prelude::*;
-use crate::blas::status::status_name;
+use crate::capi::prelude::*;
 use crate::ops::BatchEntry;
-
-/// The name of a status, such as "clblasInvalidDim", or of an OpenCL error that was passed through,
-/// such as "CL_INVALID_BUFFER_SIZE". Any other value gives "unknown status". The string is static.
-#[unsafe(no_mangle)]
-pub extern "C" fn clblasStatusString(status: clblasStatus) -> *const c_char {
-    status_name(status).unwrap_or(c"unknown status").as_ptr()
-}
-
-/// What went wrong in this thread's last call that failed, or "" if none has. A success does not
-/// clear it. The string is valid until this thread's next failure, or its end.
-#[unsafe(no_mangle)]
-pub extern "C" fn clblasLastErrorMessage() -> *const c_char {
-    last_message()
-}
-
-gemm!(clblasHgemm, cl_half);
-gemv!(clblasHgemv, cl_half);
 
 macro_rules! gemm_strided_batched {
     ($name:ident, $T:ty) => { routine! {
@@ -63,7 +40,7 @@ macro_rules! gemm_batched {
                 C: cl_mem, offsC: *const usize as HostArray, ldc: usize, batchCount: usize,
             )
             |request| {
-                blas::gemm::check_batch_count(batchCount)?;
+                blas::batch::check_count(batchCount)?;
                 alphas.check("alphas").and(betas.check("betas"))?;
                 offsA.check("offsA").and(offsB.check("offsB")).and(offsC.check("offsC"))?;
                 let matrices = [(A, 0, lda), (B, 0, ldb), (C, 0, ldc)].map(dense(order));
@@ -125,26 +102,7 @@ omatcopy!(clblasSomatcopy, cl_float);
 omatcopy!(clblasDomatcopy, cl_double);
 omatcopy!(clblasComatcopy, FloatComplex);
 omatcopy!(clblasZomatcopy, DoubleComplex);
-
-macro_rules! axpby {
-    ($name:ident, $T:ty) => {
-        routine! {
-            /// Y = alpha X + beta Y, over N elements.
-            $name<$T>(
-                N: usize, alpha: $T, X: cl_mem, offx: usize, incx: c_int, beta: $T,
-                Y: cl_mem, offy: usize, incy: c_int,
-            )
-            |request| {
-                let (x, y) = (Vect::new(X, offx, incx), Vect::new(Y, offy, incy));
-                level1::axpby(request, N, alpha, x, beta, y)
-            }
-        }
-    };
-}
-axpby!(clblasSaxpby, cl_float);
-axpby!(clblasDaxpby, cl_double);
-axpby!(clblasCaxpby, FloatComplex);
-axpby!(clblasZaxpby, DoubleComplex);
+omatcopy!(clblasHomatcopy, cl_half);
 
 macro_rules! kron {
     ($name:ident, $T:ty) => {

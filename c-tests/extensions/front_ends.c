@@ -1,0 +1,46 @@
+// What clBLAS-ext.h has for a front end with other conventions.
+#include "harness/test.h"
+
+TEST(no_routine_needs_the_callers_scratch_or_even_workspace) {
+    static const char *const limits[] = {"auto", "0"};
+    for (size_t i = 0; i < COUNT(limits); i++) {
+        configure("CLBLAS_WORKSPACE_MB", limits[i]);
+        FOR_EVERY_ROUTINE(routine)
+            for (int is_long = 0; is_long < 2 && routine->operands[SCRATCH].use; is_long++) {
+                Call call = new_call(routine, !is_long ? 5 : takes(routine, "ORDER") ? 150 : 140001);
+                prepare(&call, default_device());
+                Call bare = call;
+                bare.operands[SCRATCH].buffer = clblasNoScratch;
+                CHECK_OK(invoke(&bare));
+                verify(&call, default_device());
+                release(&call);
+            }
+    }
+}
+
+TEST(extreme_counts_from_the_index_that_it_is_given) {
+    const float x[] = {2, -5, 4, -1, 4, -5};
+    const cl_uint from_0[] = {[clblasLargestMagnitude] = 1, [clblasSmallestMagnitude] = 3, [clblasLargest] = 2,
+                              [clblasSmallest] = 1};
+    cl_mem vector = BUFFER_OF(x), index = BUFFER_OF(from_0);
+    for (cl_uint first = 0; first < 2; first++)
+        for (clblasExtreme which = clblasLargestMagnitude; which <= clblasSmallest; which++) {
+            cl_uint got;
+            CHECK_OK(clblasiSextreme(which, first, COUNT(x), index, 2, vector, 0, 1, ON(default_device())));
+            read_buffer(default_device(), index, 2 * sizeof got, sizeof got, &got);
+            CHECK_EQUAL(got, from_0[which] + first);
+        }
+    CHECK_STATUS(clblasiSextreme(clblasSmallest + 1, 0, 6, index, 0, vector, 0, 1, ON(default_device())),
+                 clblasInvalidValue);
+    CHECK_STATUS(clblasiSextreme(clblasSmallest, 2, 6, index, 0, vector, 0, 1, ON(default_device())),
+                 clblasInvalidValue);
+    RELEASE_BUFFERS(vector, index);
+}
+
+TEST(a_reported_error_becomes_the_last_one) {
+    clblasReportError(-2049, "Outer: no batch");
+    CHECK(!strcmp(clblasLastErrorMessage(), "Outer: no batch"));
+    clblasReportError(-2049, clblasLastErrorMessage());
+    clblasReportError(-2049, NULL);
+    CHECK(!strcmp(clblasLastErrorMessage(), "Outer: no batch"));
+}
