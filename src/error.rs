@@ -11,7 +11,12 @@ pub enum Cause {
     BadArgument(i32),
     /// An OpenCL function returned this code. `cl::Trouble` says what it means to us.
     Driver(i32),
-    NoDoubles,
+    /// The device lacks a type that the call needs.
+    MissingType,
+    /// The call is more than this driver can do.
+    BeyondDriver,
+    /// A program has failed its proof.
+    WrongAnswer,
     /// The driver's binary of a program is missing, or not in the form that we edit.
     UnusableBinary,
     /// A fault of our own.

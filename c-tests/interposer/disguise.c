@@ -26,7 +26,8 @@ static cl_int answer_extensions(cl_device_id device, size_t room, void *value, s
     CHECK_OK(REAL(clGetDeviceInfo)(device, CL_DEVICE_EXTENSIONS, sizeof names / 2, names, NULL));
     if (disguise.lacks_doubles && (doubles = strstr(names, "cl_khr_fp64")))
         memset(doubles, ' ', strlen("cl_khr_fp64"));
-    if (disguise.is_hopper) strcat(names, " cl_nv_device_attribute_query");
+    if (disguise.is_hopper) strcat(names, " cl_nv_device_attribute_query cl_nv_compiler_options");
+    if (disguise.extensions) strcat(strcat(names, " "), disguise.extensions);
     ANSWER_TEXT(names);
 }
 
@@ -44,17 +45,26 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_uint name, size_t room, void *val
     if (name == CL_DEVICE_LOCAL_MEM_SIZE && as->local_bytes) ANSWER(cl_ulong, as->local_bytes);
     if (name == CL_DEVICE_MAX_MEM_ALLOC_SIZE && as->largest_buffer) ANSWER(cl_ulong, as->largest_buffer);
     if (name == CL_DEVICE_GLOBAL_MEM_SIZE && as->memory_bytes) ANSWER(cl_ulong, as->memory_bytes);
-    if (as->is_hopper) {
-        if (name == CL_DEVICE_VENDOR_ID) ANSWER(cl_uint, 0x10DE);
+    if (name == CL_DEVICE_VENDOR_ID && as->vendor_id) ANSWER(cl_uint, as->vendor_id);
+    if (name == CL_DEVICE_MAX_COMPUTE_UNITS && as->compute_units) ANSWER(cl_uint, as->compute_units);
+    if (name == CL_DEVICE_PROFILE && as->profile) ANSWER_TEXT(as->profile);
+    if (name == CL_DRIVER_VERSION && as->is_untested) ANSWER_TEXT("99.0");
+    if (as->is_hopper || as->vendor_id == NVIDIA) {
+        if (name == CL_DEVICE_VENDOR_ID) ANSWER(cl_uint, NVIDIA);
         if (name == CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) ANSWER(cl_uint, 9);
         if (name == CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV) ANSWER(cl_uint, 0);
     }
     if (as->knows_only_opencl_1_2) {
-        if (name == CL_DEVICE_VERSION) ANSWER_TEXT("OpenCL 1.2 in disguise");
+        if (name == CL_DEVICE_VERSION) ANSWER_TEXT("OpenCL 1.2 PoCL in disguise");
         if (name == CL_DEVICE_OPENCL_C_VERSION) ANSWER_TEXT("OpenCL C 1.2 ");
         if (name > CL_DEVICE_PRINTF_BUFFER_SIZE && name < 0x2000) return CL_INVALID_VALUE;
     }
     return REAL(clGetDeviceInfo)(device, name, room, value, needed);
+}
+
+cl_int clGetPlatformInfo(cl_platform_id platform, cl_uint name, size_t room, void *value, size_t *needed) {
+    if (name == CL_PLATFORM_NAME && disguise.platform) ANSWER_TEXT(disguise.platform);
+    return FORWARD(clGetPlatformInfo, platform, name, room, value, needed);
 }
 
 static size_t kernel_group_limit(void) { return disguise.kernel_group_size ?: disguise.group_size; }
@@ -133,12 +143,19 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *dev
     ledger.builds++;
 
     // The real driver may not know NVIDIA's options.
-    char *known = strdup(options ?: "");
+    char *known;
+    CHECK(asprintf(&known, "%s%s", options ?: "", disguise.on_buffer_argument ? " -cl-kernel-arg-info" : "") >= 0);
     for (char *option; disguise.is_hopper && (option = strstr(known, "-cl-nv-"));)
         memset(option, ' ', strcspn(option, " "));
     cl_int status = FORWARD(clBuildProgram, program, count, devices, known, notify, data);
     free(known);
     return status;
+}
+
+static char *source_behind(cl_kernel kernel) {
+    cl_program program;
+    CHECK_OK(clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof program, &program, NULL));
+    return source_of(program);
 }
 
 static cl_int check_launch(cl_kernel kernel, cl_uint dimensions, const size_t *group) {
@@ -155,9 +172,7 @@ static cl_int check_launch(cl_kernel kernel, cl_uint dimensions, const size_t *g
         if (if_beyond(bytes, disguise.local_bytes, true)) return CL_OUT_OF_RESOURCES;
     }
     if (!disguise.on_launch) return CL_SUCCESS;
-    cl_program program;
-    CHECK_OK(clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof program, &program, NULL));
-    char *source = source_of(program);
+    char *source = source_behind(kernel);
     cl_int verdict = disguise.on_launch(source, items);
     free(source);
     return verdict;
@@ -168,7 +183,15 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
                               COMMAND_PARAMETERS) {
     cl_int refusal = check_launch(kernel, dimensions, group);
     if (refusal) return refusal;
+    if (disguise.most_work_items && global[0] > disguise.most_work_items) return CL_INVALID_GLOBAL_WORK_SIZE;
     ledger.launches++;
+    ledger.work_items += global[0];
     if (disguise.skips_launches) return ENQUEUE(clEnqueueMarkerWithWaitList, queue);
-    return ENQUEUE(clEnqueueNDRangeKernel, queue, kernel, dimensions, offset, global, group);
+    cl_int status = ENQUEUE(clEnqueueNDRangeKernel, queue, kernel, dimensions, offset, global, group);
+    if (status == CL_SUCCESS && disguise.after_launch) {
+        char *source = source_behind(kernel);
+        disguise.after_launch(queue, kernel, source);
+        free(source);
+    }
+    return status;
 }

@@ -10,7 +10,7 @@ typedef enum { CONTEXTS, DEVICES, QUEUES, BUFFERS, PROGRAMS, KERNELS, EVENTS, KI
 // What has passed through, from the library and the test alike.
 typedef struct {
     _Atomic long references[KIND_COUNT];  // created or retained, and not yet released
-    _Atomic long commands, launches, buffers_made;
+    _Atomic long commands, launches, work_items, buffers_made;
     _Atomic long programs_from_source, programs_from_binary, builds;
     _Atomic long buffer_bytes, peak_buffer_bytes;  // until the driver frees them
     _Atomic long broken_limits;                    // launches and buffers beyond the disguise
@@ -25,17 +25,27 @@ void fail_nth_call(long n);
 // Cancels that, and names the function that failed, or gives NULL if there were fewer calls.
 const char *stop_failing(void);
 
+enum { NVIDIA = 0x10DE, INTEL = 0x8086 };
+
 // A device to pose as. Zero means "as the real one". Limits are both reported and enforced.
 typedef struct {
     bool is_gpu, is_hopper, lacks_doubles, knows_only_opencl_1_2;
+    bool is_untested;  // A driver of a version that the library has never met.
+    const char *platform, *profile, *extensions;  // The last come on top of the real ones.
+    cl_uint vendor_id, compute_units;
     size_t group_size, kernel_group_size, item_sizes[3];
     cl_ulong local_bytes, largest_buffer, memory_bytes;
 
     // Faults that the device does not announce.
     bool refuses_buffers, refuses_binaries, skips_launches;
+    size_t most_work_items;
     const char *(*source_prologue)(const char *source);
     void (*on_build)(const char *source, const char *options);
     cl_int (*on_launch)(const char *source, size_t group_size);
+    void (*on_buffer_argument)(cl_kernel kernel, cl_uint index, cl_mem buffer);
+    void (*after_launch)(cl_command_queue queue, cl_kernel kernel, const char *source);
+    void (*on_new_queue)(cl_command_queue queue);
+    void (*on_event_query)(void);
 } Disguise;
 extern Disguise disguise;
 

@@ -7,10 +7,14 @@
     }
 QUERY(clGetCommandQueueInfo, cl_command_queue)
 QUERY(clGetContextInfo, cl_context)
-QUERY(clGetEventInfo, cl_event)
 QUERY(clGetEventProfilingInfo, cl_event)
 QUERY(clGetMemObjectInfo, cl_mem)
 QUERY(clGetProgramInfo, cl_program)
+
+cl_int clGetEventInfo(cl_event event, cl_uint name, size_t room, void *value, size_t *needed) {
+    if (disguise.on_event_query) disguise.on_event_query();
+    return FORWARD(clGetEventInfo, event, name, room, value, needed);
+}
 
 cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_uint name, size_t room,
                              void *value, size_t *needed) {
@@ -26,7 +30,9 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint coun
 
 cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
                                       cl_command_queue_properties properties, cl_int *status) {
-    return CREATE(QUEUES, clCreateCommandQueue, 0, context, device, properties);
+    cl_command_queue queue = CREATE(QUEUES, clCreateCommandQueue, 0, context, device, properties);
+    if (queue && disguise.on_new_queue) disguise.on_new_queue(queue);
+    return queue;
 }
 
 cl_mem clCreateSubBuffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_type type,
@@ -48,6 +54,10 @@ cl_event clCreateUserEvent(cl_context context, cl_int *status) {
 }
 
 cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
+    cl_kernel_arg_address_qualifier space = 0;
+    if (disguise.on_buffer_argument)
+        CHECK_OK(clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, NULL));
+    if (space == CL_KERNEL_ARG_ADDRESS_GLOBAL) disguise.on_buffer_argument(kernel, index, *(const cl_mem *)value);
     return FORWARD(clSetKernelArg, kernel, index, size, value);
 }
 

@@ -1,12 +1,21 @@
 // Division by a diagonal element, prepared before the dividend is known.
 //
 // x / d = turn * x / size, where `turn` brings d onto the real axis without squaring its parts
-// (Smith's method), so nothing overflows before the result does.
+// (Smith's method). Both carry a power of two, so nothing overflows or underflows before the result does.
 
 typedef struct {
     value turn;
     real size, inverse;
 } Divisor;
+
+// The power of two that brings a small number to between 1/4 and 1/2, and halves any other.
+INLINE real moderator_of(real x) {
+#if DOUBLE
+    return as_double(max(2044 - (as_long(x) >> 52 & 0x7ff), 1022L) << 52);
+#else
+    return as_float(max(252 - (as_int(x) >> 23 & 0xff), 126) << 23);
+#endif
+}
 
 INLINE Divisor divisor(value d) {
     Divisor made;
@@ -14,8 +23,9 @@ INLINE Divisor divisor(value d) {
     bool mostly_real = fabs(d.x) >= fabs(d.y);
     real larger = mostly_real ? d.x : d.y, smaller = mostly_real ? d.y : d.x;
     real ratio = smaller == 0 ? 0 : smaller / larger;
-    made.turn = mostly_real ? (value)((real)1, -ratio) : (value)(ratio, (real)-1);
-    made.size = MULTIPLY_ADD(smaller, ratio, larger);
+    real scale = smaller == 0 ? 1 : moderator_of(larger);
+    made.turn = scale * (mostly_real ? (value)((real)1, -ratio) : (value)(ratio, (real)-1));
+    made.size = MULTIPLY_ADD(scale * smaller, ratio, scale * larger);
 #else
     made.turn = ONE;
     made.size = d;
@@ -27,8 +37,9 @@ INLINE Divisor divisor(value d) {
 
 // A substitution waits on each quotient in turn, and a GPU divides slowly. One correction makes the
 // product with the inverse as good as a division, except where the inverse or the result is out of range.
+// The correction needs a multiply-add that rounds once, and only the host knows whether it does.
 INLINE real real_quotient(real x, Divisor d) {
-#if ON_GPU
+#if ON_GPU && FUSED
     real estimate = x * d.inverse;
     real corrected = MULTIPLY_ADD(MULTIPLY_ADD(-estimate, d.size, x), d.inverse, estimate);
     if (isfinite(corrected)) return corrected;

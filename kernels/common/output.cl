@@ -2,13 +2,18 @@
 // groups, in partial sums that are then added in a fixed order.
 
 typedef struct {
+    SPARE_FIELD;
     global stored *data;
     Matrix matrix;
     value alpha, beta;
 } Output;
 
 INLINE Output output(global stored *data, Matrix matrix, real4 scalars) {
-    Output out = {data, matrix, ALPHA(scalars), BETA(scalars)};
+    Output out;
+    out.data = data;
+    out.matrix = matrix;
+    out.alpha = ALPHA(scalars);
+    out.beta = BETA(scalars);
     return out;
 }
 

@@ -1,7 +1,7 @@
 // The element type and its arithmetic. Every program starts with this file.
 //
 // The host defines DOUBLE, COMPLEX and HALF as 0 or 1, the fields of the kernel's shape, GROUP_SIZE,
-// and what it knows of the device: CPU_STYLE and ON_GPU.
+// and what it knows of the device: CPU_STYLE, ON_GPU, FUSED and LAUNCHED_IN_PARTS.
 //
 //   real    what arithmetic is done in
 //   value   an element in a register: a real, or a pair of them
@@ -20,8 +20,21 @@
 // PoCL compiles a kernel's own body three times, but only once a function that uses no work-item ids.
 #define OUT_OF_LINE static __attribute__((noinline))
 #define ITEM ((int)get_local_id(0))
-#define GROUP ((uint)get_group_id(0))
 #define SMALLER(left, right) ((left) < (right) ? (left) : (right))
+
+// Where a launch may be cut into parts, each is told its first group and the number of all as the offsets of two
+// more dimensions.
+#if LAUNCHED_IN_PARTS
+#define GROUP ((uint)(get_group_id(0) + get_global_offset(1)))
+#define GROUP_COUNT ((uint)max(get_num_groups(0), get_global_offset(2)))
+#else
+#define GROUP ((uint)get_group_id(0))
+#define GROUP_COUNT ((uint)get_num_groups(0))
+#endif
+
+// Starts a struct that is copied a lot, and is never touched. Mesa keeps a struct in memory if its first field is
+// used, and then takes several times as long to compile.
+#define SPARE_FIELD long spare
 
 // NVIDIA ignores a limit on registers in a kernel that states the size of its groups.
 #ifdef REGISTERS_LIMITED
@@ -76,9 +89,17 @@ typedef real2 value;
 INLINE value conjugate_if(bool wanted, value v) { return (value)(v.x, wanted ? -v.y : v.y); }
 INLINE value real_part(value v) { return (value)(v.x, (real)0); }
 INLINE bool is_zero(value v) { return v.x == 0 && v.y == 0; }
+INLINE bool is_finite(value v) { return isfinite(v.x) && isfinite(v.y); }
+INLINE bool has_nan(value v) { return isnan(v.x) || isnan(v.y); }
+INLINE bool is_all_nan(value v) { return isnan(v.x) && isnan(v.y); }
 
 INLINE value add_product(value sum, value a, value b) {
     return MULTIPLY_ADD((value)(-a.y, a.y), b.yx, MULTIPLY_ADD(a.xx, b, sum));
+}
+
+// A unit or Hermitian diagonal has no imaginary part, which is not the same as a zero when `b` is infinite.
+INLINE value add_term(value sum, value a, bool a_is_real, value b) {
+    return MULTIPLY_ADD((value)(-a.y, a.y), a_is_real ? (value)((real)0) : b.yx, MULTIPLY_ADD(a.xx, b, sum));
 }
 
 // A real factor scales the parts separately, so that an infinite part does not spoil the other.
@@ -96,7 +117,11 @@ typedef real value;
 INLINE value conjugate_if(bool wanted, value v) { return v; }
 INLINE value real_part(value v) { return v; }
 INLINE bool is_zero(value v) { return v == 0; }
+INLINE bool is_finite(value v) { return isfinite(v); }
+INLINE bool has_nan(value v) { return isnan(v); }
+INLINE bool is_all_nan(value v) { return isnan(v); }
 INLINE value add_product(value sum, value a, value b) { return MULTIPLY_ADD(a, b, sum); }
+INLINE value add_term(value sum, value a, bool a_is_real, value b) { return MULTIPLY_ADD(a, b, sum); }
 INLINE value scaled(value factor, value v) { return factor * v; }
 #endif
 

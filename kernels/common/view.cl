@@ -8,6 +8,7 @@ typedef struct {
 // Stored element (i, j) exists when -above <= i - j + shift <= below. Rows and columns are those of
 // the storage, whether or not the view is transposed.
 typedef struct {
+    SPARE_FIELD;
     long offset, step, curve, rows, columns, shift, below, above, flags;
 } Matrix;
 
@@ -15,11 +16,14 @@ enum { TRANSPOSED = 1, CONJUGATED = 2, MIRRORED = 4, HERMITIAN = 8, UNIT_DIAGONA
 
 // From `from` up to, but not including, `to`.
 typedef struct {
+    SPARE_FIELD;
     long from, to;
 } Range;
 
 INLINE Range range(long from, long to) {
-    Range made = {from, to};
+    Range made;
+    made.from = from;
+    made.to = to;
     return made;
 }
 
@@ -59,6 +63,13 @@ INLINE Range nonzero_columns(Matrix m, Range rows) {
 
 // Whether the diagonal is anything other than what memory holds.
 INLINE bool has_special_diagonal(Matrix m) { return has(m, UNIT_DIAGONAL | HERMITIAN); }
+
+// The column of the view in which a row meets the diagonal.
+INLINE long diagonal_of(Matrix m, long row) { return has(m, TRANSPOSED) ? row - m.shift : row + m.shift; }
+
+INLINE bool is_real_at(Matrix m, long row, long column) {
+    return COMPLEX && has_special_diagonal(m) && column == diagonal_of(m, row);
+}
 
 // Whether every element of a block of the storage is simply the one in memory.
 INLINE bool is_plain(Matrix m, Range rows, Range columns) {

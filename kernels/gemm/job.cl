@@ -16,7 +16,7 @@
 // bytes `a_start` and `b_start` of the workspace.
 typedef struct {
     long tile_rows, tile_columns, tiles_down, tiles_across, span, a_stride, b_stride, c_stride, a_start,
-        b_start;
+        b_start, has_entries;
 } Plan;
 
 // One product of a batch whose offsets and scalars follow no rule.
@@ -25,11 +25,15 @@ typedef struct {
     real4 scalars;
 } Entry;
 
+// Mesa 26 makes a load that is the same for a whole group even where a test forbids it. So without entries,
+// `entries` is a blank one for any driver that has not been tested, and no other is ever addressed.
+INLINE global const Entry *entry_of(Plan plan, global const Entry *entries, uint product) {
+    return entries + product * plan.has_entries;
+}
+
 INLINE long operand_offset(Plan plan, global const Entry *entries, uint product, int operand) {
-    return entries ? entries[product].offsets[operand]
-                   : product * (operand == 0   ? plan.a_stride
-                                : operand == 1 ? plan.b_stride
-                                               : plan.c_stride);
+    if (plan.has_entries) return entry_of(plan, entries, product)->offsets[operand];
+    return product * (operand == 0 ? plan.a_stride : operand == 1 ? plan.b_stride : plan.c_stride);
 }
 
 INLINE int step_count(Matrix lines) { return (int)((view_columns(lines) + STEP - 1) / STEP); }
@@ -40,6 +44,7 @@ INLINE int step_count(Matrix lines) { return (int)((view_columns(lines) + STEP -
         Matrix c, real4 scalars, global value *partials, global const Entry *entries, Plan plan
 
 typedef struct {
+    SPARE_FIELD;
     uint product, tile_row, tile_column;
     Range rows, columns, depth;
     Output out;
@@ -70,7 +75,7 @@ INLINE Job find_job(uint group, Matrix a, Matrix b, global stored *c_data, Matri
     job.depth = overlap(nonzero_columns(a, job.rows), nonzero_columns(b, job.columns));
     job.depth = overlap(job.depth, range(split * plan.span, (split + 1) * plan.span));
     job.out = output(c_data + operand_offset(plan, entries, job.product, 2), c,
-                     entries ? entries[job.product].scalars : scalars);
+                     plan.has_entries ? entry_of(plan, entries, job.product)->scalars : scalars);
     if (is_zero(job.out.alpha) || is_empty(job.depth)) job.depth = range(0, 0);
 
     job.partial_step = down * plan.tile_rows;
@@ -78,7 +83,7 @@ INLINE Job find_job(uint group, Matrix a, Matrix b, global stored *c_data, Matri
     return job;
 }
 
-#define THIS_GROUP balanced(GROUP, (uint)get_num_groups(0))
+#define THIS_GROUP balanced(GROUP, GROUP_COUNT)
 #define JOB_OF(group) find_job(group, a, b, c_data, c, scalars, partials, entries, plan)
 #define THIS_JOB JOB_OF(THIS_GROUP)
 

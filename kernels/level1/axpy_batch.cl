@@ -13,9 +13,11 @@ KERNEL axpy_batch(global stored *x_data, global stored *y_data, Pairs first, rea
                   global const Entry *entries) {
     uint member = GROUP / (uint)batch.groups_each;
     long x_shift = member * batch.x_stride, y_shift = member * batch.y_stride;
+    // Without entries there is at most a blank one, which a driver may read in spite of the test.
+    global const Entry *entry = entries + member * batch.has_entries;
     if (batch.has_entries) {
-        x_shift = entries[member].x_offset, y_shift = entries[member].y_offset;
-        scalars = entries[member].scalars;
+        x_shift = entry->x_offset, y_shift = entry->y_offset;
+        scalars = entry->scalars;
     }
     // A new struct, because PoCL lets the work-items of a group share one that is a parameter.
     Pairs pairs = {

@@ -66,6 +66,6 @@ KERNEL reduce(global const stored *x_data, Vector x, global const stored *y_data
     mine = shared[0];
 #endif
 
-    if (get_num_groups(0) == 1) finish(mine, result, result_offset, x.length, (int)variant);
+    if (GROUP_COUNT == 1) finish(mine, result, result_offset, x.length, (int)variant);
     else partials[GROUP] = mine;
 }

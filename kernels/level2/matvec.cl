@@ -25,7 +25,7 @@ typedef struct {
 } Share;
 
 INLINE Share share_of(Matrix a, long splits, long span) {
-    uint groups = (uint)get_num_groups(0), group = balanced(GROUP, groups);
+    uint groups = GROUP_COUNT, group = balanced(GROUP, groups);
     // Groups that run together take neighbouring rows of the same columns, for the sake of the memory's pages.
     uint blocks = groups / (uint)splits;
     long block = SUM_COLUMNS ? group / (uint)splits : group % blocks,

@@ -28,8 +28,10 @@ INLINE void add_diagonal(Held *held, Column *column, global const stored *data, 
     long i = j - a.shift - row;
     if (i < column->rows.x || i >= column->rows.y) return;
     value element = stored_element(data, a, row + i, j);
-    if (SUM_ROWS) held->row_sums.elements[i] = add_product(held->row_sums.elements[i], element, column->x);
-    else column->sum = add_product(ZERO, element, held->x_by_row.elements[i]);
+    bool is_real = has_special_diagonal(a);
+    if (SUM_ROWS)
+        held->row_sums.elements[i] = add_term(held->row_sums.elements[i], element, is_real, column->x);
+    else column->sum = add_term(ZERO, element, is_real, held->x_by_row.elements[i]);
     if (i == column->rows.x) column->rows.x++;
     else column->rows.y--;
 }

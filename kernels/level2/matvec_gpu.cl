@@ -12,10 +12,11 @@ INLINE value x_or_zero(global const stored *data, Vector x, long i, long end, bo
     return i < end ? conjugate_if(conjugate, vector_element(data, x, i)) : ZERO;
 }
 
-INLINE void add_element(Held *held, int r, int c, value element, bool on_diagonal) {
-    if (SUM_ROWS) held->row_sums[r] = add_product(held->row_sums[r], element, held->x_by_column[c]);
+INLINE void add_element(Held *held, int r, int c, value element, bool on_diagonal, bool is_real) {
+    if (SUM_ROWS) held->row_sums[r] = add_term(held->row_sums[r], element, is_real, held->x_by_column[c]);
     if (SYMMETRIC && on_diagonal) return;
-    if (SUM_COLUMNS) held->column_sums[c] = add_product(held->column_sums[c], element, held->x_by_row[r]);
+    if (SUM_COLUMNS)
+        held->column_sums[c] = add_term(held->column_sums[c], element, is_real, held->x_by_row[r]);
 }
 
 // Every load is issued before the first is needed.
@@ -27,7 +28,7 @@ INLINE void add_plain_tile(Held *held, global const stored *data, Matrix a, long
     UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++, start += step, step += a.curve)
         UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) tile[c][r] = load(start + r * GROUP_ROWS);
     UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++)
-        UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) add_element(held, r, c, tile[c][r], false);
+        UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) add_element(held, r, c, tile[c][r], false, false);
 }
 
 // Missing elements are skipped, not taken as zeros, so that an infinity in x stays out of their sums.
@@ -55,7 +56,8 @@ INLINE void add_edge_tile(Held *held, global const stored *data, Matrix a, long 
         UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) {
             bool on_diagonal = DIAGONAL(r, c) == zero_at;
             value element = on_diagonal && has(a, HERMITIAN) ? real_part(tile[c][r]) : tile[c][r];
-            if (EXISTS(r, c)) add_element(held, r, c, element, on_diagonal);
+            if (EXISTS(r, c))
+                add_element(held, r, c, element, on_diagonal, on_diagonal && has_special_diagonal(a));
         }
     }
 }
@@ -156,7 +158,7 @@ KERNEL matvec(MATVEC_PARAMETERS) {
     if (SUM_COLUMNS) put_column_sums(&held, exchange, out, partials, share);
     else put_row_sums(&held, exchange, out, partials, share, row);
 
-#if !SYMMETRIC
+#if LAST_GROUP_FINISHES && !SYMMETRIC
     if (arrivals && arrives_last(arrivals + share.block, (uint)splits, (local int *)exchange))
         put_totals(exchange, out, partials, splits, SUM_COLUMNS ? share.columns : share.rows);
 #endif

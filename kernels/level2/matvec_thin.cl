@@ -20,8 +20,9 @@ INLINE value share_of_sum(global const stored *a_data, Matrix a, global const st
             x_place += sharers.count * x.stride;
         }
         UNROLLED_FOR (int k = 0; k < TERMS_AHEAD; k++)
-            sum = add_product(sum, conjugate_if(has_strides && line.conjugated, elements[k]),
-                              conjugate_if(x.conjugated, factors[k]));
+            sum = add_term(sum, conjugate_if(has_strides && line.conjugated, elements[k]),
+                           !has_strides && is_real_at(a, row, first + k * sharers.count),
+                           conjugate_if(x.conjugated, factors[k]));
     }
     return sum;
 }

@@ -40,7 +40,7 @@ INLINE void update_column(const Held *held, Column column, long ahead, bool has_
 
 KERNEL rank_update(global stored *a_data, Matrix a, global const stored *x_data, Vector x,
                    global const stored *y_data, Vector y, real4 scalars, long terms, long strips) {
-    uint group = balanced(GROUP, (uint)get_num_groups(0));
+    uint group = balanced(GROUP, GROUP_COUNT);
     long row = (long)(group % (uint)strips) * STRIP, first = (long)(group / (uint)strips) * COLUMNS;
     Range across = overlap(range(first, first + COLUMNS), stored_columns(a, range(row, row + STRIP)));
     if (is_empty(across)) return;

@@ -68,27 +68,29 @@ INLINE void read_tile(value *tile, global const stored *data, Matrix a, long row
 }
 
 // Every work-item solves these ROWS_AT_ONCE rows for itself, which is quicker than passing them round, and
-// takes them out of its own row.
+// takes them out of its own row. Terms beyond the `band` are skipped, as a zero would not stop a NaN.
 INLINE value eliminate(local value (*triangle)[BLOCK + 1], local Divisor *divisors, local value *rests,
-                       int first, value rest) {
+                       int first, int band, value rest) {
     value solved[ROWS_AT_ONCE];
     UNROLLED_FOR (int i = 0; i < ROWS_AT_ONCE; i++) solved[i] = rests[first + i];
     UNROLLED_FOR (int j = 0; j < ROWS_AT_ONCE; j++) {
         solved[j] = quotient(solved[j], divisors[first + j]);
         UNROLLED_FOR (int i = 0; i < ROWS_AT_ONCE; i++)
-            if (i > j) solved[i] = add_product(solved[i], -triangle[first + i][first + j], solved[j]);
+            if (i > j && i - j <= band)
+                solved[i] = add_product(solved[i], -triangle[first + i][first + j], solved[j]);
         value reduced = add_product(rest, -triangle[ITEM][first + j], solved[j]);
-        rest = ITEM > first + j ? reduced : ITEM == first + j ? solved[j] : rest;
+        int below = ITEM - (first + j);
+        rest = 0 < below && below <= band ? reduced : below == 0 ? solved[j] : rest;
     }
     return rest;
 }
 
 INLINE value substitute(local value (*triangle)[BLOCK + 1], local Divisor *divisors, local value *rests,
-                        value rest) {
+                        int band, value rest) {
     for (int first = 0; first < BLOCK; first += ROWS_AT_ONCE) {
         if (first <= ITEM && ITEM < first + ROWS_AT_ONCE) rests[ITEM] = rest;
         barrier(CLK_LOCAL_MEM_FENCE);
-        if (first <= ITEM && ITEM < BLOCK) rest = eliminate(triangle, divisors, rests, first, rest);
+        if (first <= ITEM && ITEM < BLOCK) rest = eliminate(triangle, divisors, rests, first, band, rest);
     }
     return rest;
 }
@@ -97,7 +99,7 @@ KERNEL trsv(global const stored *a_data, Matrix a, global stored *x_data, Vector
     local value triangle[BLOCK][BLOCK + 1], products[BLOCK][BLOCK + 1], rests[BLOCK];
     local Divisor divisors[BLOCK];
     local int message;
-    long solved = 0;
+    long solved = 0, band = max(a.below, a.above);
     x_data += x.offset;
 
     for (long block = next_block(progress, &message, -1); block * BLOCK < a.rows;
@@ -118,12 +120,15 @@ KERNEL trsv(global const stored *a_data, Matrix a, global stored *x_data, Vector
         // OpenCL needs no barrier here, but PoCL 3.1 loses the divisors without one.
         barrier(CLK_LOCAL_MEM_FENCE);
 
-        for (long earlier = max(row - max(a.below, a.above), 0L) / BLOCK; earlier < block; earlier++) {
+        for (long earlier = max(row - band, 0L) / BLOCK; earlier < block; earlier++) {
             read_tile(tile, a_data, a, row, earlier * BLOCK);
             if (solved <= earlier) solved = await_block(progress, &message, earlier);
-            UNROLLED_FOR (int s = 0; s < SHARE; s++)
-                sums[s] = add_product(sums[s], tile[s],
-                                      x_data[row_at(a, earlier * BLOCK + place_in_tile(a, s).y) * x.stride]);
+            int reach = (int)min(band - (row - earlier * BLOCK), (long)BLOCK);
+            UNROLLED_FOR (int s = 0; s < SHARE; s++) {
+                int2 place = place_in_tile(a, s);
+                value known = x_data[row_at(a, earlier * BLOCK + place.y) * x.stride];
+                sums[s] = add_product(sums[s], tile[s], place.x - place.y <= reach ? known : ZERO);
+            }
         }
 
         UNROLLED_FOR (int s = 0; s < SHARE; s++)
@@ -138,7 +143,7 @@ KERNEL trsv(global const stored *a_data, Matrix a, global stored *x_data, Vector
             rest -= even + odd;
         }
 
-        rest = substitute(triangle, divisors, rests, rest);
+        rest = substitute(triangle, divisors, rests, (int)min(band, (long)BLOCK), rest);
         if (owns_row) x_data[row_at(a, row + ITEM) * x.stride] = rest;
         // Blocks are announced in order, also when a band of no width leaves them independent.
         if (solved < block) solved = await_block(progress, &message, block - 1);

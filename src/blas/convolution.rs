@@ -70,7 +70,7 @@ fn with_columns(
     request: &Request,
     geometry: Geometry,
     [image, columns]: [VectorArgument; 2],
-    body: impl FnOnce(&mut Call, Windows, Planes, Planes) -> Result<()>,
+    body: impl Fn(&mut Call, Windows, Planes, Planes) -> Result<()>,
 ) -> Completion {
     let all = geometry.windows(1)?;
     let lengths = [all.channels.saturating_mul(all.pixels()), all.depth().saturating_mul(all.area())];

@@ -53,12 +53,7 @@ impl<'a> Factors<'a> {
     }
 
     /// Checks these matrices and runs `body`, which does the work of `products` whole products.
-    fn submit(
-        &self,
-        request: &Request,
-        products: f64,
-        body: impl FnOnce(&mut Call) -> Result<()>,
-    ) -> Completion {
+    fn submit(&self, request: &Request, products: f64, body: impl Fn(&mut Call) -> Result<()>) -> Completion {
         let operands = self.matrices.each_ref().map(|matrix| matrix as &dyn Operand);
         let work = request.arithmetic(self.sizes, products);
         request.submit(WITHOUT_SETUP, &operands[self.first_in_use()..], work, body)

@@ -18,7 +18,7 @@ fn pairwise(
     n: usize,
     [x, y]: [VectorArgument; 2],
     passes: f64,
-    body: impl FnOnce(&mut Call, Vector, Vector) -> Result<()>,
+    body: impl Fn(&mut Call, Vector, Vector) -> Result<()>,
 ) -> Completion {
     let (x, y) = (x.operand(&Role::X, n), y.operand(&Role::Y, n));
     request

@@ -128,7 +128,7 @@ fn measure(
     x: VectorArgument,
     room: Option<VectorOperand>,
     result: VectorOperand,
-    reduction: impl FnOnce(&mut Call, Vector, Destination) -> Result<()>,
+    reduction: impl Fn(&mut Call, Vector, Destination) -> Result<()>,
 ) -> Completion {
     let (len, x) = (if x.increment < 0 { 0 } else { n }, x.operand(&Role::X, n));
     let operands: &[&dyn Operand] = match &room {

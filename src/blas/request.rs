@@ -53,7 +53,7 @@ impl Request<'_> {
         checks: &[Check],
         operands: &[&dyn Operand],
         work: Work,
-        body: impl FnOnce(&mut Call) -> Result<()>,
+        body: impl Fn(&mut Call) -> Result<()>,
     ) -> Completion {
         checks.iter().try_for_each(|&check| self.check(check, operands))?;
         let wait_list = self.wait_list.events()?;

@@ -58,7 +58,9 @@ statuses! {
 pub(crate) fn status_of(error: &Error) -> i32 {
     match error.cause() {
         Cause::BadArgument(status) | Cause::Driver(status) => status,
-        Cause::NoDoubles => clblasInvalidDevice,
+        Cause::MissingType => clblasInvalidDevice,
+        Cause::BeyondDriver => clblasOutOfResources,
+        Cause::WrongAnswer => clblasBuildProgramFailure,
         Cause::UnusableBinary => cl_sys::CL_INVALID_BINARY,
         Cause::Bug => clblasInvalidOperation,
     }

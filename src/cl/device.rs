@@ -7,6 +7,7 @@ use crate::error::Result;
 
 const COMPUTE_CAPABILITY_MAJOR_NV: u32 = 0x4000;
 const COMPUTE_CAPABILITY_MINOR_NV: u32 = 0x4001;
+const NUM_EUS_PER_SUB_SLICE_INTEL: u32 = 0x4254;
 
 handle!(
     /// A `cl_device_id`.
@@ -40,6 +41,14 @@ impl Device<'_> {
         })
     }
 
+    fn platform_name(self) -> Result<String> {
+        let platform = self.number::<usize>(CL_DEVICE_PLATFORM)? as cl_platform_id;
+        query_text("clGetPlatformInfo", |room, place, needed| {
+            // SAFETY: the driver gave the platform, and `place` has `room` bytes.
+            unsafe { clGetPlatformInfo(platform, CL_PLATFORM_NAME, room, place, needed) }
+        })
+    }
+
     fn bytes(self, name: u32) -> Result<usize> {
         Ok(usize::try_from(self.number::<u64>(name)?).unwrap_or(usize::MAX))
     }
@@ -51,6 +60,7 @@ pub struct Report {
     pub name: String,
     pub vendor: String,
     pub vendor_id: u32,
+    pub platform: String,
     /// The OpenCL version, followed by whatever the vendor adds.
     pub version: String,
     pub driver_version: String,
@@ -68,7 +78,12 @@ pub struct Report {
     pub has_doubles: bool,
     pub has_exact_division: bool,
     pub is_arm_cpu: bool,
+    /// Only the embedded profile allows this.
+    pub lacks_long_integers: bool,
+    /// Given only with NVIDIA's own compiler. PoCL can tell it too, but knows neither PTX nor NVIDIA's options.
     pub compute_capability: Option<(u32, u32)>,
+    /// Intel's execution units that share one local memory.
+    pub units_in_subslice: Option<usize>,
 }
 
 impl Device<'_> {
@@ -78,15 +93,19 @@ impl Device<'_> {
         let is_gpu = self.number::<u64>(CL_DEVICE_TYPE)? & CL_DEVICE_TYPE_GPU != 0;
         let arithmetic: u64 = self.number(CL_DEVICE_SINGLE_FP_CONFIG)?;
         let first_dimension = self.sizes(CL_DEVICE_MAX_WORK_ITEM_SIZES)?.first().copied().unwrap_or(1);
-        let compute_capability = if has("cl_nv_device_attribute_query") {
+        let compute_capability = if has("cl_nv_device_attribute_query") && has("cl_nv_compiler_options") {
             Some((self.number(COMPUTE_CAPABILITY_MAJOR_NV)?, self.number(COMPUTE_CAPABILITY_MINOR_NV)?))
         } else {
             None
         };
+        let units_in_subslice = has("cl_intel_device_attribute_query")
+            .then(|| self.number::<u32>(NUM_EUS_PER_SUB_SLICE_INTEL).ok())
+            .flatten();
         Ok(Report {
             name: self.text(CL_DEVICE_NAME)?,
             vendor: self.text(CL_DEVICE_VENDOR)?,
             vendor_id: self.number(CL_DEVICE_VENDOR_ID)?,
+            platform: self.platform_name()?,
             version: self.text(CL_DEVICE_VERSION)?,
             driver_version: self.text(CL_DRIVER_VERSION)?,
             language_version: parse_language_version(&self.text(CL_DEVICE_OPENCL_C_VERSION)?),
@@ -100,7 +119,10 @@ impl Device<'_> {
             has_doubles: has("cl_khr_fp64"),
             has_exact_division: arithmetic & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0,
             is_arm_cpu: !is_gpu && cfg!(target_arch = "aarch64"),
+            lacks_long_integers: self.text(CL_DEVICE_PROFILE)? == "EMBEDDED_PROFILE"
+                && !has("cles_khr_int64"),
             compute_capability,
+            units_in_subslice: units_in_subslice.map(|units| units as usize),
         })
     }
 }

@@ -23,6 +23,11 @@ impl Mem<'_> {
         self.number(CL_MEM_SIZE)
     }
 
+    /// Whether kernels may not read it.
+    pub fn is_write_only(self) -> Result<bool> {
+        Ok(self.number::<u64>(CL_MEM_FLAGS)? & CL_MEM_WRITE_ONLY != 0)
+    }
+
     /// False for an image.
     pub fn is_buffer(self) -> Result<bool> {
         Ok(self.number::<u32>(CL_MEM_TYPE)? == CL_MEM_OBJECT_BUFFER)
@@ -38,16 +43,20 @@ impl Buffer {
         Self::create(context, CL_MEM_READ_WRITE, bytes, null_mut())
     }
 
-    /// Made without waiting for any queue.
-    pub fn zeroed(context: Context, bytes: usize) -> Result<Self> {
-        let mut zeros = vec![0u8; bytes];
-        Self::create(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, bytes, zeros.as_mut_ptr().cast())
+    /// The driver takes the memory now, and so can say that there is none.
+    pub fn in_host_memory(context: Context, bytes: usize) -> Result<Self> {
+        Self::create(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, null_mut())
     }
 
-    /// A read-only copy of `contents`, made without waiting for any queue.
+    /// Made without waiting for any queue.
+    pub fn zeroed(context: Context, bytes: usize) -> Result<Self> {
+        Self::with_contents(context, &vec![0; bytes])
+    }
+
+    /// A copy of `contents`, made without waiting for any queue.
     pub fn with_contents(context: Context, contents: &[u8]) -> Result<Self> {
         let host = contents.as_ptr().cast_mut().cast();
-        Self::create(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, contents.len(), host)
+        Self::create(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, contents.len(), host)
     }
 
     fn create(context: Context, flags: u64, bytes: usize, host: *mut c_void) -> Result<Self> {

@@ -15,13 +15,13 @@ mod timing;
 mod transfer;
 
 pub use context::{Context, ContextHold};
-pub use device::{Device, Report, Report as DeviceInfo};
+pub use device::{Device, Report};
 pub use event::{Event, EventRef, Progress};
 pub use memory::{Buffer, Mem};
 pub use program::{KernelObject, Program};
-pub use queue::Queue;
+pub use queue::{OwnQueue, Queue};
 pub use status::{Trouble, check, status_name};
-pub use timing::{Times, TimingQueue};
+pub use timing::Times;
 pub use transfer::{HostMemory, Placement, Route};
 
 use std::ffi::c_void;

@@ -1,8 +1,9 @@
+use std::ops::Range;
 use std::ptr::{null, null_mut};
 
 use cl_sys::*;
 
-use super::{Context, Device, Event, EventRef, KernelObject, check, handle, query};
+use super::{Context, Device, Event, EventRef, KernelObject, Mem, check, handle, query};
 use crate::error::Result;
 
 handle!(
@@ -34,20 +35,26 @@ impl<'a> Queue<'a> {
         Ok(self.property(CL_QUEUE_PROPERTIES, 0u64)? & CL_QUEUE_PROFILING_ENABLE != 0)
     }
 
-    /// Enqueues a one-dimensional grid of `groups` groups.
+    /// Enqueues a `part` of a one-dimensional grid of `groups` groups. `kernels/common/scalar.cl` says how a
+    /// kernel learns of it.
     pub fn launch(
         self,
         kernel: &KernelObject,
-        groups: usize,
+        (part, groups): (Range<usize>, usize),
         group_size: usize,
         after: &[EventRef],
         wants_event: bool,
     ) -> Result<Option<Event>> {
-        let items = groups * group_size;
+        let (offsets, items, group) =
+            ([0, part.start, groups], [part.len() * group_size, 1, 1], [group_size, 1, 1]);
+        let (dimensions, offsets) = if part.len() == groups { (1, null()) } else { (3, offsets.as_ptr()) };
+        let (items, group) = (items.as_ptr(), group.as_ptr());
         enqueue("clEnqueueNDRangeKernel", after, wants_event, |count, list, event| {
-            // SAFETY: one dimension with one size each; `enqueue` vouches for the rest.
+            // SAFETY: each array has three sizes; `enqueue` vouches for the rest.
             unsafe {
-                clEnqueueNDRangeKernel(self.0, kernel.0, 1, null(), &items, &group_size, count, list, event)
+                clEnqueueNDRangeKernel(
+                    self.0, kernel.0, dimensions, offsets, items, group, count, list, event,
+                )
             }
         })
     }
@@ -60,9 +67,55 @@ impl<'a> Queue<'a> {
         })
     }
 
+    /// Waits for the first `bytes` of a buffer.
+    pub fn read(self, buffer: Mem, bytes: usize) -> Result<Vec<u8>> {
+        let mut contents = vec![0u8; bytes];
+        let place = contents.as_mut_ptr().cast();
+        enqueue("clEnqueueReadBuffer", &[], false, |count, list, event| {
+            // SAFETY: `place` has `bytes`, and the read has ended when the call returns.
+            unsafe { clEnqueueReadBuffer(self.0, buffer.raw(), CL_TRUE, 0, bytes, place, count, list, event) }
+        })?;
+        Ok(contents)
+    }
+
     pub fn flush(self) -> Result<()> {
         // SAFETY: the handle is valid or null.
         check("clFlush", unsafe { clFlush(self.0) })
+    }
+}
+
+/// A queue of the library's own.
+#[derive(Debug)]
+pub struct OwnQueue(Queue<'static>);
+
+impl OwnQueue {
+    pub fn plain(context: Context, device: Device) -> Result<Self> {
+        Self::new(context, device, 0)
+    }
+
+    /// Its events carry [`super::Times`].
+    pub fn timing(context: Context, device: Device, in_order: bool) -> Result<Self> {
+        let order = if in_order { 0 } else { CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE };
+        Self::new(context, device, CL_QUEUE_PROFILING_ENABLE | order)
+    }
+
+    fn new(context: Context, device: Device, properties: u64) -> Result<Self> {
+        let mut status = CL_SUCCESS;
+        // SAFETY: the handles are valid or null.
+        let raw = unsafe { clCreateCommandQueue(context.raw(), device.raw(), properties, &mut status) };
+        check("clCreateCommandQueue", status)?;
+        Ok(Self(Queue::new(raw)))
+    }
+
+    pub fn handle(&self) -> Queue<'_> {
+        self.0
+    }
+}
+
+impl Drop for OwnQueue {
+    fn drop(&mut self) {
+        // SAFETY: `self` owns this reference.
+        unsafe { clReleaseCommandQueue(self.0.raw()) };
     }
 }
 

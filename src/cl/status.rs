@@ -24,6 +24,8 @@ pub enum Trouble {
     NoDeviceMemory,
     NoResources,
     GroupTooLarge,
+    GridTooLarge,
+    DoesNotCompile,
 }
 
 impl Trouble {
@@ -41,6 +43,8 @@ impl Trouble {
             CL_MEM_OBJECT_ALLOCATION_FAILURE => Some(Self::NoDeviceMemory),
             CL_OUT_OF_RESOURCES => Some(Self::NoResources),
             CL_INVALID_WORK_GROUP_SIZE | CL_INVALID_WORK_ITEM_SIZE => Some(Self::GroupTooLarge),
+            CL_INVALID_GLOBAL_WORK_SIZE => Some(Self::GridTooLarge),
+            CL_BUILD_PROGRAM_FAILURE | CL_INVALID_BUILD_OPTIONS => Some(Self::DoesNotCompile),
             _ => None,
         }
     }

@@ -1,4 +1,4 @@
-//! What the profiler needs: a queue that records times, and word of a command's end.
+//! What the profiler needs: the times of a command, and word of its end.
 
 use std::ffi::c_void;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -7,37 +7,8 @@ use std::ptr::null_mut;
 use cl_sys::*;
 
 use super::queue::enqueue;
-use super::{Buffer, Context, Device, Event, EventRef, Queue, check, query};
+use super::{Buffer, Event, EventRef, Queue, check, query};
 use crate::error::Result;
-
-/// A queue of the library's own, whose events carry [`Times`].
-#[derive(Debug)]
-pub struct TimingQueue(Queue<'static>);
-
-impl TimingQueue {
-    pub fn new(context: Context, device: Device, in_order: bool) -> Result<Self> {
-        let order = if in_order { 0 } else { CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE };
-        let mut status = CL_SUCCESS;
-        // SAFETY: the handles are valid or null.
-        let raw = unsafe {
-            clCreateCommandQueue(context.raw(), device.raw(), CL_QUEUE_PROFILING_ENABLE | order, &mut status)
-        };
-        check("clCreateCommandQueue", status)?;
-        // SAFETY: the queue lives until `self` is dropped.
-        Ok(Self(unsafe { Queue::from_raw(raw) }))
-    }
-
-    pub fn handle(&self) -> Queue<'_> {
-        self.0
-    }
-}
-
-impl Drop for TimingQueue {
-    fn drop(&mut self) {
-        // SAFETY: `self` owns this reference.
-        unsafe { clReleaseCommandQueue(self.0.raw()) };
-    }
-}
 
 impl Queue<'_> {
     /// Enqueues a command that waits for `after` and for what the queue's order demands, and no more.

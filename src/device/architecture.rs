@@ -5,9 +5,12 @@ use crate::cl::Report;
 use crate::model::{Precision, Style};
 
 pub(super) const NVIDIA_ID: u32 = 0x10DE;
+const AMD_ID: u32 = 0x1002;
+pub(super) const INTEL_ID: u32 = 0x8086;
+pub(super) const LLVMPIPE_NAME: &str = "llvmpipe";
 
 /// The first that fits a device is its entry.
-static ENTRIES: &[&Architecture] = &[&HOPPER, &NVIDIA, &ARM_CPU];
+static ENTRIES: &[&Architecture] = &[&HOPPER, &NVIDIA, &RDNA, &GCN, &XE, &LLVMPIPE, &ARM_CPU];
 
 #[derive(Debug)]
 pub struct Architecture {
@@ -75,6 +78,41 @@ const NVIDIA: Architecture = DEFAULT.child("NVIDIA", |report| report.vendor_id =
 const HOPPER: Architecture = Architecture {
     costs: Costs { tensor_rates: [1400.0, 300.0, 125.0], ..NVIDIA.costs },
     ..NVIDIA.child("NVIDIA Hopper", |report| report.compute_capability == Some((9, 0)))
+};
+
+/// The shapes of AMD's and Intel's GPUs were chosen with their compilers, by `tests/offline_compilers.rs`, and have
+/// never been timed. Rates and registers are the makers' figures, and other costs the default's.
+const GCN: Architecture = Architecture {
+    shapes: &[],
+    costs: Costs { fma_rates: [94.0, 54.0], ..DEFAULT.costs },
+    ..DEFAULT.child("AMD GCN and CDNA", |report| report.is_gpu && report.vendor_id == AMD_ID)
+};
+
+/// ROCm names a chip `gfx1100`, and Mesa by its family or in the same way.
+const RDNA: Architecture = Architecture {
+    costs: Costs { fma_rates: [188.0, 8.0], ..GCN.costs },
+    ..GCN.child("AMD RDNA", |report| {
+        ["gfx10", "gfx11", "gfx12", "navi"].iter().any(|chip| report.name.contains(chip))
+    })
+};
+
+const XE: Architecture = Architecture {
+    shapes: &[],
+    ..DEFAULT.child("Intel Xe", |report| report.is_gpu && report.vendor_id == INTEL_ID)
+};
+
+/// It takes seconds to compile each few hundred accesses to memory, so these shapes unroll into little code.
+const LLVMPIPE: Architecture = Architecture {
+    shapes: &[
+        ("direct", "sdczh", [8, 8, 1, 2, 8, 2]),
+        ("direct_small", "sdczh", [8, 8, 1, 2, 8, 2]),
+        ("direct_medium", "sdczh", [8, 8, 1, 2, 8, 2]),
+        ("direct_large", "sdczh", [8, 8, 1, 2, 8, 2]),
+        ("direct_tall", "sdczh", [8, 8, 1, 2, 8, 2]),
+        ("direct_wide", "sdczh", [8, 8, 1, 2, 8, 2]),
+        ("portable", "sdczh", [8, 8, 1, 4, 8, 2]),
+    ],
+    ..DEFAULT.child("llvmpipe", |report| report.name.starts_with(LLVMPIPE_NAME))
 };
 
 const ARM_CPU: Architecture =

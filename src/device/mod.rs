@@ -7,8 +7,9 @@ use std::ops::Deref;
 pub use architecture::{Architecture, Costs};
 
 use crate::cl::{Device, Report};
-use crate::error::Result;
+use crate::error::{Cause, Error, Result};
 use crate::model::{Precision, Style};
+use crate::settings;
 
 /// Worked out once for each device. The fields of its [`Report`] count as its own.
 #[derive(Clone, Debug)]
@@ -30,11 +31,29 @@ pub struct Capabilities {
     /// Making a buffer costs more than most calls.
     pub has_costly_buffers: bool,
     pub takes_threads: bool,
+    /// Every kernel is tested on this driver. On any other, gemm programs prove themselves, no kernel gets a
+    /// null buffer to load from, and a launch may be cut into parts.
+    pub is_tested: bool,
+    /// The compiler is known to make one instruction, with one rounding, of a multiplication and an addition.
+    pub fuses_multiply_add: bool,
+    /// A kernel object keeps the buffers of its last launch alive.
+    pub kernels_hold_buffers: bool,
+    /// A CPU runs the work-items of a group in the lanes of its vectors, as a GPU would. It counts as one, and
+    /// cannot run the CPU style: that takes minutes to compile, and all its loads would ignore their guards.
+    pub emulates_gpu: bool,
+    /// The driver leaves every loop once a work-item has made this many turns in all.
+    pub loop_limit: Option<usize>,
 }
 
 impl Capabilities {
     pub fn of(device: Device) -> Result<Self> {
-        device.report().map(Self::new)
+        let whole = Self::new(device.report()?);
+        Ok(if settings::current().inline_ptx { whole } else { whole.without_ptx() })
+    }
+
+    pub fn without_ptx(&self) -> Self {
+        let last_group_can_finish = self.last_group_can_finish && !self.groups_can_cooperate;
+        Self { ptx_level: None, groups_can_cooperate: false, last_group_can_finish, ..self.clone() }
     }
 
     pub fn new(mut report: Report) -> Self {
@@ -45,8 +64,18 @@ impl Capabilities {
         if is_pocl && report.name.starts_with("cpu") && matches!(major, Some(4..=6u32)) {
             report.max_group_size = 1;
         }
+        let is_mesa = report.platform.eq_ignore_ascii_case("rusticl");
+        let emulates_gpu = is_mesa && report.name.starts_with(architecture::LLVMPIPE_NAME);
+        report.is_gpu |= emulates_gpu;
+        // Intel's own driver counts execution units, of which a group can spread over a whole subslice.
+        if report.is_gpu && report.vendor_id == architecture::INTEL_ID && !is_mesa {
+            report.compute_units =
+                report.compute_units.div_ceil(report.units_in_subslice.unwrap_or(8).max(1));
+        }
+        let is_oclgrind = report.name.starts_with("Oclgrind");
         let ptx_level = report.compute_capability.filter(|_| report.vendor_id == architecture::NVIDIA_ID);
         let groups_can_cooperate = ptx_level >= Some((7, 0));
+        let is_pocl_3_1_on_cpu = report.driver_version.starts_with("3.1") && !report.version.contains("CUDA");
         // There any atomic operation orders memory.
         let is_pocl_on_x86 = cfg!(target_arch = "x86_64") && is_pocl && !report.is_gpu;
         Self {
@@ -58,13 +87,48 @@ impl Capabilities {
             caches_programs: is_pocl,
             builds_in_turn: ptx_level.is_some(),
             has_costly_buffers: ptx_level.is_some(),
-            takes_threads: !report.name.starts_with("Oclgrind"),
+            takes_threads: !is_oclgrind,
+            is_tested: ptx_level == Some((9, 0)) || is_oclgrind || (is_pocl && is_pocl_3_1_on_cpu),
+            fuses_multiply_add: ptx_level.is_some(),
+            kernels_hold_buffers: is_mesa,
+            emulates_gpu,
+            // Mesa 22.3 has the limit, and 25.0 has not.
+            loop_limit: (emulates_gpu && major < Some(25)).then_some(65535),
             report,
         }
     }
 
     pub fn computes_in(&self, precision: Precision) -> bool {
         self.has_doubles || !precision.is_double()
+    }
+
+    /// Says why the device can run nothing in a precision, if so.
+    pub fn admit(&self, precision: Precision) -> Result<()> {
+        let missing = match self.lacks_long_integers {
+            true => "64-bit integers, which every kernel needs",
+            false if self.computes_in(precision) => return Ok(()),
+            false => "double precision",
+        };
+        Err(Error::new(Cause::MissingType, format!("{} has no {missing}", self.name)))
+    }
+
+    pub fn allows_turns(&self, turns: usize) -> bool {
+        // The rest is for the short loops that no estimate counts.
+        self.loop_limit.is_none_or(|limit| turns <= limit / 4 * 3)
+    }
+
+    /// Refuses a launch whose work-items may make so many turns of their loops.
+    pub fn admit_turns(&self, turns: usize) -> Result<()> {
+        match self.loop_limit.filter(|_| !self.allows_turns(turns)) {
+            None => Ok(()),
+            Some(limit) => Err(Error::new(
+                Cause::BeyondDriver,
+                format!(
+                    "driver {} of {} ends a kernel's loops after {limit} turns, and this call may need more",
+                    self.driver_version, self.name
+                ),
+            )),
+        }
     }
 
     pub fn own_style(&self) -> Style {

@@ -1,7 +1,5 @@
 //! Which engine and kernel run a task, and into how many parts its depth is split.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use super::shared::{estimate, packing};
 use super::{ENGINES, Engine, Plan, Task, forced};
 use crate::kernel::Kernel;
@@ -10,15 +8,12 @@ use crate::runtime::Call;
 pub type Choice = (&'static dyn Engine, Plan);
 
 /// The plan's least part fits the workspace, unless it [`packing::is_too_deep`]. There is none only for a
-/// product in place that has to be cut up first.
+/// product in place that has to be cut up first, and when every kernel is `declined`.
 pub fn choose(call: &Call, task: &Task, declined: &[&Kernel]) -> Option<Choice> {
     let offers = |engine: &'static dyn Engine| {
         let can_run = engine.obstacle(call.target(), call.settings()).is_none();
         let kernels = if can_run { engine.candidates(call, task) } else { &[] };
-        let works = |kernel: &&&'static Kernel| {
-            !declined.contains(kernel) && !call.slot(kernel).is_retired.load(Relaxed)
-        };
-        kernels.iter().filter(works).map(move |&kernel| (engine, kernel))
+        kernels.iter().filter(|kernel| !declined.contains(kernel)).map(move |&kernel| (engine, kernel))
     };
     let plan = |(engine, kernel): (&'static dyn Engine, _)| {
         Some((engine, engine.plan(call, task, kernel, call.expected_shape(kernel))?))
@@ -26,6 +21,7 @@ pub fn choose(call: &Call, task: &Task, declined: &[&Kernel]) -> Option<Choice> 
     let usual = || {
         if let Some(outright) =
             ENGINES.iter().find_map(|&engine| Some((engine, engine.outright(call, task)?)))
+            && !declined.contains(&outright.1)
         {
             return plan(outright);
         }
@@ -42,11 +38,17 @@ pub fn choose(call: &Call, task: &Task, declined: &[&Kernel]) -> Option<Choice> 
             offers.filter(|(_, kernel)| call.slot(kernel).description.is_used).filter_map(plan),
         )
     };
+    // A kernel of the other style is slow, but shares the least code with those that have failed.
+    let last_resort = || {
+        let engines = ENGINES.iter().filter(|_| !declined.is_empty());
+        engines.flat_map(|engine| offers(*engine)).find_map(plan)
+    };
     let is_wanted =
         |(_, kernel): &(_, &Kernel)| call.settings().gemm_kernel.is_none_or(|name| name == kernel.name);
     forced(call.settings())
         .and_then(|engine| quickest(call, task, offers(engine).filter(is_wanted).filter_map(plan)))
         .or_else(usual)
+        .or_else(last_resort)
 }
 
 fn quickest(call: &Call, task: &Task, wholes: impl Iterator<Item = Choice> + Clone) -> Option<Choice> {

@@ -40,8 +40,13 @@ fn describe(on: Target, is_structured: bool, gpu_shapes: [[usize; 6]; 2]) -> Des
             ..cpu::describe(on, None, 32, 128)
         };
     }
-    let multiply =
-        files!("gemm/gpu/layout", "gemm/gpu/put_sums", "gemm/gpu/from_operands", "gemm/gpu/multiply");
+    let multiply = files!(
+        "gemm/gpu/layout",
+        "gemm/gpu/put_sums",
+        "gemm/gpu/from_operands",
+        "gemm/gpu/mend",
+        "gemm/gpu/multiply"
+    );
     Description {
         options: vec![("STRUCTURED", is_structured.into())],
         memory: |shape, _| 2 * shape.stint * (shape.tile_rows() + shape.tile_columns() + 2 * shape.width),

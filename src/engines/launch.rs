@@ -1,62 +1,69 @@
 //! Runs a task: the engine's preparations, the multiply, and the combine of a split depth.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use super::choice::{Choice, choose};
 use super::combine::{Partials, combine};
 use super::shared::packing::is_too_deep;
-use super::{Engine, Plan, Task};
-use crate::cl::{Mem, Trouble};
+use super::{Engine, Plan, Task, proof};
+use crate::cl::Mem;
 use crate::diag::log;
-use crate::error::{Error, Result};
-use crate::runtime::{Call, Workspace};
+use crate::error::Result;
+use crate::model::Precision;
+use crate::runtime::{Call, OrBlank, Workspace};
 
 /// In more parts than this, packing again and again costs more than the engine gains.
 const MOST_SHRINKING: usize = 256;
 
 /// Returns false, with nothing enqueued, if the task has to be cut up first. A batch never has.
 ///
-/// The loop turns only when the device refuses a build, a launch or memory, and goes on to the next best.
+/// The loop turns only when the device refuses a build, a launch or memory, or a program fails its proof. The
+/// kernel's simpler forms come first, and then the next best plan.
 pub fn run(call: &mut Call, task: &Task) -> Result<bool> {
-    let mut declined = Vec::new();
+    let (mut declined, mut failure) = (Vec::new(), None);
     while let Some((engine, chosen)) = choose(call, task, &declined) {
         if is_too_deep(call, task, &chosen) {
-            break;
+            return Ok(false);
         }
-        let (kernel, mut wrote_output) = (chosen.kernel, false);
+        let kernel = chosen.kernel;
         let plan = match call.program(kernel) {
             Ok(built) if built.shape == chosen.shape => Some(chosen),
             Ok(built) => engine.plan(call, task, kernel, built.shape).map(|plan| plan.split(chosen.splits)),
             Err(error) => {
-                excuse(call, engine, error)?;
-                call.slot(kernel).is_retired.store(true, Relaxed);
+                let (routine, name) = (call.routine_name(), engine.name());
+                let next = engine
+                    .supersedes()
+                    .map_or("another kernel".into(), |other| format!("the {other} engine"));
+                log::info(format_args!(
+                    "{routine}: kernel {} of the {name} engine failed, falling back to {next}",
+                    kernel.name
+                ));
+                failure = Some(error);
                 None
             }
         };
-        match plan.map(|plan| launch_with_workspace(call, task, (engine, plan), &mut wrote_output)) {
-            Some(Ok(true)) => return Ok(true),
-            // The call now counts on no workspace.
-            Some(Ok(false)) => continue,
-            Some(Err(error)) if wrote_output => return Err(error),
-            Some(Err(error)) => excuse(call, engine, error)?,
-            None => {}
+        let Some(plan) = plan else {
+            declined.push(kernel);
+            continue;
+        };
+        if let Err(error) = call.device().admit_turns(plan.loop_turns(task)) {
+            return if can_be_cut(call, task) { Ok(false) } else { Err(error) };
         }
-        declined.push(kernel);
+        let mut wrote_output = false;
+        let outcome = call
+            .prove(kernel, |private| proof::trial(private, engine, kernel))
+            .and_then(|()| launch_with_workspace(call, task, (engine, plan), &mut wrote_output));
+        match outcome {
+            Ok(true) => return Ok(true),
+            Err(error) if wrote_output || !call.may_fare_better() => return Err(error),
+            // The call now counts on no workspace, or knows of the refusal.
+            _ => {}
+        }
     }
-    Ok(false)
+    failure.filter(|_| !task.in_place || task.depth() == 1).map_or(Ok(false), Err)
 }
 
-/// Hands an error back, unless it is the engine's own and another can take over.
-#[cold]
-fn excuse(call: &Call, engine: &dyn Engine, error: Error) -> Result<()> {
-    use Trouble::{CallersObject, NoDeviceMemory, NoHostMemory};
-    let is_own = !matches!(Trouble::of(&error), Some(CallersObject | NoHostMemory | NoDeviceMemory));
-    let Some(other) = engine.supersedes().filter(|_| is_own) else { return Err(error) };
-    let (routine, failed) = (call.routine_name(), engine.name());
-    log::info(format_args!(
-        "{routine}: the {failed} engine failed, falling back to the {other} engine: {error}"
-    ));
-    Ok(())
+/// A half-precision C would round the sum between two halves of the depth.
+fn can_be_cut(call: &Call, task: &Task) -> bool {
+    !task.is_batch() && task.depth() > 1 && call.precision() != Precision::Half
 }
 
 /// Returns false if the workspace was refused.
@@ -108,9 +115,9 @@ fn launch_in_parts(
 }
 
 /// Only the last launch writes C.
-fn launch(call: &mut Call, task: &Task, engine: &dyn Engine, plan: &Plan, workspace: Mem) -> Result<()> {
+pub fn launch(call: &mut Call, task: &Task, engine: &dyn Engine, plan: &Plan, workspace: Mem) -> Result<()> {
     let Task { scalars, a_lines, b_lines, c, entries, .. } = engine.prepare(call, task, plan, workspace)?;
-    let (multiply, groups) = (call.program(plan.kernel)?, plan.groups());
+    let (multiply, groups, entries) = (call.program(plan.kernel)?, plan.groups(), OrBlank(entries));
     if plan.splits == 1 {
         return call.launch(
             multiply,

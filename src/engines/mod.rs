@@ -6,6 +6,7 @@ mod direct;
 mod hopper;
 mod launch;
 mod portable;
+mod proof;
 mod shared;
 mod vector;
 

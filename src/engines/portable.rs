@@ -9,8 +9,13 @@ use crate::runtime::Call;
 
 static KERNELS: [&Kernel; 1] = [&Kernel::new("portable", |on| {
     let layout = layout(on.precision);
-    let multiply =
-        files!("gemm/gpu/put_sums", "gemm/gpu/blocks", "gemm/gpu/from_panels", "gemm/gpu/multiply");
+    let multiply = files!(
+        "gemm/gpu/put_sums",
+        "gemm/gpu/blocks",
+        "gemm/gpu/from_panels",
+        "gemm/gpu/mend",
+        "gemm/gpu/multiply"
+    );
     Description {
         preparations: vec![layout.pack_entry()],
         options: [&layout.options(on.precision)[..], &[("STRUCTURED", 0)]].concat(),

@@ -6,6 +6,7 @@ use super::{Engine, Plan, Task};
 use crate::kernel::{Description, Entry, Kernel, Shape, Target, files};
 use crate::model::Style;
 use crate::runtime::Call;
+use crate::settings::Settings;
 
 /// Elements of depth that one work-item packs.
 const PACK_DEPTH: usize = 256;
@@ -32,6 +33,10 @@ impl Engine for Vector {
 
     fn kernels(&self) -> &'static [&'static Kernel] {
         &KERNELS
+    }
+
+    fn obstacle(&self, on: Target, _: &Settings) -> Option<&'static str> {
+        on.device.emulates_gpu.then_some("the driver cannot run kernels of the cpu style")
     }
 
     fn plan(&self, call: &Call, task: &Task, kernel: &'static Kernel, shape: Shape) -> Option<Plan> {

@@ -2,6 +2,7 @@
 //! code that launches it.
 
 mod description;
+mod fallback;
 mod shape;
 mod shapes;
 mod source;

@@ -13,7 +13,11 @@ pub struct Shapes {
 
 impl Shapes {
     pub fn new(kernels: &[&'static Kernel], device: &Capabilities, settings: &Settings) -> Self {
-        let style = settings.style.unwrap_or(device.own_style());
+        let mut style = settings.style.unwrap_or(device.own_style());
+        if style == Style::Cpu && device.emulates_gpu {
+            log::warning(format_args!("{} cannot run kernels of the cpu style; using gpu", device.name));
+            style = Style::Gpu;
+        }
         let adopt = |tuning_file::Tuned { kernel: name, precision, shape, place }| {
             let on = Target { style, precision, device };
             let named = kernels.iter().find(|kernel| kernel.name == name);

@@ -38,6 +38,8 @@ impl Source {
             ("HALF", (precision == Precision::Half).into()),
             ("CPU_STYLE", (kernel.style == Style::Cpu).into()),
             ("ON_GPU", device.is_gpu.into()),
+            ("FUSED", device.fuses_multiply_add.into()),
+            ("LAUNCHED_IN_PARTS", (!device.is_tested).into()),
         ];
         let macros =
             fields.into_iter().zip(shape.values()).chain(facts).chain(kernel.options.iter().copied());

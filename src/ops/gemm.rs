@@ -1,6 +1,7 @@
 //! Matrix products as tasks for the engines. One too deep for its panels to fit the workspace is halved here.
 
 use super::matvec;
+use super::write_only::{forbids_passes, through_blocks};
 use crate::cl::Mem;
 use crate::diag::log;
 use crate::engines::combine::scale_output;
@@ -26,6 +27,9 @@ pub fn gemm(call: &mut Call, product: Product) -> Result<()> {
     if engines::run(call, &Task::new(product))? {
         return Ok(());
     }
+    if forbids_passes(beta, &c)? {
+        return through_blocks(call, c, |call, rows, columns, c| gemm(call, product.part(rows, columns, c)));
+    }
     product.depth_halves().into_iter().try_for_each(|half| gemm(call, half))
 }
 
@@ -37,13 +41,18 @@ pub(super) fn multiply_in_place(call: &mut Call, product: Product) -> Result<boo
 
 /// `c = alpha * a * b + beta * c`, plus the transpose of the first term, or for a Hermitian `c` its adjoint.
 pub fn rank2k_update(call: &mut Call, product: Product) -> Result<()> {
-    let Product { alpha, a, b, c, .. } = product;
-    gemm(call, product)?;
+    let Product { alpha, a, b, beta, c } = product;
     let (alpha, a, b) = match c.mirror {
         Mirror::Hermitian => (alpha.conjugated(), b.adjoint(), a.adjoint()),
         _ => (alpha, b.transposed(), a.transposed()),
     };
-    gemm(call, Product { alpha, a, b, beta: Scalar::ONE, c })
+    let passes = [product, Product { alpha, a, b, beta: Scalar::ONE, c }];
+    if forbids_passes(beta, &c)? {
+        return through_blocks(call, c, |call, rows, columns, c| {
+            passes.iter().try_for_each(|pass| gemm(call, pass.part(rows.clone(), columns.clone(), c)))
+        });
+    }
+    passes.into_iter().try_for_each(|pass| gemm(call, pass))
 }
 
 /// `count` products, whose operands lie `strides` apart in the order a, b, c.

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::kernel::choices::*;
 use crate::kernel::{Description, Kernel, Target, WIDE, files};
 use crate::model::{Matrix, Precision, Scalar, Style, Vector};
-use crate::runtime::{Bind, Binder, Call, Compiled};
+use crate::runtime::{Bind, Binder, Call, Compiled, OrBlank};
 
 pub static MAP: Kernel = Kernel::new("map", |on| pairwise(on, c"map", files!("level1/map")));
 pub static ROTM: Kernel = Kernel::new("rotm", |on| {
@@ -139,8 +139,7 @@ pub fn axpy_batched(call: &mut Call, x: Vector, y: Vector, entries: &[BatchEntry
         let (program, pairs) = (call.program(&AXPY_BATCH)?, Pairs::new(Operation::Axpby, x, y));
         let each = pairs.groups(call, program);
         let batch = Words([each, x_stride, y_stride, table.is_some().into()]);
-        // Some drivers load through a null buffer that the kernel does not use.
-        let table = table.unwrap_or(x.buffer);
+        let table = OrBlank(table.unwrap_or(Mem::NULL));
         call.launch(
             program,
             each * entries.len(),

@@ -12,6 +12,7 @@ mod rank_update;
 mod rearrange;
 mod reduce;
 mod triangular;
+mod write_only;
 
 pub use convolution::columns::{fold, unfold};
 pub use convolution::convolve;

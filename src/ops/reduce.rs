@@ -78,7 +78,9 @@ fn reduce(
     }
     .next_multiple_of(strip(call, program));
     let groups = x.len.div_ceil(span);
+    let admit = |call: &Call, span: usize| call.device().admit_turns(2 * span / strip(call, program));
     let in_two_steps = |call: &mut Call, partials: Mem| {
+        admit(call, span)?;
         call.launch_before_more(
             program,
             groups,
@@ -95,6 +97,7 @@ fn reduce(
             return Ok(());
         }
     }
+    admit(call, x.len)?;
     // A lone group has no partial results, so any buffer will do for them.
     call.launch(program, 1, &[&x, &y, &variant, &x.len, &result, &0usize, &result, &offset])
 }

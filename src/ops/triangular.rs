@@ -143,6 +143,13 @@ pub fn triangular_multiply(call: &mut Call, alpha: Scalar, a: Matrix, b: Matrix)
     triangular_multiply(call, alpha, halves.leading_triangle, leading)
 }
 
+/// A narrow band is solved row after row, which in one launch could outlast a display's watchdog.
+fn most_rows_in_a_launch(call: &Call) -> usize {
+    /// Of all loops together, with nothing unrolled.
+    const TURNS_PER_ROW: usize = 64;
+    call.device().loop_limit.map_or(1 << 16, |limit| limit / TURNS_PER_ROW)
+}
+
 /// `x = inverse(a) * x`.
 pub fn triangular_solve_vector(call: &mut Call, a: Matrix, x: Vector) -> Result<()> {
     const STRIPS_FOR_ONE_GROUP: usize = 4;
@@ -152,7 +159,11 @@ pub fn triangular_solve_vector(call: &mut Call, a: Matrix, x: Vector) -> Result<
         Style::Gpu => (program.shape.group_rows * STRIPS_FOR_ONE_GROUP).max(64),
     };
 
-    if x.len > for_one_group && call.style() == Style::Gpu && call.device().groups_can_cooperate {
+    let is_brief = call.style() == Style::Cpu || x.len <= most_rows_in_a_launch(call);
+    let groups_can_cooperate =
+        call.style() == Style::Gpu && call.device().groups_can_cooperate && !program.is_plain;
+
+    if x.len > for_one_group && is_brief && groups_can_cooperate {
         let groups = x.len.div_ceil(program.shape.group_rows).min(2 * call.device().compute_units);
         let bytes = 2 * call.precision().value_bytes();
         let solved = call.with_workspace(bytes..=bytes, |call, Workspace { buffer: progress, .. }| {
@@ -163,7 +174,7 @@ pub fn triangular_solve_vector(call: &mut Call, a: Matrix, x: Vector) -> Result<
             return Ok(());
         }
     }
-    if x.len.min(a.bandwidth()) <= for_one_group {
+    if x.len <= for_one_group || (a.bandwidth() <= for_one_group && is_brief) {
         return call.launch(program, 1, &[&a, &x, &Mem::NULL]);
     }
     let halves = Halves::new(a, for_one_group);

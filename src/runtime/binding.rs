@@ -37,12 +37,26 @@ impl Launcher {
 pub struct Binder<'a> {
     launcher: &'a mut Launcher,
     precision: Precision,
+    blank: Mem<'a>,
     next: usize,
+    /// A bit for each parameter that was given a buffer.
+    buffers: u64,
 }
 
 impl<'a> Binder<'a> {
-    pub(super) fn new(launcher: &'a mut Launcher, precision: Precision) -> Self {
-        Self { launcher, precision, next: 0 }
+    pub(super) fn new(launcher: &'a mut Launcher, precision: Precision, blank: Mem<'a>) -> Self {
+        Self { launcher, precision, blank, next: 0, buffers: 0 }
+    }
+
+    pub(super) fn object(&self) -> &KernelObject {
+        &self.launcher.object
+    }
+
+    /// Takes the buffers back. If the driver refuses, it only keeps one for longer.
+    pub(super) fn unbind_buffers(self) {
+        for index in (0..self.next as u32).filter(|index| self.buffers >> index & 1 == 1) {
+            let _ = self.launcher.object.set_buffer(index, Mem::NULL);
+        }
     }
 
     fn bytes(&mut self, bytes: &[u8]) -> Result<()> {
@@ -66,8 +80,20 @@ pub trait Bind {
 /// Set at every launch, because a new buffer can have the handle of one that was released.
 impl Bind for Mem<'_> {
     fn bind(&self, binder: &mut Binder) -> Result<()> {
+        binder.buffers |= 1 << binder.next;
         binder.next += 1;
         binder.launcher.object.set_buffer(binder.next as u32 - 1, *self)
+    }
+}
+
+/// A buffer that may be null, and that the kernel then has a guarded load from. A driver that may ignore the
+/// guard gets a few zeros instead.
+pub struct OrBlank<'a>(pub Mem<'a>);
+
+impl Bind for OrBlank<'_> {
+    fn bind(&self, binder: &mut Binder) -> Result<()> {
+        let blank = binder.blank;
+        if self.0.is_null() { blank.bind(binder) } else { self.0.bind(binder) }
     }
 }
 
@@ -108,8 +134,10 @@ impl Bind for Matrix<'_> {
         ];
         let flags = flags.into_iter().enumerate().map(|(bit, flag)| i64::from(flag) << bit).sum();
         let (rows, columns) = (self.stored_rows as i64, self.stored_columns as i64);
-        self.buffer.bind(binder)?;
+        const SPARE_FIELD: i64 = 0;
+        OrBlank(self.buffer).bind(binder)?;
         binder.words(&[
+            SPARE_FIELD,
             self.offset,
             self.step,
             self.curve,

@@ -2,6 +2,7 @@
 
 use std::ffi::CStr;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use std::time::Instant;
 
 use parking_lot::Mutex;
@@ -12,7 +13,22 @@ use super::disk_cache::{DiskCache, Key};
 use crate::cl::{KernelObject, Program};
 use crate::diag::log;
 use crate::error::{Error, Result};
-use crate::kernel::{Entry, Shape, Source};
+use crate::kernel::{Entry, Kernel, Shape, Source};
+
+/// How a program has fared in its proof. In the disk cache it is the byte before the binary.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Open,
+    Right,
+    Wrong,
+}
+
+/// What several entries may share.
+struct Loaded {
+    program: Program,
+    key: Option<Key>,
+    verdict: AtomicU8,
+}
 
 /// A built program.
 pub struct Compiled {
@@ -21,19 +37,40 @@ pub struct Compiled {
     /// The one in force, unless the kernel's own limit on groups forced a smaller one.
     pub shape: Shape,
     pub group_size: usize,
+    /// Whether it does without the PTX that the device is said to take, so that its groups cannot cooperate.
+    pub is_plain: bool,
+    pub(super) kernel: &'static Kernel,
     entry: &'static CStr,
     /// Parameters are not thread-safe, so each launch takes an object out for itself.
     idle: Mutex<Vec<Launcher>>,
-    program: Arc<Program>,
+    loaded: Arc<Loaded>,
 }
 
 impl Compiled {
     pub(super) fn with_launcher<T>(&self, launch: impl FnOnce(&mut Launcher) -> Result<T>) -> Result<T> {
         let idle = self.idle.lock().pop();
-        let mut launcher = idle.map_or_else(|| self.program.kernel(self.entry).map(Launcher::new), Ok)?;
+        let mut launcher =
+            idle.map_or_else(|| self.loaded.program.kernel(self.entry).map(Launcher::new), Ok)?;
         let outcome = launch(&mut launcher);
         self.idle.lock().push(launcher);
         outcome
+    }
+
+    pub(super) fn verdict(&self) -> Verdict {
+        let byte = self.loaded.verdict.load(Relaxed);
+        [Verdict::Right, Verdict::Wrong]
+            .into_iter()
+            .find(|verdict| *verdict as u8 == byte)
+            .unwrap_or(Verdict::Open)
+    }
+
+    pub(super) fn keep_verdict(&self, device: &DeviceState, verdict: Verdict) {
+        if self.loaded.verdict.swap(verdict as u8, Relaxed) != verdict as u8
+            && let Some((cache, key)) = device.disk_cache().zip(self.loaded.key)
+            && let Some([_, binary @ ..]) = cache.load(&key).as_deref()
+        {
+            cache.store(&key, &[&[verdict as u8], binary].concat());
+        }
     }
 }
 
@@ -44,7 +81,7 @@ pub fn compile(
     entry: &Entry,
     main: Option<&Compiled>,
 ) -> Result<Compiled> {
-    let (kernel, on) = (&slot.description, device.target(slot.precision));
+    let (kernel, on) = (&slot.description, device.target_of_form(slot.precision, slot.is_plain));
     let is_main = std::ptr::eq(entry, &kernel.main);
     let suffix = if is_main { String::new() } else { format!("_{}", entry.name.to_string_lossy()) };
     let name = format!("{}{suffix}.{}", slot.kernel.name, slot.precision.letter());
@@ -53,10 +90,10 @@ pub fn compile(
     loop {
         let source = Source::new(kernel, entry, shape, group_size, on);
         let loaded = match main.filter(|_| entry.sources == kernel.main.sources) {
-            Some(main) => main.program.kernel(entry.name).map(|object| (main.program.clone(), object)),
+            Some(main) => main.loaded.program.kernel(entry.name).map(|object| (main.loaded.clone(), object)),
             None => load_or_build(device, &name, &source, entry),
         };
-        let (program, object) = loaded.map_err(|error| {
+        let (loaded, object) = loaded.map_err(|error| {
             let (device, driver, options) = (&on.device.name, &on.device.driver_version, &source.options);
             let what = format!(
                 "kernel {name} did not build for {device} (driver {driver}) with options `{options}`"
@@ -68,7 +105,17 @@ pub fn compile(
         let limit = object.max_group_size(device.hold.device())?.max(1);
         if group_size <= limit || kernel.is_rigid() {
             let idle = Mutex::new(vec![Launcher::new(object)]);
-            return Ok(Compiled { name, shape, group_size, entry: entry.name, idle, program });
+            let Slot { kernel, is_plain, .. } = *slot;
+            return Ok(Compiled {
+                name,
+                shape,
+                group_size,
+                is_plain,
+                kernel,
+                entry: entry.name,
+                idle,
+                loaded,
+            });
         }
         log::info(format_args!(
             "{name}: the driver allows groups of {limit}, not {group_size}; building a smaller shape"
@@ -86,18 +133,21 @@ fn load_or_build(
     name: &str,
     source: &Source,
     entry: &Entry,
-) -> Result<(Arc<Program>, KernelObject)> {
+) -> Result<(Arc<Loaded>, KernelObject)> {
     let (context, handle, started) = (device.hold.context(), device.hold.device(), Instant::now());
     let from_binary = |binary: &[u8]| Program::from_binary(context, handle, binary)?.build(&source.options);
-    let with_object = |program: Program| program.kernel(entry.name).map(|object| (Arc::new(program), object));
     let cache = device
         .disk_cache()
         .map(|cache| (cache, Key::new(&device.capabilities, &source.text, &source.options)));
+    let with_object = |program: Program, verdict: u8| {
+        let (object, key) = (program.kernel(entry.name)?, cache.map(|(_, key)| key));
+        Ok((Arc::new(Loaded { program, key, verdict: verdict.into() }), object))
+    };
 
-    if let Some(binary) = cache.as_ref().and_then(|(cache, key)| cache.load(key)) {
-        match from_binary(&binary).and_then(with_object) {
+    if let Some([verdict, binary @ ..]) = cache.and_then(|(cache, key)| cache.load(&key)).as_deref() {
+        match from_binary(binary).and_then(|program| with_object(program, *verdict)) {
             Ok(loaded) => {
-                log::info(format_args!("{name}: loaded from the disk cache in {:.0?}", started.elapsed()));
+                log::info(format_args!("{name}: loaded from the disk cache in {:.2?}", started.elapsed()));
                 return Ok(loaded);
             }
             Err(error) => log::info(format_args!("{name}: the cached binary is of no use: {error}")),
@@ -109,13 +159,13 @@ fn load_or_build(
     if let Some(edit) = entry.edit {
         program = from_binary(edited.insert(edit(&program.binary()?)?))?;
     }
-    let (program, object) = with_object(program)?;
+    let (loaded, object) = with_object(program, Verdict::Open as u8)?;
     if let Some((cache, key)) = cache
         && DiskCache::is_worth_filling(&device.capabilities, &device.settings)
-        && let Some(binary) = edited.or_else(|| program.binary().ok())
+        && let Some(binary) = edited.or_else(|| loaded.program.binary().ok())
     {
-        cache.store(&key, &binary);
+        cache.store(&key, &[&[Verdict::Open as u8], &binary[..]].concat());
     }
-    log::info(format_args!("{name}: built from source in {:.0?}", started.elapsed()));
-    Ok((program, object))
+    log::info(format_args!("{name}: built from source in {:.2?}", started.elapsed()));
+    Ok((loaded, object))
 }

@@ -1,19 +1,23 @@
 //! The launches of one call, kept in order without ever waiting on the host.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::device::{DeviceState, Slot};
+use super::fallback::Refusals;
 use super::profiling::Launch;
 use super::workspace::Sequence;
 use super::{Bind, Binder, Compiled, Queues, Routine};
-use crate::cl::{Buffer, Event, EventRef, Mem, Trouble};
+use crate::cl::{Buffer, Context, Event, EventRef, KernelObject, Mem, Trouble};
 use crate::device::Capabilities;
 use crate::diag::log;
-use crate::error::{Error, Result};
+use crate::error::{Cause, Error, Result};
 use crate::kernel::{Kernel, Shape, Target};
 use crate::model::{Precision, Style};
-use crate::settings::Settings;
+use crate::settings::{MEGABYTE, Settings};
+
+/// Kernels count groups in 32 bits, and ROCm counts work-items so.
+const MOST_IN_A_GRID: usize = u32::MAX as usize;
 
 /// Device memory that is a call's own until [`Call::with_workspace`] returns.
 #[derive(Clone, Copy, Debug)]
@@ -32,10 +36,13 @@ pub struct Call<'a> {
     /// Whether each launch waits for the event of the last. An in-order queue has no need, but for
     /// passing on the failure of an event in the caller's wait list.
     is_chained: bool,
-    launches: usize,
+    pub(super) launches: usize,
     last_event: Option<Event>,
     uses_workspace: bool,
     workspace_room: usize,
+    pub(super) refusals: Refusals<'a>,
+    /// In a proof, the form that stands for its kernel.
+    pub(super) examined: Option<&'a Slot>,
     /// Every launch, if the profiler has asked for them.
     pub(super) noted: Option<Vec<Launch>>,
 }
@@ -58,8 +65,23 @@ impl<'a> Call<'a> {
             last_event: None,
             uses_workspace: false,
             workspace_room: device.pool.largest_chunk(),
+            refusals: Refusals::default(),
+            examined: None,
             noted: None,
         })
+    }
+
+    /// A proof brings its own workspace, whatever the limit.
+    pub(super) fn bound_to(self, slot: &'a Slot) -> Self {
+        Self { examined: Some(slot), workspace_room: 64 * MEGABYTE, ..self }
+    }
+
+    pub(super) fn state(&self) -> &'a DeviceState {
+        self.device
+    }
+
+    pub fn context(&self) -> Context<'a> {
+        self.device.hold.context()
     }
 
     pub fn precision(&self) -> Precision {
@@ -96,15 +118,20 @@ impl<'a> Call<'a> {
     }
 
     pub fn program(&self, kernel: &'static Kernel) -> Result<&'a Compiled> {
-        self.device.build_all(self.slot(kernel))
+        Ok(self.usable(kernel)?.1)
     }
 
     pub fn preparation(&self, kernel: &'static Kernel, index: usize) -> Result<&'a Compiled> {
-        self.device.program(self.slot(kernel), Some(index))
+        self.device.program(self.usable(kernel)?.0, Some(index))
     }
 
     pub fn upload(&self, contents: &[u8]) -> Result<Buffer> {
         Buffer::with_contents(self.device.hold.context(), contents)
+    }
+
+    /// Waits for the queue, so it is only for a proof.
+    pub fn read(&self, buffer: Mem, bytes: usize) -> Result<Vec<u8>> {
+        self.queues.main.read(buffer, bytes)
     }
 
     pub fn launch(&mut self, program: &Compiled, groups: usize, values: &[&dyn Bind]) -> Result<()> {
@@ -132,15 +159,62 @@ impl<'a> Call<'a> {
             "{}: launching {} on {groups} groups of {}",
             self.routine.name, program.name, program.group_size
         ));
+        if groups > MOST_IN_A_GRID {
+            let what = format!("kernel {} would need {groups} groups, and can count only 2^32", program.name);
+            return Err(Error::new(Cause::BeyondDriver, what));
+        }
+        let (device, precision) = (self.device, self.precision());
+        let launched = program.with_launcher(|launcher| {
+            let blank = device.blank.as_ref().map_or(Mem::NULL, Buffer::handle);
+            let mut binder = Binder::new(launcher, precision, blank);
+            let outcome = values
+                .iter()
+                .try_for_each(|value| value.bind(&mut binder))
+                .and_then(|()| self.enqueue_grid(program, binder.object(), groups, may_be_last));
+            if device.capabilities.kernels_hold_buffers {
+                binder.unbind_buffers();
+            }
+            outcome
+        });
+        launched.map_err(|error| self.explain(error, program, groups))
+    }
+
+    /// In parts, if the driver may refuse so large a grid or has done so.
+    fn enqueue_grid(
+        &mut self,
+        program: &Compiled,
+        object: &KernelObject,
+        groups: usize,
+        may_be_last: bool,
+    ) -> Result<()> {
+        if self.device().is_tested {
+            return self.enqueue_part(program, object, (0..groups, groups), may_be_last);
+        }
+        let (mut done, mut most) = (0, MOST_IN_A_GRID / program.group_size);
+        while done < groups {
+            let end = groups.min(done + most);
+            match self.enqueue_part(program, object, (done..end, groups), may_be_last && end == groups) {
+                Ok(()) => done = end,
+                Err(error) if Trouble::of(&error) == Some(Trouble::GridTooLarge) && end - done > 1 => {
+                    most = (end - done).div_ceil(2);
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+
+    fn enqueue_part(
+        &mut self,
+        program: &Compiled,
+        object: &KernelObject,
+        part: (Range<usize>, usize),
+        may_be_last: bool,
+    ) -> Result<()> {
         let wants_event = may_be_last || self.is_chained || self.noted.is_some();
         let last = self.last_event.as_ref().map(Event::handle).filter(|_| self.is_chained);
         let after: &[EventRef] = if self.launches == 0 { self.queues.wait_list } else { last.as_slice() };
-        let launched = program.with_launcher(|launcher| {
-            let mut binder = Binder::new(launcher, self.precision());
-            values.iter().try_for_each(|value| value.bind(&mut binder))?;
-            self.queues.main.launch(&launcher.object, groups, program.group_size, after, wants_event)
-        });
-        self.last_event = launched.map_err(|error| self.explain(error, program, groups))?;
+        self.last_event = self.queues.main.launch(object, part, program.group_size, after, wants_event)?;
         self.launches += 1;
         if let (Some(noted), Some(event)) = (&mut self.noted, &self.last_event) {
             noted.push(Launch::new(&program.name, event.share()?));
@@ -168,13 +242,15 @@ impl<'a> Call<'a> {
             _ => String::new(),
         };
         let sizes = format!("global size {}x1x1, local size {local}x1x1", groups * local);
-        Error::new(
-            error.cause(),
-            format!(
-                "kernel {} ({}) did not launch on {} with {sizes}: {error}{limit}",
-                program.name, program.shape, device.name
-            ),
-        )
+        let what = format!(
+            "kernel {} ({}) did not launch on {} with {sizes}",
+            program.name, program.shape, device.name
+        );
+        let error = Error::new(error.cause(), format!("{what}: {error}{limit}"));
+        if let Some(slot) = self.slot(program.kernel).holder_of(program) {
+            self.refusals.blame(slot, &error);
+        }
+        error
     }
 
     /// The most workspace that a plan may count on. It does not depend on what other calls are doing,

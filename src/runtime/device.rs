@@ -1,41 +1,80 @@
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use once_cell::sync::OnceCell;
 
-use super::build::{self, Compiled};
+use super::build::{self, Compiled, Verdict};
 use super::disk_cache::DiskCache;
 use super::held_events::HeldEvents;
+use super::proof::Examiner;
 use super::workspace::Pool;
-use crate::cl::{Context, ContextHold, Device};
+use crate::cl::{Buffer, Context, ContextHold, Device};
 use crate::device::Capabilities;
 use crate::diag::profile;
-use crate::error::Result;
-use crate::kernel::{Description, Kernel, Shape, Shapes, Target};
+use crate::error::{Error, Result};
+use crate::kernel::{Description, Kernel, Shape, Shapes, Source, Target};
 use crate::model::{Precision, Style};
 use crate::settings::{self, Settings};
 
-/// One kernel in one precision.
+/// More than any one load takes.
+const BLANK_BYTES: usize = 256;
+
+/// One form of a kernel in one precision.
 pub struct Slot {
     pub kernel: &'static Kernel,
     pub precision: Precision,
     pub description: Description,
     /// The one in force. Choices rest on it, though a build may yet have to shrink it.
     pub shape: Shape,
-    /// Set by an engine that has found the kernel to be of no use here.
-    pub is_retired: AtomicBool,
+    /// Whether it does without the PTX that the device is said to take.
+    pub is_plain: bool,
+    /// Why it is of no use here, once that is known.
+    pub(super) retirement: OnceCell<Error>,
+    /// The form to take if this one fails.
+    simpler: OnceCell<Option<Box<Slot>>>,
     /// The main entry's, then those of the preparations. Racing threads build each once, and wait for no other.
     programs: Vec<OnceCell<Compiled>>,
+}
+
+impl Slot {
+    /// The main entry, if all are built and the form is in use.
+    #[inline]
+    pub(super) fn ready(&self) -> Option<&Compiled> {
+        self.programs.last()?.get().and(self.programs[0].get()).filter(|_| self.retirement.get().is_none())
+    }
+
+    fn built(&self) -> impl Iterator<Item = &Compiled> {
+        self.programs.iter().filter_map(OnceCell::get)
+    }
+
+    /// The form that holds `program`: this one, or a simpler one.
+    pub(super) fn holder_of(&self, program: &Compiled) -> Option<&Self> {
+        std::iter::successors(Some(self), |slot| slot.simpler.get()?.as_deref())
+            .find(|slot| slot.built().any(|own| std::ptr::eq(own, program)))
+    }
+
+    /// It stands only if each of the programs has it.
+    pub(super) fn verdict(&self) -> Verdict {
+        let common = |one, other| if one == other { one } else { Verdict::Open };
+        self.built().map(Compiled::verdict).reduce(common).unwrap_or(Verdict::Open)
+    }
+
+    pub(super) fn pass_verdict(&self, device: &DeviceState, verdict: Verdict) {
+        self.built().for_each(|program| program.keep_verdict(device, verdict));
+    }
 }
 
 /// Everything kept for one device in one context.
 pub struct DeviceState {
     pub capabilities: Capabilities,
+    without_ptx: Capabilities,
     pub settings: Arc<Settings>,
     pub shapes: Shapes,
     pub pool: Pool,
     pub is_profiled: bool,
     pub held_events: Option<HeldEvents>,
+    pub examiner: Examiner,
+    /// See [`super::OrBlank`].
+    pub blank: Option<Buffer>,
     kernels: &'static [&'static Kernel],
     slots: Vec<[OnceCell<Box<Slot>>; Precision::ALL.len()]>,
     disk_cache: OnceCell<Option<DiskCache>>,
@@ -52,9 +91,12 @@ impl DeviceState {
         let limit = settings.workspace_within(capabilities.global_bytes);
         Ok(Self {
             shapes,
-            pool: Pool::new(limit, capabilities.max_buffer_bytes, has_counters),
+            pool: Pool::new(limit, &capabilities, has_counters),
             held_events: capabilities.needs_events_held.then(HeldEvents::default),
             is_profiled: profile::start(&settings.profile),
+            examiner: Examiner::default(),
+            blank: (!capabilities.is_tested).then(|| Buffer::zeroed(context, BLANK_BYTES)).transpose()?,
+            without_ptx: capabilities.without_ptx(),
             kernels,
             slots: kernels.iter().map(|_| Default::default()).collect(),
             disk_cache: OnceCell::new(),
@@ -70,17 +112,53 @@ impl DeviceState {
 
     pub fn slot(&self, kernel: &'static Kernel, precision: Precision) -> &Slot {
         let index = self.kernels.iter().position(|listed| *listed == kernel).expect("every kernel is listed");
-        self.slots[index][precision as usize]
-            .get_or_init(|| self.new_slot(kernel, precision, self.shapes.of(kernel, self.target(precision))))
+        self.slots[index][precision as usize].get_or_init(|| {
+            self.new_slot(kernel, precision, self.shapes.of(kernel, self.target(precision)), false)
+        })
     }
 
-    pub fn new_slot(&self, kernel: &'static Kernel, precision: Precision, shape: Shape) -> Box<Slot> {
-        let description = kernel.on(self.target(precision));
+    pub fn target_of_form(&self, precision: Precision, is_plain: bool) -> Target<'_> {
+        Target {
+            device: if is_plain { &self.without_ptx } else { &self.capabilities },
+            ..self.target(precision)
+        }
+    }
+
+    pub fn new_slot(
+        &self,
+        kernel: &'static Kernel,
+        precision: Precision,
+        shape: Shape,
+        is_plain: bool,
+    ) -> Box<Slot> {
+        let description = kernel.on(self.target_of_form(precision, is_plain));
         let programs = (0..=description.preparations.len()).map(|_| OnceCell::new()).collect();
-        Box::new(Slot { kernel, precision, description, shape, is_retired: false.into(), programs })
+        let (retirement, simpler) = Default::default();
+        Box::new(Slot { kernel, precision, description, shape, is_plain, retirement, simpler, programs })
     }
 
-    /// The main entry, or a preparation. A failed build is not remembered, so the next call tries again.
+    /// The same shape without PTX and NVIDIA's options, or else a smaller one.
+    pub fn simpler<'a>(&self, slot: &'a Slot) -> Option<&'a Slot> {
+        let Slot { kernel, precision, shape, .. } = *slot;
+        let options = |form: &Slot| {
+            let (own, on) = (&form.description, self.target_of_form(precision, form.is_plain));
+            Source::new(own, &own.main, shape, own.group_size(&own.main, shape), on).options
+        };
+        let find = || {
+            let plain = self.new_slot(kernel, precision, shape, true);
+            if slot.description.is_used && !plain.description.is_used {
+                return None;
+            }
+            if options(&plain) != options(slot) {
+                return Some(plain);
+            }
+            let smaller = slot.description.fallback(shape, self.target_of_form(precision, slot.is_plain))?;
+            Some(self.new_slot(kernel, precision, smaller, slot.is_plain))
+        };
+        slot.simpler.get_or_init(find).as_deref()
+    }
+
+    /// The main entry, or a preparation.
     pub fn program<'a>(&self, slot: &'a Slot, preparation: Option<usize>) -> Result<&'a Compiled> {
         let Some(index) = preparation else {
             return slot.programs[0]

@@ -5,12 +5,14 @@ mod build;
 mod call;
 mod device;
 pub mod disk_cache;
+mod fallback;
 mod held_events;
 mod profiling;
+mod proof;
 mod registry;
 mod workspace;
 
-pub use binding::{Bind, Binder};
+pub use binding::{Bind, Binder, OrBlank};
 pub use build::Compiled;
 pub use call::{Call, Workspace};
 
@@ -18,7 +20,7 @@ use self::device::DeviceState;
 pub use self::device::Slot;
 use crate::cl::{Event, EventRef, Queue};
 use crate::diag::{Work, log};
-use crate::error::{Cause, Error, Result};
+use crate::error::Result;
 use crate::kernel::{Kernel, Shape};
 use crate::model::Precision;
 use crate::settings;
@@ -63,22 +65,19 @@ impl Queues<'_> {
 }
 
 /// Enqueues what `body` launches. The event, if one is wanted, completes after all of it. `kernels`
-/// are all that there are.
+/// are all that there are. `body` runs again if the driver refuses its first launch.
 pub fn run(
     kernels: &'static [&'static Kernel],
     routine: Routine,
     queues: Queues,
-    body: impl FnOnce(&mut Call) -> Result<()>,
+    body: impl Fn(&mut Call) -> Result<()>,
 ) -> Result<Option<Event>> {
     let device = registry::find(queues.main, kernels)?;
-    if !device.capabilities.computes_in(routine.precision) {
-        return Err(Error::new(
-            Cause::NoDoubles,
-            format!("{} has no double precision", device.capabilities.name),
-        ));
-    }
+    device.capabilities.admit(routine.precision)?;
     let body = |call: &mut Call| {
-        body(call).inspect_err(|error| log::error(format_args!("{}: {error}", routine.name)))
+        call.retrying(&body).inspect_err(|error| log::error(format_args!("{}: {error}", routine.name)))?;
+        call.refusals.retire_unbuildable();
+        Ok(())
     };
     if device.is_profiled {
         return profiling::run(&device, routine, queues, body);
@@ -96,7 +95,7 @@ pub fn warm(
     shape: Shape,
 ) -> Result<()> {
     let device = registry::find(queue, kernels)?;
-    let slot = device.new_slot(kernel, precision, shape);
+    let slot = device.new_slot(kernel, precision, shape, false);
     device.build_all(&slot).map(drop)
 }
 

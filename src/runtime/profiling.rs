@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 
 use super::device::DeviceState;
 use super::{Call, Queues, Routine};
-use crate::cl::{ContextHold, Event, Progress, TimingQueue};
+use crate::cl::{ContextHold, Event, OwnQueue, Progress};
 use crate::diag::log;
 use crate::diag::profile::{self, HostCall, KernelRun, Pending};
 use crate::error::Result;
@@ -33,7 +33,7 @@ struct Original {
 
 /// Each unfinished call holds a reference to its shadow. The last one is always this list's, so that
 /// no queue is released while it has work, which may block, or from the driver's own thread.
-static SHADOWS: Mutex<Vec<(Original, Arc<TimingQueue>)>> = Mutex::new(Vec::new());
+static SHADOWS: Mutex<Vec<(Original, Arc<OwnQueue>)>> = Mutex::new(Vec::new());
 
 /// A kernel that has been enqueued.
 pub struct Launch {
@@ -97,7 +97,7 @@ pub fn run(
 }
 
 /// Hands the times over when the last launch has ended, as all the others then have.
-fn collect(launches: Vec<Launch>, shadow: Option<Arc<TimingQueue>>, pending: Option<Pending>) -> Result<()> {
+fn collect(launches: Vec<Launch>, shadow: Option<Arc<OwnQueue>>, pending: Option<Pending>) -> Result<()> {
     let last = launches.last().map(|launch| launch.event.share()).transpose()?;
     let hand_over = move || {
         let runs: Result<Vec<_>> = launches.into_iter().map(Launch::into_run).collect();
@@ -117,7 +117,7 @@ fn collect(launches: Vec<Launch>, shadow: Option<Arc<TimingQueue>>, pending: Opt
 
 /// One call's way over a shadow.
 struct Detour {
-    shadow: Arc<TimingQueue>,
+    shadow: Arc<OwnQueue>,
     /// Completes when the call's turn has come in the caller's queue.
     turn: Event,
 }
@@ -157,15 +157,15 @@ impl Detour {
     }
 }
 
-fn shadow_of(original: Original, hold: &ContextHold) -> Option<Arc<TimingQueue>> {
-    let find = |shadows: &[(Original, Arc<TimingQueue>)]| {
+fn shadow_of(original: Original, hold: &ContextHold) -> Option<Arc<OwnQueue>> {
+    let find = |shadows: &[(Original, Arc<OwnQueue>)]| {
         shadows.iter().find(|(known, _)| *known == original).map(|(_, shadow)| shadow.clone())
     };
     if let Some(shadow) = find(&SHADOWS.lock()) {
         return Some(shadow);
     }
     release_idle_shadows(USUAL_SHADOWS);
-    let made = TimingQueue::new(hold.context(), hold.device(), original.in_order)
+    let made = OwnQueue::timing(hold.context(), hold.device(), original.in_order)
         .inspect_err(|error| log::info(format_args!("no queue to take times on: {error}")))
         .ok()?;
     let mut shadows = SHADOWS.lock();

@@ -4,15 +4,21 @@
 //! the same [`Sequence`]. So no call ever depends on another's events, which could deadlock or fail.
 //! A user that failed does not count as finished: those before it in its sequence may be yet to run.
 
+use std::sync::Arc;
+
+use once_cell::sync::OnceCell;
 use parking_lot::Mutex;
 
 use crate::cl::{Buffer, Context, Event, Progress};
+use crate::device::Capabilities;
 use crate::diag::log;
-use crate::error::Result;
+use crate::error::{Cause, Error, Result};
 use crate::settings::MEGABYTE;
 
 const SMALLEST_CHUNK: usize = MEGABYTE / 4;
 const COUNTER_BYTES: usize = 4096;
+/// What a CPU driver is left for loading and running kernels. Some abort if they find none.
+const HOST_HEADROOM: usize = 16 * MEGABYTE;
 
 /// Commands that are sure to run one after another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,22 +29,43 @@ pub enum Sequence {
     Chained(u64),
 }
 
+/// The last launch that used a chunk. A driver may be slow to say how that is doing, so it is never asked under
+/// the pool's lock.
+struct Use {
+    sequence: Sequence,
+    event: Event,
+    end: OnceCell<Progress>,
+}
+
+impl Use {
+    fn ask_driver(&self) {
+        if self.end.get().is_none()
+            && let end @ (Progress::Complete | Progress::Failed) = self.event.progress()
+        {
+            self.end.get_or_init(|| end);
+        }
+    }
+}
+
 pub struct Chunk {
     pub buffer: Buffer,
     pub bytes: usize,
     /// Made with zeros, which every kernel puts back. So no launch has to clear them, or to trust that
     /// an earlier one ran.
     pub counters: Option<Buffer>,
-    last_user: Option<(Sequence, Event)>,
+    last_use: Option<Arc<Use>>,
 }
 
 impl Chunk {
+    /// As far as the driver has said.
     fn progress(&self) -> Progress {
-        self.last_user.as_ref().map_or(Progress::Complete, |(_, event)| event.progress())
+        self.last_use
+            .as_ref()
+            .map_or(Progress::Complete, |last| *last.end.get().unwrap_or(&Progress::Pending))
     }
 
     fn follows_safely_in(&self, sequence: Sequence) -> bool {
-        self.last_user.as_ref().is_some_and(|(last_sequence, _)| *last_sequence == sequence)
+        self.last_use.as_ref().is_some_and(|last| last.sequence == sequence)
             && self.progress() != Progress::Failed
     }
 }
@@ -51,20 +78,34 @@ struct Stock {
     bytes: usize,
 }
 
+impl Stock {
+    fn remove(&mut self, bytes: usize, is_free: impl Fn(&Chunk) -> bool) -> Option<Chunk> {
+        let index = self.resting.iter().position(|chunk| chunk.bytes >= bytes && is_free(chunk))?;
+        Some(self.resting.remove(index))
+    }
+
+    fn insert(&mut self, chunk: Chunk) {
+        let index = self.resting.partition_point(|resting| resting.bytes < chunk.bytes);
+        self.resting.insert(index, chunk);
+    }
+}
+
 pub struct Pool {
     limit: usize,
     largest_chunk: usize,
     /// What each chunk has beside it, if any.
     counter_bytes: usize,
+    is_host_memory: bool,
     stock: Mutex<Stock>,
 }
 
 impl Pool {
-    pub fn new(limit: usize, max_buffer_bytes: usize, has_counters: bool) -> Self {
+    pub fn new(limit: usize, device: &Capabilities, has_counters: bool) -> Self {
         Self {
             limit,
-            largest_chunk: (limit / 2).min(max_buffer_bytes),
+            largest_chunk: (limit / 2).min(device.max_buffer_bytes),
             counter_bytes: if has_counters { COUNTER_BYTES } else { 0 },
+            is_host_memory: !device.is_gpu,
             stock: Mutex::default(),
         }
     }
@@ -87,19 +128,21 @@ impl Pool {
     /// Lends a chunk of `bytes`, which is at most [`Self::largest_chunk`], if one can be had now. A caller
     /// that could do with less leaves some for other queues.
     pub fn take(&self, context: Context, bytes: usize, is_least: bool, sequence: Sequence) -> Option<Chunk> {
+        if let Some(chunk) = self.take_from_sequence(bytes, sequence) {
+            return Some(chunk);
+        }
+        let uses: Vec<_> =
+            self.stock.lock().resting.iter().filter_map(|chunk| chunk.last_use.clone()).collect();
+        uses.into_iter().for_each(|last| last.ask_driver());
+
         let size = self.chunk_size(bytes);
         let taken = size + self.counter_bytes;
         let needed = if is_least { taken } else { taken + size / 2 };
         let mut evicted = Vec::new();
         {
             let mut stock = self.stock.lock();
-            let find = |is_free: &dyn Fn(&Chunk) -> bool| {
-                stock.resting.iter().position(|chunk| chunk.bytes >= bytes && is_free(chunk))
-            };
-            if let Some(index) = find(&|chunk| chunk.follows_safely_in(sequence))
-                .or_else(|| find(&|chunk| chunk.progress() == Progress::Complete))
-            {
-                return Some(stock.resting.remove(index));
+            if let Some(chunk) = stock.remove(bytes, |chunk| chunk.progress() == Progress::Complete) {
+                return Some(chunk);
             }
             if stock.bytes + needed > self.limit {
                 evicted.extend(stock.resting.extract_if(.., |chunk| chunk.progress() != Progress::Pending));
@@ -121,17 +164,39 @@ impl Pool {
         }
     }
 
-    fn new_chunk(&self, context: Context, bytes: usize) -> Result<Chunk> {
-        let buffer = Buffer::new(context, bytes)?;
-        let counters = (self.counter_bytes > 0).then(|| Buffer::zeroed(context, self.counter_bytes));
-        Ok(Chunk { buffer, bytes, counters: counters.transpose()?, last_user: None })
+    fn take_from_sequence(&self, bytes: usize, sequence: Sequence) -> Option<Chunk> {
+        loop {
+            let chunk = self.stock.lock().remove(bytes, |chunk| chunk.follows_safely_in(sequence))?;
+            chunk.last_use.iter().for_each(|last| last.ask_driver());
+            if chunk.follows_safely_in(sequence) {
+                return Some(chunk);
+            }
+            self.stock.lock().insert(chunk);
+        }
     }
 
-    pub fn give_back(&self, mut chunk: Chunk, sequence: Sequence, last_use: Event) {
-        chunk.last_user = Some((sequence, last_use));
-        let mut stock = self.stock.lock();
-        let index = stock.resting.partition_point(|resting| resting.bytes < chunk.bytes);
-        stock.resting.insert(index, chunk);
+    /// PoCL takes the memory of an ordinary buffer at its first use, and aborts if there is none.
+    fn new_buffer(&self, context: Context, bytes: usize) -> Result<Buffer> {
+        if !self.is_host_memory {
+            return Buffer::new(context, bytes);
+        }
+        let mut headroom = Vec::<u8>::new();
+        headroom
+            .try_reserve_exact(HOST_HEADROOM)
+            .map_err(|error| Error::new(Cause::BeyondDriver, error.to_string()))?;
+        let _held_meanwhile = std::hint::black_box(headroom);
+        Buffer::in_host_memory(context, bytes)
+    }
+
+    fn new_chunk(&self, context: Context, bytes: usize) -> Result<Chunk> {
+        let buffer = self.new_buffer(context, bytes)?;
+        let counters = (self.counter_bytes > 0).then(|| Buffer::zeroed(context, self.counter_bytes));
+        Ok(Chunk { buffer, bytes, counters: counters.transpose()?, last_use: None })
+    }
+
+    pub fn give_back(&self, mut chunk: Chunk, sequence: Sequence, event: Event) {
+        chunk.last_use = Some(Arc::new(Use { sequence, event, end: OnceCell::new() }));
+        self.stock.lock().insert(chunk);
     }
 
     /// For a chunk whose last user is not known. OpenCL frees it when that has finished.

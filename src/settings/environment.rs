@@ -17,7 +17,7 @@ struct Variable {
     show: fn(&Settings) -> String,
 }
 
-const VARIABLES: [Variable; 9] = [
+const VARIABLES: [Variable; 10] = [
     Variable {
         name: "CLBLAS_LOG",
         read: |settings, text| {
@@ -64,6 +64,11 @@ const VARIABLES: [Variable; 9] = [
         name: "CLBLAS_TENSOR_CORES",
         read: |settings, text| switch(text).map(|on| settings.tensor_cores = on),
         show: |settings| u8::from(settings.tensor_cores).to_string(),
+    },
+    Variable {
+        name: "CLBLAS_INLINE_PTX",
+        read: |settings, text| switch(text).map(|on| settings.inline_ptx = on),
+        show: |settings| u8::from(settings.inline_ptx).to_string(),
     },
     Variable {
         name: "CLBLAS_KERNEL_STYLE",

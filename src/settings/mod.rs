@@ -30,6 +30,7 @@ pub struct Settings {
     /// Bytes of workspace for each context and device. `None` leaves it to the device's size.
     pub workspace_limit: Option<usize>,
     pub tensor_cores: bool,
+    pub inline_ptx: bool,
     /// `None` leaves it to the device's type.
     pub style: Option<Style>,
     /// A name for `engines::forced` to look up. `None` leaves it to the device and the product's shape.
@@ -50,6 +51,7 @@ impl Default for Settings {
             tuning_text: None,
             workspace_limit: None,
             tensor_cores: true,
+            inline_ptx: true,
             style: None,
             engine: None,
             gemm_kernel: None,

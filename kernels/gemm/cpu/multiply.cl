@@ -5,8 +5,9 @@
 // Sums wait in private memory until the last step, so C is touched once.
 
 // Takes the first `vectors` of each column, a constant. `next_b` is fetched into the cache on the way.
-INLINE void multiply_panels(Sums kept, bool adds, int vectors, PANEL_SPACE const wide *a,
+INLINE void multiply_panels(Sums kept, bool adds, int vectors, PANEL_SPACE const real *a_panel,
                             PANEL_SPACE const real *b, int depth, PANEL_SPACE const real *next_b) {
+    PANEL_SPACE const wide *a = (PANEL_SPACE const wide *)a_panel;
     Sums sums;
     UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++)
         UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) sums[c][r] = WIDE_ZERO;
@@ -48,6 +49,7 @@ OUT_OF_LINE void multiply_tile(uint group, MULTIPLY_PARAMETERS) {
         (global const stored *)b_data + operand_offset(plan, entries, job.product, 1);
 #endif
 
+    bool has_implied_zeros = implies_zeros(a) || implies_zeros(b);
     // There is always one step, so that an empty sum reaches C too.
     Range step = range(job.depth.from, job.depth.from);
     do {
@@ -66,15 +68,17 @@ OUT_OF_LINE void multiply_tile(uint group, MULTIPLY_PARAMETERS) {
                 if (!is_wanted(job, rows, columns)) continue;
                 Range terms = overlap(step, overlap(nonzero_columns(a, rows), nonzero_columns(b, columns)));
                 long skipped = (terms.from - origin) * PARTS;
-                PANEL_SPACE const real *b_panel = b_panels + (j * pitch + skipped) * B_LINES;
+                PANEL_SPACE const real *a_panel = a_panels + (i * pitch + skipped) * A_LINES,
+                                       *b_panel = b_panels + (j * pitch + skipped) * B_LINES;
 
                 if (step.to == job.depth.to) prefetch_output(job.out, rows.from, columns.from);
-                PANEL_SPACE const wide *a_panel =
-                    (PANEL_SPACE const wide *)(a_panels + (i * pitch + skipped) * A_LINES);
                 int depth = (int)max(terms.to - terms.from, 0L) * PARTS;
                 bool adds = step.from > job.depth.from;
+                if (has_implied_zeros && would_spoil(a_panel, a, rows, b_panel, b, columns, terms))
+                    multiply_true_terms(sums[j][i], adds, a_panel, a, rows.from, b_panel, b, columns.from,
+                                        terms);
                 // The few rows left over at the foot of C do not pay for a whole tile.
-                if (ITEM_ROWS > 1 && job.rows.to - rows.from <= LANES)
+                else if (ITEM_ROWS > 1 && job.rows.to - rows.from <= LANES)
                     multiply_panels(sums[j][i], adds, 1, a_panel, b_panel, depth, b_panel + pitch * B_LINES);
                 else
                     multiply_panels(sums[j][i], adds, ITEM_ROWS, a_panel, b_panel, depth,

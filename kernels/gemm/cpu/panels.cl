@@ -16,32 +16,13 @@
 #define LINES_OF(is_a) ((is_a) ? A_LINES : B_LINES)
 #define ELEMENTS_OF(is_a) ((is_a) ? A_LINES / PARTS : B_LINES)
 
-// A step of a panel of B is not a whole number of vectors, so it is written in pieces.
-typedef struct {
-    real lines[LANES];
-} Piece;
-
-typedef struct {
-    real lines[(B_LINES - 1) % LANES + 1];
-} LastPiece;
-
+// A step of a panel of B is not a whole number of vectors, so it is written real by real. Mesa 25.0 miscompiles
+// the copy of a struct out of a union.
 INLINE void put_lines_of_b(PANEL_SPACE real *place, wide v, bool is_last) {
-    union {
-        wide whole;
-        union {
-            Piece piece;
-            LastPiece last;
-        } parts[PARTS];
-    } split;
-#if COMPLEX
-    split.whole = (wide)(v.even, v.odd);
-#else
-    split.whole = v;
-#endif
-    UNROLLED_FOR (int p = 0; p < PARTS; p++, place += B_LINES) {
-        if (is_last) *(PANEL_SPACE LastPiece *)place = split.parts[p].last;
-        else *(PANEL_SPACE Piece *)place = split.parts[p].piece;
-    }
+    Lanes lanes = {v};
+    UNROLLED_FOR (int p = 0; p < PARTS; p++)
+        UNROLLED_FOR (int l = 0; l < LANES; l++)
+            if (!is_last || l <= (B_LINES - 1) % LANES) place[p * B_LINES + l] = lanes.part[l * PARTS + p];
 }
 
 INLINE void put_lines_of_a(PANEL_SPACE real *place, wide v) {

@@ -13,3 +13,7 @@ INLINE void write_run(global uchar *block, int lines, int line, int index, const
     UNROLLED_FOR (int k = 0; k < RUN; k++) ((global real *)block)[(index * RUN + k) * lines + line] = run[k];
 }
 #endif
+
+INLINE real read_real(global const uchar *block, int lines, int line, int k) {
+    return ((global const real *)block)[k * lines + line];
+}

@@ -45,10 +45,17 @@ KERNEL multiply(MULTIPLY_PARAMETERS) {
         if (step + 1 < steps) fetch(&feed);
         multiply_blocks(sums, a_blocks[step % 2] + row, b_blocks[step % 2] + column);
     }
+    long first_row = job.rows.from + row / PARTS, first_column = job.columns.from + column;
+#ifdef PACKED_REAL_BYTES
+    mend_from_blocks(sums, first_row, first_column, a, b, job, find_blocks(job, a_data, a, plan));
+#elif STRUCTURED
+    Factors factors = {feed.a_source.data, feed.b_source.data};
+    mend_sums(sums, first_row, first_column, a, b, stepped_depth(job, a), factors);
+#endif
     // A triangular product overwrites its own operand, which every work-item must have read by then.
     // PoCL 7.1's compiler crashes on some shapes unless a barrier follows the loop.
 #if STRUCTURED || !ON_GPU
     barrier(CLK_GLOBAL_MEM_FENCE);
 #endif
-    put_sums(job, sums, job.rows.from + row / PARTS, job.columns.from + column);
+    put_sums(job, sums, first_row, first_column);
 }

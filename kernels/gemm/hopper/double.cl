@@ -59,6 +59,8 @@ KERNEL multiply(MULTIPLY_PARAMETERS) {
             sums[j][i] = (wide)(even[0], odd[0], even[1], odd[1]);
         }
     }
-    put_sums(job, sums, job.rows.from + (row + lane % 4 * 4) / PARTS,
-             job.columns.from + column + lane / 4 * 2);
+    long first_row = job.rows.from + (row + lane % 4 * 4) / PARTS,
+         first_column = job.columns.from + column + lane / 4 * 2;
+    mend_from_blocks(sums, first_row, first_column, a, b, job, blocks);
+    put_sums(job, sums, first_row, first_column);
 }

@@ -20,3 +20,7 @@ INLINE void write_run(global uchar *block, int lines, int line, int index, const
     UNROLLED_FOR (int i = 0; i < DEPTH / RUN; i++)
         ((global double *)block)[(i * lines + line / 64 * 64) * RUN + ITEM] = scratch->reals[i][ITEM];
 }
+
+INLINE double read_real(global const uchar *block, int lines, int line, int k) {
+    return ((global const double *)block)[(k / 4 * lines + line / 2 * 2) * 4 + k % 4 * 2 + line % 2];
+}

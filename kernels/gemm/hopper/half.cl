@@ -34,5 +34,5 @@ KERNEL multiply(MULTIPLY_PARAMETERS) {
         if (step > 0) release_stage(ring, step - 1);
     }
     __asm__ volatile(WGMMA_LINE("wait_group.sync.aligned 0;") : SUMS::"memory");
-    put_accumulators(job, sums);
+    put_accumulators(job, sums, a, b, find_blocks(job, a_data, a, plan));
 }

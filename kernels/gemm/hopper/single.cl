@@ -104,5 +104,5 @@ KERNEL multiply(MULTIPLY_PARAMETERS) {
             release_stage(ring, step);
         }
     }
-    put_accumulators(job, sums);
+    put_accumulators(job, sums, a, b, find_blocks(job, a_data, a, plan));
 }

@@ -65,3 +65,9 @@ INLINE void write_run(global uchar *block, int lines, int line, int index, const
     if (ITEM == 0)
         ((global int2 *)(block + LINES_BYTES(lines)))[line / 64] = (int2)(exponents->least, exponents->most);
 }
+
+INLINE float read_real(global const uchar *block, int lines, int line, int k) {
+    global const ushort *place =
+        (global const ushort *)(block + line / 8 * EIGHT_LINES) + (k / RUN * 8 + line % 8) * RUN + k % RUN;
+    return join(place[0], place[PART_BYTES / 2], place[PART_BYTES]);
+}

@@ -37,10 +37,12 @@ INLINE void feed_ring(Ring ring, Job job, Blocks blocks, int steps) {
     prefetch_output(job, ITEM - READERS, WARP);
 }
 
-INLINE void put_accumulators(Job job, const float *accumulators) {
+INLINE void put_accumulators(Job job, const float *accumulators, Matrix a, Matrix b, Blocks blocks) {
     wide sums[ITEM_COLUMNS][ITEM_ROWS];
     UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++)
         UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++)
             sums[c][r] = (wide)(accumulators[4 * r + 2 * c], accumulators[4 * r + 2 * c + 1]);
-    put_sums(job, sums, job.rows.from + own_row() / PARTS, job.columns.from + own_column());
+    long row = job.rows.from + own_row() / PARTS, column = job.columns.from + own_column();
+    mend_from_blocks(sums, row, column, a, b, job, blocks);
+    put_sums(job, sums, row, column);
 }

@@ -44,7 +44,7 @@ fn pack(kernel: &'static Kernel, precision: Precision, elements: &[u8]) -> (Plan
         c: Matrix::dense(Mem::NULL, 0, ROWS, COLUMNS, ROWS),
     });
     let routine = Routine { name: "pack", precision, work: Work::Bytes(0.0) };
-    let mut packed = None;
+    let packed = std::cell::Cell::new(None);
     runtime::run(
         &super::KERNELS,
         routine,
@@ -74,12 +74,12 @@ fn pack(kernel: &'static Kernel, precision: Precision, elements: &[u8]) -> (Plan
             )?;
             assert_eq!(bytes.split_off(end), GUARD);
             let b = bytes.split_off(plan.operand_bytes(0));
-            packed = Some((plan, [bytes, b]));
+            packed.set(Some((plan, [bytes, b])));
             Ok(())
         },
     )
     .unwrap();
-    packed.unwrap()
+    packed.into_inner().unwrap()
 }
 
 /// A real of the expanded product, as the index of the stored real and whether it is negated.

@@ -39,8 +39,12 @@ fn layout(precision: Precision) -> Layout {
 /// It takes more local memory than its device admits to, and so declares none.
 fn describe(on: Target, shape: [usize; 6]) -> Description {
     let (layout, wgmma) = (layout(on.precision), files!("gemm/hopper/wgmma"));
-    let shared =
-        [WIDE, JOB, layout.source, files!("gemm/gpu/put_sums", "gemm/gpu/blocks", "gemm/hopper/ring")];
+    let shared = [
+        WIDE,
+        JOB,
+        layout.source,
+        files!("gemm/gpu/put_sums", "gemm/gpu/blocks", "gemm/gpu/mend", "gemm/hopper/ring"),
+    ];
     let entry = |own: &[&'static str]| Entry::new(c"multiply", &[&shared, own].concat());
     // One more warp fills the ring.
     let with_wgmma = |own| Entry {
@@ -95,6 +99,7 @@ impl Engine for Hopper {
     fn obstacle(&self, on: Target, settings: &Settings) -> Option<&'static str> {
         match is_hopper(on) {
             true => (!settings.tensor_cores).then_some("CLBLAS_TENSOR_CORES is 0"),
+            false if !settings.inline_ptx => Some("CLBLAS_INLINE_PTX is 0"),
             false => Some("it needs an NVIDIA GPU of compute capability 9.0"),
         }
     }

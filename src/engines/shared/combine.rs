@@ -6,7 +6,7 @@ use crate::cl::Mem;
 use crate::error::Result;
 use crate::kernel::{Description, Kernel, Target, files};
 use crate::model::{Matrix, Scalar, Style};
-use crate::runtime::{Call, Compiled};
+use crate::runtime::{Call, Compiled, OrBlank};
 
 pub static COMBINE: Kernel =
     Kernel::new("combine", |on| with_sharers(on, c"combine", files!("common/combine"), 1));
@@ -51,11 +51,14 @@ pub fn sharers(program: &Compiled, terms: usize) -> usize {
 
 /// `output = alpha * sum of partials + beta * output`, in the orientation of the output's storage.
 pub fn combine(call: &mut Call, partials: Partials, scalars: [Scalar; 2], output: Matrix) -> Result<()> {
-    let program = call.program(&COMBINE)?;
-    let (elements, sharers) = (output.stored_rows * output.stored_columns, sharers(program, partials.count));
-    let groups = elements.div_ceil(program.group_size / sharers * program.shape.item_rows);
-    let Partials { buffer, count, size, step } = partials;
-    call.launch(program, groups, &[&buffer, &count, &size, &step, &sharers, &output, &scalars])
+    call.retrying(|call| {
+        let program = call.program(&COMBINE)?;
+        let (elements, sharers) =
+            (output.stored_rows * output.stored_columns, sharers(program, partials.count));
+        let groups = elements.div_ceil(program.group_size / sharers * program.shape.item_rows);
+        let Partials { buffer, count, size, step } = partials;
+        call.launch(program, groups, &[&OrBlank(buffer), &count, &size, &step, &sharers, &output, &scalars])
+    })
 }
 
 /// `output = beta * output`, on its stored elements.

@@ -16,7 +16,13 @@ pub fn describe(on: Target, pack: Option<&'static str>, columns: usize, depth: u
     // Processors with narrow vectors tend to have small second caches too.
     let rows = on.vectors_in(if on.vectors_in(64) == 1 { 1024 } else { 512 }) / vectors;
     let panels = files!("common/transpose", "gemm/cpu/panels");
-    let sources = [WIDE, JOB, panels, pack.unwrap_or(""), files!("gemm/cpu/put_sums", "gemm/cpu/multiply")];
+    let sources = [
+        WIDE,
+        JOB,
+        panels,
+        pack.unwrap_or(""),
+        files!("gemm/cpu/put_sums", "gemm/cpu/mend", "gemm/cpu/multiply"),
+    ];
     Description {
         options: vec![("PACKED", pack.is_some().into())],
         shape: [rows, columns, vectors, 6, depth, on.width()],

@@ -9,4 +9,4 @@ pub mod plan;
 pub mod task;
 
 /// What every gemm program starts with.
-pub const JOB: &str = crate::kernel::files!("common/output", "gemm/job");
+pub const JOB: &str = crate::kernel::files!("common/output", "gemm/job", "gemm/implied");

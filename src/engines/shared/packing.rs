@@ -9,7 +9,7 @@ use crate::engines::forced;
 use crate::error::Result;
 use crate::kernel::{Entry, WIDE, files};
 use crate::model::{Matrix, Precision};
-use crate::runtime::Call;
+use crate::runtime::{Call, OrBlank};
 use crate::settings::MEGABYTE;
 
 /// With less workspace than this, parts that fit it are slower than not packing at all.
@@ -83,7 +83,7 @@ pub fn pack<'a>(call: &mut Call, task: &Task<'a>, plan: &Plan, workspace: Mem<'a
     let (Task { a_lines, b_lines, entries, .. }, pack) = (*task, call.preparation(plan.kernel, 0)?);
     let items = [plan.tiles_down * plan.panels[0].items, plan.tiles_across * plan.panels[1].items];
     let groups = items.iter().map(|items| items.div_ceil(pack.group_size) * task.count).sum();
-    call.launch_before_more(pack, groups, &[&a_lines, &b_lines, &workspace, &entries, plan])?;
+    call.launch_before_more(pack, groups, &[&a_lines, &b_lines, &workspace, &OrBlank(entries), plan])?;
     let [a_lines, b_lines] = [a_lines, b_lines].map(|lines| Matrix { buffer: workspace, ..lines });
     Ok(Task { a_lines, b_lines, ..*task })
 }

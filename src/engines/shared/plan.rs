@@ -36,6 +36,7 @@ pub struct Plan {
     span: usize,
     products: usize,
     strides: [usize; 3],
+    has_entries: bool,
 }
 
 impl Plan {
@@ -58,6 +59,7 @@ impl Plan {
             span: task.depth(),
             products: task.count,
             strides: task.strides,
+            has_entries: !task.entries.is_null(),
         }
     }
 
@@ -80,6 +82,13 @@ impl Plan {
 
     pub fn steps_per_group(&self) -> usize {
         self.span.div_ceil(self.step())
+    }
+
+    /// The most turns that a work-item makes in all its loops, if it has to mend every sum of a structured product.
+    pub fn loop_turns(&self, task: &Task) -> usize {
+        let mending =
+            self.shape.held_reals() * (self.span + self.tile_rows.max(self.tile_columns) + self.step());
+        2 * self.steps_per_group() + if task.has_general_operands() { 0 } else { mending }
     }
 
     pub fn groups(&self) -> usize {
@@ -142,7 +151,9 @@ impl Bind for Plan {
         let (a_start, b_start) = (self.partial_bytes(), self.partial_bytes() + self.operand_bytes(0));
         let tiling = [self.tile_rows, self.tile_columns, self.tiles_down, self.tiles_across];
         let [rows, columns, down, across] = tiling;
-        let words = [rows, columns, down, across, self.span, a_stride, b_stride, c_stride, a_start, b_start];
+        let (span, has_entries) = (self.span, self.has_entries.into());
+        let words =
+            [rows, columns, down, across, span, a_stride, b_stride, c_stride, a_start, b_start, has_entries];
         binder.words(&words.map(|word| word as i64))
     }
 }

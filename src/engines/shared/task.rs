@@ -1,5 +1,7 @@
 //! A product as the caller gives it, and as the kernels take it.
 
+use std::ops::Range;
+
 use crate::cl::Mem;
 use crate::model::{Matrix, Precision, Scalar};
 
@@ -12,13 +14,18 @@ pub struct Product<'a> {
     pub c: Matrix<'a>,
 }
 
-impl Product<'_> {
+impl<'a> Product<'a> {
     pub fn is_empty_sum(&self) -> bool {
         self.alpha == Scalar::ZERO || self.a.columns() == 0
     }
 
     pub fn transposed(self) -> Self {
         Self { a: self.b.transposed(), b: self.a.transposed(), c: self.c.transposed(), ..self }
+    }
+
+    /// Some rows and columns of the result, with `c` to take them.
+    pub fn part(self, rows: Range<usize>, columns: Range<usize>, c: Matrix<'a>) -> Self {
+        Self { a: self.a.with_rows(rows), b: self.b.with_columns(columns), c, ..self }
     }
 
     /// Two products that do the work of this one in turn, each with half of the depth.

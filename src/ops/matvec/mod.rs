@@ -33,17 +33,19 @@ const FEW_TERMS: usize = 24;
 /// `y = alpha * a * x + beta * y`.
 pub fn matvec(call: &mut Call, alpha: Scalar, a: Matrix, x: Vector, beta: Scalar, y: Vector) -> Result<()> {
     let output = Matrix::from_row(y);
-    if alpha == Scalar::ZERO {
-        scale_output(call, beta, output)
-    } else if is_short_transposed(call, &a) {
-        short_transposed(call, [alpha, beta], a, x, output)
-    } else if is_thin(call, &a) {
-        thin(call, [alpha, beta], a, x, output)
-    } else if a.mirror == Mirror::Zeros {
-        one_sided(call, [alpha, beta], a, x, output)
-    } else {
-        symmetric(call, [alpha, beta], a, x, output)
-    }
+    call.retrying(|call| {
+        if alpha == Scalar::ZERO {
+            scale_output(call, beta, output)
+        } else if is_short_transposed(call, &a) {
+            short_transposed(call, [alpha, beta], a, x, output)
+        } else if is_thin(call, &a) {
+            thin(call, [alpha, beta], a, x, output)
+        } else if a.mirror == Mirror::Zeros {
+            one_sided(call, [alpha, beta], a, x, output)
+        } else {
+            symmetric(call, [alpha, beta], a, x, output)
+        }
+    })
 }
 
 /// `x = a * x`. A copy of `x` goes in the caller's `scratch` buffer, or else in the workspace.

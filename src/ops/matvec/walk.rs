@@ -1,5 +1,6 @@
 //! The kernel that walks a matrix in tiles, summing along its rows, its columns or both.
 
+use super::thin;
 use crate::cl::Mem;
 use crate::engines::combine::{Partials, combine};
 use crate::error::Result;
@@ -7,6 +8,7 @@ use crate::kernel::choices::*;
 use crate::kernel::{Description, Kernel, Shape, Target, WIDE, files};
 use crate::model::{Matrix, Mirror, Precision, Scalar, Style, Vector};
 use crate::ops::strip;
+use crate::ops::write_only::forbids_passes;
 use crate::runtime::{Bind, Call, Compiled, Workspace};
 
 pub static PLAIN: Kernel =
@@ -57,6 +59,7 @@ fn describe(on: Target, [sums_rows, sums_columns]: [bool; 2], gpu_tile: [usize; 
         ("SUM_ROWS", sums_rows),
         ("SUM_COLUMNS", sums_columns),
         ("NVIDIA_ATOMICS", on.device.groups_can_cooperate),
+        ("LAST_GROUP_FINISHES", on.device.last_group_can_finish),
     ];
     let options = flags.map(|(name, flag)| (name, flag.into())).into();
     Description { options, shape, choices, stint: "COLUMN_TILES", memory, ..usual }
@@ -91,7 +94,7 @@ impl Walk {
             Style::Cpu => (4, (1 << 18) / owned.min(outputs), (1 << 19) / owned.min(outputs)),
         };
         let wanted = (units * groups_per_unit / sections).max(1);
-        let finishes_itself = !is_symmetric && sections <= call.counters();
+        let finishes_itself = !is_symmetric && !program.is_plain && sections <= call.counters();
         let wanted =
             if finishes_itself { wanted.min(costs.partials_per_launch.div_ceil(owned)) } else { wanted };
         let span = if length <= longest_whole { length } else { length.div_ceil(wanted).max(least_span) };
@@ -108,6 +111,7 @@ impl Walk {
         operands: Operands,
     ) -> Result<bool> {
         let (scalars, a, x, output) = operands;
+        admit_walk(call, program, self.span)?;
         let size = output.columns();
         let bytes = count * size * call.precision().value_bytes();
         call.with_workspace(bytes..=bytes, |call, Workspace { buffer, counters, .. }| {
@@ -122,6 +126,12 @@ impl Walk {
             combine(call, Partials { buffer, count, size, step: 1 }, scalars, output)
         })
     }
+}
+
+fn admit_walk(call: &Call, program: &Compiled, span: usize) -> Result<()> {
+    const TURNS_PER_TILE: usize = 4;
+    let side = strip(call, program).min(program.shape.tile_columns());
+    call.device().admit_turns(span / side.max(1) * TURNS_PER_TILE)
 }
 
 type Operands<'a> = ([Scalar; 2], Matrix<'a>, Vector<'a>, Matrix<'a>);
@@ -140,6 +150,7 @@ pub fn one_sided(call: &mut Call, scalars: [Scalar; 2], a: Matrix, x: Vector, ou
     if walk.splits > 1 && walk.run_split(call, program, walk.splits, (scalars, a, x, output))? {
         return Ok(());
     }
+    admit_walk(call, program, x.len.min(walk.splits * walk.span))?;
     call.launch(program, walk.sections, &[&a, &x, &output, &scalars, &Mem::NULL, &Mem::NULL, &1usize, &x.len])
 }
 
@@ -167,6 +178,9 @@ pub fn symmetric(
     if call.precision() == Precision::Half {
         return super::thin(call, [alpha, beta], a, x, output);
     }
+    if forbids_passes(beta, &output)? {
+        return thin(call, [alpha, beta], a, x, output);
+    }
     one_sided(call, [alpha, beta], a, x, output)?;
-    one_sided(call, [alpha, Scalar::ONE], reflected(a).without_diagonal(), x, output)
+    call.retrying(|call| one_sided(call, [alpha, Scalar::ONE], reflected(a).without_diagonal(), x, output))
 }

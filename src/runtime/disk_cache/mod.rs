@@ -1,6 +1,6 @@
 //! Program binaries, kept on disk for later processes.
 //!
-//! An entry is one file: a checksum, then the binary. It is written under a temporary name and
+//! An entry is one file: a checksum, then the verdict of its proof and the binary. It is written under a temporary name and
 //! renamed, so processes share the folder without a lock. No fault in here fails a call: the
 //! program is built from source, as if there were no cache.
 
@@ -20,7 +20,7 @@ use crate::settings::Settings;
 use folder::Folder;
 
 /// Part of every key, so that a library with another layout of entries uses other files.
-const FORMAT: &str = "clblas program 1";
+const FORMAT: &str = "clblas program 2";
 
 /// A digest of everything that decides what the compiler produces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -36,6 +36,8 @@ worded!(
         Infinite = "inf",
         /// A few NaNs, one of them in first place.
         NaN = "nan",
+        /// For a matrix times x or B, and its solve: a few infinities in that, and in B a NaN.
+        Overflowed = "overflowed",
         /// For solves: a factor of the LU decomposition of a random matrix.
         Lu = "lu",
         IllLu = "ill-lu",

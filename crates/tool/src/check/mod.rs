@@ -5,6 +5,7 @@ mod equation;
 mod factors;
 mod guards;
 mod inputs;
+mod non_finite;
 mod reference;
 mod scalar_results;
 mod sum;

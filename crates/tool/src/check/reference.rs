@@ -7,11 +7,11 @@ use num_complex::Complex64;
 use super::columns::Pairing;
 use super::equation::Expression::{self, *};
 use super::equation::{Coverage, Equation};
-use super::scalar_results;
 use super::tolerance::Tolerance;
 use super::view::View;
+use super::{non_finite, scalar_results};
 use crate::array::Elements;
-use crate::call::{Call, Family, Operand, RESULT, Side, Transpose};
+use crate::call::{Call, Data, Family, Operand, RESULT, Side, Transpose};
 
 use super::Inputs;
 
@@ -48,6 +48,9 @@ impl<'a> Effect<'a> {
             family if family.finds_index() => return scalar_results::check_index(self, coverage),
             Family::Rotg => return scalar_results::check_rotg(self, tolerance),
             Family::Rotmg => return scalar_results::check_rotmg(self, tolerance),
+            family if self.call.data == Data::Overflowed && non_finite::covers(family) => {
+                return non_finite::check(self, tolerance);
+            }
             _ => {}
         }
         let mut random = Rng::with_seed(self.call.seed);

@@ -4,6 +4,7 @@ use fastrand::Rng;
 use num_complex::Complex64;
 
 use super::factors::Factor;
+use super::non_finite;
 use super::scalar_results::implied_entries;
 use crate::array::Limits;
 use crate::call::{Access, Call, Data, Family, Operand, Transpose};
@@ -33,7 +34,12 @@ impl<'a> Values<'a> {
     pub fn new(call: &'a Call, operand: &'a Operand, is_first: bool) -> Self {
         let mut random = generator(call.seed << 8 | operand.name as u64);
         let mut sprinkled = Vec::new();
-        if is_first && matches!(call.data, Data::Largest | Data::Peaks | Data::Infinite | Data::NaN) {
+        let is_overflowed = call.data == Data::Overflowed
+            && non_finite::covers(call.family())
+            && matches!(operand.name, 'x' | 'b');
+        if is_overflowed
+            || (is_first && matches!(call.data, Data::Largest | Data::Peaks | Data::Infinite | Data::NaN))
+        {
             let mut place = || (random.usize(..operand.rows.max(1)), random.usize(..operand.columns.max(1)));
             sprinkled.extend((0..SPRINKLED).map(|_| place()));
             sprinkled.extend((call.data == Data::NaN).then_some((0, 0)));
@@ -100,7 +106,12 @@ impl<'a> Values<'a> {
         };
         let special = match self.call.data {
             Data::Largest => self.limits.largest,
-            Data::Infinite => f64::INFINITY,
+            Data::Overflowed
+                if self.operand.name == 'b' && self.sprinkled.first() == Some(&(row, column)) =>
+            {
+                f64::NAN
+            }
+            Data::Infinite | Data::Overflowed => f64::INFINITY,
             Data::NaN => f64::NAN,
             _ => 3.0,
         };

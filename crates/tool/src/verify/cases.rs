@@ -64,6 +64,7 @@ pub fn cases(plain: &Call, reach: Reach, seed: u64) -> Vec<Call> {
         call.placements.entry('c').or_default().leading_dimension = Some(3003);
     }
     maker.add_special_data(reach);
+    maker.add_overflowed(reach);
     maker.calls
 }
 
@@ -142,6 +143,29 @@ impl Maker {
                 _ if is_aligned => operand.extent().next_multiple_of(4),
                 gap => operand.extent() + gap,
             });
+        }
+    }
+
+    /// For the routines whose matrix has zeros, or a real diagonal, that are only implied.
+    fn add_overflowed(&mut self, reach: Reach) {
+        let plain = self.flagged[0].clone();
+        let (order, is_band) = ([21, 150, 300][reach.min(Reach::Medium) as usize], plain.routine.is_band());
+        let shapes: &[[usize; 4]] = match plain.family() {
+            Family::Gemv if is_band => &[[order, order - 3, 2, 30]],
+            Family::Trmv | Family::Symv | Family::Trsv => {
+                &[[order, 0, 0, 0], [order, 1, 0, 0], [order - 7, 40, 0, 0]]
+            }
+            Family::Symm if plain.precision().is_complex() => &[[order, 5, 0, 0]; 2],
+            Family::Trmm => &[[order, 9, 0, 0], [order - 7, 4, 0, 0], [order / 3, order / 2, 0, 0]].repeat(2),
+            _ => return,
+        };
+        for (index, shape) in shapes.iter().enumerate() {
+            let mut shape = shape[..plain.routine.size_indices().count()].to_vec();
+            if self.next_flags().side == Side::Right {
+                shape.reverse();
+            }
+            let call = self.add(&shape, index % 2 == 0);
+            (call.data, call.alpha) = (Data::Overflowed, call.alpha.re.into());
         }
     }
 

@@ -35,6 +35,7 @@ impl Pass {
 /// All passes; or, if the user chose an engine or a style, the one pass with that choice.
 pub fn passes(device: &Capabilities, chosen: Conditions, limit: Reach) -> Vec<Pass> {
     let usual = Conditions::default();
+    let limit = if device.emulates_gpu { limit.min(Reach::Medium) } else { limit };
     let other_style = Some(if device.is_gpu { Style::Cpu } else { Style::Gpu });
     let pass = |conditions: Conditions, lowest_level| {
         // Kernels of the other kind of device are slow, most of all a CPU's on a GPU.
@@ -59,7 +60,7 @@ pub fn passes(device: &Capabilities, chosen: Conditions, limit: Reach) -> Vec<Pa
     }
     let mut passes = vec![pass(usual, 1)];
     // A GPU takes minutes to build and run the kernels of a CPU, and never does so unasked.
-    if !device.is_gpu || limit == Reach::Tiny {
+    if !device.is_gpu || (limit == Reach::Tiny && !device.emulates_gpu) {
         passes.push(pass(Conditions { style: other_style, ..usual }, 1));
     }
     passes.extend(ENGINES.iter().map(|engine| pass(Conditions { engine: Some(engine.name()), ..usual }, 3)));
