@@ -7,6 +7,7 @@ use super::{MEGABYTE, Settings};
 use crate::diag::log::Level;
 use crate::diag::profile::Profile;
 use crate::model::Style;
+use crate::typed::folded;
 
 /// A value, or a description of those that would have been understood.
 type Parsed<T> = Result<T, String>;
@@ -114,7 +115,7 @@ impl Settings {
 }
 
 fn word(text: &OsStr) -> String {
-    text.to_string_lossy().trim().to_lowercase()
+    folded(&text.to_string_lossy())
 }
 
 fn one_of<T>(text: &OsStr, choices: impl IntoIterator<Item = (&'static str, T)>) -> Parsed<T> {
@@ -177,6 +178,7 @@ mod tests {
             ("CLBLAS_TUNING_FILE", "/t.toml"),
             ("CLBLAS_WORKSPACE_MB", "0"),
             ("CLBLAS_TENSOR_CORES", "0"),
+            ("CLBLAS_INLINE_PTX", "0"),
             ("CLBLAS_KERNEL_STYLE", "gpu"),
             ("CLBLAS_ENGINE", "vector"),
         ];

@@ -1,7 +1,6 @@
 //! The shapes that we ship for other devices than this one.
 
 use std::fmt::Write;
-use std::process::Command;
 
 use clBLAS::cl::Report;
 use clBLAS::device::Capabilities;
@@ -9,7 +8,7 @@ use clBLAS::kernel::{Shape, Target};
 use clBLAS::model::{Precision, Style};
 use clBLAS::ops::kernels;
 
-use crate::clblas;
+use crate::{clblas, clblas_in};
 
 fn device(
     is_gpu: bool,
@@ -56,7 +55,11 @@ fn verify_with_shapes_of(other: &Capabilities, precision: Precision, routines: &
     let name = heading.split_once(", driver").unwrap().0;
     let (on, letter) = (Target { style: Style::Cpu, precision, device: other }, precision.letter());
     let mut text = "version = 1\n".to_owned();
-    for kernel in kernels().iter().filter(|kernel| kernel.on(on).is_used) {
+    // A file cannot change a kernel that has only one shape on each device.
+    let has_choices = |choices: [&[usize]; 6]| choices.iter().any(|values| !values.is_empty());
+    for kernel in
+        kernels().iter().filter(|kernel| kernel.on(on).is_used && has_choices(kernel.on(on).choices))
+    {
         writeln!(text, "[device.\"{name}\".cpu.{}.{letter}]", kernel.name).unwrap();
         for (field, value) in Shape::FIELDS.iter().zip(kernel.on(on).shape) {
             writeln!(text, "{field} = {value}").unwrap();
@@ -64,13 +67,10 @@ fn verify_with_shapes_of(other: &Capabilities, precision: Precision, routines: &
     }
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, text).unwrap();
-    let output = Command::new(env!("CARGO_BIN_EXE_clblas"))
-        .args(["verify", "--style", "cpu"])
-        .args(routines)
-        .env("CLBLAS_TUNING_FILE", file.path())
-        .output()
-        .unwrap();
-    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    let environment = [("CLBLAS_TUNING_FILE", file.path().to_str().unwrap())];
+    let run = clblas_in(&environment, &[&["verify", "--style", "cpu"], routines].concat());
+    assert_eq!(run.stderr, "");
+    run.success();
 }
 
 #[test]
