@@ -1,12 +1,14 @@
-# make                 build, and stage an installed tree in build/stage
+# make                 build, and stage an installed tree in build/stage; build/stage-clblast has libclblast too
 # make demo            run two examples and time a large product
 # make examples        run every example
-# make test            run test-rust, test-verify, test-c and test-packages
+# make bench-clblast   time what libclblast adds to a call
+# make test            run test-rust, test-verify, test-c, test-clblast and test-packages
 # make bench           time the standard rows, or what BENCH asks for, and hold them to the goals in GOALS
 # make soak            run random calls from many threads for SOAK_SECONDS
 # make memcheck        run the C suite under LeakSanitizer
 # make install         PREFIX, LIBDIR and DESTDIR are settable; make uninstall takes the same
-# make dist            build a tarball and a .deb in build/dist
+# make install-clblast the same, and the drop-in for CLBlast, which make uninstall-clblast removes
+# make dist            build a tarball and two .debs in build/dist
 # make headers         regenerate include/ after a change to src/capi
 #
 # Targets that run something install the system packages that they lack. docs/install.md has more.
@@ -18,9 +20,11 @@ export CARGO ?= cargo
 export CARGO_TARGET_DIR ?= target
 
 export VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
+export CLBLAST_VERSION := $(shell sed -n 's/^.define CLBLAST_VERSION_[A-Z]* //p' crates/clblast/include/clblast_c.h.in | paste -sd .)
 export RELEASE := $(CARGO_TARGET_DIR)/release
 
 STAGE := $(CURDIR)/build/stage
+CLBLAST_STAGE := $(CURDIR)/build/stage-clblast
 EXAMPLES := $(CURDIR)/build/examples-c
 SOURCES := Cargo.toml Cargo.lock build.rs $(shell find src kernels crates)
 IN_C_TESTS := -C c-tests PREFIX="$(STAGE)" LIBDIR="$(STAGE)/lib" BUILD="$(CURDIR)/build/c-tests"
@@ -30,7 +34,8 @@ WITHOUT_SETTINGS := env $(addprefix -u ,$(filter CLBLAS_%,$(.VARIABLES))) CLBLAS
 MAKEFLAGS += --no-print-directory
 
 .PHONY: all demo examples bench test test-rust test-verify test-c test-packages test-from-git soak memcheck \
-	install uninstall dist headers check-headers clean needs-demo needs-test
+	bench-clblast test-clblast test-clblast-users install-clblast uninstall-clblast \
+	install uninstall dist headers check-headers clean needs-demo needs-test needs-clblast-users
 # Prerequisites are in order: packages come before the build, and each test has the machine to itself.
 .NOTPARALLEL:
 
@@ -39,13 +44,16 @@ all: build/staged
 # With a stamp, `sudo make install` after `make` does not need cargo.
 $(RELEASE)/built: $(SOURCES)
 	$(CARGO) build --release --locked
+	$(CARGO) run --quiet --release --locked --package clblast --example clblast-headers $(RELEASE)/clblast-include
+	crates/clblast/link.sh
 	@touch $@
 
 build/staged: $(RELEASE)/built $(wildcard include/* packaging/*.* packaging/cmake/*)
 	packaging/install.sh relocatable "" "$(STAGE)" lib
+	packaging/install.sh relocatable "" "$(CLBLAST_STAGE)" lib clblas clblast
 	@touch $@
 
-needs-demo needs-test:
+needs-demo needs-test needs-clblast-users:
 	@packaging/prerequisites.sh $(@:needs-%=%)
 
 demo: needs-demo all
@@ -60,7 +68,14 @@ examples: needs-demo all
 bench: needs-demo all
 	build/stage/bin/clblas bench --expect "$(GOALS)" $(BENCH)
 
-test: test-rust test-verify test-c test-packages
+build/clblast-overhead: crates/clblast/overhead.c build/staged
+	$(CC) -O2 -Wall -Wextra -Werror -DCL_TARGET_OPENCL_VERSION=120 -I"$(CLBLAST_STAGE)/include" $< -o $@ \
+		-L"$(CLBLAST_STAGE)/lib" -Wl,-rpath,'$$ORIGIN/stage-clblast/lib' -lclblast -lclBLAS -lOpenCL
+
+bench-clblast: needs-demo build/clblast-overhead
+	build/clblast-overhead
+
+test: test-rust test-verify test-c test-clblast test-packages
 	@echo "All tests passed."
 
 test-rust: needs-test all
@@ -72,8 +87,17 @@ test-verify: needs-test all
 test-c: needs-test all
 	$(MAKE) -s -j2 $(IN_C_TESTS) test
 
+test-clblast: needs-test all build/clblast-overhead
+	$(WITHOUT_SETTINGS) crates/clblast/tests/interface.sh
+
+# TESTER_OPTIONS=-full_test gives CLBlast's testers their long form.
+test-clblast-users: needs-clblast-users all
+	$(WITHOUT_SETTINGS) crates/clblast/tests/testers.sh $(TESTER_OPTIONS)
+	$(WITHOUT_SETTINGS) crates/clblast/tests/bindings.sh
+
 test-packages: needs-test dist
 	$(WITHOUT_SETTINGS) packaging/tests/packages.sh
+	$(WITHOUT_SETTINGS) packaging/tests/clblast.sh
 
 test-from-git: needs-test all
 	$(WITHOUT_SETTINGS) packaging/tests/from-git.sh
@@ -89,6 +113,12 @@ install: $(RELEASE)/built
 
 uninstall:
 	packaging/install.sh uninstall "$(DESTDIR)" "$(PREFIX)" "$(LIBDIR)"
+
+install-clblast: install
+	packaging/install.sh install "$(DESTDIR)" "$(PREFIX)" "$(LIBDIR)" clblast
+
+uninstall-clblast:
+	packaging/install.sh uninstall "$(DESTDIR)" "$(PREFIX)" "$(LIBDIR)" clblast
 
 # cbindgen reads the source with its macros expanded, which rustc only prints for a nightly flag.
 build/headers: $(SOURCES) cbindgen.toml $(wildcard packaging/headers/*)

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes sure that the system has what a target needs: prerequisites.sh demo|test|ci
+# Makes sure that the system has what a target needs: prerequisites.sh demo|test|clblast-users|ci
 #
 # On Debian and Ubuntu it installs what is missing. Elsewhere it says what that is.
 set -eu
@@ -64,6 +64,7 @@ if ! command -v "${CARGO:-cargo}" >/dev/null; then
 fi
 
 need build-essential "a C compiler" command -v "${CC:-cc}"
+need g++ "a C++ compiler" command -v "${CXX:-c++}"
 need ocl-icd-opencl-dev "the OpenCL headers and loader" build_device_probe
 install_missing
 build_device_probe
@@ -73,12 +74,18 @@ if [ "$1" = demo ]; then
 else
     # Even beside a GPU: tests of two devices in one context get them from PoCL.
     need pocl-opencl-icd "PoCL, which makes an OpenCL device of the CPU" "$scratch/has-device" "Portable Computing"
-    need g++ "a C++ compiler" command -v "${CXX:-g++}"
     need clang "Clang" command -v clang
     need oclgrind "Oclgrind, the OpenCL simulator" command -v oclgrind
     need libblas-test "Netlib's BLAS testers, in the folder NETLIB_TESTERS" has_netlib_testers
     need cmake "CMake" command -v cmake
     need pkg-config "pkg-config" command -v pkg-config
+fi
+if [ "$1" = clblast-users ] || [ "$1" = ci ]; then
+    need clblast-tests "CLBlast's testers" command -v clblast_test_xgemm
+    for module in pygpu pyopencl pytest scipy pip; do
+        need "python3-$module" "$module, for the system's Python" "${SYSTEM_PYTHON:-/usr/bin/python3}" -c "import $module"
+    done
+    need python3-dev "Python's headers" "${SYSTEM_PYTHON:-/usr/bin/python3}-config" --includes
 fi
 if [ "$1" = ci ]; then
     # Clang comes first, because libclc has to be of its version.

@@ -15,7 +15,7 @@ done
 
 if command -v dpkg-deb >/dev/null; then
     echo "== the .deb, unpacked"
-    dpkg-deb --extract "$checkout"/build/dist/*.deb deb
+    dpkg-deb --extract "$checkout"/build/dist/clblas-rs_*.deb deb
     libdir=$scratch/deb/usr/lib/$(${CC:-cc} -print-multiarch)
     check_cmake "$scratch/deb/usr" "$libdir"
     [ "$(PKG_CONFIG_PATH=$libdir/pkgconfig pkg-config --variable=prefix clBLAS)" = /usr ] ||

@@ -83,6 +83,9 @@ pub fn neighbourhoods(plain: &Call, is_gpu: bool) -> Vec<Vec<Call>> {
 /// Large enough to keep the device busy, and small enough for a slow peer.
 fn usual_size(plain: &Call, is_gpu: bool) -> usize {
     let [on_cpu, on_gpu] = match plain.family() {
+        Family::Im2col | Family::Col2im => [64, 128],
+        Family::Convgemm => [32, 64],
+        Family::Axpy if plain.routine.batching != Batching::None => [1 << 14, 1 << 16],
         _ if plain.routine.batching != Batching::None => [64, 128],
         Family::Kron => [32, 64],
         Family::Trsv => [2048, 2048],
@@ -94,7 +97,11 @@ fn usual_size(plain: &Call, is_gpu: bool) -> usize {
 
 fn square(plain: &Call, size: usize) -> Call {
     let inner = if plain.routine.is_band() { 32 } else { size };
-    let batch_count = if plain.routine.batching == Batching::None { 1 } else { 200 };
+    let batch_count = match plain.routine.batching {
+        Batching::None => 1,
+        Batching::Tight => 16,
+        Batching::Strided | Batching::Listed => 200,
+    };
     Call {
         sizes: std::array::from_fn(|index| if index < 2 { size } else { inner }),
         batch_count,

@@ -1,6 +1,6 @@
 //! How each kind of library spells a call: the symbol, and the arguments for each parameter.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clBLAS::model::Precision;
 use libffi::middle::Type;
 
@@ -43,6 +43,7 @@ impl Dialect {
             Self::Clblas => Some(call.function.symbol.into()),
             // Each peer passes the operands of these in a way of its own.
             _ if matches!(call.family(), Family::Rotg | Family::Rotmg | Family::Rotm) => None,
+            Self::Clblast if is_beyond_clblast(call) => None,
             Self::Clblast if call.family() == Family::Sum => {
                 Some(format!("CLBlast{}", stem.replace('C', "Sc").replace('Z', "Dz")))
             }
@@ -132,6 +133,21 @@ impl Dialect {
     }
 }
 
+/// CLBlast counts the offset of a real result in elements of the routine's own type.
+fn offset_unit(call: &Call, operand: &Operand) -> usize {
+    let is_real_result = matches!(call.family(), Family::Nrm2 | Family::Asum) && operand.name == RESULT;
+    if is_real_result { call.precision().parts() } else { 1 }
+}
+
+fn is_beyond_clblast(call: &Call) -> bool {
+    let is_beyond = |operand: &Operand| {
+        matches!(operand.storage, Storage::Vector(..0))
+            || operand.rows.min(operand.columns) == 0
+            || !operand.offset.is_multiple_of(offset_unit(call, operand))
+    };
+    call.trans_a == Transpose::Conjugate || call.operands().iter().any(is_beyond)
+}
+
 fn is_complex_dot(call: &Call) -> bool {
     call.family() == Family::Dot && call.precision().is_complex()
 }
@@ -197,7 +213,8 @@ impl Speller<'_> {
             self.arguments.pointer_to(&offsets.collect::<Vec<_>>());
         } else {
             self.arguments.word(buffer);
-            self.arguments.word(operand.offset);
+            let unit = if self.dialect == Dialect::Clblast { offset_unit(self.call, operand) } else { 1 };
+            self.arguments.word(operand.offset / unit);
         }
         if self.dialect == Dialect::Cublas && operand.precision == Precision::Half {
             self.arguments.int(CUDA_R_16F);
@@ -205,8 +222,7 @@ impl Speller<'_> {
         match operand.storage {
             Storage::Dense(ld) | Storage::Band(ld) => self.size(ld)?,
             Storage::Vector(increment) if self.dialect == Dialect::Clblast => {
-                ensure!(increment > 0, "CLBlast takes no negative increments");
-                self.size(increment.try_into()?)?;
+                self.size(increment.try_into()?)?
             }
             Storage::Vector(increment) => self.arguments.int(increment),
             Storage::Packed | Storage::Adjacent => {}

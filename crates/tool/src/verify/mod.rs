@@ -177,7 +177,7 @@ impl Verifier<'_> {
         let calls_of = |routine: &Call| {
             let plain = Call { conditions: pass.conditions, ..routine.clone() };
             let mut calls = cases(&plain, pass.reach, self.options.seed);
-            calls.retain(|call| self.device.admit(call).is_ok());
+            calls.retain(|call| self.libraries[0].offers(call) && self.device.admit(call).is_ok());
             calls
         };
         let covered = routines.iter().filter(|call| pass.covers(call, &self.device.info));
