@@ -1,23 +1,39 @@
-// Multiplies a register tile term by term, where implied.cl says that it must be. Panels start at `terms`.
+// Multiplies register tiles term by term, where implied.cl says that they must be.
 
-// Takes the depths at which some of these lines meet the diagonal, which is as far as zeros are multiplied.
-INLINE bool is_finite_at_diagonal(PANEL_SPACE const real *other_panel, int other_lines, Matrix structured,
-                                  Range lines, Range terms) {
-    int2 crossing = window(range(diagonal_of(structured, lines.from), diagonal_of(structured, lines.to)),
-                           terms.from, (int)max(terms.to - terms.from, 0L)) *
-                    (PARTS * other_lines);
-    int others = 0;
-    for (int i = crossing.x; i < crossing.y; i++) others |= !(fabs(other_panel[i]) < INFINITY);
-    return !others;
+// Only an exponent of all ones makes the difference negative. Compilers turn this loop into vector instructions.
+INLINE bool are_finite(PANEL_SPACE const real *reals, int count) {
+    const MASK_PART exponent = DOUBLE ? (MASK_PART)0x7ff0000000000000 : 0x7f800000,
+                    one = exponent & -exponent;
+    MASK_PART signs = 0;
+    for (int i = 0; i < count; i++) signs |= (exponent - one) - (PASTE(as_, MASK_PART)(reals[i]) & exponent);
+    return signs >= 0;
 }
 
-INLINE bool would_spoil(PANEL_SPACE const real *a_panel, Matrix a, Range rows,
-                        PANEL_SPACE const real *b_panel, Matrix b, Range columns, Range terms) {
-    return implies_zeros(a) ? !is_finite_at_diagonal(b_panel, B_LINES, a, rows, terms)
-                            : !is_finite_at_diagonal(a_panel, A_LINES, b, columns, terms);
+// Whether a step of the job has something that is not finite, at a depth where zeros are multiplied: one at which
+// some of the structured lines meet the diagonal. Panels begin at the depth `origin`.
+OUT_OF_LINE bool would_spoil(PANEL_SPACE const real *a_panels, Matrix a, Range rows,
+                             PANEL_SPACE const real *b_panels, Matrix b, Range columns, Range step,
+                             long origin, long pitch) {
+    bool scans_a = !implies_zeros(a);
+    Range crossing = overlap(step, scans_a ? range(diagonal_of(b, columns.from), diagonal_of(b, columns.to))
+                                           : range(diagonal_of(a, rows.from), diagonal_of(a, rows.to)));
+    if (is_empty(crossing)) return false;
+    Range lines = scans_a ? rows : columns;
+    PANEL_SPACE const real *panel =
+        (scans_a ? a_panels : b_panels) + (crossing.from - origin) * PARTS * LINES_OF(scans_a);
+    for (long line = lines.from; line < lines.to;
+         line += ELEMENTS_OF(scans_a), panel += pitch * LINES_OF(scans_a))
+        if (!are_finite(panel, (int)(crossing.to - crossing.from) * PARTS * LINES_OF(scans_a))) return true;
+    return false;
 }
 
-// Adds in the order of `multiply_panels`, so that finite sums get the same bits.
+// Whether a register tile takes in any implied zeros with these terms.
+INLINE bool meets_diagonal(Matrix lines, Range own, Range terms) {
+    return implies_zeros(lines) &&
+           !is_empty(overlap(terms, range(diagonal_of(lines, own.from), diagonal_of(lines, own.to))));
+}
+
+// Panels start at `terms`. It adds in the order of `multiply_panels`, so that finite sums get the same bits.
 OUT_OF_LINE void multiply_true_terms(Sums kept, bool adds, PANEL_SPACE const real *a_panel, Matrix a,
                                      long row, PANEL_SPACE const real *b_panel, Matrix b, long column,
                                      Range terms) {

@@ -61,6 +61,8 @@ OUT_OF_LINE void multiply_tile(uint group, MULTIPLY_PARAMETERS) {
             pack_block(is_a ? a_panels : b_panels, pitch, is_a ? a_start : b_start, is_a ? a : b,
                        is_a ? job.rows : job.columns, step, is_a);
 #endif
+        bool needs_care = has_implied_zeros &&
+                          would_spoil(a_panels, a, job.rows, b_panels, b, job.columns, step, origin, pitch);
         for (int j = 0; job.columns.from + j * B_LINES < job.columns.to; j++) {
             Range columns = range(job.columns.from + j * B_LINES, job.columns.from + (j + 1) * B_LINES);
             for (int i = 0; job.rows.from + i * TILE_HEIGHT < job.rows.to; i++) {
@@ -74,7 +76,7 @@ OUT_OF_LINE void multiply_tile(uint group, MULTIPLY_PARAMETERS) {
                 if (step.to == job.depth.to) prefetch_output(job.out, rows.from, columns.from);
                 int depth = (int)max(terms.to - terms.from, 0L) * PARTS;
                 bool adds = step.from > job.depth.from;
-                if (has_implied_zeros && would_spoil(a_panel, a, rows, b_panel, b, columns, terms))
+                if (needs_care && (meets_diagonal(a, rows, terms) || meets_diagonal(b, columns, terms)))
                     multiply_true_terms(sums[j][i], adds, a_panel, a, rows.from, b_panel, b, columns.from,
                                         terms);
                 // The few rows left over at the foot of C do not pay for a whole tile.
