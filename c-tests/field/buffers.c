@@ -100,3 +100,15 @@ TEST(interleaved_submatrices_of_one_matrix) {
         for (size_t j = 0; j < SIZE; j++) CHECK_EQUAL(after[i][j], before[i][j]);
     RELEASE_BUFFERS(a);
 }
+
+TEST(a_position_that_may_not_fit_a_cl_uint_is_refused) {
+    const size_t most = CL_UINT_MAX;
+    cl_mem x = BUFFER_OF((float[]){1}), index = BUFFER_OF((cl_uint[]){7});
+    pose_as((Disguise){.skips_launches = true, .size_of_every_buffer = (size_t)1 << 40});
+    CHECK_STATUS(clblasiSamax(most + 1, index, 0, x, 0, 1, clblasNoScratch, ON(default_device())), clblasInvalidDim);
+    CHECK_CONTAINS(clblasLastErrorMessage(), "must fit a cl_uint");
+    CHECK_STATUS(clblasiHextreme(clblasSmallest, 0, most + 1, index, 0, x, 0, 1, ON(default_device())), clblasInvalidDim);
+    CHECK_EQUAL(ledger.commands, 0);
+    CHECK_OK(clblasiSamax(most, index, 0, x, 0, 1, clblasNoScratch, ON(default_device())));
+    RELEASE_BUFFERS(x, index);
+}

@@ -31,6 +31,11 @@ static cl_int answer_extensions(cl_device_id device, size_t room, void *value, s
     ANSWER_TEXT(names);
 }
 
+cl_int clGetMemObjectInfo(cl_mem buffer, cl_uint name, size_t room, void *value, size_t *needed) {
+    if (name == CL_MEM_SIZE && disguise.size_of_every_buffer) ANSWER(size_t, disguise.size_of_every_buffer);
+    return FORWARD(clGetMemObjectInfo, buffer, name, room, value, needed);
+}
+
 cl_int clGetDeviceInfo(cl_device_id device, cl_uint name, size_t room, void *value, size_t *needed) {
     const Disguise *as = &disguise;
     cl_int fault = injected_fault(__func__);
