@@ -3,6 +3,7 @@
 # make examples        run every example
 # make bench-clblast   time what libclblast adds to a call
 # make test            run test-rust, test-verify, test-c, test-clblast and test-packages
+# make test-drivers    fetch other drivers and GPU compilers, and test on those in DRIVERS; EXTENT=quick is for CI
 # make bench           time the standard rows, or what BENCH asks for, and hold them to the goals in GOALS
 # make soak            run random calls from many threads for SOAK_SECONDS
 # make memcheck        run the C suite under LeakSanitizer
@@ -16,6 +17,7 @@
 PREFIX ?= /usr/local
 LIBDIR ?= lib
 GOALS ?= bench/goals.toml
+EXTENT ?= full
 export CARGO ?= cargo
 export CARGO_TARGET_DIR ?= target
 
@@ -34,7 +36,7 @@ WITHOUT_SETTINGS := env $(addprefix -u ,$(filter CLBLAS_%,$(.VARIABLES))) CLBLAS
 MAKEFLAGS += --no-print-directory
 
 .PHONY: all demo examples bench test test-rust test-verify test-c test-packages test-from-git soak memcheck \
-	bench-clblast test-clblast test-clblast-users install-clblast uninstall-clblast \
+	test-drivers needs-drivers bench-clblast test-clblast test-clblast-users install-clblast uninstall-clblast \
 	install uninstall dist headers check-headers clean needs-demo needs-test needs-clblast-users
 # Prerequisites are in order: packages come before the build, and each test has the machine to itself.
 .NOTPARALLEL:
@@ -53,7 +55,7 @@ build/staged: $(RELEASE)/built $(wildcard include/* packaging/*.* packaging/cmak
 	packaging/install.sh relocatable "" "$(CLBLAST_STAGE)" lib clblas clblast
 	@touch $@
 
-needs-demo needs-test needs-clblast-users:
+needs-demo needs-test needs-clblast-users needs-drivers:
 	@packaging/prerequisites.sh $(@:needs-%=%)
 
 demo: needs-demo all
@@ -94,6 +96,9 @@ test-clblast: needs-test all build/clblast-overhead
 test-clblast-users: needs-clblast-users all
 	$(WITHOUT_SETTINGS) crates/clblast/tests/testers.sh $(TESTER_OPTIONS)
 	$(WITHOUT_SETTINGS) crates/clblast/tests/bindings.sh
+
+test-drivers: needs-drivers all
+	$(WITHOUT_SETTINGS) driver-tests/run.sh $(EXTENT) $(DRIVERS)
 
 test-packages: needs-test dist
 	$(WITHOUT_SETTINGS) packaging/tests/packages.sh

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes sure that the system has what a target needs: prerequisites.sh demo|test|clblast-users|ci
+# Makes sure that the system has what a target needs: prerequisites.sh demo|test|clblast-users|drivers|ci
 #
 # On Debian and Ubuntu it installs what is missing. Elsewhere it says what that is.
 set -eu
@@ -86,6 +86,10 @@ if [ "$1" = clblast-users ] || [ "$1" = ci ]; then
         need "python3-$module" "$module, for the system's Python" "${SYSTEM_PYTHON:-/usr/bin/python3}" -c "import $module"
     done
     need python3-dev "Python's headers" "${SYSTEM_PYTHON:-/usr/bin/python3}-config" --includes
+fi
+if [ "$1" = drivers ] || [ "$1" = ci ]; then
+    need bubblewrap "Bubblewrap, to run a driver in its own tree" command -v bwrap
+    need debian-archive-keyring "Debian's signing keys" ls /usr/share/keyrings/debian-archive-keyring.gpg
 fi
 if [ "$1" = ci ]; then
     # Clang comes first, because libclc has to be of its version.

@@ -9,6 +9,8 @@ const AMD_ID: u32 = 0x1002;
 pub(super) const INTEL_ID: u32 = 0x8086;
 pub(super) const LLVMPIPE_NAME: &str = "llvmpipe";
 
+const ANY: usize = usize::MAX;
+
 /// The first that fits a device is its entry.
 static ENTRIES: &[&Architecture] = &[&HOPPER, &NVIDIA, &RDNA, &GCN, &XE, &LLVMPIPE, &ARM_CPU];
 
@@ -19,6 +21,8 @@ pub struct Architecture {
     parent: Option<&'static Self>,
     /// For the GPU style: a kernel's name, the letters of precisions, and a shape in place of its own.
     shapes: &'static [(&'static str, &'static str, [usize; 6])],
+    /// The most that each field may be in the shapes of the GPU style that `shapes` leaves out.
+    pub shape_limits: [usize; 6],
     pub costs: Costs,
     /// Zero leaves it to the width of the device's vectors.
     pub vector_registers: usize,
@@ -56,6 +60,7 @@ const DEFAULT: Architecture = Architecture {
     fits: |_| true,
     parent: None,
     shapes: &[],
+    shape_limits: [ANY; 6],
     costs: Costs {
         launch: 13000.0,
         group_ends: 6000.0,
@@ -81,9 +86,18 @@ const HOPPER: Architecture = Architecture {
 };
 
 /// The shapes of AMD's and Intel's GPUs were chosen with their compilers, by `tests/offline_compilers.rs`, and have
-/// never been timed. Rates and registers are the makers' figures, and other costs the default's.
+/// never been timed. Their costs are the default's, with the rates scaled to the arithmetic units that they have.
 const GCN: Architecture = Architecture {
-    shapes: &[],
+    // Two waves on each SIMD take at most 128 registers, and 8 KB of local memory for each wave.
+    shapes: &[
+        ("direct_small", "dz", [8, 8, 1, 2, 16, 2]),
+        ("direct_medium", "dz", [16, 8, 1, 4, 16, 2]),
+        ("direct_large", "dz", [16, 16, 2, 4, 8, 2]),
+        ("portable", "sch", [16, 16, 2, 4, 16, 4]),
+        ("portable", "dz", [16, 16, 2, 4, 8, 2]),
+        ("trsm", "d", [8, 32, 1, 1, 128, 1]),
+        ("trsm", "cz", [8, 32, 1, 1, 128, 2]),
+    ],
     costs: Costs { fma_rates: [94.0, 54.0], ..DEFAULT.costs },
     ..DEFAULT.child("AMD GCN and CDNA", |report| report.is_gpu && report.vendor_id == AMD_ID)
 };
@@ -97,21 +111,34 @@ const RDNA: Architecture = Architecture {
 };
 
 const XE: Architecture = Architecture {
-    shapes: &[],
+    // A thread of 16 work-items has 64 registers of four bytes for each.
+    shapes: &[
+        ("direct_large", "sch", [16, 16, 1, 4, 8, 4]),
+        ("portable", "sch", [16, 16, 1, 4, 16, 4]),
+        ("trsm", "s", [8, 16, 1, 2, 128, 1]),
+        ("trsm", "c", [8, 16, 1, 1, 128, 2]),
+    ],
     ..DEFAULT.child("Intel Xe", |report| report.is_gpu && report.vendor_id == INTEL_ID)
 };
 
 /// It takes seconds to compile each few hundred accesses to memory, so these shapes unroll into little code.
 const LLVMPIPE: Architecture = Architecture {
     shapes: &[
-        ("direct", "sdczh", [8, 8, 1, 2, 8, 2]),
-        ("direct_small", "sdczh", [8, 8, 1, 2, 8, 2]),
-        ("direct_medium", "sdczh", [8, 8, 1, 2, 8, 2]),
-        ("direct_large", "sdczh", [8, 8, 1, 2, 8, 2]),
-        ("direct_tall", "sdczh", [8, 8, 1, 2, 8, 2]),
-        ("direct_wide", "sdczh", [8, 8, 1, 2, 8, 2]),
-        ("portable", "sdczh", [8, 8, 1, 4, 8, 2]),
+        ("direct", "sdczh", [8, 8, 1, 1, 8, 2]),
+        ("direct_small", "sdczh", [8, 8, 1, 1, 8, 2]),
+        ("direct_medium", "sdczh", [8, 8, 1, 1, 8, 2]),
+        ("direct_large", "sdczh", [8, 8, 1, 1, 8, 2]),
+        ("direct_tall", "sdczh", [8, 8, 1, 1, 8, 2]),
+        ("direct_wide", "sdczh", [8, 8, 1, 1, 8, 2]),
+        ("portable", "sdczh", [8, 8, 1, 2, 8, 2]),
+        ("matvec_thin", "sdh", [256, 1, 1, 1, 2, 1]),
+        ("matvec_thin", "cz", [256, 1, 1, 1, 2, 2]),
+        ("trsv", "sd", [8, 4, 1, 1, 2, 1]),
+        ("trsv", "cz", [8, 4, 1, 1, 2, 2]),
+        ("trsm", "sd", [4, 8, 1, 1, 64, 1]),
+        ("trsm", "cz", [4, 8, 1, 1, 64, 2]),
     ],
+    shape_limits: [ANY, ANY, 1, 2, ANY, 2],
     ..DEFAULT.child("llvmpipe", |report| report.name.starts_with(LLVMPIPE_NAME))
 };
 

@@ -30,6 +30,7 @@ pub struct Capabilities {
     pub builds_in_turn: bool,
     /// Making a buffer costs more than most calls.
     pub has_costly_buffers: bool,
+    /// Queues may run at the same time. On llvmpipe two that launch one kernel corrupt the driver's heap.
     pub takes_threads: bool,
     /// Every kernel is tested on this driver. On any other, gemm programs prove themselves, no kernel gets a
     /// null buffer to load from, and a launch may be cut into parts.
@@ -87,7 +88,7 @@ impl Capabilities {
             caches_programs: is_pocl,
             builds_in_turn: ptx_level.is_some(),
             has_costly_buffers: ptx_level.is_some(),
-            takes_threads: !is_oclgrind,
+            takes_threads: !is_oclgrind && !emulates_gpu,
             is_tested: ptx_level == Some((9, 0)) || is_oclgrind || (is_pocl && is_pocl_3_1_on_cpu),
             fuses_multiply_add: ptx_level.is_some(),
             kernels_hold_buffers: is_mesa,
@@ -159,5 +160,33 @@ mod tests {
         assert_eq!(limit("cpu-haswell-Intel", "OpenCL 3.0 PoCL HSTR: cpu", "7.1"), 64);
         assert_eq!(limit("NVIDIA H200", "OpenCL 3.0 PoCL HSTR: CUDA-sm_90", "6.0"), 64);
         assert_eq!(limit("cpu", "OpenCL 1.2 Other", "6.0"), 64);
+    }
+
+    #[test]
+    fn intel_s_execution_units_count_by_the_subslice() {
+        let units = |platform: &str, is_gpu, units_in_subslice| {
+            let (platform, vendor_id) = (platform.into(), architecture::INTEL_ID);
+            let report = Report { platform, vendor_id, is_gpu, units_in_subslice, ..Report::default() };
+            Capabilities::new(Report { compute_units: 96, ..report }).compute_units
+        };
+        assert_eq!(units("Intel(R) OpenCL Graphics", true, Some(16)), 6);
+        assert_eq!(units("Intel(R) OpenCL Graphics", true, None), 12);
+        assert_eq!(units("Intel(R) OpenCL", false, None), 96);
+        assert_eq!(units("rusticl", true, None), 96);
+    }
+
+    #[test]
+    fn devices_get_their_architecture_under_either_driver_s_name() {
+        for (name, vendor_id, is_gpu, wanted) in [
+            ("gfx90a:sramecc+:xnack-", 0x1002, true, "AMD GCN and CDNA"),
+            ("AMD Radeon RX 580 Series (radeonsi, polaris10)", 0x1002, true, "AMD GCN and CDNA"),
+            ("gfx1100", 0x1002, true, "AMD RDNA"),
+            ("AMD Radeon RX 6800 (radeonsi, navi21)", 0x1002, true, "AMD RDNA"),
+            ("Intel(R) Iris(R) Xe Graphics", 0x8086, true, "Intel Xe"),
+            ("Intel(R) Xeon(R) Processor", 0x8086, false, "default"),
+        ] {
+            let report = Report { name: name.into(), vendor_id, is_gpu, ..Report::default() };
+            assert_eq!(Capabilities::new(report).architecture.name, wanted, "{name}");
+        }
     }
 }

@@ -14,6 +14,8 @@ pub use shapes::Shapes;
 pub use source::Source;
 pub(crate) use source::{WIDE, files};
 
+use crate::model::Style;
+
 /// A kernel that has a shape of its own. It is one small program in each precision.
 #[derive(Debug)]
 pub struct Kernel {
@@ -30,13 +32,16 @@ impl Kernel {
     /// With the shape that we ship for the target's architecture, as for a device without limits.
     pub fn on(&self, target: Target) -> Description {
         let (mut description, device) = ((self.describe)(target), target.device);
-        if let Some(shape) = device.architecture.shape(self.name, description.style, target.precision) {
-            description.shape = shape;
-        } else if device.is_gpu && description.style == crate::model::Style::Cpu {
-            // A GPU reserves private memory for every work-item that it could run.
-            const MOST: [usize; 6] = [2, 2, 16, usize::MAX, 16, usize::MAX];
-            description.shape = std::array::from_fn(|field| description.shape[field].min(MOST[field]));
-        }
+        // A GPU reserves private memory for every work-item that it could run.
+        const CPU_STYLE_ON_A_GPU: [usize; 6] = [2, 2, 16, usize::MAX, 16, usize::MAX];
+        let limits = match description.style {
+            Style::Gpu => device.architecture.shape_limits,
+            Style::Cpu if device.is_gpu => CPU_STYLE_ON_A_GPU,
+            Style::Cpu => [usize::MAX; 6],
+        };
+        let limited = std::array::from_fn(|field| description.shape[field].min(limits[field]));
+        description.shape =
+            device.architecture.shape(self.name, description.style, target.precision).unwrap_or(limited);
         description.is_used &= device.computes_in(target.precision);
         description
     }

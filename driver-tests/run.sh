@@ -1,0 +1,49 @@
+#!/bin/sh
+# Tests the staged library on other drivers, and compiles its programs for other GPUs: run.sh full|quick [NAME...]
+set -eu
+cd "$(dirname "$0")/.."
+extent=$1
+shift
+if [ $# = 0 ]; then set -- intel-cpu mesa-22 pocl-7 mesa-25 mesa-26 compilers; fi
+
+# Each has gone wrong on some version of Mesa, or is of a kind that has.
+known_faults='sgemm:16:beta=0:data=ones sgemm:512 sgemm:64:engine=portable strmm:35x19 strmm:40x9:data=overflowed
+    sgemmbatched:5x7x3:batch=4:seed=1 stbsv:5003x1 sgemv:3x9001 sdot:70001'
+
+verify() {
+    driver=$1
+    shift
+    echo "---- $driver: clblas verify $*"
+    driver-tests/with.sh "$driver" "$PWD/build/stage/bin/clblas" verify "$@"
+}
+
+# shellcheck disable=SC2086 # a list of calls
+test_driver() {
+    case $1 in
+    mesa-*) types="$1 $1:gpu" ;;
+    *) types=$1 ;;
+    esac
+    for type in $types; do
+        verify "$type" $known_faults
+        if [ "$extent" = full ]; then verify "$type"; fi
+    done
+}
+
+# A sum that this Mesa would cut short has to be refused.
+test_loop_limit() {
+    verify mesa-22 hgemm:2x2x300000:workspace=0 2>&1 | grep "ends a kernel's loops after 65535 turns"
+}
+
+test_compilers() {
+    if [ "$extent" = quick ]; then export PROGRAMS=sample; fi
+    "${CARGO:-cargo}" test --release --locked --package clblas --test offline_compilers -- --ignored --nocapture
+}
+
+# Two at a time, because a fetch is part waiting and part unpacking.
+printf '%s\n' "$@" | sed 's/^compilers$/amd-compiler amd-libraries intel-compiler/' | xargs -n 1 -P 2 driver-tests/fetch.sh
+
+for name; do
+    if [ "$name" = compilers ]; then test_compilers; else test_driver "$name"; fi
+    if [ "$name" = mesa-22 ]; then test_loop_limit; fi
+done
+echo "All drivers passed."

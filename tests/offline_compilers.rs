@@ -1,0 +1,174 @@
+//! Compiles every program for AMD's and Intel's GPUs, on a machine without one. `make test-drivers` fetches the
+//! compilers and runs this. `PROGRAMS` narrows it to `sample`, `limited` or a list such as `portable.s,trsm.d`.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use clBLAS::cl::Report;
+use clBLAS::device::Capabilities;
+use clBLAS::kernel::{Kernel, Source, Target};
+use clBLAS::model::{Precision, Style};
+use clBLAS::{engines, ops};
+
+const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
+
+struct Usage {
+    /// Of memory that stands in for registers, in a work-item on AMD and in a thread on Intel.
+    spilled_bytes: usize,
+    /// Waves that fit a SIMD, where the compiler tells.
+    occupancy: Option<usize>,
+    remark: String,
+}
+
+fn run_with(compiler: &str, arguments: &[&str]) -> String {
+    let mut command = Command::new(format!("{PROJECT}/driver-tests/with.sh"));
+    let output = command.arg(compiler).args(arguments).output().expect("with.sh runs");
+    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert!(output.status.success(), "{command:?}:\n{text}");
+    text
+}
+
+fn number_after(label: &str, text: &str) -> Option<usize> {
+    text.split_once(label)?.1.split_whitespace().next()?.parse().ok()
+}
+
+fn for_amd(chip: &str, file: &str, options: &str) -> Usage {
+    let libraries =
+        format!("--rocm-device-lib-path={PROJECT}/build/drivers/amd-libraries/lib/amdgcn/bitcode");
+    let chip = format!("-mcpu={chip}");
+    let usual = "clang-19 -x cl -target amdgcn-amd-amdhsa -O3 -S -o -".split(' ');
+    let arguments: Vec<_> = usual.chain([&*chip, &libraries, file]).chain(options.split(' ')).collect();
+    let assembly = run_with("amd-compiler", &arguments);
+    let kernel = assembly.split_once("; Kernel info:").expect("a kernel").1;
+    let figure = |label| number_after(label, kernel).unwrap_or_else(|| panic!("{file} has no {label}"));
+    Usage {
+        spilled_bytes: figure("; ScratchSize:"),
+        occupancy: Some(figure("; Occupancy:")),
+        remark: format!("{} registers", figure("; NumVgprs:")),
+    }
+}
+
+fn for_intel(chip: &str, file: &str, options: &str) -> Usage {
+    let binary = file.trim_end_matches(".cl");
+    let usual = "ocloc compile --format zebin -output_no_suffix".split(' ');
+    let arguments: Vec<_> = usual
+        .chain(["-device", chip, "-file", file, "-output", binary, "-out_dir", "/", "-options", options])
+        .collect();
+    run_with("intel-compiler", &arguments);
+    // The binary describes its kernel in YAML text.
+    let bytes = std::fs::read(binary).or_else(|_| std::fs::read(format!("{binary}.bin"))).expect("a binary");
+    let text = String::from_utf8_lossy(&bytes);
+    let width = number_after("simd_size:", &text).expect("a kernel");
+    let buffers = text.split_once("per_thread_memory_buffers:").map(|(_, rest)| rest);
+    Usage {
+        spilled_bytes: buffers.map_or(0, |buffers| number_after(" size:", buffers).expect("a size")),
+        occupancy: None,
+        remark: format!("SIMD{width}"),
+    }
+}
+
+/// The S and D kernels of gemm, gemv and trsm, with the pack kernels.
+fn is_held_to_limits(kernel: &Kernel, precision: Precision) -> bool {
+    let is_gemv = kernel.name.starts_with("matvec") && kernel.name != "matvec_symmetric";
+    matches!(precision, Precision::Single | Precision::Double)
+        && (engines::owner(kernel).is_some() || is_gemv || kernel.name == "trsm")
+}
+
+/// The kernels are dealt out among the chips, so that each meets a compiler. All chips get the large products'.
+fn is_in_sample(chip: &str, kernel: &Kernel, precision: Precision) -> bool {
+    let place = ops::kernels().iter().position(|listed| *listed == kernel).expect("every kernel is listed");
+    matches!(precision, Precision::Single | Precision::Double)
+        && (kernel.name == "portable" || CHIPS[(place + precision as usize) % CHIPS.len()] == chip)
+}
+
+fn is_wanted(chip: &str, kernel: &Kernel, precision: Precision) -> bool {
+    let name = format!("{}.{}", kernel.name, precision.letter());
+    match std::env::var("PROGRAMS").unwrap_or_default().as_str() {
+        "" => true,
+        "sample" => is_in_sample(chip, kernel, precision),
+        "limited" => is_held_to_limits(kernel, precision),
+        names => names.split(',').any(|wanted| wanted == name),
+    }
+}
+
+fn compile_everything(architecture: &str, report: Report, compile: fn(&str, &str, &str) -> Usage) {
+    let device = Capabilities::new(Report { language_version: (1, 2), is_gpu: true, ..report });
+    assert_eq!(device.architecture.name, architecture);
+    let folder: PathBuf = Path::new(env!("CARGO_TARGET_TMPDIR")).join(&device.name);
+    std::fs::create_dir_all(&folder).unwrap();
+
+    let (mut programs, mut faults) = (0, Vec::new());
+    for (kernel, precision) in
+        ops::kernels().iter().flat_map(|kernel| Precision::ALL.map(|each| (kernel, each)))
+    {
+        let on = Target { style: Style::Gpu, precision, device: &device };
+        let description = kernel.on(on);
+        if !description.is_used || !is_wanted(&device.name, kernel, precision) {
+            continue;
+        }
+        let shape = description.fitted(on, device.max_group_size);
+        assert_eq!((kernel.describe)(on).check(shape, on), Ok(()), "{}", kernel.name);
+        for entry in std::iter::once(&description.main).chain(&description.preparations) {
+            let source = Source::new(&description, entry, shape, description.group_size(entry, shape), on);
+            let name = format!("{}.{}.{}", kernel.name, entry.name.to_string_lossy(), precision.letter());
+            let file = folder.join(format!("{name}.cl"));
+            std::fs::write(&file, &source.text).unwrap();
+            let Usage { spilled_bytes, occupancy, remark } =
+                compile(&device.name, file.to_str().unwrap(), &source.options);
+
+            let waves = occupancy.map_or(String::new(), |waves| format!(", occupancy {waves}"));
+            let line = format!("{} {name}: {remark}, {spilled_bytes} bytes spilled{waves}", device.name);
+            println!("{line}");
+            let is_lonely = engines::owner(kernel).is_some() && occupancy.is_some_and(|waves| waves < 2);
+            if is_lonely || (spilled_bytes > 0 && is_held_to_limits(kernel, precision)) {
+                faults.push(line);
+            }
+            programs += 1;
+        }
+    }
+    assert!(programs > 0 && faults.is_empty(), "of {programs} programs:\n{}", faults.join("\n"));
+}
+
+fn amd(chip: &str) -> Report {
+    Report {
+        name: chip.into(),
+        vendor_id: 0x1002,
+        max_group_size: 256,
+        local_bytes: 64 << 10,
+        has_doubles: true,
+        has_exact_division: true,
+        ..Report::default()
+    }
+}
+
+/// Neither Tiger Lake nor Alchemist has doubles.
+fn intel(chip: &str) -> Report {
+    Report {
+        name: chip.into(),
+        vendor_id: 0x8086,
+        max_group_size: 512,
+        local_bytes: 64 << 10,
+        ..Report::default()
+    }
+}
+
+macro_rules! chips {
+    ($($chip:ident: $architecture:literal, $report:ident, $compile:ident;)*) => {
+        const CHIPS: &[&str] = &[$(stringify!($chip)),*];
+        $(
+            #[test]
+            #[ignore = "needs the compilers that make test-drivers fetches"]
+            fn $chip() {
+                compile_everything($architecture, $report(stringify!($chip)), $compile);
+            }
+        )*
+    };
+}
+
+chips! {
+    gfx906: "AMD GCN and CDNA", amd, for_amd;
+    gfx90a: "AMD GCN and CDNA", amd, for_amd;
+    gfx1100: "AMD RDNA", amd, for_amd;
+    tgllp: "Intel Xe", intel, for_intel;
+    dg2: "Intel Xe", intel, for_intel;
+}
