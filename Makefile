@@ -2,7 +2,9 @@
 # make demo            run two examples and time a large product
 # make examples        run every example
 # make bench-clblast   time what libclblast adds to a call
-# make test            run test-rust, test-verify, test-c, test-clblast and test-packages
+# make bench-host      time gemm through libclBLAS-host beside HOST_BLAS and NVBLAS, and NumPy's a @ b
+# make test            run test-rust, test-verify, test-c, test-clblast, test-host and test-packages
+# make test-mpi        run ScaLAPACK's testers over libclBLAS-host on four local ranks
 # make test-drivers    fetch other drivers and GPU compilers, and test on those in DRIVERS; EXTENT=quick is for CI
 # make bench           time the standard rows, or what BENCH asks for, and hold them to the goals in GOALS
 # make soak            run random calls from many threads for SOAK_SECONDS
@@ -18,6 +20,8 @@ PREFIX ?= /usr/local
 LIBDIR ?= lib
 GOALS ?= bench/goals.toml
 EXTENT ?= full
+HOST_BLAS ?= libblas.so.3
+HOST_SIZE ?= 8192
 export CARGO ?= cargo
 export CARGO_TARGET_DIR ?= target
 
@@ -37,6 +41,7 @@ MAKEFLAGS += --no-print-directory
 
 .PHONY: all demo examples bench test test-rust test-verify test-c test-packages test-from-git soak memcheck \
 	test-drivers needs-drivers bench-clblast test-clblast test-clblast-users install-clblast uninstall-clblast \
+	bench-host test-host test-host-users test-mpi needs-host-users needs-mpi \
 	install uninstall dist headers check-headers clean needs-demo needs-test needs-clblast-users
 # Prerequisites are in order: packages come before the build, and each test has the machine to itself.
 .NOTPARALLEL:
@@ -48,6 +53,7 @@ $(RELEASE)/built: $(SOURCES)
 	$(CARGO) build --release --locked
 	$(CARGO) run --quiet --release --locked --package clblast --example clblast-headers $(RELEASE)/clblast-include
 	crates/clblast/link.sh
+	crates/host/link.sh
 	@touch $@
 
 build/staged: $(RELEASE)/built $(wildcard include/* packaging/*.* packaging/cmake/*)
@@ -55,7 +61,7 @@ build/staged: $(RELEASE)/built $(wildcard include/* packaging/*.* packaging/cmak
 	packaging/install.sh relocatable "" "$(CLBLAST_STAGE)" lib clblas clblast
 	@touch $@
 
-needs-demo needs-test needs-clblast-users needs-drivers:
+needs-demo needs-test needs-clblast-users needs-drivers needs-host-users needs-mpi:
 	@packaging/prerequisites.sh $(@:needs-%=%)
 
 demo: needs-demo all
@@ -77,7 +83,14 @@ build/clblast-overhead: crates/clblast/overhead.c build/staged
 bench-clblast: needs-demo build/clblast-overhead
 	build/clblast-overhead
 
-test: test-rust test-verify test-c test-clblast test-packages
+build/host-gemm: crates/host/bench/gemm.c build/staged
+	$(CC) -O2 -Wall -Wextra -Werror $< -o $@ -ldl -lm
+
+bench-host: needs-demo build/host-gemm
+	build/stage/bin/clblas run build/host-gemm $(HOST_SIZE) $(HOST_BLAS) $(NVBLAS); status=$$?; \
+	crates/host/bench/numpy.sh build/stage/bin/clblas $(HOST_SIZE) && exit $$status
+
+test: test-rust test-verify test-c test-clblast test-host test-packages
 	@echo "All tests passed."
 
 test-rust: needs-test all
@@ -96,6 +109,16 @@ test-clblast: needs-test all build/clblast-overhead
 test-clblast-users: needs-clblast-users all
 	$(WITHOUT_SETTINGS) crates/clblast/tests/testers.sh $(TESTER_OPTIONS)
 	$(WITHOUT_SETTINGS) crates/clblast/tests/bindings.sh
+
+test-host: needs-test all build/host-gemm
+	$(WITHOUT_SETTINGS) crates/host/tests/behaviour.sh
+
+test-host-users: needs-host-users all
+	$(WITHOUT_SETTINGS) crates/host/tests/netlib.sh
+	$(WITHOUT_SETTINGS) crates/host/tests/wheels.sh
+
+test-mpi: needs-mpi all
+	$(WITHOUT_SETTINGS) crates/host/tests/scalapack.sh
 
 test-drivers: needs-drivers all
 	$(WITHOUT_SETTINGS) driver-tests/run.sh $(EXTENT) $(DRIVERS)

@@ -61,6 +61,7 @@ clblas() {
     version=$VERSION
     put program "$RELEASE/clblas" "$prefix/bin/clblas"
     put_library libclBLAS.so
+    put_library libclBLAS-host.so
     put data "$RELEASE/libclBLAS.a" "$libdir/libclBLAS.a"
     put template packaging/clBLAS.pc.in "$libdir/pkgconfig/clBLAS.pc"
     for template in packaging/cmake/*.in; do

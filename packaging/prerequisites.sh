@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes sure that the system has what a target needs: prerequisites.sh demo|test|clblast-users|drivers|ci
+# Makes sure that the system has what a target needs: prerequisites.sh demo|test|clblast-users|drivers|host-users|mpi|ci
 #
 # On Debian and Ubuntu it installs what is missing. Elsewhere it says what that is.
 set -eu
@@ -56,7 +56,10 @@ int main(int argc, char **argv) {
 EOF
 }
 
-has_netlib_testers() { ls "${NETLIB_TESTERS:-/usr/lib/$(${CC:-cc} -print-multiarch)/blas}/xblat3s"; }
+libraries() { echo "/usr/lib/$(${CC:-cc} -print-multiarch)"; }
+has_netlib_testers() { ls "${NETLIB_TESTERS:-$(libraries)/blas}/xblat3s"; }
+has_long_blas() { ls "${NETLIB_TESTERS:-$(libraries)/blas}/../blas64/libblas64.so.3"; }
+has_scalapack_testers() { ls "${SCALAPACK_TESTERS:-$(libraries)/scalapack/openmpi-tests}/xdlu"; }
 
 if ! command -v "${CARGO:-cargo}" >/dev/null; then
     echo "Rust is missing: install it from https://rustup.rs" >&2
@@ -77,6 +80,7 @@ else
     need clang "Clang" command -v clang
     need oclgrind "Oclgrind, the OpenCL simulator" command -v oclgrind
     need libblas-test "Netlib's BLAS testers, in the folder NETLIB_TESTERS" has_netlib_testers
+    need libblas64-3 "Netlib's BLAS with 64-bit integers, in the folder NETLIB_TESTERS/../blas64" has_long_blas
     need cmake "CMake" command -v cmake
     need pkg-config "pkg-config" command -v pkg-config
 fi
@@ -86,6 +90,12 @@ if [ "$1" = clblast-users ] || [ "$1" = ci ]; then
         need "python3-$module" "$module, for the system's Python" "${SYSTEM_PYTHON:-/usr/bin/python3}" -c "import $module"
     done
     need python3-dev "Python's headers" "${SYSTEM_PYTHON:-/usr/bin/python3}-config" --includes
+fi
+if [ "$1" = host-users ]; then
+    need python3-pip "pip, to fetch NumPy and SciPy" "${SYSTEM_PYTHON:-/usr/bin/python3}" -m pip --version
+fi
+if [ "$1" = mpi ] || [ "$1" = ci ]; then
+    need scalapack-mpi-test "ScaLAPACK's testers for Open MPI, in the folder SCALAPACK_TESTERS" has_scalapack_testers
 fi
 if [ "$1" = drivers ] || [ "$1" = ci ]; then
     need bubblewrap "Bubblewrap, to run a driver in its own tree" command -v bwrap

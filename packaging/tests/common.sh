@@ -61,4 +61,5 @@ check_tree() {
     check_pkg_config "$2"
     check_cmake "$1" "$2"
     check_tool "$1/bin/clblas"
+    "$1/bin/clblas" run cat /proc/self/maps | grep -qF "$2/libclBLAS-host" || fail "clblas run does not preload from $2"
 }

@@ -13,6 +13,8 @@ mod kernels;
 mod library;
 mod parallel;
 mod progress;
+#[cfg(target_os = "linux")]
+mod run;
 mod selection;
 mod sys;
 mod tune;
@@ -51,9 +53,15 @@ enum Command {
     Warm(warm::Options),
     /// Show or clear the disk cache
     Cache(cache::Options),
+    /// Run a program with its large host BLAS calls offloaded to the GPUs
+    #[cfg(target_os = "linux")]
+    Run(run::Options),
 }
 
 fn main() -> ExitCode {
+    // As the user set it, for the program of `clblas run`.
+    #[cfg(target_os = "linux")]
+    let environment = std::env::vars_os();
     // SAFETY: nothing has started a thread yet.
     unsafe { library::peer::prepare_openblas() };
     sys::end_on_a_closed_pipe();
@@ -68,6 +76,11 @@ fn main() -> ExitCode {
         Command::Tune(options) => tune::run(options, device),
         Command::Warm(options) => warm::run(options, device),
         Command::Cache(options) => cache::run(options),
+        #[cfg(target_os = "linux")]
+        Command::Run(options) => match run::run(options, device, environment) {
+            Ok(status) => return status,
+            Err(error) => Err(error),
+        },
     };
     clBLAS::capi::clblasTeardown();
     match result {

@@ -1,0 +1,13 @@
+//! Compiles the exported functions, which are in C because Rust cannot ask for a return address.
+
+fn main() {
+    println!("cargo::rerun-if-changed=src/exports.c");
+    if std::env::var("CARGO_CFG_TARGET_OS").as_deref() == Ok("linux") {
+        // Octave's error handler throws through the BLAS, and so through these functions.
+        cc::Build::new()
+            .file("src/exports.c")
+            .flag("-fexceptions")
+            .warnings_into_errors(true)
+            .compile("exports");
+    }
+}

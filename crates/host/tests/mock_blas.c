@@ -1,0 +1,11 @@
+// A BLAS whose dgemm, under the name NAME, takes MICROSECONDS and only signs its output with MARK.
+#include <unistd.h>
+
+#define W size_t
+#define UNUSED __attribute__((unused))
+
+void NAME(UNUSED W trans_a, UNUSED W trans_b, UNUSED W m, UNUSED W n, UNUSED W k, UNUSED W alpha, UNUSED W a,
+          UNUSED W lda, UNUSED W b, UNUSED W ldb, UNUSED W beta, double *c, UNUSED W ldc, W length_a, W length_b) {
+    if (MICROSECONDS > 0) usleep(MICROSECONDS);
+    *c = length_a == 1 && length_b == 1 ? MARK : 0;
+}
