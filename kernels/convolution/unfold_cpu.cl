@@ -3,14 +3,13 @@
 // Window w gets from[w * stride] if it is among those `inside`, and otherwise zero.
 INLINE void unfold_row(global stored *to, long windows, global const stored *from, long stride,
                        Range inside) {
-    if (stride > 1) {
-        ROLLED_FOR (long w = 0; w < windows; w++)
-            store(to + w, inside.from <= w && w < inside.to ? load(from + w * stride) : ZERO);
-        return;
+    // One loop for all strides, because PoCL 7.1 miscompiles the loop around a choice of two.
+    ROLLED_FOR (long w = 0; w < windows; w += stride > 1 ? 1 : LANES) {
+        if (stride > 1) store(to + w, inside.from <= w && w < inside.to ? load(from + w * stride) : ZERO);
+        else
+            write_wide(to + w, 1, 0, window(range(0, windows), w, LANES),
+                       read_wide(from + w, 1, 0, window(inside, w, LANES)));
     }
-    ROLLED_FOR (long w = 0; w < windows; w += LANES)
-        write_wide(to + w, 1, 0, window(range(0, windows), w, LANES),
-                   read_wide(from + w, 1, 0, window(inside, w, LANES)));
 }
 
 KERNEL unfold(global const stored *image_data, Planes image, global stored *columns_data, Planes columns,
