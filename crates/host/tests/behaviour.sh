@@ -63,6 +63,11 @@ expect 'after the device failed' 'tiles on device'
 reported OCL_ICD_VENDORS=/nonexistent CLBLAS_HOST_DEVICES= ./calls "$blas" %s_ 32 1:1-100 dgemm
 expect 'there is no GPU' 'no device for it'
 
+echo "== an error handler that throws"
+${CXX:-c++} -Wall -Wextra -Werror "$tests/throwing_handler.cpp" -o throwing "$blas" -Wl,-rpath,"$netlib"
+reported ./throwing
+expect '1 of 2 level-3' 'bad arguments'
+
 echo "== threads, and a fork among them"
 reported ./calls "$blas" cblas_%s 32 threads dgemm dtrsm
 expect '42 of 48 level-3' 'dgemm +3 .*forked child' 'dtrsm +3 .*forked child'
