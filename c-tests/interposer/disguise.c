@@ -59,6 +59,8 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_uint name, size_t room, void *val
         if (name == CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) ANSWER(cl_uint, 9);
         if (name == CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV) ANSWER(cl_uint, 0);
     }
+    // With the processor's own vendor, it would get the shapes of Intel's GPUs on some hosts and not on others.
+    if (name == CL_DEVICE_VENDOR_ID && as->is_gpu) ANSWER(cl_uint, 0);
     if (as->knows_only_opencl_1_2) {
         if (name == CL_DEVICE_VERSION) ANSWER_TEXT("OpenCL 1.2 PoCL in disguise");
         if (name == CL_DEVICE_OPENCL_C_VERSION) ANSWER_TEXT("OpenCL C 1.2 ");
