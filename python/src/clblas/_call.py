@@ -1,0 +1,239 @@
+"""One call: its operands checked, turned into C arguments, and run between their events."""
+
+import numbers
+import struct
+from collections.abc import Mapping
+from ctypes import c_void_p
+from functools import lru_cache
+from typing import Any, Literal, TypeVar
+
+import numpy as np
+import pyopencl as cl
+from pyopencl.array import Array
+
+from ._arrays import empty, overlap, record
+from ._library import COLUMN_MAJOR, CONJ_TRANS, NO_TRANS, ROW_MAJOR, TRANS, last_error
+from ._relayout import relayout
+from ._routine import Routine, Shape
+
+Real = float | np.floating[Any] | np.integer[Any]
+Scalar = complex | np.number[Any]
+Side = Literal["left", "right"]
+Trans = Literal["N", "T", "C"]
+# A buffer, an offset, and an increment or a leading dimension.
+Place = tuple[int, int, int]
+T = TypeVar("T")
+
+_INCREMENT_LIMIT = 2**31
+_pointer = struct.Struct("P").pack
+
+
+def choose(routine: str, name: str, value: object, choices: Mapping[Any, T]) -> T:
+    try:
+        return choices[value]
+    except (KeyError, TypeError):
+        raise ValueError(f"{routine}: {name} must be one of {', '.join(map(repr, choices))}, not {value!r}") from None
+
+
+def not_an_array(routine: str, name: str, value: object) -> TypeError:
+    return TypeError(f"{routine}: {name} must be a pyopencl array, not {type(value).__module__}.{type(value).__name__}")
+
+
+def common_queue(routine: str, arrays: Mapping[str, Array], preferred: str) -> cl.CommandQueue:
+    """The queue of the preferred array, or else the first that any has, once all are known to be usable on it."""
+    for name, array in arrays.items():
+        if not isinstance(array, Array):
+            raise not_an_array(routine, name, array)
+        if array.size and not hasattr(array.base_data, "int_ptr"):
+            raise TypeError(f"{routine}: {name} must be in an OpenCL buffer, not in shared virtual memory")
+    queue = arrays[preferred].queue or next((array.queue for array in arrays.values() if array.queue), None)
+    if queue is None:
+        raise ValueError(f"{routine}: no array has a queue; use with_queue")
+    for name, array in arrays.items():
+        if array.queue is not queue and array.context != queue.context:
+            raise ValueError(f"{routine}: {name} is in another context than the other arrays")
+    return queue
+
+
+def _buffer(array: Array) -> int:
+    return array.base_data.int_ptr  # type: ignore[union-attr]
+
+
+@lru_cache(maxsize=256)
+def _leading_dimension(shape: Shape, strides: Shape, itemsize: int, order: int) -> int:
+    """That of the last two axes, or 0 if BLAS cannot express them in this order."""
+    outer, inner = (-2, -1) if order == ROW_MAJOR else (-1, -2)
+    line = shape[inner] * itemsize
+    stride = strides[outer] if shape[outer] > 1 else line
+    if 0 in shape or (strides[inner] != itemsize and shape[inner] > 1) or stride < line or stride % itemsize:
+        return 0
+    return stride // itemsize
+
+
+class Call:
+    """Nothing that the caller can see changes before `run`, so any step up to it may raise."""
+
+    __slots__ = ("arrays", "copied_outputs", "function", "precision", "queue", "routine", "sizes")
+
+    def __init__(self, routine: Routine, *operands: Array) -> None:
+        self.routine = routine
+        self.arrays = dict(zip(routine.names, operands))  # noqa: B905 (a keyword makes zip much slower)
+        self.copied_outputs: tuple[tuple[Array, Array], ...] = ()
+        forms: list[object] = []
+        buffers = set()
+        # Most calls have arrays in different buffers on one queue, and need no closer look.
+        try:
+            queue = operands[routine.first_output].queue
+            for array in operands:
+                if array.queue is queue:
+                    buffers.add(array.base_data.int_ptr)  # type: ignore[union-attr]
+                forms += array.dtype, array.shape
+        except AttributeError:
+            queue = None
+        if queue is not None and len(buffers) == len(operands):
+            self.queue = queue
+            self.function, self.sizes = routine.resolve(*forms)
+        else:
+            self.queue = common_queue(routine.name, self.arrays, routine.outputs[0])
+            self.function, self.sizes = routine.resolve(
+                *[it for array in operands for it in (array.dtype, array.shape)]
+            )
+            self._separate()
+        self.precision = self.function.precision
+
+    def _separate(self) -> None:
+        """Copies the inputs that share elements with an output."""
+        outputs = self.routine.outputs
+        for output in outputs:
+            written = self.arrays[output]
+            for name, array in self.arrays.items():
+                if (
+                    name != output
+                    and array.size
+                    and written.size
+                    and _buffer(array) == _buffer(written)
+                    and overlap(array, written)
+                ):
+                    if name in outputs:
+                        raise ValueError(f"{self.routine.name}: {output} and {name} overlap")
+                    self.copy(name)
+
+    def copy(self, name: str, by_columns: bool = False, conjugate: bool = False) -> Array:
+        """Puts a contiguous copy in an operand's place. `run` copies an output back."""
+        array = self.arrays[name]
+        is_output = name in self.routine.outputs
+        if is_output and any(
+            length > 1 and not stride for length, stride in zip(array.shape, array.strides, strict=True)
+        ):
+            raise ValueError(f"{self.routine.name}: {name} is written, so it cannot have a stride of 0")
+        copy = empty(array, tuple(length or 1 for length in array.shape), array.dtype, by_columns, scratch=True)
+        assert isinstance(copy.base_data, cl.Buffer)
+        if array.size:
+            relayout(self.queue, array, copy, conjugate)
+        else:
+            # BLAS refuses most empty sums, and a sum of one zero is the same.
+            copy.add_event(cl.enqueue_fill_buffer(self.queue, copy.base_data, np.zeros(1, np.uint8), 0, copy.nbytes))
+        if is_output and array.size:
+            self.copied_outputs += ((copy, array),)
+        self.arrays[name] = copy
+        return copy
+
+    def expect(self, name: str, given: Array, shape: Shape) -> None:
+        if given.shape != shape:
+            raise ValueError(f"{self.routine.name}: {name} must have the shape {shape}, not {given.shape}")
+
+    def real(self, name: str, value: object) -> object:
+        if type(value) is not int and type(value) is not float and not isinstance(value, numbers.Real):
+            raise TypeError(
+                f"{self.routine.name}: {name} must be a real number on the host, not {type(value).__name__}"
+            )
+        try:
+            return self.precision.from_real(value)
+        except OverflowError:
+            raise ValueError(
+                f"{self.routine.name}: {name} = {value} does not fit {self.precision.real_dtype}"
+            ) from None
+
+    def scalar(self, name: str, value: object) -> object:
+        if not self.precision.is_complex:
+            return self.real(name, value)
+        if not isinstance(value, (int, float, complex, numbers.Complex)):
+            raise TypeError(f"{self.routine.name}: {name} must be a number on the host, not {type(value).__name__}")
+        return self.precision.scalar_type(value.real, value.imag)
+
+    def tight(self, name: str) -> tuple[int, int]:
+        """The buffer and the offset of one element, or of a vector that can have no increment."""
+        array = self.arrays[name]
+        itemsize = array.dtype.itemsize
+        if array.offset % itemsize or not array.size or (array.size > 1 and array.strides[0] != itemsize):
+            array = self.copy(name)
+        return _buffer(array), array.offset // itemsize
+
+    def vector(self, name: str) -> Place:
+        """Of a stack, its first vector."""
+        array = self.arrays[name]
+        itemsize, length = array.dtype.itemsize, array.shape[-1]
+        stride = array.strides[-1] if length > 1 else itemsize
+        if (
+            stride % itemsize
+            or array.offset % itemsize
+            or not array.size
+            or not 0 < abs(stride) < _INCREMENT_LIMIT * itemsize
+        ):
+            return _buffer(self.copy(name)), 0, 1
+        # BLAS wants the lowest address, even when it walks down.
+        start = array.offset if stride > 0 else array.offset + (length - 1) * stride
+        return _buffer(array), start // itemsize, stride // itemsize
+
+    def _as_it_lies(self, name: str, order: int) -> Place | None:
+        array = self.arrays[name]
+        itemsize, offset = array.dtype.itemsize, array.offset
+        leading = _leading_dimension(array.shape, array.strides, itemsize, order)
+        if not leading or offset % itemsize:
+            return None
+        return array.base_data.int_ptr, offset // itemsize, leading  # type: ignore[union-attr]
+
+    def matrix_in(self, name: str, order: int, conjugate: bool = False) -> Place:
+        """A matrix that must have this order."""
+        place = None if conjugate else self._as_it_lies(name, order)
+        if place is None:
+            self.copy(name, order == COLUMN_MAJOR, conjugate)
+            return self.matrix_in(name, order)
+        return place
+
+    def matrix(self, name: str) -> tuple[int, Place]:
+        """A matrix that sets the call's order. Of a stack, its first matrix."""
+        if place := self._as_it_lies(name, ROW_MAJOR):
+            return ROW_MAJOR, place
+        if place := self._as_it_lies(name, COLUMN_MAJOR):
+            return COLUMN_MAJOR, place
+        return ROW_MAJOR, self.matrix_in(name, ROW_MAJOR)
+
+    def factor(self, name: str, order: int, conjugate: bool = False) -> tuple[int, Place]:
+        """A matrix with a flag for transposition, which makes up for the other order. Only then can BLAS conjugate."""
+        conjugate = conjugate and self.precision.is_complex
+        if not conjugate and (place := self._as_it_lies(name, order)):
+            return NO_TRANS, place
+        if place := self._as_it_lies(name, 1 - order):
+            return CONJ_TRANS if conjugate else TRANS, place
+        return NO_TRANS, self.matrix_in(name, order, conjugate)
+
+    def run(self, output: Array, *arguments: object) -> Array:
+        """Enqueues the routine unless `output` is empty, and returns that."""
+        if not output.size:
+            return output
+        arrays = self.arrays.values()
+        waits = set()
+        for array in arrays:
+            for event in array.events:
+                waits.add(event.int_ptr)
+        wait_list = b"".join(map(_pointer, waits)) or None
+        done = c_void_p()
+        pointer, _, scratch = self.function
+        status = pointer(*arguments, *scratch, 1, _pointer(self.queue.int_ptr), len(waits), wait_list, done)
+        if status:
+            raise last_error(status)
+        record(cl.Event.from_int_ptr(done.value, False), arrays)  # type: ignore[arg-type]
+        for copy, original in self.copied_outputs:
+            relayout(self.queue, copy, original)
+        return output

@@ -1,0 +1,85 @@
+"""Copies for what BLAS cannot express. pyopencl's own take only contiguous arrays, and no float16."""
+
+import threading
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyopencl as cl
+from pyopencl.array import Array
+
+from ._arrays import empty, record
+from ._library import PRECISION_OF
+
+_C_NAMES = {2: "half", 4: "float", 8: "double"}
+_GROUP_MULTIPLE = 256
+# A kernel's arguments are shared by all threads.
+_launching = threading.Lock()
+
+
+def _real_size(dtype: np.dtype[Any]) -> int:
+    return PRECISION_OF[dtype].real_dtype.itemsize
+
+
+@lru_cache(maxsize=64)
+def _kernel(context: cl.Context, source: np.dtype[Any], target: np.dtype[Any]) -> cl.Kernel:
+    options = []
+    for side, dtype in ("SOURCE", source), ("TARGET", target):
+        options += [
+            f"-D{side}={_C_NAMES[_real_size(dtype)]}",
+            f"-D{side}_IS_HALF={dtype == np.float16:d}",
+            f"-D{side}_IS_COMPLEX={dtype.kind == 'c':d}",
+        ]
+    program = cl.Program(context, Path(__file__).with_name("relayout.cl").read_text())
+    return cl.Kernel(program.build(options), "relayout")
+
+
+def _in_reals(array: Array) -> tuple[int, list[int]]:
+    """The offset and the strides in real numbers, once it is sure that the kernel stays within the buffer."""
+    unit = _real_size(array.dtype)
+    assert isinstance(array.base_data, cl.MemoryObjectHolder)
+    spans = [(length - 1) * stride for length, stride in zip(array.shape, array.strides, strict=True)]
+    start = array.offset + sum(span for span in spans if span < 0)
+    end = array.offset + sum(span for span in spans if span > 0) + array.dtype.itemsize
+    if start < 0 or end > array.base_data.size or any(step % unit for step in (array.offset, *array.strides)):
+        raise ValueError(
+            f"an array of shape {array.shape}, strides {array.strides} and offset {array.offset} "
+            f"is misaligned or leaves its buffer of {array.base_data.size} bytes"
+        )
+    return array.offset // unit, [stride // unit for stride in array.strides]
+
+
+def relayout(queue: cl.CommandQueue, source: Array, target: Array, conjugate: bool = False) -> Array:
+    """Copies `source` to `target`, which has the same shape and a precision that is no lower."""
+    if not source.size:
+        return target
+    (start, source_strides), (end, target_strides) = _in_reals(source), _in_reals(target)
+    axes = sorted(zip(source.shape, source_strides, target_strides, strict=True), key=lambda axis: abs(axis[2]))
+    table = np.array(axes or [(1, 0, 0)], np.int64)
+    flags = cl.mem_flags.READ_ONLY | cl.mem_flags.COPY_HOST_PTR
+    arguments: tuple[Any, ...] = (
+        *(source.base_data, np.int64(start), target.base_data, np.int64(end)),
+        *(
+            cl.Buffer(queue.context, flags, hostbuf=table),
+            np.int32(len(table)),
+            np.int64(source.size),
+            np.int32(conjugate),
+        ),
+    )
+    items = -(-source.size // _GROUP_MULTIPLE) * _GROUP_MULTIPLE
+    kernel = _kernel(queue.context, source.dtype, target.dtype)
+    # One size of group, because PoCL compiles a kernel anew for each.
+    limit = kernel.get_work_group_info(cl.kernel_work_group_info.WORK_GROUP_SIZE, queue.device)
+    group = min(_GROUP_MULTIPLE, 1 << limit.bit_length() - 1)
+    with _launching:
+        event = kernel(queue, (items,), (group,), *arguments, wait_for=source.events + target.events)
+    record(event, (source, target))
+    return target
+
+
+def converted(queue: cl.CommandQueue, array: Array, dtype: np.dtype[Any]) -> Array:
+    """The array itself if it has this type, or else a copy that has."""
+    if array.dtype == dtype:
+        return array
+    return relayout(queue, array, empty(array, array.shape, dtype, scratch=True))

@@ -1,0 +1,126 @@
+"""The description of a routine, from which its C prototypes and its checks of type and shape follow."""
+
+import re
+from ctypes import POINTER, c_char_p, c_int, c_size_t, c_uint, c_void_p
+from functools import lru_cache
+from types import SimpleNamespace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ._library import NO_SCRATCH, PRECISIONS, Precision, library
+
+Shape = tuple[int, ...]
+
+_INDEX = np.dtype("uint32")
+_FLAGS = ("order", "side", "uplo", "trans", "diag", "extreme")
+_QUEUES_AND_EVENTS = (c_uint, c_char_p, c_uint, c_char_p, POINTER(c_void_p))
+# Converting some twenty arguments is most of ctypes' time, and the same numbers keep coming back.
+_CONVERTERS: dict[Any, Any] = {
+    c_type: SimpleNamespace(from_param=lru_cache(maxsize=4096)(c_type.from_param), c_type=c_type)
+    for c_type in (c_int, c_uint, c_size_t, c_void_p)
+}
+
+
+class Operand(NamedTuple):
+    name: str
+    axes: tuple[str, ...]
+    holds: str
+
+    def dtype(self, precision: Precision) -> np.dtype[Any]:
+        return _INDEX if self.holds == "index" else precision.real_dtype if self.holds == "real" else precision.dtype
+
+
+class Function(NamedTuple):
+    pointer: Any
+    precision: Precision
+    scratch: tuple[int, ...]
+
+
+class Routine:
+    """A family of C functions.
+
+    `functions` names them without "clblas", with the precisions in brackets: "[SD]dot [CZ]dotu".
+    `parameters` are theirs, before the queues:
+
+        order side uplo trans diag extreme    a flag
+        first                                 a cl_uint
+        scalar, real, scalars                 a number, one that is never complex, and a host array of numbers
+        scratch                               a scratch buffer, which half precision does not take
+        x[n], a[m,n], out[]                   a vector, a matrix or one element, with the names of its axes
+        ap[p]:tight                           an array with no increment
+        a[m,n]:strided, a[m,n]:listed         a stack of them, with a stride or with a host array of offsets
+        out[]:real, out[]:index               an element that is never complex, or is a cl_uint
+        any other word                        a size
+
+    `writes` names the operands that change. A call gives the operands in the order of `parameters`.
+    """
+
+    def __init__(self, name: str, functions: str, parameters: str, writes: str) -> None:
+        self.name = name
+        self.words = parameters.split()
+        self.operands = [
+            Operand(operand, tuple(axes.split(",")) if axes else (), holds)
+            for operand, axes, holds in re.findall(r"(\w+)\[(.*?)\]:?(\w*)", parameters)
+        ]
+        self.names = [operand.name for operand in self.operands]
+        self.outputs = writes.split()
+        self.first_output = self.names.index(self.outputs[0])
+        self.functions = {
+            PRECISIONS[letter.upper()].dtype: self._bind(f"clblas{before}{letter}{after}", letter.upper())
+            for before, letters, after in re.findall(r"(\w*)\[(\w+)\](\w+)", functions)
+            for letter in letters
+        }
+        self.resolve = lru_cache(maxsize=256)(self._resolve)
+
+    def _bind(self, symbol: str, letter: str) -> Function:
+        precision = PRECISIONS[letter]
+        words = [word for word in self.words if word != "scratch" or letter != "H"]
+        pointer = library[symbol]
+        types = [*(part for word in words for part in _c_types(word, precision)), *_QUEUES_AND_EVENTS]
+        pointer.argtypes = [_CONVERTERS.get(c_type, c_type) for c_type in types]
+        return Function(pointer, precision, (NO_SCRATCH,) if "scratch" in words else ())
+
+    def _resolve(self, *forms: Any) -> tuple[Function, Shape]:
+        """The function and the sizes for each operand's type and shape in turn."""
+        return self._function(forms[::2]), self._sizes(forms[1::2])
+
+    def function_for(self, name: str, dtype: np.dtype[Any]) -> Function:
+        if dtype not in self.functions:
+            raise TypeError(f"{self.name}: {name} is {dtype}, but must be one of {', '.join(map(str, self.functions))}")
+        return self.functions[dtype]
+
+    def _function(self, dtypes: tuple[np.dtype[Any], ...]) -> Function:
+        first = 1 if self.names[0] == "out" else 0
+        function = self.function_for(self.names[first], dtypes[first])
+        for operand, dtype in zip(self.operands, dtypes, strict=True):
+            if dtype != (wanted := operand.dtype(function.precision)):
+                because = f"when {self.names[first]} is {dtypes[first]}"
+                raise TypeError(f"{self.name}: {operand.name} is {dtype}, but must be {wanted} {because}")
+        return function
+
+    def _sizes(self, shapes: tuple[Shape, ...]) -> Shape:
+        """The size parameters that the operands' axes give. An empty axis counts as the one zero that stands for it."""
+        lengths: dict[str, int] = {}
+        for operand, shape in zip(self.operands, shapes, strict=True):
+            if operand.holds in ("strided", "listed"):
+                shape = shape[-len(operand.axes) :]
+            fits = len(shape) == len(operand.axes)
+            for axis, length in zip(operand.axes, shape, strict=False):
+                fits = fits and lengths.setdefault(axis, int(axis if axis.isdigit() else length)) == length
+            if not fits:
+                wanted = ", ".join(f"{name} ({', '.join(axes)})" for name, axes, *_ in self.operands)
+                given = ", ".join(f"{name} {shape}" for name, shape in zip(self.names, shapes, strict=True))
+                raise ValueError(f"{self.name}: the shapes must be {wanted}, but are {given}")
+        return tuple([lengths[word] or 1 for word in self.words if word in lengths])
+
+
+def _c_types(word: str, precision: Precision) -> tuple[Any, ...]:
+    if "[" not in word:
+        others = {"scalar": precision.scalar_type, "real": precision.real_type, "scalars": c_char_p}
+        return (c_int if word in _FLAGS else {**others, "scratch": c_void_p, "first": c_uint}.get(word, c_size_t),)
+    if "[]" in word or word.endswith(":tight"):
+        return c_void_p, c_size_t
+    offset = c_char_p if word.endswith(":listed") else c_size_t
+    step = c_size_t if "," in word else c_int
+    return (c_void_p, offset, step, c_size_t) if word.endswith(":strided") else (c_void_p, offset, step)

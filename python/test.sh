@@ -1,0 +1,24 @@
+#!/bin/sh
+# Lints the package, installs its wheel outside the checkout, and tests that. Its arguments go to pytest.
+set -eu
+
+package=$(realpath "$(dirname "$0")")
+python=${SYSTEM_PYTHON:-/usr/bin/python3}
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+unset LD_LIBRARY_PATH LD_PRELOAD
+cd "$scratch"
+
+pip() { "$python" -m pip --quiet --disable-pip-version-check "$@"; }
+
+export PYTHONPATH="$scratch/installed" PYTHONPYCACHEPREFIX="$scratch/bytecode" PIP_ROOT_USER_ACTION=ignore
+pip install --no-compile --no-warn-conflicts --target installed \
+    hatchling==1.33.0 mypy==2.5.0 numpy==2.4.6 pyopencl==2026.1.5 pytest==9.2.0 ruff==0.17.8 scipy==1.17.1
+
+installed/bin/ruff check --no-cache "$package"
+installed/bin/ruff format --no-cache --check "$package"
+(cd "$package" && "$python" -m mypy --cache-dir=/dev/null)
+
+pip wheel --no-deps --no-build-isolation "$package"
+pip install --no-deps --no-index --target installed clblas-*.whl
+"$python" -m pytest -q -p no:cacheprovider "$package/tests" "$@"

@@ -1,0 +1,27 @@
+import numpy as np
+import pyopencl as cl
+import pytest
+from device import Device
+
+from clblas import _relayout
+
+
+@pytest.fixture(scope="session")
+def queue():
+    devices = [device for platform in cl.get_platforms() for device in platform.get_devices()]
+    gpus = [device for device in devices if device.type & cl.device_type.GPU]
+    return cl.CommandQueue(cl.Context([(gpus or devices)[0]]))
+
+
+@pytest.fixture
+def device(queue):
+    return Device(queue, np.random.default_rng(1))
+
+
+@pytest.fixture
+def copies(monkeypatch):
+    """The arrays that calls have copied."""
+    copied = []
+    record = _relayout.record
+    monkeypatch.setattr(_relayout, "record", lambda event, arrays: (copied.append(arrays[0]), record(event, arrays)))
+    return copied

@@ -1,0 +1,80 @@
+"""A bad call says what is wrong in the caller's terms, and changes nothing."""
+
+import pickle
+import re
+
+import numpy as np
+import pyopencl as cl
+import pyopencl.array as cl_array
+import pytest
+
+import clblas
+
+BAD_CALLS = [
+    ("matmul(wide, wide)", ValueError, "matmul: a (3, 4) and b (3, 4) do not multiply: 4 columns against 3 rows"),
+    ("matmul(one, x)", ValueError, "must each have an axis"),
+    ("matmul(stack, stack[:2])", ValueError, "the stacks of a (3, 4, 4) and b (2, 4, 4) do not broadcast"),
+    ("matmul(a, a, out=wide)", ValueError, "matmul: out must have the shape (4, 4), not (3, 4)"),
+    ("matmul(a, doubles, out=b)", TypeError, "out is float32, but the product of float32 and float64 is float64"),
+    ("matmul(a, np.eye(4))", TypeError, "matmul: b must be a pyopencl array, not numpy.ndarray"),
+    ("matmul(integers, x)", TypeError, "matmul: a is int32, but must be one of float16, float32"),
+    ("matmul(a, foreign)", ValueError, "matmul: b is in another context"),
+    ("dot(x, wide)", ValueError, "dot: a (4,) and b (3, 4) do not multiply"),
+    ("norm(a, 2)", ValueError, "norm: BLAS has no norm of order 2 over 2 axes"),
+    ("norm(a, axis=2)", ValueError, "norm: axis must be one or two different axes of the shape (4, 4), not 2"),
+    ("solve_triangular(wide, x, overwrite_b=True)", ValueError, "but are (3, 4) and (4,)"),
+    ("solve_triangular(a, x, 3)", ValueError, "trans must be one of 0, 1, 2, 'N', 'T', 'C', not 3"),
+    ("gemm(a, wide, b)", ValueError, "must be a (m, k), b (k, n), c (m, n), but are a (4, 4), b (3, 4), c (4, 4)"),
+    ("gemm(a, x, b)", ValueError, "but are a (4, 4), b (4,), c (4, 4)"),
+    ("gemm(a, doubles, b)", TypeError, "gemm: b is float64, but must be float32 when a is float32"),
+    ("gemm(a, a, b, alpha=1j)", TypeError, "gemm: alpha must be a real number on the host, not complex"),
+    ("gemm(a, a, b, beta=one)", TypeError, "gemm: beta must be a real number on the host, not Array"),
+    ("gemm(a[:2], a[:, :2], b[::2, ::2], beta='1')", TypeError, "not str"),
+    ("gemm_batched(stack, a, b)", ValueError, "the stack of a, (3,), does not broadcast to the output's, ()"),
+    ("gemm_batched(a, b, stack, [1, 2])", ValueError, "alpha of shape (2,) does not broadcast to the stack (3,)"),
+    ("axpy_batched(x, a, 1j)", TypeError, "alpha must be numbers on the host that convert to float32"),
+    ("trsm(a, wide)", ValueError, "trsm: a must have the shape (3, 3), not (4, 4)"),
+    ("trsm(a, b, side='L')", ValueError, "trsm: side must be one of 'left', 'right', not 'L'"),
+    ("axpby(halves, halves)", TypeError, "axpby: x is float16, but must be one of float32, float64, complex64"),
+    ("scal(halves, 1e6)", ValueError, "scal: alpha = 1000000.0 does not fit float16"),
+    ("spr(x, a[0])", ValueError, "spr: ap must have the shape (10,), not (4,)"),
+    ("gbmv(wide, x, a[0], 1, 2)", ValueError, "gbmv: ab must have the shape (4, 4), not (3, 4)"),
+    ("gbmv(wide, x, a[0], -1, 3)", ValueError, "kl and ku cannot be negative"),
+    ("kron(a, a, b)", ValueError, "kron: c must have the shape (16, 16), not (4, 4)"),
+    ("iamax(x[:0])", ValueError, "iamax: x is empty"),
+    ("iamax(x, one)", TypeError, "iamax: out is float32, but must be uint32"),
+    ("nrm2(integers)", TypeError, "nrm2: x is int32"),
+    ("swap(x[1:], x[:-1])", ValueError, "swap: x and y overlap"),
+    ("copy(a[0], respaced(x, 0))", ValueError, "copy: y is written, so it cannot have a stride of 0"),
+    ("copy(a[0], respaced(x, 5))", ValueError, "is misaligned or leaves its buffer"),
+    ("copy(a[0], respaced(x, 400))", clblas.Error, "but the buffer has 28"),
+    ("scal(x.with_queue(None), 2)", ValueError, "scal: no array has a queue"),
+]
+
+
+def respaced(x, stride):
+    return cl_array.Array(x.queue, x.shape, x.dtype, data=x.base_data, strides=(stride,))
+
+
+@pytest.mark.parametrize(("call", "error", "message"), BAD_CALLS, ids=[row[0] for row in BAD_CALLS])
+def test_bad_call(device, call, error, message):
+    shapes = {"one": (), "x": (4,), "a": (4, 4), "b": (4, 4), "wide": (3, 4), "stack": (3, 4, 4)}
+    placed = {name: device.new(shape) for name, shape in shapes.items()}
+    placed["halves"], placed["doubles"] = device.new((4,), np.float16), device.new((4, 4), np.float64)
+    placed["integers"] = device.place(np.arange(4, dtype=np.int32))
+    names = {name: operand.array for name, operand in placed.items()} | {"np": np, "respaced": respaced}
+    if "foreign" in call:
+        names["foreign"] = cl_array.empty(cl.CommandQueue(cl.Context([device.queue.device])), 4, np.float32)
+
+    with pytest.raises(error, match=re.escape(message)):
+        eval(call, vars(clblas) | names)
+    for operand in placed.values():
+        operand.assert_unchanged()
+
+
+def test_an_error_has_the_status_and_survives_pickling(device):
+    with pytest.raises(clblas.Error) as caught:
+        clblas.scal(respaced(device.new((4,)).array, 400), 2)
+    error = pickle.loads(pickle.dumps(caught.value))
+    assert error.status == -1008
+    assert str(error).endswith("(clblasInsufficientMemVecX)")
