@@ -4,6 +4,8 @@
 # make bench-clblast   time what libclblast adds to a call
 # make bench-host      time gemm through libclBLAS-host beside HOST_BLAS and NVBLAS, and NumPy's a @ b
 # make test            run test-rust, test-verify, test-c, test-clblast, test-host and test-packages
+# make test-python     lint the Python package, and test its wheel
+# make test-rust-example  lint and run examples-rust
 # make test-mpi        run ScaLAPACK's testers over libclBLAS-host on four local ranks
 # make test-drivers    fetch other drivers and GPU compilers, and test on those in DRIVERS; EXTENT=quick is for CI
 # make bench           time the standard rows, or what BENCH asks for, and hold them to the goals in GOALS
@@ -42,6 +44,7 @@ MAKEFLAGS += --no-print-directory
 .PHONY: all demo examples bench test test-rust test-verify test-c test-packages test-from-git soak memcheck \
 	test-drivers needs-drivers bench-clblast test-clblast test-clblast-users install-clblast uninstall-clblast \
 	bench-host test-host test-host-users test-mpi needs-host-users needs-mpi \
+	test-python test-rust-example needs-python \
 	install uninstall dist headers check-headers clean needs-demo needs-test needs-clblast-users
 # Prerequisites are in order: packages come before the build, and each test has the machine to itself.
 .NOTPARALLEL:
@@ -61,7 +64,7 @@ build/staged: $(RELEASE)/built $(wildcard include/* packaging/*.* packaging/cmak
 	packaging/install.sh relocatable "" "$(CLBLAST_STAGE)" lib clblas clblast
 	@touch $@
 
-needs-demo needs-test needs-clblast-users needs-drivers needs-host-users needs-mpi:
+needs-demo needs-test needs-clblast-users needs-drivers needs-host-users needs-mpi needs-python:
 	@packaging/prerequisites.sh $(@:needs-%=%)
 
 demo: needs-demo all
@@ -119,6 +122,12 @@ test-host-users: needs-host-users all
 
 test-mpi: needs-mpi all
 	$(WITHOUT_SETTINGS) crates/host/tests/scalapack.sh
+
+test-python: needs-python all
+	$(WITHOUT_SETTINGS) python/test.sh
+
+test-rust-example: needs-test all
+	$(WITHOUT_SETTINGS) examples-rust/test.sh
 
 test-drivers: needs-drivers all
 	$(WITHOUT_SETTINGS) driver-tests/run.sh $(EXTENT) $(DRIVERS)

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes sure that the system has what a target needs: prerequisites.sh demo|test|clblast-users|drivers|host-users|mpi|ci
+# Makes sure that the system has what a target needs: prerequisites.sh demo|test|clblast-users|drivers|host-users|python|mpi|ci
 #
 # On Debian and Ubuntu it installs what is missing. Elsewhere it says what that is.
 set -eu
@@ -91,7 +91,7 @@ if [ "$1" = clblast-users ] || [ "$1" = ci ]; then
     done
     need python3-dev "Python's headers" "${SYSTEM_PYTHON:-/usr/bin/python3}-config" --includes
 fi
-if [ "$1" = host-users ]; then
+if [ "$1" = host-users ] || [ "$1" = python ]; then
     need python3-pip "pip, to fetch NumPy and SciPy" "${SYSTEM_PYTHON:-/usr/bin/python3}" -m pip --version
 fi
 if [ "$1" = mpi ] || [ "$1" = ci ]; then
