@@ -1,4 +1,4 @@
-//! Compiles the kernels that hold PTX, and assembles them for Hopper, on a machine without a GPU.
+//! Compiles the kernels that hold PTX, and assembles them for each of NVIDIA's GPUs that gets them, on a machine without a GPU.
 //! It needs clang, libclc, and the path of NVIDIA's `ptxas` in `PTXAS`.
 
 use std::path::Path;
@@ -10,7 +10,7 @@ use clBLAS::kernel::{Entry, Source, Target};
 use clBLAS::model::{Precision, Style};
 use clBLAS::ops::kernels;
 
-fn hopper() -> Capabilities {
+fn nvidia(compute_capability: (u32, u32)) -> Capabilities {
     Capabilities::new(Report {
         vendor_id: 0x10DE,
         language_version: (1, 2),
@@ -18,7 +18,7 @@ fn hopper() -> Capabilities {
         max_group_size: 1024,
         local_bytes: 48 << 10,
         has_doubles: true,
-        compute_capability: Some((9, 0)),
+        compute_capability: Some(compute_capability),
         ..Report::default()
     })
 }
@@ -36,7 +36,7 @@ fn libclc() -> String {
 }
 
 /// Returns the PTX text, and what `ptxas` said of it.
-fn assemble(name: &str, source: &Source, entry: &Entry) -> (String, String) {
+fn assemble(name: &str, source: &Source, entry: &Entry, chip: &str) -> (String, String) {
     let path = |ending| Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.{ending}"));
     std::fs::write(path("cl"), &source.text).unwrap();
     run(Command::new("clang")
@@ -47,10 +47,10 @@ fn assemble(name: &str, source: &Source, entry: &Entry) -> (String, String) {
         .arg("-o")
         .arg(path("ptx")));
 
-    // This clang knows no Hopper, so the header is made to say what NVIDIA's compiler would.
+    // This clang knows no later GPU, so the header is made to say what NVIDIA's compiler would.
     let header = |line: &str| match line.split(' ').next() {
-        Some(".version") => ".version 8.3\n".to_owned(),
-        Some(".target") => ".target sm_90, texmode_independent\n".to_owned(),
+        Some(".version") => ".version 8.7\n".to_owned(),
+        Some(".target") => format!(".target {}, texmode_independent\n", chip.trim_end_matches('a')),
         _ => format!("{line}\n"),
     };
     let mut ptx: String = std::fs::read_to_string(path("ptx")).unwrap().lines().map(header).collect();
@@ -59,18 +59,29 @@ fn assemble(name: &str, source: &Source, entry: &Entry) -> (String, String) {
     }
     std::fs::write(path("ptx"), &ptx).unwrap();
     let ptxas = std::env::var("PTXAS").expect("PTXAS must name NVIDIA's assembler");
-    let report =
-        run(Command::new(ptxas).args(["-arch=sm_90a", "-v", "-o"]).arg(path("cubin")).arg(path("ptx")));
-    (ptx, report)
+    let limit = entry.register_limit.map(|most| format!("-maxrregcount={most}"));
+    let mut command = Command::new(ptxas);
+    (
+        ptx,
+        run(command
+            .args(limit)
+            .arg(format!("-arch={chip}"))
+            .args(["-v", "-o"])
+            .arg(path("cubin"))
+            .arg(path("ptx"))),
+    )
 }
 
-#[test]
-#[ignore = "needs clang, libclc and ptxas"]
-fn hopper_kernels_assemble() {
-    let device = hopper();
-    for kernel in
-        kernels().iter().filter(|kernel| ["tensor", "tensor_small", "trsv", "matvec"].contains(&kernel.name))
-    {
+/// The number before `unit` in the assembler's report.
+fn figure(report: &str, unit: &str) -> usize {
+    let before = report.split_once(unit).unwrap_or_else(|| panic!("no {unit} in {report}")).0;
+    before.split_whitespace().last().and_then(|number| number.parse().ok()).expect("a number")
+}
+
+/// Assembles what calls on such a GPU can build of these kernels, and returns their names.
+fn assemble_all(capability: (u32, u32), chip: &str, is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
+    let (device, mut names) = (nvidia(capability), Vec::new());
+    for kernel in kernels().iter().filter(|kernel| is_wanted(kernel.name)) {
         for precision in Precision::ALL {
             let on = Target { style: Style::Gpu, precision, device: &device };
             let description = kernel.on(on);
@@ -79,13 +90,14 @@ fn hopper_kernels_assemble() {
             }
             let (entry, shape) = (&description.main, description.fitted(on, device.max_group_size));
             let source = Source::new(&description, entry, shape, description.group_size(entry, shape), on);
-            let name = format!("{}_{}", kernel.name, precision.letter());
-            let (ptx, report) = assemble(&name, &source, entry);
+            let name = format!("{}.{}", kernel.name, precision.letter());
+            let (ptx, report) = assemble(&format!("{name}.{chip}"), &source, entry, chip);
 
+            let is_mma = is_mma(kernel.name);
             let instruction = match kernel.name {
-                "trsv" => "ld.acquire.gpu",
+                "trsv" => "shfl.sync",
                 "matvec" => "atom.acq_rel.gpu",
-                _ if precision.is_double() => "mma.sync.aligned.m16n8k4",
+                _ if is_mma || precision.is_double() => "mma.sync.aligned",
                 _ => "wgmma.mma_async",
             };
             assert!(
@@ -93,6 +105,46 @@ fn hopper_kernels_assemble() {
                 "{name} has no {instruction}"
             );
             assert!(!report.contains("Performance Loss"), "{name}: {report}");
+            // The least that any GPU from Ampere on gives a group.
+            assert!(!is_mma || figure(&report, "bytes smem") <= 99 << 10, "{name}: {report}");
+            names.push(name);
         }
     }
+    names
+}
+
+fn is_mma(kernel: &str) -> bool {
+    kernel.starts_with("mma")
+}
+
+#[test]
+#[ignore = "needs clang, libclc and ptxas"]
+fn hopper_kernels_assemble() {
+    let others = ["tensor", "tensor_medium", "tensor_small", "matvec", "trsv"];
+    let names = assemble_all((9, 0), "sm_90a", |kernel| is_mma(kernel) || others.contains(&kernel));
+    for wanted in ["mma.s", "mma_small.z", "tensor.d", "tensor_medium.h"] {
+        assert!(names.iter().any(|name| name == wanted), "{wanted} is not among {names:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs clang, libclc and ptxas"]
+fn the_a100_gets_doubles_and_halves() {
+    assert_eq!(
+        assemble_all((8, 0), "sm_80", is_mma).join(" "),
+        "mma.d mma.z mma.h mma_large.d mma_large.h mma_medium.d mma_medium.z mma_medium.h \
+         mma_small.d mma_small.z mma_small.h"
+    );
+}
+
+#[test]
+#[ignore = "needs clang, libclc and ptxas"]
+fn other_gpus_from_ampere_on_get_halves() {
+    for (capability, chip) in [((8, 6), "sm_86"), ((8, 9), "sm_89"), ((12, 0), "sm_120")] {
+        assert_eq!(
+            assemble_all(capability, chip, is_mma),
+            ["mma.h", "mma_large.h", "mma_medium.h", "mma_small.h"]
+        );
+    }
+    assert!(assemble_all((7, 5), "sm_75", is_mma).is_empty());
 }

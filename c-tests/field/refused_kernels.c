@@ -42,9 +42,30 @@ TEST(a_shape_that_does_not_launch_gets_another_chance_in_the_next_call) {
     CHECK_EQUAL(largest_group, 256);
 }
 
+static cl_int refuse_large_solves(const char *source, size_t group_size) {
+    return strstr(source, "KERNEL trsv") ? refuse_large_groups(source, group_size) : CL_SUCCESS;
+}
+
+TEST(a_solve_that_follows_other_launches_has_simpler_forms_too) {
+    pose_as((Disguise){.is_gpu = true, .on_launch = refuse_large_solves});
+    Call column = new_call(routine_named("Strsm"), 300);
+    column.flags[SIDE] = clblasLeft, column.sizes[N] = 1;
+    try_call(column, default_device());
+    try_call(new_call(routine_named("Strsv"), 600), default_device());
+}
+
+static const char *break_combine(const char *source) {
+    return strstr(source, "KERNEL combine") ? "#error no such kernel\n" : NULL;
+}
+
+TEST(a_product_does_without_a_kernel_that_only_some_plans_need) {
+    pose_as((Disguise){.is_gpu = true, .source_prologue = break_combine, .compute_units = 64});
+    try_call(plain_gemm("Sgemm", 20, 20, 9000), default_device());
+}
+
 static const char *break_assembly(const char *source) {
     (void)source;
-    return "#if NVIDIA_ATOMICS || defined REGISTERS_LIMITED\n#error no such instruction\n#endif\n";
+    return "#if NVIDIA_ATOMICS || HAS_PTX || defined REGISTERS_LIMITED\n#error no such instruction\n#endif\n";
 }
 
 static void try_routines_with_ptx(void) {
@@ -65,7 +86,8 @@ TEST(inline_ptx_that_does_not_build_has_a_plain_form) {
 
 static void forbid_nvidia_options(const char *source, const char *options) {
     (void)source;
-    CHECK_THAT(!strstr(options, "-cl-nv") && !strstr(options, "NVIDIA_ATOMICS=1"), "built with %s", options);
+    CHECK_THAT(!strstr(options, "-cl-nv") && !strstr(options, "NVIDIA_ATOMICS=1") && !strstr(options, "HAS_PTX=1"),
+               "built with %s", options);
 }
 
 TEST(inline_ptx_can_be_turned_off) {

@@ -64,6 +64,14 @@ static void try_write_only(Call call, Slot slot, bool is_one_block) {
     release(&call);
 }
 
+// With this much workspace the depth is cut, so C goes in blocks of 362 by 362, and the last is one element.
+TEST(a_block_of_a_write_only_output_may_need_one_row_of_a_symmetric_matrix) {
+    configure("CLBLAS_WORKSPACE_MB", "16");
+    Call call = new_call(routine_named("Zsymm"), 1);
+    call.flags[UPLO] = clblasLower, call.sizes[M] = call.sizes[N] = 725;
+    try_write_only(call, C, false);
+}
+
 TEST(a_write_only_output_is_never_read) {
     pose_as((Disguise){.on_buffer_argument = count_uses});
     static const char *const names[] = {"Ssyr2k", "Cher2k", "Ssbmv"};

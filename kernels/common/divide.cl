@@ -5,7 +5,9 @@
 
 typedef struct {
     value turn;
-    real size, inverse;
+    real size;
+    // In two words: rounded, and what that left out.
+    real inverse, remainder;
 } Divisor;
 
 // The power of two that brings a small number to between 1/4 and 1/2, and halves any other.
@@ -32,29 +34,28 @@ INLINE Divisor divisor(value d) {
 #endif
     made.inverse = 1 / made.size;
     if (!isnormal(made.inverse)) made.inverse = NAN;
+    made.remainder = MULTIPLY_ADD(-made.size, made.inverse, (real)1) * made.inverse;
     return made;
 }
 
-// A substitution waits on each quotient in turn, and a GPU divides slowly. One correction makes the
-// product with the inverse as good as a division, except where the inverse or the result is out of range.
-// The correction needs a multiply-add that rounds once, and only the host knows whether it does.
-INLINE real real_quotient(real x, Divisor d) {
-#if ON_GPU && FUSED
-    real estimate = x * d.inverse;
-    real corrected = MULTIPLY_ADD(MULTIPLY_ADD(-estimate, d.size, x), d.inverse, estimate);
-    if (isfinite(corrected)) return corrected;
+// A substitution waits on each quotient in turn, and a GPU divides slowly. A product with both words of the
+// inverse is as good as a division. That needs a multiply-add that rounds once, which only the host knows of.
+#define HAS_QUICK_QUOTIENT (ON_GPU && FUSED)
+
+INLINE value turned(value x, Divisor d) { return COMPLEX ? scaled(d.turn, x) : x; }
+INLINE value quotient(value x, Divisor d) { return turned(x, d) / d.size; }
+
+// Not finite if the inverse or the result is out of range. Callers then take `quotient`, and do best to look only
+// after many rows: a branch in each would keep them from overlapping.
+INLINE value quick_quotient(value x, Divisor d) {
+#if HAS_QUICK_QUOTIENT
+    return fma(turned(x, d), d.inverse, turned(x, d) * d.remainder);
+#else
+    return quotient(x, d);
 #endif
-    return x / d.size;
 }
 
-INLINE value quotient(value x, Divisor d) {
-#if COMPLEX
-    value turned = scaled(d.turn, x);
-    return (value)(real_quotient(turned.x, d), real_quotient(turned.y, d));
-#else
-    return real_quotient(x, d);
-#endif
-}
+INLINE bool is_trusted(value quick) { return !HAS_QUICK_QUOTIENT || is_finite(quick); }
 
 // The row that a substitution reaches at `turn`: from the top of a lower triangle, or the bottom of
 // an upper one. Later turns fall outside the matrix.

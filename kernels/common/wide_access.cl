@@ -7,23 +7,23 @@ INLINE bool suits_wide(global const stored *address) {
 }
 
 #if CPU_STYLE
-// Packed, so that it moves whole from any address.
-typedef struct __attribute__((packed)) {
-    wide whole;
-} WideInMemory;
+#define ANY_ADDRESS __attribute__((packed))
 #else
-typedef struct {
+#define ANY_ADDRESS
+#endif
+
+typedef struct ANY_ADDRESS {
     wide whole;
 } WideInMemory;
-#endif
 
 #if LANES == 1
 INLINE wide load_wide(global const stored *from) { return load(from); }
 INLINE void store_wide(global stored *to, wide v) { store(to, v); }
-#elif HALF && CPU_STYLE
-// Converted in private memory, because PoCL 7.1 with AVX2 takes the address of a vector of halves to be aligned.
+#elif HALF
+// Converted in private memory. PoCL 7.1 with AVX2 takes the address of a vector of halves to be aligned, and
+// NVIDIA moves even an aligned one a half at a time.
 typedef PASTE(ushort, WIDTH) Halves;
-typedef struct __attribute__((packed)) {
+typedef struct ANY_ADDRESS {
     Halves whole;
 } HalvesInMemory;
 
@@ -37,9 +37,6 @@ INLINE void store_wide(global stored *to, wide v) {
     PASTE(vstore_half, WIDTH)(v, 0, (half *)&halves);
     ((global HalvesInMemory *)to)->whole = halves;
 }
-#elif HALF
-INLINE wide load_wide(global const stored *from) { return PASTE(vloada_half, WIDTH)(0, from); }
-INLINE void store_wide(global stored *to, wide v) { PASTE(vstorea_half, WIDTH)(v, 0, to); }
 #else
 INLINE wide load_wide(global const stored *from) { return ((global const WideInMemory *)from)->whole; }
 INLINE void store_wide(global stored *to, wide v) { ((global WideInMemory *)to)->whole = v; }

@@ -1,5 +1,5 @@
-// A convolution straight from the images, for a call that has no workspace to unfold them in. A work-item
-// takes one window through ITEM_COLUMNS filters.
+// A convolution straight from the images, for a call that is small or has no workspace to unfold them in.
+// A work-item takes one window through ITEM_COLUMNS filters.
 
 KERNEL convolve(global const stored *image_data, Planes image, global const stored *filter_data,
                 Matrix filters, global stored *result_data, Planes result, WINDOWS_PARAMETERS, long strips) {

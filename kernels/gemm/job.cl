@@ -1,7 +1,7 @@
 // What every gemm kernel is given, and the part of it that falls to one group.
 //
-// Engines know only real numbers. A complex product is the real one in which each element of A is the
-// block (re, -im; im, re) and each element of B the column (re; im). Both operands arrive as lines
+// Shapes are in reals. To all engines but mma, a complex product is the real one in which each element of A
+// is the block (re, -im; im, re) and each element of B the column (re; im). Both operands arrive as lines
 // along the summed dimension, the depth: the rows of A, and the columns of B.
 
 #define TILE_ROWS (GROUP_ROWS * ITEM_ROWS * WIDTH)
@@ -12,11 +12,11 @@
 #define LINES_BYTES(lines) ((lines) * DEPTH * PACKED_REAL_BYTES)
 #define BLOCK_BYTES(lines) (LINES_BYTES(lines) + TRAILER_BYTES)
 
-// Counted in elements. Each tile's depth is cut into parts of `span`. The panels of A and B start at
-// bytes `a_start` and `b_start` of the workspace.
+// Counted in elements. Each tile's depth is cut into parts of `span`. The panels of A and B and the tensor
+// maps start at these bytes of the workspace. `is_structured` is about the operands, and not C.
 typedef struct {
     long tile_rows, tile_columns, tiles_down, tiles_across, span, a_stride, b_stride, c_stride, a_start,
-        b_start, has_entries;
+        b_start, maps_start, has_entries, is_structured, jobs;
 } Plan;
 
 // One product of a batch whose offsets and scalars follow no rule.
@@ -38,7 +38,7 @@ INLINE long operand_offset(Plan plan, global const Entry *entries, uint product,
 
 INLINE int step_count(Matrix lines) { return (int)((view_columns(lines) + STEP - 1) / STEP); }
 
-// `a_data` and `b_data` are the caller's buffers for a direct kernel, and panels for the others.
+// `a_data` and `b_data` are panels, or the caller's buffers for a kernel that reads in place.
 #define MULTIPLY_PARAMETERS                                                                          \
     global const void *a_data, Matrix a, global const void *b_data, Matrix b, global stored *c_data, \
         Matrix c, real4 scalars, global value *partials, global const Entry *entries, Plan plan
@@ -72,7 +72,9 @@ INLINE Job find_job(uint group, Matrix a, Matrix b, global stored *c_data, Matri
         range(job.tile_column * plan.tile_columns, min((job.tile_column + 1) * plan.tile_columns, c.columns));
 
     // The zeros of a triangular operand are skipped.
-    job.depth = overlap(nonzero_columns(a, job.rows), nonzero_columns(b, job.columns));
+    job.depth = range(0, view_columns(a));
+    if (plan.is_structured)
+        job.depth = overlap(nonzero_columns(a, job.rows), nonzero_columns(b, job.columns));
     job.depth = overlap(job.depth, range(split * plan.span, (split + 1) * plan.span));
     job.out = output(c_data + operand_offset(plan, entries, job.product, 2), c,
                      plan.has_entries ? entry_of(plan, entries, job.product)->scalars : scalars);

@@ -1,7 +1,9 @@
-// Solves a triangle against a vector by substitution, in one work-item that walks down the stored
+// Solves a triangle against a few vectors by substitution, each in one work-item that walks down the stored
 // columns. The host hands it diagonal blocks of MOST_ROWS rows, or a whole narrow band.
 
-KERNEL trsv(global const stored *a_data, Matrix a, global stored *x_data, Vector x, global int *progress) {
+KERNEL trsv(global const stored *a_data, Matrix a, global stored *x_data, Vector x, long vectors,
+            long spacing, global value *board) {
+    x_data += GROUP * spacing;
     for (long turn = 0; turn < a.rows; turn++) {
         long j = row_at(a, turn);
         Range rows =

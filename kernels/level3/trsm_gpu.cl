@@ -5,6 +5,7 @@
 
 #define ROWS (GROUP_ROWS * ITEM_ROWS)
 #define COLUMNS (GROUP_COLUMNS * ITEM_COLUMNS)
+#define ROWS_AT_ONCE SMALLER(ROWS, 8)
 #define A_SHARE ((ROWS * ROWS + GROUP_SIZE - 1) / GROUP_SIZE)
 #define B_SHARE (ITEM_ROWS * ITEM_COLUMNS)
 
@@ -38,14 +39,39 @@ INLINE void fetch_b(value *tile, Operand b, int row) {
     }
 }
 
+// Solves ROWS_AT_ONCE rows of a column, and says whether it could. More at a time would only take longer to build.
+INLINE bool solve_some(local value (*negated)[ROWS + 1], local Divisor *divisors,
+                       local value (*x)[COLUMNS + 1], int column, int first) {
+    value rests[ROWS_AT_ONCE];
+    UNROLLED_FOR (int i = 0; i < ROWS_AT_ONCE; i++) rests[i] = x[first + i][column];
+    ROLLED_FOR (int earlier = 0; earlier < first; earlier += ROWS_AT_ONCE) {
+        UNROLLED_FOR (int j = 0; j < ROWS_AT_ONCE; j++) {
+            local value *factors = negated[earlier + j] + first;
+            value solved = x[earlier + j][column];
+            UNROLLED_FOR (int i = 0; i < ROWS_AT_ONCE; i++)
+                rests[i] = add_product(rests[i], factors[i], solved);
+        }
+    }
+    UNROLLED_FOR (int j = 0; j < ROWS_AT_ONCE; j++) {
+        rests[j] = quick_quotient(rests[j], divisors[first + j]);
+        UNROLLED_FOR (int i = 0; i < ROWS_AT_ONCE; i++)
+            if (i > j) rests[i] = add_product(rests[i], negated[first + j][first + i], rests[j]);
+    }
+    // Every row is a term of the last.
+    if (!is_trusted(rests[ROWS_AT_ONCE - 1])) return false;
+    UNROLLED_FOR (int i = 0; i < ROWS_AT_ONCE; i++) x[first + i][column] = rests[i];
+    return true;
+}
+
 INLINE void solve_column(local value (*negated)[ROWS + 1], local Divisor *divisors,
                          local value (*x)[COLUMNS + 1], int column) {
-    value rests[ROWS];
-    UNROLLED_FOR (int i = 0; i < ROWS; i++) rests[i] = x[i][column];
-    UNROLLED_FOR (int j = 0; j < ROWS; j++) {
-        value solved = x[j][column] = quotient(rests[j], divisors[j]);
-        UNROLLED_FOR (int i = 0; i < ROWS; i++)
-            if (i > j) rests[i] = add_product(rests[i], negated[j][i], solved);
+    int row = 0;
+    ROLLED_FOR (; row < ROWS && solve_some(negated, divisors, x, column, row); row += ROWS_AT_ONCE) {
+    }
+    ROLLED_FOR (; HAS_QUICK_QUOTIENT && row < ROWS; row++) {
+        value rest = x[row][column];
+        ROLLED_FOR (int j = 0; j < row; j++) rest = add_product(rest, negated[j][row], x[j][column]);
+        x[row][column] = quotient(rest, divisors[row]);
     }
 }
 
@@ -90,7 +116,7 @@ KERNEL trsm(global stored *a_data, Matrix a_view, global stored *b_data, Matrix 
             if (earlier < row) {
                 fetch_a(a_tile, a, row, earlier + ROWS);
                 fetch_b(b_tile, b, earlier + ROWS);
-                UNROLLED_FOR (int j = 0; j < ROWS; j++)
+                EIGHTFOLD_FOR (int j = 0; j < ROWS; j++)
                     UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++)
                         UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++)
                             sums[r][c] = add_product(sums[r][c], negated[j][item_row + r * GROUP_ROWS],

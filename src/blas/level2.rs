@@ -76,7 +76,13 @@ pub fn triangular_matvec(
         None => &[&a, &x],
     };
     request.submit(WAIT_LIST_BEFORE_QUEUE, operands, work, |call| {
-        ops::triangular_matvec(call, op.apply(a.triangular_view(triangle, diagonal)), x.view(), scratch)
+        ops::triangular_matvec(
+            call,
+            Scalar::ONE,
+            op.apply(a.triangular_view(triangle, diagonal)),
+            x.view(),
+            scratch,
+        )
     })
 }
 

@@ -12,7 +12,7 @@ pub(super) const LLVMPIPE_NAME: &str = "llvmpipe";
 const ANY: usize = usize::MAX;
 
 /// The first that fits a device is its entry.
-static ENTRIES: &[&Architecture] = &[&HOPPER, &NVIDIA, &RDNA, &GCN, &XE, &LLVMPIPE, &ARM_CPU];
+static ENTRIES: &[&Architecture] = &[&HOPPER, &A100, &AMPERE, &NVIDIA, &RDNA, &GCN, &XE, &LLVMPIPE, &ARM_CPU];
 
 #[derive(Debug)]
 pub struct Architecture {
@@ -33,6 +33,10 @@ pub struct Architecture {
 #[derive(Clone, Copy, Debug)]
 pub struct Costs {
     pub launch: f64,
+    /// The host's time for a call, which hides as much of the device's.
+    pub host: f64,
+    /// The event that a call's workspace waits on.
+    pub workspace: f64,
     /// From a group's start to its first step, and from its last step to its end.
     pub group_ends: f64,
     /// The wait for memory in each step of a kernel that does not fetch far ahead.
@@ -40,10 +44,17 @@ pub struct Costs {
     pub pack_rate: f64,
     pub combine_rate: f64,
     pub write_rate: f64,
+    /// Of the one group that adds up a tile's partial results.
+    pub finish_rate: f64,
+    /// Of the memory, for operands that are read once.
+    pub stream_rate: f64,
     /// Of single and of double precision, before the instructions that feed them.
     pub fma_rates: [f64; 2],
-    /// Of half, single and double precision, as our kernels reach them.
+    /// Of half, single and double precision, as the best kernel of each engine reaches them. Zero is for no cores.
     pub tensor_rates: [f64; 3],
+    pub mma_rates: [f64; 3],
+    /// Of the whole device.
+    pub cache_bytes: usize,
     /// Of four bytes each, in a compute unit.
     pub registers: usize,
     /// Groups for each compute unit that keep the memory busy through a matrix-vector product.
@@ -54,7 +65,7 @@ pub struct Costs {
     pub one_launch_side: usize,
 }
 
-/// Fitted to an H200, the only kind of GPU that we have timed, and scaled by a device's compute units.
+/// Fitted to the FMA engines on an H200, and scaled by a device's compute units.
 const DEFAULT: Architecture = Architecture {
     name: "default",
     fits: |_| true,
@@ -63,13 +74,19 @@ const DEFAULT: Architecture = Architecture {
     shape_limits: [ANY; 6],
     costs: Costs {
         launch: 13000.0,
+        host: 0.0,
+        workspace: 0.0,
         group_ends: 6000.0,
         step_latency: 500.0,
         pack_rate: 8.5,
         combine_rate: 18.0,
         write_rate: 21.0,
+        finish_rate: 18.0,
+        stream_rate: f64::INFINITY,
         fma_rates: [188.0, 108.0],
         tensor_rates: [0.0; 3],
+        mma_rates: [0.0; 3],
+        cache_bytes: 50 << 20,
         registers: 1 << 16,
         streaming_groups: 24,
         partials_per_launch: 8192,
@@ -78,10 +95,40 @@ const DEFAULT: Architecture = Architecture {
     vector_registers: 0,
 };
 
-const NVIDIA: Architecture = DEFAULT.child("NVIDIA", |report| report.vendor_id == NVIDIA_ID);
+const NVIDIA: Architecture = Architecture {
+    // One warp solves a block.
+    shapes: &[("trsv", "s", [32, 8, 1, 1, 8, 1])],
+    ..DEFAULT.child("NVIDIA", |report| report.vendor_id == NVIDIA_ID)
+};
 
+/// It stands for all later GPUs too. Like the A100's, its rates are Hopper's scaled to the cores, and never timed.
+const AMPERE: Architecture = Architecture {
+    costs: Costs { mma_rates: [200.0, 0.0, 0.0], ..NVIDIA.costs },
+    ..NVIDIA.child("NVIDIA Ampere or later", |report| report.compute_capability >= Some((8, 0)))
+};
+
+const A100: Architecture = Architecture {
+    costs: Costs { fma_rates: [94.0, 54.0], mma_rates: [500.0, 0.0, 59.0], ..NVIDIA.costs },
+    ..NVIDIA.child("NVIDIA A100", |report| report.compute_capability == Some((8, 0)))
+};
+
+/// Fitted to the times of every kernel and split on 400 calls, on an H100 and an H200.
 const HOPPER: Architecture = Architecture {
-    costs: Costs { tensor_rates: [1400.0, 300.0, 125.0], ..NVIDIA.costs },
+    costs: Costs {
+        launch: 8400.0,
+        host: 14400.0,
+        workspace: 4800.0,
+        group_ends: 4700.0,
+        step_latency: 550.0,
+        pack_rate: 7.2,
+        combine_rate: 17.3,
+        write_rate: 14.0,
+        stream_rate: 10.0,
+        fma_rates: [184.0, 102.0],
+        tensor_rates: [2000.0, 306.0, 124.0],
+        mma_rates: [626.0, 118.0, 118.0],
+        ..NVIDIA.costs
+    },
     ..NVIDIA.child("NVIDIA Hopper", |report| report.compute_capability == Some((9, 0)))
 };
 
@@ -144,6 +191,13 @@ const LLVMPIPE: Architecture = Architecture {
 
 const ARM_CPU: Architecture =
     Architecture { vector_registers: 32, ..DEFAULT.child("ARM CPU", |report| report.is_arm_cpu) };
+
+impl Costs {
+    /// One of the rates for half, single and double precision.
+    pub fn rate_for(rates: [f64; 3], precision: Precision) -> f64 {
+        rates[if precision == Precision::Half { 0 } else { 1 + usize::from(precision.is_double()) }]
+    }
+}
 
 impl Architecture {
     const fn child(&'static self, name: &'static str, fits: fn(&Report) -> bool) -> Self {

@@ -18,10 +18,8 @@ pub struct Capabilities {
     pub architecture: &'static Architecture,
     /// The CUDA compute capability, if programs may hold PTX and NVIDIA's options.
     pub ptx_level: Option<(u32, u32)>,
-    /// Groups may wait for each other: a started one keeps running, and PTX orders memory between them.
+    /// A group can read what another has written, and may wait for it: one that has started keeps running.
     pub groups_can_cooperate: bool,
-    /// The last group to finish can read what the others wrote. That takes no waiting, only ordered memory.
-    pub last_group_can_finish: bool,
     /// When an event fails, the driver aborts on a waiting command whose own event nobody holds.
     pub needs_events_held: bool,
     /// The driver keeps programs on disk itself, and compiles one a second time to hand over its binary.
@@ -53,8 +51,8 @@ impl Capabilities {
     }
 
     pub fn without_ptx(&self) -> Self {
-        let last_group_can_finish = self.last_group_can_finish && !self.groups_can_cooperate;
-        Self { ptx_level: None, groups_can_cooperate: false, last_group_can_finish, ..self.clone() }
+        let groups_can_cooperate = self.groups_can_cooperate && self.ptx_level.is_none();
+        Self { ptx_level: None, groups_can_cooperate, ..self.clone() }
     }
 
     pub fn new(mut report: Report) -> Self {
@@ -75,15 +73,13 @@ impl Capabilities {
         }
         let is_oclgrind = report.name.starts_with("Oclgrind");
         let ptx_level = report.compute_capability.filter(|_| report.vendor_id == architecture::NVIDIA_ID);
-        let groups_can_cooperate = ptx_level >= Some((7, 0));
         let is_pocl_3_1_on_cpu = report.driver_version.starts_with("3.1") && !report.version.contains("CUDA");
         // There any atomic operation orders memory.
         let is_pocl_on_x86 = cfg!(target_arch = "x86_64") && is_pocl && !report.is_gpu;
         Self {
             architecture: Architecture::of(&report),
             ptx_level,
-            groups_can_cooperate,
-            last_group_can_finish: groups_can_cooperate || is_pocl_on_x86,
+            groups_can_cooperate: ptx_level >= Some((7, 0)) || is_pocl_on_x86,
             needs_events_held: is_pocl,
             caches_programs: is_pocl,
             builds_in_turn: ptx_level.is_some(),

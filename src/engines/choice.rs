@@ -1,7 +1,7 @@
 //! Which engine and kernel run a task, and into how many parts its depth is split.
 
 use super::shared::{estimate, packing};
-use super::{ENGINES, Engine, Plan, Task, forced};
+use super::{ENGINES, Engine, Plan, Task, forced, recent};
 use crate::kernel::Kernel;
 use crate::runtime::Call;
 
@@ -10,6 +10,13 @@ pub type Choice = (&'static dyn Engine, Plan);
 /// The plan's least part fits the workspace, unless it [`packing::is_too_deep`]. There is none only for a
 /// product in place that has to be cut up first, and when every kernel is `declined`.
 pub fn choose(call: &Call, task: &Task, declined: &[&Kernel]) -> Option<Choice> {
+    match declined {
+        [] => recent::recall_or(call, task, || weigh(call, task, declined)),
+        _ => weigh(call, task, declined),
+    }
+}
+
+fn weigh(call: &Call, task: &Task, declined: &[&Kernel]) -> Option<Choice> {
     let offers = |engine: &'static dyn Engine| {
         let can_run = engine.obstacle(call.target(), call.settings()).is_none();
         let kernels = if can_run { engine.candidates(call, task) } else { &[] };
@@ -51,9 +58,10 @@ pub fn choose(call: &Call, task: &Task, declined: &[&Kernel]) -> Option<Choice> 
         .or_else(last_resort)
 }
 
-fn quickest(call: &Call, task: &Task, wholes: impl Iterator<Item = Choice> + Clone) -> Option<Choice> {
+fn quickest(call: &Call, task: &Task, wholes: impl Iterator<Item = Choice>) -> Option<Choice> {
     let timed = |(engine, plan): Choice| (engine.cycles(call, task, &plan), (engine, plan));
-    let mut best = wholes.clone().map(timed).min_by(|(one, _), (other, _)| one.total_cmp(other))?;
+    let wholes: Vec<_> = wholes.collect();
+    let mut best = wholes.iter().copied().map(timed).min_by(|(one, _), (other, _)| one.total_cmp(other))?;
     // Weighing every split would take longer than a small call does.
     if best.0 <= estimate::least_when_split(call) {
         return Some(best.1);

@@ -67,7 +67,7 @@ impl Engine for Direct {
 
     fn candidates(&self, call: &Call, task: &Task) -> &'static [&'static Kernel] {
         match call.style() {
-            Style::Gpu if task.in_place || !task.has_general_operands() => &KERNELS[..1],
+            Style::Gpu if !task.is_plain() => &KERNELS[..1],
             Style::Gpu => &KERNELS[1..],
             Style::Cpu => {
                 // A small product is not worth the building of a second kernel.
@@ -94,10 +94,7 @@ impl Engine for Direct {
             Style::Cpu => cpu::plan(call, task, kernel, shape),
             Style::Gpu => Plan::new(call, task, kernel, shape, fma::pace(call, shape, true)),
         };
-        // In place, no group may write what another has yet to read.
-        let lines = [(task.a_lines, plan.tiles_down), (task.b_lines, plan.tiles_across)];
-        (!task.in_place || lines.iter().all(|(lines, tiles)| lines.is_general() || *tiles == 1))
-            .then_some(plan)
+        plan.is_safe_in_place(task).then_some(plan)
     }
 
     fn cycles(&self, call: &Call, task: &Task, plan: &Plan) -> f64 {

@@ -8,7 +8,7 @@ use crate::cl::Mem;
 use crate::diag::log;
 use crate::error::Result;
 use crate::model::Precision;
-use crate::runtime::{Call, OrBlank, Workspace};
+use crate::runtime::{Bind, Call, OrBlank, Workspace, is_of_program};
 
 /// In more parts than this, packing again and again costs more than the engine gains.
 const MOST_SHRINKING: usize = 256;
@@ -53,7 +53,15 @@ pub fn run(call: &mut Call, task: &Task) -> Result<bool> {
             .and_then(|()| launch_with_workspace(call, task, (engine, plan), &mut wrote_output));
         match outcome {
             Ok(true) => return Ok(true),
-            Err(error) if wrote_output || !call.may_fare_better() => return Err(error),
+            Err(error) if wrote_output => return Err(error),
+            // No form is left of a kernel that runs before or after the multiply.
+            Err(error) if !call.may_fare_better() => {
+                if !is_of_program(&error) {
+                    return Err(error);
+                }
+                declined.push(kernel);
+                failure = Some(error);
+            }
             // The call now counts on no workspace, or knows of the refusal.
             _ => {}
         }
@@ -83,7 +91,14 @@ fn launch_with_workspace(
     ));
     let most = plan.workspace_bytes();
     if most == 0 {
-        return launch(call, task, engine, &plan, Mem::NULL).map(|()| true);
+        return launch(
+            call,
+            task,
+            engine,
+            &plan,
+            Workspace { buffer: Mem::NULL, bytes: 0, counters: Mem::NULL },
+        )
+        .map(|()| true);
     }
     let least = plan.least_part().workspace_bytes().max(most.min(call.workspace_room()) / MOST_SHRINKING);
     call.with_workspace(least..=most, |call, workspace| {
@@ -100,7 +115,7 @@ fn launch_in_parts(
     wrote_output: &mut bool,
 ) -> Result<()> {
     if plan.workspace_bytes() <= workspace.bytes {
-        return launch(call, task, engine, &plan, workspace.buffer).inspect(|()| *wrote_output = true);
+        return launch(call, task, engine, &plan, workspace).inspect(|()| *wrote_output = true);
     }
     let through_rows = plan.tiles_across == 1
         || (plan.tiles_down > 1 && task.rows() * call.precision().parts() > task.columns());
@@ -115,21 +130,27 @@ fn launch_in_parts(
 }
 
 /// Only the last launch writes C.
-pub fn launch(call: &mut Call, task: &Task, engine: &dyn Engine, plan: &Plan, workspace: Mem) -> Result<()> {
-    let Task { scalars, a_lines, b_lines, c, entries, .. } = engine.prepare(call, task, plan, workspace)?;
-    let (multiply, groups, entries) = (call.program(plan.kernel)?, plan.groups(), OrBlank(entries));
-    if plan.splits == 1 {
-        return call.launch(
-            multiply,
-            groups,
-            &[&a_lines, &b_lines, &c, &scalars, &Mem::NULL, &entries, plan],
-        );
+pub fn launch(
+    call: &mut Call,
+    task: &Task,
+    engine: &dyn Engine,
+    plan: &Plan,
+    workspace: Workspace,
+) -> Result<()> {
+    let Task { scalars, a_lines, b_lines, c, entries, strides, .. } =
+        engine.prepare(call, task, plan, workspace.buffer)?;
+    let (multiply, plan) = (call.program(plan.kernel)?, &plan.with_strides(strides));
+    let groups = plan.jobs().min(plan.resident_limit.unwrap_or(usize::MAX));
+    let partials = if plan.partial_bytes() > 0 { workspace.buffer } else { Mem::NULL };
+    let counters = if plan.finishes_itself() { workspace.counters } else { Mem::NULL };
+    let values: &[&dyn Bind] =
+        &[&a_lines, &b_lines, &c, &scalars, &partials, &OrBlank(entries), plan, &workspace.buffer, &counters];
+    // Only a kernel that can finish itself has the last two parameters.
+    let values = &values[..values.len() - if plan.counters.is_some() { 0 } else { 2 }];
+    if partials.is_null() || plan.finishes_itself() {
+        return call.launch(multiply, groups, values);
     }
-    call.launch_before_more(
-        multiply,
-        groups,
-        &[&a_lines, &b_lines, &c, &scalars, &workspace, &entries, plan],
-    )?;
+    call.launch_before_more(multiply, groups, values)?;
     let (step, size) = plan.partial_layout();
-    combine(call, Partials { buffer: workspace, count: plan.splits, size, step }, scalars, c)
+    combine(call, Partials { buffer: partials, count: plan.splits, size, step }, scalars, c)
 }

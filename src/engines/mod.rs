@@ -5,8 +5,10 @@ mod choice;
 mod direct;
 mod hopper;
 mod launch;
+mod mma;
 mod portable;
 mod proof;
+mod recent;
 mod shared;
 mod vector;
 
@@ -24,7 +26,7 @@ use crate::settings::Settings;
 
 /// Of two plans that cost the same, the earlier engine's is taken.
 pub static ENGINES: &[&dyn Engine] =
-    &[&direct::Direct, &vector::Vector, &portable::Portable, &hopper::Hopper];
+    &[&direct::Direct, &vector::Vector, &portable::Portable, &hopper::Hopper, &mma::Mma];
 
 pub trait Engine: Sync {
     /// As `CLBLAS_ENGINE` knows it.

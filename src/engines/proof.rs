@@ -9,7 +9,7 @@ use crate::cl::{Buffer, Mem};
 use crate::error::Result;
 use crate::kernel::Kernel;
 use crate::model::{Matrix, Precision, Scalar};
-use crate::runtime::Call;
+use crate::runtime::{Call, Workspace};
 
 const ROWS: usize = 69;
 const COLUMNS: usize = 67;
@@ -73,7 +73,17 @@ pub fn trial(call: &mut Call, engine: &dyn Engine, kernel: &'static Kernel) -> R
     };
     let bytes = plan.workspace_bytes();
     let workspace = (bytes > 0).then(|| Buffer::new(call.context(), bytes)).transpose()?;
-    launch(call, &task, engine, &plan, workspace.as_ref().map_or(Mem::NULL, Buffer::handle))?;
+    launch(
+        call,
+        &task,
+        engine,
+        &plan,
+        Workspace {
+            buffer: workspace.as_ref().map_or(Mem::NULL, Buffer::handle),
+            bytes,
+            counters: Mem::NULL,
+        },
+    )?;
 
     multiply(&a, &b, &mut c);
     let wanted = encoded(&c, precision);

@@ -42,10 +42,13 @@ impl Engine for Vector {
     fn plan(&self, call: &Call, task: &Task, kernel: &'static Kernel, shape: Shape) -> Option<Plan> {
         let (bytes, items) =
             (task.depth() * call.precision().value_bytes(), task.depth().div_ceil(PACK_DEPTH));
-        packing::with_panels(call, task, cpu::plan(call, task, kernel, shape), |lines| Panel {
-            bytes: lines * bytes,
-            items,
-        })
+        let plan = cpu::plan(call, task, kernel, shape);
+        packing::with_panels(
+            call,
+            task,
+            plan,
+            plan.real_lines().map(|lines| Panel { bytes: lines * bytes, items }),
+        )
     }
 
     fn cycles(&self, _: &Call, _: &Task, plan: &Plan) -> f64 {

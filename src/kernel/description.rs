@@ -52,7 +52,7 @@ pub struct Entry {
     pub sources: Vec<&'static str>,
     /// Work-items in a group of the GPU style.
     pub group_size: fn(Shape) -> usize,
-    /// The most registers for a work-item in a group of 256, where the compiler takes such a limit.
+    /// The most registers for a work-item in a rigid kernel or a group of 256, where the compiler takes such a limit.
     pub register_limit: Option<usize>,
     /// Changes the driver's binary, which is then built again.
     pub edit: Option<Edit>,
@@ -125,6 +125,10 @@ impl Description {
     /// For a kernel whose routines have no H form.
     pub fn without_half(self, on: Target) -> Self {
         Self { is_used: self.is_used && on.precision != Precision::Half, ..self }
+    }
+
+    pub fn with_register_limit(self, registers: usize) -> Self {
+        Self { main: Entry { register_limit: Some(registers), ..self.main }, ..self }
     }
 
     pub fn group_size(&self, entry: &Entry, shape: Shape) -> usize {

@@ -44,7 +44,9 @@ impl Source {
         let macros =
             fields.into_iter().zip(shape.values()).chain(facts).chain(kernel.options.iter().copied());
         // Registers decide how many groups share a compute unit, and NVIDIA's compiler spends them freely.
-        let registers = entry.register_limit.filter(|_| group_size == 256 && device.ptx_level.is_some());
+        let registers = entry
+            .register_limit
+            .filter(|_| (group_size == 256 || kernel.is_rigid()) && device.ptx_level.is_some());
         let options: Vec<_> = [version, division]
             .into_iter()
             .flatten()

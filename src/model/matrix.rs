@@ -115,6 +115,39 @@ impl<'a> Matrix<'a> {
         Self { unit_diagonal, ..self }
     }
 
+    pub fn in_buffer(self, buffer: Mem<'_>) -> Matrix<'_> {
+        let Self {
+            buffer: _,
+            offset,
+            step,
+            curve,
+            stored_rows,
+            stored_columns,
+            shift,
+            below,
+            above,
+            mirror,
+            unit_diagonal,
+            transposed,
+            conjugated,
+        } = self;
+        Matrix {
+            buffer,
+            offset,
+            step,
+            curve,
+            stored_rows,
+            stored_columns,
+            shift,
+            below,
+            above,
+            mirror,
+            unit_diagonal,
+            transposed,
+            conjugated,
+        }
+    }
+
     pub fn transposed(self) -> Self {
         Self { transposed: !self.transposed, ..self }
     }

@@ -7,7 +7,7 @@ use crate::diag::log;
 use crate::engines::combine::scale_output;
 use crate::engines::{self, BatchEntry, Product, Task};
 use crate::error::Result;
-use crate::model::{Mirror, Scalar};
+use crate::model::{Matrix, Mirror, Scalar};
 use crate::runtime::Call;
 
 /// `c = alpha * a * b + beta * c`, on the stored elements of `c`.
@@ -16,11 +16,13 @@ pub fn gemm(call: &mut Call, product: Product) -> Result<()> {
     if product.is_empty_sum() {
         return scale_output(call, beta, c);
     }
-    if engines::forced(call.settings()).is_none() && c.is_general() && a.is_general() && b.is_general() {
-        if c.columns() == 1 {
+    if engines::forced(call.settings()).is_none() && c.is_general() {
+        // A part of a mirrored matrix is not mirrored about its own diagonal.
+        let suits_matvec = |m: &Matrix| m.is_general() || (m.rows() == m.columns() && m.shift == 0);
+        if c.columns() == 1 && suits_matvec(&a) && b.is_general() {
             return matvec(call, alpha, a, b.first_column(), beta, c.first_column());
         }
-        if c.rows() == 1 {
+        if c.rows() == 1 && suits_matvec(&b) && a.is_general() {
             return gemm(call, product.transposed());
         }
     }

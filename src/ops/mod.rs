@@ -23,7 +23,7 @@ pub use matvec::{matvec, triangular_matvec};
 pub use rank_update::{rank1_update, rank2_update};
 pub use rearrange::{copy_matrix, kronecker};
 pub use reduce::{Destination, Extreme, dot, index_of, norm, sum, sum_of_magnitudes};
-pub use triangular::{triangular_multiply, triangular_solve, triangular_solve_vector};
+pub use triangular::{TRSV, triangular_multiply, triangular_solve, triangular_solve_vector};
 
 use once_cell::sync::Lazy;
 

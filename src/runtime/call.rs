@@ -92,6 +92,11 @@ impl<'a> Call<'a> {
         &self.device.capabilities
     }
 
+    /// Calls with the same serial have the same device, settings and shapes.
+    pub fn serial(&self) -> u64 {
+        self.device.serial
+    }
+
     pub fn style(&self) -> Style {
         self.device.shapes.style
     }

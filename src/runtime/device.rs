@@ -1,4 +1,6 @@
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use once_cell::sync::OnceCell;
 
@@ -65,6 +67,8 @@ impl Slot {
 
 /// Everything kept for one device in one context.
 pub struct DeviceState {
+    /// No other state in this process has had it.
+    pub serial: u64,
     pub capabilities: Capabilities,
     without_ptx: Capabilities,
     pub settings: Arc<Settings>,
@@ -84,12 +88,14 @@ pub struct DeviceState {
 
 impl DeviceState {
     pub fn new(context: Context, device: Device, kernels: &'static [&'static Kernel]) -> Result<Self> {
+        static STATES: AtomicU64 = AtomicU64::new(0);
         let hold = ContextHold::new(context, device)?;
         let (capabilities, settings) = (Capabilities::of(device)?, settings::current());
         let shapes = Shapes::new(kernels, &capabilities, &settings);
-        let has_counters = shapes.style == Style::Gpu && capabilities.last_group_can_finish;
+        let has_counters = shapes.style == Style::Gpu && capabilities.groups_can_cooperate;
         let limit = settings.workspace_within(capabilities.global_bytes);
         Ok(Self {
+            serial: STATES.fetch_add(1, Relaxed),
             shapes,
             pool: Pool::new(limit, &capabilities, has_counters),
             held_events: capabilities.needs_events_held.then(HeldEvents::default),

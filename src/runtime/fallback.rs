@@ -29,7 +29,7 @@ pub struct Refusals<'a> {
 }
 
 /// Whether another program might have fared better.
-fn is_of_program(error: &Error) -> bool {
+pub fn is_of_program(error: &Error) -> bool {
     use Trouble::{CallersObject, NoDeviceMemory, NoHostMemory};
     matches!(error.cause(), Cause::Driver(_) | Cause::UnusableBinary | Cause::WrongAnswer)
         && !matches!(Trouble::of(error), Some(CallersObject | NoHostMemory | NoDeviceMemory))

@@ -15,6 +15,7 @@ mod workspace;
 pub use binding::{Bind, Binder, OrBlank};
 pub use build::Compiled;
 pub use call::{Call, Workspace};
+pub use fallback::is_of_program;
 
 use self::device::DeviceState;
 pub use self::device::Slot;

@@ -2,6 +2,7 @@
 
 #define A_BYTES BLOCK_BYTES(TILE_ROWS)
 #define B_BYTES BLOCK_BYTES(TILE_COLUMNS)
+#define STAGE_BYTES (A_BYTES + B_BYTES)
 
 typedef struct {
     global const uchar *a, *b;

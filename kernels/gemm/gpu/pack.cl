@@ -43,27 +43,31 @@ INLINE uint groups_for(uint blocks, int lines) {
     return (uint)(((ulong)blocks * (lines * RUNS) + GROUP_SIZE - 1) / GROUP_SIZE);
 }
 
-// `lines` and `expanded` are constants. Groups follow the storage, for the sake of the memory's pages.
+// Groups follow the storage, for the sake of the memory's pages.
 INLINE void pack_operand(global uchar *blocks, global const stored *data, Matrix m, uint tiles, uint group,
-                         int lines, bool expanded, local Scratch *scratch) {
+                         bool is_a, local Scratch *scratch) {
+    int lines = is_a ? TILE_ROWS : TILE_COLUMNS;
     ulong item = (ulong)group * GROUP_SIZE + ITEM;
-    uint steps = step_count(m), block = (uint)(item / (lines * RUNS)), place = (uint)(item % (lines * RUNS));
+    uint steps = step_count(m),
+         block = (uint)(is_a ? item / (TILE_ROWS * RUNS) : item / (TILE_COLUMNS * RUNS));
+    uint place = (uint)item - block * (lines * RUNS);
     uint tile = has(m, TRANSPOSED) ? block / steps : block % tiles,
          step = has(m, TRANSPOSED) ? block % steps : block / tiles;
     int line = place / (8 * RUNS) * 8 + place % 8, index = place / 8 % RUNS;
-    if (lines * RUNS % GROUP_SIZE != 0 && block >= tiles * steps) return;
+    if ((TILE_ROWS | TILE_COLUMNS) * RUNS % GROUP_SIZE != 0 && block >= tiles * steps) return;
 
     long real_line = (long)tile * lines + line;
     Run run =
-        read_run(data, m, expanded ? real_line / PARTS : real_line, (long)step * STEP + index * RUN_ELEMENTS);
+        read_run(data, m, is_a ? real_line / PARTS : real_line, (long)step * STEP + index * RUN_ELEMENTS);
 #if COMPLEX
-    UNROLLED_FOR (int k = 0; expanded && k < RUN_ELEMENTS; k++)
-        run.elements[k] = line % 2 ? run.elements[k].yx : conjugate_if(true, run.elements[k]);
+    UNROLLED_FOR (int k = 0; k < RUN_ELEMENTS; k++)
+        run.elements[k] = is_a && line % 2 ? run.elements[k].yx : conjugate_if(is_a, run.elements[k]);
 #endif
     write_run(blocks + ((ulong)tile * steps + step) * BLOCK_BYTES(lines), lines, line, index, run.reals,
               scratch);
 }
 
+// One piece of code serves both operands, which halves the time of its build.
 KERNEL pack(global const stored *a_data, Matrix a, global const stored *b_data, Matrix b,
             global uchar *panels, global const Entry *entries, Plan plan) {
     local Scratch scratch;
@@ -71,13 +75,9 @@ KERNEL pack(global const stored *a_data, Matrix a, global const stored *b_data, 
     uint a_groups = groups_for(down * steps, TILE_ROWS),
          groups = a_groups + groups_for(across * steps, TILE_COLUMNS);
     uint product = GROUP / groups, group = GROUP - product * groups;
-    if (group < a_groups) {
-        panels += plan.a_start + (ulong)product * down * steps * BLOCK_BYTES(TILE_ROWS);
-        pack_operand(panels, a_data + operand_offset(plan, entries, product, 0), a, down, group, TILE_ROWS,
-                     true, &scratch);
-    } else {
-        panels += plan.b_start + (ulong)product * across * steps * BLOCK_BYTES(TILE_COLUMNS);
-        pack_operand(panels, b_data + operand_offset(plan, entries, product, 1), b, across, group - a_groups,
-                     TILE_COLUMNS, false, &scratch);
-    }
+    bool is_a = group < a_groups;
+    panels += is_a ? plan.a_start + (ulong)product * down * steps * BLOCK_BYTES(TILE_ROWS)
+                   : plan.b_start + (ulong)product * across * steps * BLOCK_BYTES(TILE_COLUMNS);
+    pack_operand(panels, (is_a ? a_data : b_data) + operand_offset(plan, entries, product, !is_a),
+                 is_a ? a : b, is_a ? down : across, is_a ? group : group - a_groups, is_a, &scratch);
 }

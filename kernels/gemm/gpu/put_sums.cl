@@ -6,68 +6,94 @@
 // A GPU reads a batch of C before it writes any, so that it waits for memory less often. The batch
 // takes the registers that the sums leave free.
 #define SUM_COUNT (ITEM_COLUMNS * ITEM_ROWS)
+#define SUM(i) sums[(i) / ITEM_ROWS][(i) % ITEM_ROWS]
 #define BATCH_BYTES (SUM_COUNT * WIDE_BYTES > 256 ? 64 : 128)
-#define BATCH SMALLER(BATCH_BYTES / WIDE_BYTES, SUM_COUNT)
+#define BATCH SMALLER(BATCH_BYTES / (HALF ? WIDE_BYTES / 2 : WIDE_BYTES), SUM_COUNT)
 
-// The rows that exist in a column, counted from `row`.
-INLINE int2 present_in(Matrix c, long row, long column) {
-    return window(column < c.columns ? stored_rows(c, range(column, column + 1)) : range(0, 0), row,
-                  ROW_OFFSET(ITEM_ROWS));
+// The edges of C as seen from one element, in numbers that are exact only nearby.
+typedef struct {
+    int rows, columns;
+    // The rows that the first column stores, and that of a Hermitian diagonal. Each further column's are one lower.
+    int2 band;
+    int diagonal;
+} Outline;
+
+INLINE int nearby(long distance) { return (int)clamp(distance, -(1L << 20), 1L << 20); }
+
+INLINE Outline outline_from(Matrix c, long row, long column) {
+    long diagonal = column - c.shift - row;
+    Outline outline = {nearby(c.rows - row), nearby(c.columns - column),
+                       (int2)(nearby(diagonal - c.above), nearby(diagonal + c.below + 1)),
+                       COMPLEX && has(c, HERMITIAN) ? nearby(diagonal) : 1 << 20};
+    return outline;
 }
 
-// Takes BATCH sums, from the r-th of column c onwards. `plain` is a constant, and promises that every
-// element exists and suits a wide access.
-INLINE void blend(Output out, wide (*sums)[ITEM_ROWS], int first_c, int first_r, long row, long column,
-                  bool plain) {
-    global stored *corner = out.data + out.matrix.offset + row + column * out.matrix.step;
-    wide results[BATCH];
-    UNROLLED_FOR (int i = 0; i < BATCH; i++)
-        results[i] = wide_scaled(out.alpha, sums[first_c + i / ITEM_ROWS][first_r + i % ITEM_ROWS]);
+INLINE int2 rows_in(Outline c, int column) {
+    return (int2)(c.band.x + column, column < c.columns ? min(c.band.y + column, c.rows) : 0);
+}
 
+INLINE int2 columns_in(Outline c, int row) {
+    return (int2)(row + 1 - c.band.y, row < c.rows ? min(row + 1 - c.band.x, c.columns) : 0);
+}
+
+// Whether so many rows and columns are all stored, and none is on a Hermitian diagonal.
+INLINE bool is_inside(Outline c, int rows, int columns) {
+    return rows_in(c, columns - 1).x <= 0 && columns <= c.columns && rows <= rows_in(c, 0).y &&
+           (c.diagonal >= rows || c.diagonal <= -columns);
+}
+
+// Takes the first BATCH sums, which start at `at` from the outline's element. `plain` is a constant, and promises
+// that every element is inside and suits a wide access.
+INLINE void blend(Output out, wide (*sums)[ITEM_ROWS], global stored *corner, Outline outline, int2 at,
+                  bool plain) {
     if (!is_zero(out.beta)) {
         wide old[BATCH];
         UNROLLED_FOR (int i = 0; i < BATCH; i++) {
-            int down = ROW_OFFSET(first_r + i % ITEM_ROWS), across = COLUMN_OFFSET(first_c + i / ITEM_ROWS);
+            int down = ROW_OFFSET(i % ITEM_ROWS), across = COLUMN_OFFSET(i / ITEM_ROWS);
             global stored *start = corner + across * out.matrix.step;
-            int2 present = present_in(out.matrix, row, column + across);
-            old[i] = plain ? load_wide(start + down) : gather(start, 1, down, present);
+            old[i] = plain ? load_wide(start + down)
+                           : gather(start, 1, down, rows_in(outline, at.y + across) - at.x);
         }
-        UNROLLED_FOR (int i = 0; i < BATCH; i++) results[i] += wide_scaled(out.beta, old[i]);
+        UNROLLED_FOR (int i = 0; i < BATCH; i++) SUM(i) += wide_scaled(out.beta, old[i]);
     }
     UNROLLED_FOR (int i = 0; i < BATCH; i++) {
-        int down = ROW_OFFSET(first_r + i % ITEM_ROWS), across = COLUMN_OFFSET(first_c + i / ITEM_ROWS);
+        int down = ROW_OFFSET(i % ITEM_ROWS), across = COLUMN_OFFSET(i / ITEM_ROWS);
         global stored *start = corner + across * out.matrix.step;
-        int2 present = present_in(out.matrix, row, column + across);
-        long diagonal = has(out.matrix, HERMITIAN) ? column + across - out.matrix.shift - row : -1;
-        if (plain) store_wide(start + down, results[i]);
-        else scatter(start, 1, down, present, with_real_lane(results[i], diagonal - down));
+        int diagonal = outline.diagonal + at.y + across - at.x - down;
+        if (plain) store_wide(start + down, SUM(i));
+        else
+            scatter(start, 1, down, rows_in(outline, at.y + across) - at.x, with_real_lane(SUM(i), diagonal));
     }
 }
 
-INLINE void blend_all(Output out, wide (*sums)[ITEM_ROWS], long row, long column, bool plain) {
-    UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c += (BATCH + ITEM_ROWS - 1) / ITEM_ROWS) {
-        if (plain) {
-            UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r += BATCH) blend(out, sums, c, r, row, column, true);
-        } else {
-            UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r += BATCH) blend(out, sums, c, r, row, column, false);
-        }
+// The sums move up after each batch. That keeps them in registers with one batch's code, and the size of the code
+// is the time that a build takes.
+INLINE void blend_all(Output out, wide (*sums)[ITEM_ROWS], long row, long column) {
+    Outline outline = outline_from(out.matrix, row, column);
+    global stored *first = out.data + out.matrix.offset + row + column * out.matrix.step;
+    bool plain = is_inside(outline, ROW_OFFSET(ITEM_ROWS - 1) + LANES, COLUMN_OFFSET(ITEM_COLUMNS - 1) + 1) &&
+                 suits_wide(first) && suits_wide(first + out.matrix.step);
+    ROLLED_FOR (uint done = 0; done < SUM_COUNT; done += BATCH) {
+        int2 at = (int2)(ROW_OFFSET(done % ITEM_ROWS), COLUMN_OFFSET(done / ITEM_ROWS));
+        global stored *corner = first + at.x + at.y * out.matrix.step;
+        UNROLLED_FOR (int i = 0; i < BATCH; i++) SUM(i) = wide_scaled(out.alpha, SUM(i));
+        if (plain) blend(out, sums, corner, outline, at, true);
+        else blend(out, sums, corner, outline, at, false);
+        UNROLLED_FOR (int i = BATCH; i < SUM_COUNT; i++) SUM(i - BATCH) = SUM(i);
     }
+}
+
+// The i-th of a work-item's sums in a partial result, given the first.
+INLINE global wide *find_partial(global value *first, long step, int i) {
+    return (global wide *)(first + COLUMN_OFFSET(i / ITEM_ROWS) * step + ROW_OFFSET(i % ITEM_ROWS));
+}
+
+INLINE void put_partial(Job job, wide (*sums)[ITEM_ROWS], long row, long column) {
+    UNROLLED_FOR (int i = 0; i < SUM_COUNT; i++)
+        *find_partial(job.partial + row + column * job.partial_step, job.partial_step, i) = SUM(i);
 }
 
 INLINE void put_sums(Job job, wide (*sums)[ITEM_ROWS], long row, long column) {
-    Matrix c = job.out.matrix;
-    Range rows = range(row, row + ROW_OFFSET(ITEM_ROWS - 1) + LANES),
-          columns = range(column, column + COLUMN_OFFSET(ITEM_COLUMNS - 1) + 1);
-    global stored *corner = job.out.data + c.offset + row + column * c.step;
-
-    if (job.partial) {
-        UNROLLED_FOR (int j = 0; j < ITEM_COLUMNS; j++) {
-            global value *start = job.partial + row + (column + COLUMN_OFFSET(j)) * job.partial_step;
-            UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) *(global wide *)(start + ROW_OFFSET(r)) = sums[j][r];
-        }
-    } else if (is_plain(c, rows, columns) && suits_wide(corner) && suits_wide(corner + c.step)) {
-        blend_all(job.out, sums, row, column, true);
-    } else {
-        blend_all(job.out, sums, row, column, false);
-    }
+    if (job.partial) put_partial(job, sums, row, column);
+    else blend_all(job.out, sums, row, column);
 }

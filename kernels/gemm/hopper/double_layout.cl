@@ -3,7 +3,6 @@
 // added in the order of the depth, as in the portable engine.
 
 #define STAGES (TILE_COLUMNS > 64 ? 6 : 4)
-#define ROW_GAP 16
 #define COLUMN_OFFSET(c) ((c) / 2 * 16 + (c) % 2)
 
 // The padding spreads a warp's four runs over the banks.

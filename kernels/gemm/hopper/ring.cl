@@ -1,10 +1,6 @@
-// A ring of stages in local memory, filled by Hopper's bulk copy engine. A stage holds one step's
-// blocks, A's and then B's. Its `full` barrier says that they have arrived, and its `empty` one
+// A ring of stages in local memory, filled by Hopper's bulk copy engine. A stage holds one step of a
+// tile, A's lines and then B's. Its `full` barrier says that they have arrived, and its `empty` one
 // that every warp has read them.
-
-#define WARP 32
-#define STAGE_BYTES (A_BYTES + B_BYTES)
-#define SHARED_ADDRESS(pointer) ((uint)(size_t)(pointer))
 
 typedef struct {
     uint stages, full, empty;
@@ -37,25 +33,16 @@ INLINE void await_lap(uint barrier_address, uint lap) {
     } while (!done);
 }
 
-INLINE void bulk_copy(uint to, global const uchar *from, uint bytes, uint full) {
-    __asm__ volatile(
-        "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::"r"(to),
-        "l"(from), "r"(bytes), "r"(full) : "memory");
-}
-
 INLINE uint stage_offset(uint step) { return step % STAGES * STAGE_BYTES; }
 
-// For one work-item: waits until the step's stage is free, and starts to fill it.
-INLINE void fill_stage(Ring ring, Blocks blocks, uint step) {
-    uint full = ring.full + step % STAGES * 8, stage = ring.stages + stage_offset(step);
+// For one work-item: waits until the step's stage is free, and gives the barrier that its copies report to.
+INLINE uint claim_stage(Ring ring, uint step) {
+    uint full = ring.full + step % STAGES * 8;
     if (step >= STAGES) await_lap(ring.empty + step % STAGES * 8, step / STAGES - 1);
     __asm__ volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(full),
                      "r"(STAGE_BYTES) : "memory");
-    bulk_copy(stage, blocks.a + (ulong)step * A_BYTES, A_BYTES, full);
-    bulk_copy(stage + A_BYTES, blocks.b + (ulong)step * B_BYTES, B_BYTES, full);
+    return full;
 }
-
-INLINE void warp_sync(void) { __asm__ volatile("bar.warp.sync -1;" ::: "memory"); }
 
 INLINE void await_stage(Ring ring, uint step) {
     await_lap(ring.full + step % STAGES * 8, step / STAGES);
@@ -64,20 +51,7 @@ INLINE void await_stage(Ring ring, uint step) {
 
 INLINE void release_stage(Ring ring, uint step) {
     warp_sync();
-    if (ITEM % WARP == 0)
+    if (LANE == 0)
         __asm__ volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(ring.empty + step % STAGES * 8)
                          : "memory");
-}
-
-// With one group on a multiprocessor, nothing hides the wait for C at the end. `helpers` work-items
-// ask for its tile beforehand.
-INLINE void prefetch_output(Job job, int helper, int helpers) {
-    if (job.partial || is_zero(job.out.beta)) return;
-    int line_elements = 128 / (HALF ? 2 : sizeof(value)), lines = TILE_ROWS / PARTS / line_elements;
-    ROLLED_FOR (int i = helper; i < lines * TILE_COLUMNS; i += helpers) {
-        long row = job.rows.from + i % lines * line_elements, column = job.columns.from + i / lines;
-        if (row < job.rows.to && column < job.columns.to)
-            __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(job.out.data + job.out.matrix.offset + row +
-                                                              column * job.out.matrix.step));
-    }
 }

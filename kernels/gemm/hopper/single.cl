@@ -77,6 +77,7 @@ INLINE void multiply_with_fma(float *sums, local float *a, local const uchar *st
 }
 
 KERNEL multiply(MULTIPLY_PARAMETERS) {
+    SPARE_THE_ASSEMBLER;
     local uchar stages[STAGES * STAGE_BYTES] __attribute__((aligned(128)));
     local float joined[DEPTH * (TILE_ROWS + TILE_COLUMNS)] __attribute__((aligned(16)));
     local ulong barriers[2 * STAGES];
@@ -104,5 +105,5 @@ KERNEL multiply(MULTIPLY_PARAMETERS) {
             release_stage(ring, step);
         }
     }
-    put_accumulators(job, sums, a, b, find_blocks(job, a_data, a, plan));
+    put_accumulators(job, sums, a, b, find_blocks(job, a_data, a, plan), plan.is_structured);
 }

@@ -7,8 +7,6 @@
 #define EIGHT_LINES LINES_BYTES(8)
 #define PART_BYTES (EIGHT_LINES / 3)
 #define STAGES 4
-#define ROW_GAP 8
-#define COLUMN_OFFSET(c) (8 * (c))
 
 // Biased exponents. Below the first, a last part would be subnormal; above the second, a first part
 // could round to infinity.

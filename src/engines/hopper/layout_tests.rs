@@ -5,11 +5,13 @@ use std::ptr::{null, null_mut};
 use cl_sys::*;
 use once_cell::sync::Lazy;
 
-use super::{Engine, Hopper, LARGE, Plan, SMALL, Task, enable_wgmma, layout};
+use super::mapped::REALIGN;
+use super::packed::layout;
+use super::{Engine, Hopper, LARGE, Plan, SMALL, Task};
 use crate::cl::{Buffer, Context, HostMemory, Mem, Placement, Queue, Route};
 use crate::diag::Work;
 use crate::engines::Product;
-use crate::kernel::Kernel;
+use crate::kernel::{Description, Kernel};
 use crate::model::{Matrix, Precision, Scalar};
 use crate::runtime::{self, Queues, Routine};
 
@@ -18,6 +20,15 @@ const GUARD: [u8; 256] = [0xa5; 256];
 const ROWS: usize = 261;
 const COLUMNS: usize = 133;
 const DEPTH: usize = 77;
+
+/// Stand-ins that have the pack kernel for their main entry too, so that the multiply is never built.
+static LARGE_PACK: Kernel = Kernel::new("large", |on| only_pack(LARGE.on(on)));
+static SMALL_PACK: Kernel = Kernel::new("small", |on| only_pack(SMALL.on(on)));
+static KERNELS: [&Kernel; 5] = [&LARGE, &SMALL, &LARGE_PACK, &SMALL_PACK, &REALIGN];
+
+fn only_pack(kernel: Description) -> Description {
+    Description { main: kernel.preparations[0].clone(), ..kernel }
+}
 
 /// Made once, because PoCL's first device query is not thread-safe.
 static CONTEXT_AND_QUEUE: Lazy<(Context, Queue)> = Lazy::new(|| {
@@ -46,11 +57,12 @@ fn pack(kernel: &'static Kernel, precision: Precision, elements: &[u8]) -> (Plan
     let routine = Routine { name: "pack", precision, work: Work::Bytes(0.0) };
     let packed = std::cell::Cell::new(None);
     runtime::run(
-        &super::KERNELS,
+        &KERNELS,
         routine,
         Queues { main: queue, others: &[], wait_list: &[], wants_event: false },
         |call| {
-            let plan = Hopper.plan(call, &task, kernel, call.expected_shape(kernel)).unwrap();
+            let mut plan = Hopper.plan(call, &task, kernel, call.expected_shape(kernel)).unwrap();
+            plan.kernel = if *kernel == LARGE { &LARGE_PACK } else { &SMALL_PACK };
             let end = plan.panel_bytes();
             let (panels, mut bytes) =
                 (Buffer::new(context, end + GUARD.len())?, vec![GUARD[0]; end + GUARD.len()]);
@@ -203,27 +215,15 @@ fn double_blocks_hold_each_fragment_side_by_side() {
 }
 
 #[test]
-fn half_blocks_keep_the_bits_of_every_finite_number() {
-    let halves: Vec<u16> = (0..ROWS * DEPTH).map(|index| (index * 3) as u16 & 0xfbff).collect();
+fn realigned_halves_keep_their_bits_and_their_columns_start_on_lines_of_the_cache() {
+    let halves: Vec<u16> = (1..=ROWS * DEPTH).map(|number| (number * 3) as u16).collect();
     let elements: Vec<u8> = halves.iter().flat_map(|half| half.to_ne_bytes()).collect();
-    each_block(&LARGE, Precision::Half, &elements, |block, lines, origin| {
-        for (line, k) in places(lines, 64) {
-            let wanted = origin(line, k).map_or(0, |(index, _)| halves[index]);
-            assert_eq!(
-                u16::from_ne_bytes(bytes_at(block, line / 8 * 512 + k / 8 * 64 + line % 8 * 8 + k % 8)),
-                wanted
-            );
+    let (_, [a, b]) = pack(&LARGE, Precision::Half, &elements);
+    for (copy, offset, rows, columns) in [(a, 0, ROWS, DEPTH), (b, 1, DEPTH, COLUMNS)] {
+        let step = rows.next_multiple_of(64);
+        for (row, column) in places(step, columns) {
+            let wanted = if row < rows { halves[offset + row + column * rows] } else { 0 };
+            assert_eq!(u16::from_ne_bytes(bytes_at(&copy, row + column * step)), wanted);
         }
-    });
-}
-
-#[test]
-fn a_binary_that_is_not_marked_ptx_is_refused() {
-    assert!(enable_wgmma(b"\x7fELF\xff").is_err());
-    assert!(enable_wgmma(b".target sm_90\nmov.b32 %r1, 0;").is_err());
-    assert!(enable_wgmma(b".target sm_100\n//@@wgmma.fence;").is_err());
-    assert_eq!(
-        enable_wgmma(b".target sm_90, x\n//@@wgmma.fence;").unwrap(),
-        b".target sm_90a, x\nwgmma.fence;"
-    );
+    }
 }

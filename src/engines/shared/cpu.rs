@@ -33,7 +33,7 @@ pub fn describe(on: Target, pack: Option<&'static str>, columns: usize, depth: u
 }
 
 pub fn plan(call: &Call, task: &Task, kernel: &'static Kernel, shape: Shape) -> Plan {
-    let pace = Pace { rate: f64::INFINITY, resident_groups: 1, fetches_far_ahead: true };
+    let pace = Pace::steady(call, f64::INFINITY, 1);
     Plan::new(call, task, kernel, shape, pace).with_tile(task, even_tile(call, task, shape))
 }
 

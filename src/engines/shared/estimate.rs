@@ -2,11 +2,14 @@
 
 use super::plan::Plan;
 use super::task::Task;
+use crate::device::Costs;
 use crate::model::{Mirror, Style};
 use crate::runtime::Call;
 
 /// Other groups never hide a group's waiting completely.
 const BUSY_WEIGHT: f64 = 0.85;
+/// The same for the host's time and the memory's, and the multiplying.
+const HIDDEN_SHARE: f64 = 0.75;
 
 /// How a kernel keeps a compute unit busy.
 #[derive(Clone, Copy, Debug)]
@@ -15,13 +18,31 @@ pub struct Pace {
     pub rate: f64,
     /// Groups that run at one time.
     pub resident_groups: usize,
-    /// Whether a group by itself never waits for memory.
-    pub fetches_far_ahead: bool,
+    /// A group that has the compute unit to itself takes so many times as long for a step, and then waits.
+    pub lone_slowdown: f64,
+    pub lone_latency: f64,
+    /// From a group's start to its first step, and from its last step to its end.
+    pub ends: f64,
+    /// Bytes of C in a cycle.
+    pub write_rate: f64,
+}
+
+impl Pace {
+    /// Of a kernel in which a group by itself never waits for memory.
+    pub fn steady(call: &Call, rate: f64, resident_groups: usize) -> Self {
+        let Costs { group_ends: ends, write_rate, .. } = call.device().architecture.costs;
+        Self { rate, resident_groups, lone_slowdown: 1.0, lone_latency: 0.0, ends, write_rate }
+    }
 }
 
 pub fn least_when_split(call: &Call) -> f64 {
     let costs = &call.device().architecture.costs;
-    costs.launch + costs.group_ends
+    (costs.launch + costs.group_ends).max(costs.host + costs.workspace)
+}
+
+/// The time for multiplying, and for something else that goes on meanwhile.
+fn beside(multiplying: f64, other: f64) -> f64 {
+    multiplying + (other - multiplying).max(0.0) * HIDDEN_SHARE
 }
 
 fn step_cycles(plan: &Plan) -> f64 {
@@ -47,48 +68,70 @@ pub fn promising_splits(
     let is_cpu = whole.style == Style::Cpu;
     let least_steps = if is_cpu { 8 } else { LEAST_SPAN.div_ceil(whole.shape.stint) };
     let (tile_share, depth_share) = shares(task, whole);
-    let steps = (whole.groups() * whole.steps_per_group()) as f64 * tile_share * depth_share;
-    let at_best = least_when_split(call)
-        + steps * step_cycles(whole) / call.device().compute_units as f64 * BUSY_WEIGHT;
+    let steps = (whole.jobs() * whole.steps_per_group()) as f64 * tile_share * depth_share;
+    let costs = &call.device().architecture.costs;
+    let launches = usize::from(whole.counters.is_none()) + usize::from(whole.panel_bytes() > 0);
+    let multiplying =
+        whole.pace.ends + steps * step_cycles(whole) / call.device().compute_units as f64 * BUSY_WEIGHT;
+    let at_best = beside(multiplying, costs.host) + costs.workspace + launches as f64 * costs.launch;
     let most = if task.is_batch() || (!is_cpu && at_best >= cycles) {
         1
     } else {
         whole.steps_per_group() / least_steps
     };
-    let groups = (whole.groups() as f64 * tile_share).ceil() as usize;
+    let groups = (whole.jobs() as f64 * tile_share).ceil() as usize;
     let places = call.device().compute_units * whole.pace.resident_groups;
-    let fill = |waves: usize, parts: usize| places * waves / (groups * parts);
+    let fill = |waves: usize, parts: usize| if most > 1 { places * waves / (groups * parts) } else { 0 };
     let counts = if is_cpu {
-        [fill(1, 1), 0, 0, 0, 0]
+        [fill(1, 1), 0, 0, 0, 0, 0]
     } else {
-        [fill(1, 4), fill(1, 2), fill(1, 1), fill(2, 1), fill(3, 1)]
+        [
+            fill(1, 4),
+            fill(1, 2),
+            if whole.counters.is_some() { fill(3, 4) } else { 0 },
+            fill(1, 1),
+            fill(2, 1),
+            fill(3, 1),
+        ]
     };
-    counts.into_iter().map(move |splits| splits.min(most)).filter(|splits| *splits > 1)
+    let mut last = 1;
+    counts.into_iter().map(move |splits| splits.min(most)).filter(move |&splits| {
+        let is_new = splits > last;
+        last = last.max(splits);
+        is_new
+    })
 }
 
 pub fn cycles(call: &Call, task: &Task, plan: &Plan) -> f64 {
-    let (precision, shape, units) = (call.precision(), plan.shape, call.device().compute_units as f64);
+    let (precision, pace, units) = (call.precision(), plan.pace, call.device().compute_units as f64);
     let costs = &call.device().architecture.costs;
     let (tile_share, depth_share) = shares(task, plan);
     let steps = plan.steps_per_group() as f64;
-    let groups_per_unit = (plan.groups() as f64 * tile_share / units).ceil();
-    let waves = (groups_per_unit / plan.pace.resident_groups as f64).ceil();
+    let groups_per_unit = (plan.jobs() as f64 * tile_share / units).ceil();
+    let waves = (groups_per_unit / pace.resident_groups as f64).ceil();
 
-    let step = step_cycles(plan);
-    let lone_step = match plan.pace.fetches_far_ahead {
-        true => step,
-        // Fewer than four warps cannot keep a compute unit busy.
-        false => costs.step_latency + step * (128.0 / shape.group_size() as f64).max(1.0),
-    };
-    let writing = (plan.tile_rows * plan.tile_columns * precision.element_bytes()) as f64 / costs.write_rate;
-    let when_busy = groups_per_unit * (steps * depth_share * step + writing) + costs.group_ends;
-    let when_waiting =
-        (waves * depth_share).max(1.0) * steps * lone_step + waves * (costs.group_ends + writing);
+    let (step, tile) = (step_cycles(plan), plan.tile_rows * plan.tile_columns);
+    let lone_step = step * pace.lone_slowdown + pace.lone_latency;
+    let writing = (tile * precision.element_bytes()) as f64 / pace.write_rate;
+    let when_busy = groups_per_unit * (steps * depth_share * step + writing) + pace.ends;
+    let when_waiting = (waves * depth_share).max(1.0) * steps * lone_step + waves * (pace.ends + writing);
     let multiplying = when_waiting.max(BUSY_WEIGHT * when_busy + (1.0 - BUSY_WEIGHT) * when_waiting);
+
+    let [rows, columns, depth, count] =
+        [task.rows(), task.columns(), task.depth(), task.count].map(|size| size as f64);
+    let elements =
+        ((rows + columns) * depth + 2.0 * rows * columns) * if task.c.is_general() { count } else { 0.5 };
+    let streaming = elements * precision.element_bytes() as f64 / (costs.stream_rate * units);
 
     let extra_launch =
         |bytes: usize, rate: f64| if bytes == 0 { 0.0 } else { costs.launch + bytes as f64 / (rate * units) };
-    multiplying
+    let adding_up = match plan.finishes_itself() {
+        true => (plan.splits * tile * precision.value_bytes()) as f64 / costs.finish_rate,
+        false => extra_launch(plan.partial_bytes(), costs.combine_rate),
+    };
+    let workspace = if plan.workspace_bytes() > 0 { costs.workspace } else { 0.0 };
+    beside(multiplying, streaming.max(costs.host))
         + extra_launch(plan.panel_bytes(), costs.pack_rate)
-        + extra_launch(plan.partial_bytes(), costs.combine_rate)
+        + adding_up
+        + workspace
 }

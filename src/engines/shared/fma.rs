@@ -24,9 +24,13 @@ pub fn pace(call: &Call, shape: Shape, checks_bounds: bool) -> Pace {
     let feeding = (shape.tile_rows() + shape.tile_columns()) as f64 / shape.group_size() as f64;
     let other = (rows + columns) * 3.6 + if checks_bounds { feeding * 15.0 } else { 0.0 };
     let held = shape.held_reals() * precision.real_bytes() / 4;
+    let rate =
+        costs.fma_rates[usize::from(precision.is_double())] * rows * columns / (rows * columns + other);
+    let resident_groups = (costs.registers / (shape.group_size() * (64 + held * 3 / 2))).max(1);
     Pace {
-        rate: costs.fma_rates[usize::from(precision.is_double())] * rows * columns / (rows * columns + other),
-        resident_groups: (costs.registers / (shape.group_size() * (64 + held * 3 / 2))).max(1),
-        fetches_far_ahead: false,
+        // Fewer than four warps cannot keep a compute unit busy.
+        lone_slowdown: (128.0 / shape.group_size() as f64).max(1.0),
+        lone_latency: costs.step_latency,
+        ..Pace::steady(call, rate, resident_groups)
     }
 }

@@ -4,6 +4,7 @@ pub mod combine;
 pub mod cpu;
 pub mod estimate;
 pub mod fma;
+pub mod nvidia;
 pub mod packing;
 pub mod plan;
 pub mod task;

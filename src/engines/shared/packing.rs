@@ -45,16 +45,19 @@ impl Layout {
     pub fn plan(self, call: &Call, task: &Task, plan: Plan) -> Option<Plan> {
         let (steps, depth) = (plan.steps(), plan.shape.stint);
         let runs = steps * depth * call.precision().real_bytes() / RUN_BYTES;
-        with_panels(call, task, plan, |lines| Panel {
-            bytes: steps * self.block_bytes(lines, depth),
-            items: lines * runs,
-        })
+        with_panels(
+            call,
+            task,
+            plan,
+            plan.real_lines()
+                .map(|lines| Panel { bytes: steps * self.block_bytes(lines, depth), items: lines * runs }),
+        )
     }
 }
 
-/// Gives a plan its panels, if they fit. `panel` describes that of so many lines of reals.
-pub fn with_panels(call: &Call, task: &Task, mut plan: Plan, panel: impl Fn(usize) -> Panel) -> Option<Plan> {
-    plan.panels = plan.real_lines().map(panel);
+/// Gives a plan its panels, if they fit.
+pub fn with_panels(call: &Call, task: &Task, mut plan: Plan, panels: [Panel; 2]) -> Option<Plan> {
+    plan.panels = panels;
     let room = call.workspace_room();
     let parts_pay = !task.is_batch() && (room >= LEAST_ROOM_FOR_PARTS || forced(call.settings()).is_some());
     let parts_fit = can_halve_depth(call, task) || plan.least_part().panel_bytes() <= room;

@@ -9,6 +9,7 @@ use crate::runtime::{Bind, Binder, Call};
 
 /// The alignment of each region of the workspace.
 const ALIGNMENT: usize = 256;
+pub const MAP_BYTES: usize = 128;
 
 /// One tile's lines of an operand, packed by so many work-items.
 #[derive(Clone, Copy, Debug, Default)]
@@ -37,6 +38,13 @@ pub struct Plan {
     products: usize,
     strides: [usize; 3],
     has_entries: bool,
+    is_structured: bool,
+    /// Each group takes several jobs if there are more than this. It then has two tensor maps of its own.
+    pub resident_limit: Option<usize>,
+    /// Whether even an unsplit product goes through a partial result, because C is an operand.
+    pub is_staged: bool,
+    /// The counters that its kernel can use, to add up a split depth without the combine kernel.
+    pub counters: Option<usize>,
 }
 
 impl Plan {
@@ -60,6 +68,10 @@ impl Plan {
             products: task.count,
             strides: task.strides,
             has_entries: !task.entries.is_null(),
+            is_structured: !task.has_general_operands(),
+            resident_limit: None,
+            is_staged: false,
+            counters: None,
         }
     }
 
@@ -91,7 +103,7 @@ impl Plan {
         2 * self.steps_per_group() + if task.has_general_operands() { 0 } else { mending }
     }
 
-    pub fn groups(&self) -> usize {
+    pub fn jobs(&self) -> usize {
         self.tiles_down * self.tiles_across * self.splits * self.products
     }
 
@@ -102,6 +114,10 @@ impl Plan {
 
     pub fn with_tile(self, task: &Task, (tile_rows, tile_columns): (usize, usize)) -> Self {
         Self { tile_rows, tile_columns, ..self }.for_part(task)
+    }
+
+    pub fn with_strides(self, strides: [usize; 3]) -> Self {
+        Self { strides, ..self }
     }
 
     /// The same tiles and splits, and so the same sums, for a part of the task.
@@ -134,26 +150,43 @@ impl Plan {
         (step, step * self.tiles_across * self.tile_columns)
     }
 
-    /// Partial results come first in the workspace, and panels after them.
+    /// Partial results come first in the workspace, then panels, then tensor maps.
     pub fn partial_bytes(&self) -> usize {
-        let results = if self.splits > 1 { self.splits } else { 0 };
+        let results = if self.splits > 1 || self.is_staged { self.splits } else { 0 };
         (results * self.partial_layout().1 * self.precision.value_bytes()).next_multiple_of(ALIGNMENT)
     }
 
+    pub fn panel_starts(&self) -> [usize; 2] {
+        [self.partial_bytes(), self.partial_bytes() + self.operand_bytes(0)]
+    }
+
     pub fn workspace_bytes(&self) -> usize {
-        self.partial_bytes() + self.panel_bytes()
+        self.partial_bytes() + self.panel_bytes() + self.resident_limit.unwrap_or(0) * 2 * MAP_BYTES
+    }
+
+    /// Whether the last group of each tile adds up its partial results.
+    pub fn finishes_itself(&self) -> bool {
+        const MOST_FOR_ONE_GROUP: usize = 12;
+        let tiles = self.tiles_down * self.tiles_across;
+        (2..=MOST_FOR_ONE_GROUP).contains(&self.splits)
+            && !self.is_staged
+            && self.counters.is_some_and(|counters| tiles <= counters)
+    }
+
+    /// Whether no group writes what another has yet to read, if C is also an operand.
+    pub fn is_safe_in_place(&self, task: &Task) -> bool {
+        let lines = [(task.a_lines, self.tiles_down), (task.b_lines, self.tiles_across)];
+        !task.in_place || lines.iter().all(|(lines, tiles)| lines.is_general() || *tiles == 1)
     }
 }
 
 impl Bind for Plan {
     fn bind(&self, binder: &mut Binder) -> Result<()> {
-        let [a_stride, b_stride, c_stride] = self.strides;
-        let (a_start, b_start) = (self.partial_bytes(), self.partial_bytes() + self.operand_bytes(0));
-        let tiling = [self.tile_rows, self.tile_columns, self.tiles_down, self.tiles_across];
-        let [rows, columns, down, across] = tiling;
-        let (span, has_entries) = (self.span, self.has_entries.into());
-        let words =
-            [rows, columns, down, across, span, a_stride, b_stride, c_stride, a_start, b_start, has_entries];
-        binder.words(&words.map(|word| word as i64))
+        let [a_start, b_start] = self.panel_starts();
+        let tiling = [self.tile_rows, self.tile_columns, self.tiles_down, self.tiles_across, self.span];
+        let starts = [a_start, b_start, b_start + self.operand_bytes(1)];
+        let rest = [self.has_entries.into(), self.is_structured.into(), self.jobs()];
+        let mut words = tiling.into_iter().chain(self.strides).chain(starts).chain(rest);
+        binder.words(&std::array::from_fn::<_, 14, _>(|_| words.next().unwrap_or(0) as i64))
     }
 }

@@ -153,6 +153,22 @@ impl<'a> Task<'a> {
         self.count > 1 || !self.entries.is_null()
     }
 
+    /// Whether a kernel may take it to be a product of rectangles, none of which it overwrites.
+    pub fn is_plain(&self) -> bool {
+        self.has_general_operands() && !self.in_place
+    }
+
+    /// Whether every line of A's storage, and of B's, starts at a multiple of so many elements.
+    pub fn aligned_to(&self, elements: usize) -> [bool; 2] {
+        [(self.a_lines, self.strides[0]), (self.b_lines, self.strides[1])].map(|(lines, stride)| {
+            (lines.offset as usize | lines.step as usize | stride).is_multiple_of(elements)
+        })
+    }
+
+    pub fn is_c_aligned_to(&self, elements: usize) -> bool {
+        (self.c.offset as usize | self.c.step as usize | self.strides[2]).is_multiple_of(elements)
+    }
+
     pub fn has_general_operands(&self) -> bool {
         self.depth() == 0 || (self.a_lines.is_general() && self.b_lines.is_general())
     }

@@ -4,6 +4,7 @@ pub mod columns;
 
 use self::columns::{describe, strips_and_groups, unfold};
 use super::{Product, gemm, gemm_strided};
+use crate::engines::forced;
 use crate::error::Result;
 use crate::kernel::{Description, Kernel, files};
 use crate::model::{Matrix, Planes, Scalar, Style, Windows};
@@ -29,7 +30,8 @@ pub fn convolve(
 ) -> Result<()> {
     let layer = Layer { filters, joins_images: joining_pays(windows, filters) };
     let is_in_place = windows.are_pixels();
-    if (!is_in_place || layer.joins_images) && layer.through_workspace(call, windows, images, result)? {
+    let unfolds = if is_in_place { layer.joins_images } else { !is_small(call, windows, filters) };
+    if unfolds && layer.through_workspace(call, windows, images, result)? {
         return Ok(());
     }
     if is_in_place {
@@ -38,6 +40,15 @@ pub fn convolve(
     let program = call.program(&CONVOLVE)?;
     let (strips, groups) = strips_and_groups(program, windows.images * windows.area(), filters.columns());
     call.launch(program, groups, &[&images, &filters, &result, &windows, &strips])
+}
+
+/// Whether a GPU ends it, straight from the images, in the time that a second launch would take.
+fn is_small(call: &Call, windows: Windows, filters: Matrix) -> bool {
+    let multiply_adds = (windows.images * windows.area()).saturating_mul(filters.rows() * filters.columns());
+    call.style() == Style::Gpu
+        && forced(call.settings()).is_none()
+        && filters.rows() <= 64
+        && multiply_adds <= 1 << 23
 }
 
 /// Whether one product for all images is worth the copy that sorts its result. A product for each image

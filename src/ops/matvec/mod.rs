@@ -33,6 +33,8 @@ const FEW_TERMS: usize = 24;
 /// `y = alpha * a * x + beta * y`.
 pub fn matvec(call: &mut Call, alpha: Scalar, a: Matrix, x: Vector, beta: Scalar, y: Vector) -> Result<()> {
     let output = Matrix::from_row(y);
+    // A part of a mirrored matrix that lies wholly in its stored triangle has no reflection to add.
+    let a = if a.is_general() { a.mirrored(Mirror::Zeros) } else { a };
     call.retrying(|call| {
         if alpha == Scalar::ZERO {
             scale_output(call, beta, output)
@@ -48,12 +50,18 @@ pub fn matvec(call: &mut Call, alpha: Scalar, a: Matrix, x: Vector, beta: Scalar
     })
 }
 
-/// `x = a * x`. A copy of `x` goes in the caller's `scratch` buffer, or else in the workspace.
-pub fn triangular_matvec(call: &mut Call, a: Matrix, x: Vector, scratch: Option<Mem>) -> Result<()> {
+/// `x = alpha * a * x`. A copy of `x` goes in the caller's `scratch` buffer, or else in the workspace.
+pub fn triangular_matvec(
+    call: &mut Call,
+    alpha: Scalar,
+    a: Matrix,
+    x: Vector,
+    scratch: Option<Mem>,
+) -> Result<()> {
     let through = |call: &mut Call, buffer: Mem| {
         let original = Vector::new(buffer, 0, x.len, 1);
         copy(call, x, original)?;
-        matvec(call, Scalar::ONE, a, original, Scalar::ZERO, x)
+        matvec(call, alpha, a, original, Scalar::ZERO, x)
     };
     if let Some(scratch) = scratch {
         return through(call, scratch);
@@ -67,7 +75,7 @@ pub fn triangular_matvec(call: &mut Call, a: Matrix, x: Vector, scratch: Option<
         let (row, columns) =
             if a.is_lower() { (x.len - 1 - done, 0..x.len - done) } else { (done, done..x.len) };
         let line = a.submatrix(row..row + 1, columns.clone());
-        matvec(call, Scalar::ONE, line, x.slice(columns), Scalar::ZERO, x.slice(row..row + 1))
+        matvec(call, alpha, line, x.slice(columns), Scalar::ZERO, x.slice(row..row + 1))
     })
 }
 

@@ -58,8 +58,8 @@ fn describe(on: Target, [sums_rows, sums_columns]: [bool; 2], gpu_tile: [usize; 
     let flags = [
         ("SUM_ROWS", sums_rows),
         ("SUM_COLUMNS", sums_columns),
-        ("NVIDIA_ATOMICS", on.device.groups_can_cooperate),
-        ("LAST_GROUP_FINISHES", on.device.last_group_can_finish),
+        ("NVIDIA_ATOMICS", on.device.ptx_level >= Some((7, 0))),
+        ("LAST_GROUP_FINISHES", on.device.groups_can_cooperate),
     ];
     let options = flags.map(|(name, flag)| (name, flag.into())).into();
     Description { options, shape, choices, stint: "COLUMN_TILES", memory, ..usual }

@@ -59,11 +59,36 @@ fn products(gemm: &Call, has_tensor: bool, is_quick: bool) -> Vec<Call> {
 
 /// Runs the suite for these gemms, and prints the errors that it measures.
 pub fn run(device: &Device, libraries: &[Library], gemms: &[Call], is_quick: bool) -> Vec<Failure> {
-    let started = Instant::now();
-    let has_tensor = can_run(&device.info, "tensor", Precision::Single);
-    let tested = Conditions { engine: has_tensor.then_some("tensor"), ..Conditions::default() };
-    let fma_engine = if device.info.is_gpu { "portable" } else { "vector" };
-    let plain = Conditions { engine: Some(fma_engine), ..Conditions::default() };
+    let on = |engine| Conditions { engine: Some(engine), ..Conditions::default() };
+    let whole = |engine| Conditions { workspace_mb: Some(0), ..on(engine) };
+    let fma = on(if device.info.is_gpu { "portable" } else { "vector" });
+    let fitting = |engine, is_wanted: fn(Precision) -> bool| {
+        let fits =
+            |gemm: &&Call| is_wanted(gemm.precision()) && can_run(&device.info, engine, gemm.precision());
+        gemms.iter().filter(fits).cloned().collect::<Vec<_>>()
+    };
+    let mut trials = vec![
+        ([on("tensor"), fma], fitting("tensor", |_| true)),
+        ([on("mma"), fma], fitting("mma", |precision| !precision.is_double())),
+        // Its doubles are FMAs. Only the cuts of k could set it apart, so neither side makes any.
+        ([whole("mma"), whole("direct")], fitting("mma", Precision::is_double)),
+    ];
+    let is_tried =
+        |gemm: &&Call| trials.iter().flat_map(|(_, own)| own).any(|own| own.precision() == gemm.precision());
+    trials
+        .push(([Conditions::default(), fma], gemms.iter().filter(|gemm| !is_tried(gemm)).cloned().collect()));
+    let trials = trials.into_iter().filter(|(_, gemms)| !gemms.is_empty());
+    trials.flat_map(|(sides, gemms)| run_on(sides, device, libraries, &gemms, is_quick)).collect()
+}
+
+fn run_on(
+    [tested, plain]: [Conditions; 2],
+    device: &Device,
+    libraries: &[Library],
+    gemms: &[Call],
+    is_quick: bool,
+) -> Vec<Failure> {
+    let (started, engine, has_tensor) = (Instant::now(), tested.engine, tested.engine.is_some());
     let mut calls: Vec<_> = gemms.iter().flat_map(|gemm| products(gemm, has_tensor, is_quick)).collect();
     calls.retain(|call| device.admit(call).is_ok());
 
@@ -71,14 +96,14 @@ pub fn run(device: &Device, libraries: &[Library], gemms: &[Call], is_quick: boo
     let baselines = plain.during(|| on_each(libraries, &calls, baseline));
     let jobs: Vec<_> = calls.iter().zip(&baselines).collect();
     let judge = |library: &Library, &(call, baseline): &(&Call, &Result<Array>)| match baseline {
-        Ok(baseline) => compare(library, call, baseline),
+        Ok(baseline) => compare(library, call, baseline, engine == Some("mma")),
         Err(error) => Err(anyhow!("on the FMA engine: {error:#}")),
     };
     let verdicts = tested.during(|| on_each(libraries, &jobs, judge));
 
     println!("\nWorst error relative to |A||B|");
     print_row(
-        ["routine", "data", "k", if has_tensor { "tensor" } else { "default" }, fma_engine, "ratio"]
+        ["routine", "data", "k", engine.unwrap_or("default"), plain.engine.unwrap_or_default(), "ratio"]
             .map(String::from),
     );
     let mut failures = Vec::new();
@@ -117,8 +142,9 @@ fn multiply(library: &Library, call: &Call, inputs: &Inputs) -> Result<Array> {
     Ok(product)
 }
 
-/// The worst errors of the engine under test and of the baseline.
-fn compare(library: &Library, call: &Call, baseline: &Array) -> Result<[f64; 2]> {
+/// The worst errors of the engine under test and of the baseline. One that `widens` floats to doubles may
+/// overflow only when the whole sum does.
+fn compare(library: &Library, call: &Call, baseline: &Array, widens: bool) -> Result<[f64; 2]> {
     let inputs = Inputs::poisoned(call);
     let product = multiply(library, call, &inputs)?;
     let [a, b, c] = ['a', 'b', 'c'].map(|name| inputs.view(name, 0));
@@ -131,7 +157,16 @@ fn compare(library: &Library, call: &Call, baseline: &Array) -> Result<[f64; 2]>
         let errors = [got, other].map(|value| exact.distance_from(value) / exact.size);
         let (is_right, expected, source) = if SPECIAL.contains(&call.data) {
             let allowed = ROUNDINGS_APART * limits.roundoff * exact.size + limits.least_normal;
-            let is_alike = are_alike(got.re, other.re, allowed) && are_alike(got.im, other.im, allowed);
+            let is_like = |part: fn(Complex64) -> f64| {
+                let is_float = widens && !call.precision().is_double();
+                let rounded_once =
+                    is_float.then(|| f64::from(part(exact.value()) as f32)).filter(|sum| !sum.is_nan());
+                [Some(part(other)), rounded_once]
+                    .into_iter()
+                    .flatten()
+                    .any(|wanted| are_alike(part(got), wanted, allowed))
+            };
+            let is_alike = is_like(|value| value.re) && is_like(|value| value.im);
             (is_alike, other, "the FMA engine gives")
         } else {
             // Any order of summation meets this bound, unless its rounding errors conspire.

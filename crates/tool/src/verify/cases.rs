@@ -56,7 +56,7 @@ pub fn cases(plain: &Call, reach: Reach, seed: u64) -> Vec<Call> {
             }
         }
     }
-    let forces_tensor = plain.conditions.engine == Some("tensor") && reach >= Reach::Medium;
+    let forces_tensor = matches!(plain.conditions.engine, Some("tensor" | "mma")) && reach >= Reach::Medium;
     if (reach == Reach::Huge || forces_tensor) && plain.function.generic_name == "gemm" {
         // Many shallow tiles with slow stores: the call most likely to show a race in an engine.
         let call = maker.add(&[3001, 2563, 130], false);
@@ -115,14 +115,19 @@ impl Maker {
         &mut self.calls[index]
     }
 
-    /// Aligned operands start their buffers and have lines of a multiple of 4, as wide loads need.
+    /// Aligned operands start their buffers and have lines of whole chunks, as wide loads need.
     fn place(&mut self, call: &mut Call, is_aligned: bool) {
         let random = &mut self.random;
+        let chunk = if call.precision() == Precision::Half { 8 } else { 4 };
         let has_unit_increments = is_aligned || random.usize(..4) == 0;
         for operand in call.operands().into_iter().filter(|operand| operand.access != Access::Scratch) {
             let leading_dimension = operand
                 .line_length()
-                .map(|least| if is_aligned { least.next_multiple_of(4) } else { least + random.usize(..6) })
+                .map(
+                    |least| {
+                        if is_aligned { least.next_multiple_of(chunk) } else { least + random.usize(..6) }
+                    },
+                )
                 .filter(|&ld| Some(ld) != operand.line_length());
             let increment = [1, 2, 3, -1, -2][random.usize(..5)];
             let is_strided =

@@ -3,6 +3,7 @@
 mod accuracy;
 mod cases;
 mod exact;
+mod load;
 mod one_call;
 mod passes;
 mod shapes;
@@ -28,13 +29,13 @@ pub use shapes::Reach;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Routines (sgemm, gemm, level2), `accuracy`, or whole calls (sgemm:65x33x17:TN:row) [default: all]
+    /// Routines (sgemm, gemm, level2), `accuracy`, `load`, or whole calls (sgemm:65x33x17:TN:row) [default: all]
     #[arg(value_name = "WHAT")]
     wanted: Vec<String>,
     /// Only these precisions, of s, d, c, z and h
     #[arg(short, long, value_delimiter = ',', value_parser = parse_precision)]
     precision: Vec<Precision>,
-    /// Only level 3 on this engine: direct, vector, portable or tensor
+    /// Only level 3 on this engine: direct, vector, portable, tensor or mma
     #[arg(long, value_parser = parse_engine)]
     engine: Option<&'static str>,
     /// Only the kernels of this style: cpu or gpu
@@ -74,8 +75,7 @@ impl Failure {
 pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
     let (patterns, mut names) = patterns_and_names(&options.wanted)?;
     let calls = patterns.iter().map(|pattern| Call::expand(pattern)).collect::<Result<Vec<_>>>()?.concat();
-    let names_accuracy = names.iter().any(|name| name == "accuracy");
-    names.retain(|name| name != "accuracy");
+    let suites: Vec<_> = names.extract_if(.., |name| ["accuracy", "load"].contains(&name.as_str())).collect();
     let selection = Selection::new(&names, &options.precision)?;
     let chosen = Conditions { engine: options.engine, style: options.style, workspace_mb: None };
     let runs_passes = options.wanted.is_empty() || !names.is_empty();
@@ -109,9 +109,15 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
             failures.extend(verifier.pass(pass, &routines));
         }
     }
-    if options.peer.is_none()
-        && (names_accuracy || (options.wanted.is_empty() && chosen == Conditions::default()))
-    {
+    let runs_all = options.wanted.is_empty() && chosen == Conditions::default();
+    let runs =
+        |suite: &str, unasked| options.peer.is_none() && (unasked || suites.iter().any(|name| name == suite));
+    if runs("load", runs_all && !options.quick) {
+        let unsteady = load::run(&device, &verifier.libraries, &options.precision)?;
+        unsteady.iter().for_each(Failure::print);
+        failures.extend(unsteady);
+    }
+    if runs("accuracy", runs_all) {
         let is_gemm =
             |call: &Call| call.function.generic_name == "gemm" && call.precision() != Precision::Half;
         let gemms = Call::of_every_function()

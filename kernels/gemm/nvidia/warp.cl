@@ -1,0 +1,41 @@
+// What all of NVIDIA's tensor-core kernels share. Their instructions leave a work-item with pairs of rows that
+// are 8 apart, in columns that are 8 apart.
+
+#define WARP 32
+#define LANE ((int)((uint)ITEM % WARP))
+#define SHARED_ADDRESS(pointer) ((uint)(size_t)(pointer))
+#define ELEMENT_BYTES (HALF ? 2 : (int)sizeof(value))
+#define ROW_GAP (4 * WIDTH)
+#ifndef COLUMN_OFFSET
+#define COLUMN_OFFSET(c) (8 * (c))
+#endif
+
+INLINE void warp_sync(void) { __asm__ volatile("bar.warp.sync -1;" ::: "memory"); }
+
+// The same number, but the compiler cannot work out ahead what follows from it, and hold that in registers.
+INLINE int unforeseen(int number) {
+    __asm__ volatile("" : "+r"(number));
+    return number;
+}
+
+// Few groups share a multiprocessor, so little hides the wait for C at the end. `helpers` work-items ask for
+// its tile beforehand.
+INLINE void prefetch_output(Job job, int helper, int helpers) {
+    if (job.partial || is_zero(job.out.beta)) return;
+    uint line_elements = 128 / ELEMENT_BYTES, lines = TILE_ROWS / PARTS / line_elements;
+    ROLLED_FOR (uint i = helper; i < lines * TILE_COLUMNS; i += helpers) {
+        long row = job.rows.from + i % lines * line_elements, column = job.columns.from + i / lines;
+        if (row < job.rows.to && column < job.columns.to)
+            __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(job.out.data + job.out.matrix.offset + row +
+                                                              column * job.out.matrix.step));
+    }
+}
+
+#if !DOUBLE && WIDTH == 2
+// `accumulators` are [8 rows][column][row], for two columns.
+INLINE void pair_up(wide (*sums)[ITEM_ROWS], const float *accumulators) {
+    UNROLLED_FOR (int c = 0; c < 2; c++)
+        UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++)
+            sums[c][r] = (wide)(accumulators[4 * r + 2 * c], accumulators[4 * r + 2 * c + 1]);
+}
+#endif

@@ -1,0 +1,70 @@
+//! A thread's latest choices. Weighing the kernels takes a third as long as a small call does, and most programs
+//! repeat their shapes. A choice follows from its question alone, so remembering it changes no result.
+
+use std::cell::RefCell;
+
+use super::Task;
+use super::choice::Choice;
+use crate::cl::Mem;
+use crate::model::{Matrix, Precision};
+use crate::runtime::Call;
+
+/// Enough for the levels of a triangular solve.
+const REMEMBERED: usize = 16;
+/// Elements in the widest alignment that an engine asks for.
+const ALIGNMENT: i64 = 8;
+
+/// All that a plan or its cost may depend on.
+#[derive(Clone, Copy, PartialEq)]
+struct Question {
+    views: [Matrix<'static>; 3],
+    count: usize,
+    strides: [usize; 3],
+    has_entries: bool,
+    in_place: bool,
+    precision: Precision,
+    workspace_room: usize,
+    serial: u64,
+}
+
+impl Question {
+    fn new(call: &Call, task: &Task) -> Self {
+        let Task { scalars: _, a_lines, b_lines, c, count, strides, entries, in_place } = *task;
+        let views = [c, a_lines, b_lines]
+            .map(|view| Matrix { offset: view.offset % ALIGNMENT, ..view }.in_buffer(Mem::NULL));
+        let (precision, workspace_room, serial) = (call.precision(), call.workspace_room(), call.serial());
+        Self {
+            views,
+            count,
+            strides,
+            has_entries: !entries.is_null(),
+            in_place,
+            precision,
+            workspace_room,
+            serial,
+        }
+    }
+}
+
+struct Recent {
+    answers: [Option<(Question, Choice)>; REMEMBERED],
+    oldest: usize,
+}
+
+thread_local! {
+    // It has no destructor, which could outlive the library.
+    static RECENT: RefCell<Recent> = const { RefCell::new(Recent { answers: [None; REMEMBERED], oldest: 0 }) };
+}
+
+pub fn recall_or(call: &Call, task: &Task, choose: impl FnOnce() -> Option<Choice>) -> Option<Choice> {
+    let question = Question::new(call, task);
+    RECENT.with_borrow_mut(|recent| {
+        if let Some((_, choice)) = recent.answers.iter().flatten().find(|(asked, _)| *asked == question) {
+            return Some(*choice);
+        }
+        let choice = choose()?;
+        recent.answers[recent.oldest] = Some((question, choice));
+        recent.oldest = (recent.oldest + 1) % REMEMBERED;
+        Some(choice)
+    })
+}

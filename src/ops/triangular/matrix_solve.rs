@@ -1,0 +1,93 @@
+//! Solves against a matrix.
+
+use super::vector_solve::{most_rows_by_vectors, solve_vectors};
+use super::{DIVIDE, Halves};
+use crate::engines::combine::scale_output;
+use crate::error::Result;
+use crate::kernel::choices::*;
+use crate::kernel::{Description, Kernel, WIDE, files};
+use crate::model::{Matrix, Scalar, Style};
+use crate::ops::{Product, gemm};
+use crate::runtime::Call;
+
+pub static TRSM: Kernel = Kernel::new("trsm", |on| match (on.style, on.precision.parts()) {
+    (Style::Cpu, element) => Description {
+        shape: [1, 1, 8 / element, if on.has_many_registers() { 2 } else { 1 }, 128 / element, on.width()],
+        choices: [FIXED, FIXED, FEW, &[1, 2, 3, 4], DEPTHS, FEW],
+        stint: "MOST_ROWS",
+        rule: Some((
+            |shape| shape.stint.is_multiple_of(shape.item_rows),
+            "depth must be a multiple of item_rows",
+        )),
+        memory: |shape, parts| shape.stint * (shape.stint * parts / 2 + shape.tile_columns() * shape.width),
+        ..Description::new(on, c"trsm", &[WIDE, DIVIDE, files!("common/transpose", "level3/trsm_cpu")])
+            .without_half(on)
+    },
+    (Style::Gpu, element) => Description {
+        shape: [16, 16, on.by_size([2, 2, 1]), 2, 128, element],
+        choices: [SIDE, SIDE, FEW, FEW, DEPTHS, FIXED],
+        stint: "MOST_ROWS",
+        rule: Some((
+            |shape| shape.group_rows * shape.item_rows <= 64,
+            "group_rows * item_rows must be at most 64",
+        )),
+        memory: |shape, parts| {
+            let rows = shape.group_rows * shape.item_rows;
+            rows * (rows + shape.tile_columns() + 6) * parts
+        },
+        ..Description::new(on, c"trsm", &[WIDE, DIVIDE, files!("level3/trsm_gpu")]).without_half(on)
+    }
+    .with_register_limit(128),
+});
+
+/// `b = alpha * inverse(a) * b`.
+pub fn triangular_solve(call: &mut Call, alpha: Scalar, a: Matrix, b: Matrix) -> Result<()> {
+    if alpha == Scalar::ZERO {
+        return scale_output(call, Scalar::ZERO, b);
+    }
+    let (in_one_launch, by_vectors) =
+        (call.expected_shape(&TRSM).stint, most_rows_by_vectors(call, b.columns()));
+    // Two launches of the matrix kernel take no longer than the vectors would.
+    if b.columns() == 1 || (by_vectors > in_one_launch && a.rows() > 2 * in_one_launch) {
+        return solve_in_blocks(call, alpha, a, b, by_vectors, substitute_by_vectors);
+    }
+    let order = call.program(&TRSM)?.shape.stint;
+    solve_in_blocks(call, alpha, a, b, order, substitute)
+}
+
+/// `solve` takes the diagonal blocks, of at most this `order`.
+fn solve_in_blocks(
+    call: &mut Call,
+    alpha: Scalar,
+    a: Matrix,
+    b: Matrix,
+    order: usize,
+    solve: fn(&mut Call, Scalar, Matrix, Matrix) -> Result<()>,
+) -> Result<()> {
+    if a.rows() <= order {
+        return solve(call, alpha, a, b);
+    }
+    let halves = Halves::new(a, order);
+    let (leading, trailing) = halves.cut(b);
+    solve_in_blocks(call, alpha, halves.leading_triangle, leading, order, solve)?;
+    gemm(
+        call,
+        Product { alpha: Scalar::MINUS_ONE, a: halves.coupling, b: leading, beta: alpha, c: trailing },
+    )?;
+    solve_in_blocks(call, Scalar::ONE, halves.trailing_triangle, trailing, order, solve)
+}
+
+fn substitute_by_vectors(call: &mut Call, alpha: Scalar, a: Matrix, b: Matrix) -> Result<()> {
+    scale_output(call, alpha, b)?;
+    solve_vectors(call, a, b)
+}
+
+fn substitute(call: &mut Call, alpha: Scalar, a: Matrix, b: Matrix) -> Result<()> {
+    let program = call.program(&TRSM)?;
+    let abreast = program.shape.tile_columns() * program.shape.width / call.precision().parts();
+    let span = match call.style() {
+        Style::Gpu => abreast,
+        Style::Cpu => b.columns().div_ceil(2 * call.device().compute_units).next_multiple_of(abreast),
+    };
+    call.launch(program, b.columns().div_ceil(span), &[&a, &b, &[alpha, Scalar::ZERO], &span])
+}

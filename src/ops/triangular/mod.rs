@@ -1,0 +1,70 @@
+//! Triangular solves and products in place. Large ones are halved until most of the work is an
+//! ordinary product. Solves substitute and never invert, which keeps them backward stable.
+
+mod matrix_solve;
+mod vector_solve;
+
+use std::ops::Range;
+
+pub use matrix_solve::{TRSM, triangular_solve};
+pub use vector_solve::{TRSV, triangular_solve_vector};
+
+use super::gemm::{gemm, multiply_in_place};
+use super::{Product, triangular_matvec};
+use crate::engines::combine::scale_output;
+use crate::engines::forced;
+use crate::error::Result;
+use crate::kernel::files;
+use crate::model::{Matrix, Scalar};
+use crate::runtime::Call;
+
+const DIVIDE: &str = files!("common/divide");
+
+/// A triangle cut in two. The `leading` rows depend on nothing else; the `trailing` ones depend on
+/// them through `coupling`.
+struct Halves<'a> {
+    leading: Range<usize>,
+    trailing: Range<usize>,
+    leading_triangle: Matrix<'a>,
+    trailing_triangle: Matrix<'a>,
+    coupling: Matrix<'a>,
+}
+
+impl<'a> Halves<'a> {
+    /// The cut is at a multiple of `unit`, which is less than the order.
+    fn new(a: Matrix<'a>, unit: usize) -> Self {
+        let order = a.rows();
+        let cut = order.div_ceil(unit).div_ceil(2) * unit;
+        let (leading, trailing) = if a.is_lower() { (0..cut, cut..order) } else { (cut..order, 0..cut) };
+        Self {
+            leading_triangle: a.submatrix(leading.clone(), leading.clone()),
+            trailing_triangle: a.submatrix(trailing.clone(), trailing.clone()),
+            coupling: a.submatrix(trailing.clone(), leading.clone()),
+            leading,
+            trailing,
+        }
+    }
+
+    /// The leading and trailing rows of `b`.
+    fn cut<'b>(&self, b: Matrix<'b>) -> (Matrix<'b>, Matrix<'b>) {
+        (b.with_rows(self.leading.clone()), b.with_rows(self.trailing.clone()))
+    }
+}
+
+/// `b = alpha * a * b`.
+pub fn triangular_multiply(call: &mut Call, alpha: Scalar, a: Matrix, b: Matrix) -> Result<()> {
+    if alpha == Scalar::ZERO {
+        return scale_output(call, Scalar::ZERO, b);
+    }
+    if b.columns() == 1 && forced(call.settings()).is_none() {
+        return triangular_matvec(call, alpha, a, b.first_column(), None);
+    }
+    if multiply_in_place(call, Product { alpha, a, b, beta: Scalar::ZERO, c: b })? {
+        return Ok(());
+    }
+    let halves = Halves::new(a, a.rows().next_power_of_two() / 2);
+    let (leading, trailing) = halves.cut(b);
+    triangular_multiply(call, alpha, halves.trailing_triangle, trailing)?;
+    gemm(call, Product { alpha, a: halves.coupling, b: leading, beta: Scalar::ONE, c: trailing })?;
+    triangular_multiply(call, alpha, halves.leading_triangle, leading)
+}
