@@ -19,8 +19,8 @@ TEST(half_kernels_run_clean) { tour('H'); }
 // The tool lists the kernels when it is given a wrong name. Those named here are not for this kind of device.
 TEST(every_kernel_runs_clean_in_single_precision) {
     tour('S');
-    const char *missed = shell("$LIBDIR/../bin/clblas warm '?' 2>&1 | grep 'possible values' "
-                               "| cut -d: -f2 | grep -oP '\\w+' | grep -vxFf launched | xargs");
+    const char *missed = shell("$LIBDIR/../bin/clblas warm '?' 2>&1 | grep -oP 'none of \\K.*' "
+                               "| grep -oP '\\w+' | grep -vxFf launched | xargs");
     CHECK_THAT(!strcmp(missed, "matvec_short_transposed vector tensor tensor_medium tensor_small tensor_realign "
                                "mma mma_large mma_medium mma_small\n"),
                "the tour leaves out: %s", missed);
