@@ -13,7 +13,7 @@ static void for_every_routine(void (*spoil_and_check)(Call)) {
     }
 }
 
-static bool is_level_1(const Call *call) { return !takes(call->routine, "ORDER") && !takes(call->routine, "WINDOW"); }
+static bool is_level_1(const Call *call) { return takes_only_vectors(call->routine); }
 
 static void null_queue(Call call) {
     call.queues = &(cl_command_queue){NULL};

@@ -7,7 +7,7 @@ TEST(no_routine_needs_the_callers_scratch_or_even_workspace) {
         configure("CLBLAS_WORKSPACE_MB", limits[i]);
         FOR_EVERY_ROUTINE(routine)
             for (int is_long = 0; is_long < 2 && routine->operands[SCRATCH].use; is_long++) {
-                Call call = new_call(routine, !is_long ? 5 : takes(routine, "ORDER") ? 150 : 140001);
+                Call call = new_call(routine, !is_long ? 5 : takes_only_vectors(routine) ? 140001 : 150);
                 prepare(&call, default_device());
                 Call bare = call;
                 bare.operands[SCRATCH].buffer = clblasNoScratch;

@@ -7,7 +7,7 @@ TEST(the_launches_of_one_routine_stay_in_order) {
         Call calls[3];
         cl_event done[3];
         for (int i = 0; i < 3; i++) {
-            calls[i] = new_call(routine, takes(routine, "ORDER") ? 150 : 40000);
+            calls[i] = new_call(routine, takes_only_vectors(routine) ? 40000 : takes(routine, "WINDOW") ? 20 : 150);
             calls[i].seed = i;
             prepare(&calls[i], default_device());
             calls[i].queues = &queue, calls[i].events = i ? &done[i] : NULL;

@@ -38,7 +38,7 @@ TEST(eight_on_one_queue_build_each_program_once) {
 
 // Thirds do not add up exactly, so any change in the order of a sum shows in the bits.
 static uint64_t digest_of_inexact_result(const Routine *routine) {
-    Call call = new_call(routine, takes(routine, "ORDER") ? 70 : 30000);
+    Call call = new_call(routine, takes_only_vectors(routine) ? 30000 : takes(routine, "WINDOW") ? 20 : 70);
     if (takes(routine, "TRANS_B") && takes(routine, "M"))
         call.sizes[M] = call.sizes[N] = 9, call.sizes[K] = 4000;
     make_data(&call);

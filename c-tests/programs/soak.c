@@ -15,7 +15,8 @@ static double deadline;
 static atomic_long calls, contexts;
 
 static void try_random_call(const Routine *routine, Device *device, cl_command_queue queue, Random *random) {
-    size_t largest = random_below(random, 10) ? 24 : takes(routine, "ORDER") ? 200 : 50000;
+    size_t largest = 24;
+    if (!random_below(random, 10) && !takes(routine, "WINDOW")) largest = takes_only_vectors(routine) ? 50000 : 200;
     Call call = random_call(routine, largest, random);
     prepare(&call, device);
     cl_event gate = new_gate(device), done;

@@ -51,6 +51,8 @@ bool takes(const Routine *routine, const char *parameter) {
     return false;
 }
 
+bool takes_only_vectors(const Routine *routine) { return !takes(routine, "ORDER") && !takes(routine, "WINDOW"); }
+
 bool computes(const Routine *routine, const char *formula) {
     return !strcmp(routine->formula, formula);
 }

@@ -50,6 +50,9 @@ bool is_family(const Routine *routine, const char *family);
 bool takes(const Routine *routine, const char *parameter);
 bool computes(const Routine *routine, const char *formula);
 
+// Whether its operands grow with one size alone, so that a test can afford a large one.
+bool takes_only_vectors(const Routine *routine);
+
 // Any gemm, or gemmt.
 bool is_general_product(const Routine *routine);
 
