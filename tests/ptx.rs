@@ -38,7 +38,9 @@ fn libclc() -> String {
 /// Returns the PTX text, and what `ptxas` said of it.
 fn assemble(name: &str, source: &Source, entry: &Entry, chip: &str) -> (String, String) {
     let path = |ending| Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.{ending}"));
-    std::fs::write(path("cl"), &source.text).unwrap();
+    // libclc lacks this function, which a program calls on a GPU that we have not tested.
+    let text = format!("#define get_global_offset(dimension) ((size_t)0)\n{}", source.text);
+    std::fs::write(path("cl"), text).unwrap();
     run(Command::new("clang")
         .args("-x cl -cl-no-stdinc -O3 -S -Werror -Wno-linker-warnings -Wno-pass-failed -target nvptx64--nvidiacl -march=sm_80".split(' '))
         .args(["-Xclang", "-finclude-default-header", "-Xclang", "-mlink-builtin-bitcode", "-Xclang", &libclc()])

@@ -137,6 +137,7 @@ const HOPPER: Architecture = Architecture {
 const GCN: Architecture = Architecture {
     // Two waves on each SIMD take at most 128 registers, and 8 KB of local memory for each wave.
     shapes: &[
+        ("direct", "sd", [16, 16, 1, 2, 8, 2]),
         ("direct_small", "dz", [8, 8, 1, 2, 16, 2]),
         ("direct_medium", "dz", [16, 8, 1, 4, 16, 2]),
         ("direct_large", "dz", [16, 16, 2, 4, 8, 2]),
