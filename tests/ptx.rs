@@ -107,7 +107,6 @@ fn assemble_all(capability: (u32, u32), chip: &str, is_wanted: impl Fn(&str) -> 
                 "{name} has no {instruction}"
             );
             assert!(!report.contains("Performance Loss"), "{name}: {report}");
-            // The least that any GPU from Ampere on gives a group.
             assert!(!is_mma || figure(&report, "bytes smem") <= 99 << 10, "{name}: {report}");
             names.push(name);
         }

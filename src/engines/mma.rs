@@ -99,6 +99,10 @@ fn describe(on: Target, kernel: &'static Kernel) -> Description {
         form(kernel, on.precision);
     let (width, depth) =
         (2 * on.precision.parts(), 128 / on.precision.element_bytes() * on.precision.parts());
+    // Only on Hopper have we seen a kernel get more local memory than the driver admits to.
+    let stage_bytes = 128 * (down * rows / on.precision.parts() + across * columns);
+    let stages =
+        if nvidia::is_hopper(on) { stages } else { stages.min(on.device.local_bytes / stage_bytes).max(2) };
     let slices = match on.precision == Precision::Half {
         true => files!("gemm/nvidia/put_halves", "gemm/mma/halves"),
         false => files!("gemm/mma/doubles"),
