@@ -13,10 +13,11 @@
 #define BLOCK_BYTES(lines) (LINES_BYTES(lines) + TRAILER_BYTES)
 
 // Counted in elements. Each tile's depth is cut into parts of `span`. The panels of A and B and the tensor
-// maps start at these bytes of the workspace. `is_structured` is about the operands, and not C.
+// maps start at these bytes of the workspace. `is_structured` is about the operands, and not C. A product that
+// runs in parts has this one's corner at `first_row` and `first_column`.
 typedef struct {
     long tile_rows, tile_columns, tiles_down, tiles_across, span, a_stride, b_stride, c_stride, a_start,
-        b_start, maps_start, has_entries, is_structured, jobs;
+        b_start, maps_start, has_entries, is_structured, jobs, first_row, first_column;
 } Plan;
 
 // One product of a batch whose offsets and scalars follow no rule.

@@ -41,6 +41,7 @@ pub struct Costs {
     pub group_ends: f64,
     /// The wait for memory in each step of a kernel that does not fetch far ahead.
     pub step_latency: f64,
+    pub survey_rate: f64,
     pub pack_rate: f64,
     pub combine_rate: f64,
     pub write_rate: f64,
@@ -78,6 +79,7 @@ const DEFAULT: Architecture = Architecture {
         workspace: 0.0,
         group_ends: 6000.0,
         step_latency: 500.0,
+        survey_rate: 10.0,
         pack_rate: 8.5,
         combine_rate: 18.0,
         write_rate: 21.0,

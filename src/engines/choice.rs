@@ -1,9 +1,13 @@
 //! Which engine and kernel run a task, and into how many parts its depth is split.
 
+use super::hopper::{LEAST_SCALED_DEPTH, Scaled};
 use super::shared::{estimate, packing};
 use super::{ENGINES, Engine, Plan, Task, forced, recent};
 use crate::kernel::Kernel;
 use crate::runtime::Call;
+
+/// An engine that may turn operands away is taken only if they then cost at most so many times the next best plan.
+const MOST_LOSS: f64 = 1.09;
 
 pub type Choice = (&'static dyn Engine, Plan);
 
@@ -14,6 +18,14 @@ pub fn choose(call: &Call, task: &Task, declined: &[&Kernel]) -> Option<Choice> 
         [] => recent::recall_or(call, task, || weigh(call, task, declined)),
         _ => weigh(call, task, declined),
     }
+}
+
+/// Whether the task would take an engine that leaves out triangular operands.
+pub fn gains_by_dense_operands(call: &Call, task: &Task) -> bool {
+    let takes = |(engine, _): Choice| engine.name() == Scaled.name();
+    task.depth() >= LEAST_SCALED_DEPTH
+        && Scaled.obstacle(call.target(), call.settings()).is_none()
+        && choose(call, task, &[]).is_some_and(takes)
 }
 
 fn weigh(call: &Call, task: &Task, declined: &[&Kernel]) -> Option<Choice> {
@@ -39,11 +51,18 @@ fn weigh(call: &Call, task: &Task, declined: &[&Kernel]) -> Option<Choice> {
         };
         let offers =
             ENGINES.iter().filter(|engine| !is_superseded(**engine)).flat_map(|engine| offers(*engine));
-        quickest(
-            call,
-            task,
-            offers.filter(|(_, kernel)| call.slot(kernel).description.is_used).filter_map(plan),
-        )
+        let plans = offers.filter(|(_, kernel)| call.slot(kernel).description.is_used).filter_map(plan);
+        let mut wager = None;
+        let is_sure = |&(engine, plan): &Choice| {
+            let at_worst = engine.cycles_if_turned_away(call, task, &plan);
+            at_worst.map(|at_worst| wager = Some((engine, plan, at_worst))).is_none()
+        };
+        let sure = quickest(call, task, plans.filter(is_sure))?;
+        let pays = |(engine, plan, at_worst): &(&dyn Engine, Plan, f64)| {
+            let otherwise = sure.0.cycles(call, task, &sure.1);
+            engine.cycles(call, task, plan) < otherwise && *at_worst <= MOST_LOSS * otherwise
+        };
+        Some(wager.filter(pays).map_or(sure, |(engine, plan, _)| (engine, plan)))
     };
     // A kernel of the other style is slow, but shares the least code with those that have failed.
     let last_resort = || {
@@ -63,7 +82,7 @@ fn quickest(call: &Call, task: &Task, wholes: impl Iterator<Item = Choice>) -> O
     let wholes: Vec<_> = wholes.collect();
     let mut best = wholes.iter().copied().map(timed).min_by(|(one, _), (other, _)| one.total_cmp(other))?;
     // Weighing every split would take longer than a small call does.
-    if best.0 <= estimate::least_when_split(call) {
+    if best.0 <= estimate::least_when_split(call) || call.settings().keeps_depth_whole {
         return Some(best.1);
     }
 

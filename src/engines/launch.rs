@@ -102,6 +102,7 @@ fn launch_with_workspace(
     }
     let least = plan.least_part().workspace_bytes().max(most.min(call.workspace_room()) / MOST_SHRINKING);
     call.with_workspace(least..=most, |call, workspace| {
+        engine.survey(call, task, &plan, workspace.buffer)?;
         launch_in_parts(call, task, choice, workspace, wrote_output)
     })
 }
@@ -145,8 +146,9 @@ pub fn launch(
     let counters = if plan.finishes_itself() { workspace.counters } else { Mem::NULL };
     let values: &[&dyn Bind] =
         &[&a_lines, &b_lines, &c, &scalars, &partials, &OrBlank(entries), plan, &workspace.buffer, &counters];
-    // Only a kernel that can finish itself has the last two parameters.
-    let values = &values[..values.len() - if plan.counters.is_some() { 0 } else { 2 }];
+    // Only a kernel that can finish itself has the last parameter, and only one with findings shares the one before.
+    let unused = if plan.counters.is_some() { 0 } else { 1 + usize::from(plan.findings_bytes == 0) };
+    let values = &values[..values.len() - unused];
     if partials.is_null() || plan.finishes_itself() {
         return call.launch(multiply, groups, values);
     }

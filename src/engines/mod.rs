@@ -12,6 +12,7 @@ mod recent;
 mod shared;
 mod vector;
 
+pub use choice::gains_by_dense_operands;
 pub use launch::run;
 pub use shared::combine;
 pub use shared::task::{BatchEntry, Product, Task};
@@ -26,7 +27,7 @@ use crate::settings::Settings;
 
 /// Of two plans that cost the same, the earlier engine's is taken.
 pub static ENGINES: &[&dyn Engine] =
-    &[&direct::Direct, &vector::Vector, &portable::Portable, &hopper::Hopper, &mma::Mma];
+    &[&direct::Direct, &vector::Vector, &portable::Portable, &hopper::Hopper, &hopper::Scaled, &mma::Mma];
 
 pub trait Engine: Sync {
     /// As `CLBLAS_ENGINE` knows it.
@@ -60,6 +61,16 @@ pub trait Engine: Sync {
     /// What a plan costs, closely enough to rank it.
     fn cycles(&self, call: &Call, task: &Task, plan: &Plan) -> f64 {
         shared::estimate::cycles(call, task, plan)
+    }
+
+    /// What it costs if the operands prove not to suit the engine, where they may.
+    fn cycles_if_turned_away(&self, _: &Call, _: &Task, _: &Plan) -> Option<f64> {
+        None
+    }
+
+    /// Looks at the operands once, for all the parts that the task may then run in.
+    fn survey(&self, _: &mut Call, _: &Task, _: &Plan, _workspace: Mem) -> Result<()> {
+        Ok(())
     }
 
     /// Makes the launches that come before the multiply, and gives the task as they leave it.

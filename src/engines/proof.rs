@@ -73,17 +73,9 @@ pub fn trial(call: &mut Call, engine: &dyn Engine, kernel: &'static Kernel) -> R
     };
     let bytes = plan.workspace_bytes();
     let workspace = (bytes > 0).then(|| Buffer::new(call.context(), bytes)).transpose()?;
-    launch(
-        call,
-        &task,
-        engine,
-        &plan,
-        Workspace {
-            buffer: workspace.as_ref().map_or(Mem::NULL, Buffer::handle),
-            bytes,
-            counters: Mem::NULL,
-        },
-    )?;
+    let buffer = workspace.as_ref().map_or(Mem::NULL, Buffer::handle);
+    engine.survey(call, &task, &plan, buffer)?;
+    launch(call, &task, engine, &plan, Workspace { buffer, bytes, counters: Mem::NULL })?;
 
     multiply(&a, &b, &mut c);
     let wanted = encoded(&c, precision);

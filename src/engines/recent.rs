@@ -22,6 +22,7 @@ struct Question {
     strides: [usize; 3],
     has_entries: bool,
     in_place: bool,
+    has_one_operand: bool,
     precision: Precision,
     workspace_room: usize,
     serial: u64,
@@ -29,7 +30,7 @@ struct Question {
 
 impl Question {
     fn new(call: &Call, task: &Task) -> Self {
-        let Task { scalars: _, a_lines, b_lines, c, count, strides, entries, in_place } = *task;
+        let Task { scalars: _, a_lines, b_lines, c, count, strides, entries, in_place, corner: _ } = *task;
         let views = [c, a_lines, b_lines]
             .map(|view| Matrix { offset: view.offset % ALIGNMENT, ..view }.in_buffer(Mem::NULL));
         let (precision, workspace_room, serial) = (call.precision(), call.workspace_room(), call.serial());
@@ -39,6 +40,7 @@ impl Question {
             strides,
             has_entries: !entries.is_null(),
             in_place,
+            has_one_operand: task.has_one_operand(),
             precision,
             workspace_room,
             serial,

@@ -37,6 +37,8 @@ pub struct Settings {
     pub engine: Option<String>,
     /// Narrows `engine` to the one kernel of this name, for the tuner.
     pub gemm_kernel: Option<&'static str>,
+    /// Has a small product summed as one with many tiles would be, for `clblas verify`.
+    pub keeps_depth_whole: bool,
 }
 
 impl Default for Settings {
@@ -55,6 +57,7 @@ impl Default for Settings {
             style: None,
             engine: None,
             gemm_kernel: None,
+            keeps_depth_whole: false,
         }
     }
 }

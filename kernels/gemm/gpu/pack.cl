@@ -1,83 +1,9 @@
-// Packs both operands of every product for a GPU engine, as [product][tile][step][block]. The layout
-// file before this one gives `write_run`, which places a run in its block with the help of a group's
-// `Scratch`.
-//
-// A work-item reads a run of RUN reals along one line. Eight lines by four runs make a warp, which
-// reads whole 32-byte sectors whichever way round the operand is stored.
+// Packs both operands of every product for a GPU engine. Its layout file gives `write_run`, which places a run
+// in its block with the help of a group's `Scratch`.
 
-#define RUNS (DEPTH / RUN)
-#define RUN_ELEMENTS (RUN / PARTS)
-
-typedef union {
-    value elements[RUN_ELEMENTS];
-    real reals[RUN];
-    uint4 halves[2];
-#if HALF
-    float8 whole;
-#endif
-} Run;
-
-INLINE Run read_run(global const stored *data, Matrix m, long row, long first) {
-    Run run;
-    Strided from;
-    if (!find_strides(m, range(row, row + 1), range(first, first + RUN_ELEMENTS), &from)) {
-        UNROLLED_FOR (int k = 0; k < RUN_ELEMENTS; k++) run.elements[k] = element(data, m, row, first + k);
-        return run;
-    }
-    data += from.start;
-    if (from.column_stride == 1 && (size_t)data % 16 == 0) {
-#if HALF
-        run.whole = vloada_half8(0, data);
-#else
-        UNROLLED_FOR (int h = 0; h < 2; h++) run.halves[h] = ((global const uint4 *)data)[h];
-#endif
-    } else {
-        UNROLLED_FOR (int k = 0; k < RUN_ELEMENTS; k++) run.elements[k] = load(data + k * from.column_stride);
-    }
-    UNROLLED_FOR (int k = 0; k < RUN_ELEMENTS; k++)
-        run.elements[k] = conjugate_if(from.conjugated, run.elements[k]);
-    return run;
-}
-
-INLINE uint groups_for(uint blocks, int lines) {
-    return (uint)(((ulong)blocks * (lines * RUNS) + GROUP_SIZE - 1) / GROUP_SIZE);
-}
-
-// Groups follow the storage, for the sake of the memory's pages.
-INLINE void pack_operand(global uchar *blocks, global const stored *data, Matrix m, uint tiles, uint group,
-                         bool is_a, local Scratch *scratch) {
-    int lines = is_a ? TILE_ROWS : TILE_COLUMNS;
-    ulong item = (ulong)group * GROUP_SIZE + ITEM;
-    uint steps = step_count(m),
-         block = (uint)(is_a ? item / (TILE_ROWS * RUNS) : item / (TILE_COLUMNS * RUNS));
-    uint place = (uint)item - block * (lines * RUNS);
-    uint tile = has(m, TRANSPOSED) ? block / steps : block % tiles,
-         step = has(m, TRANSPOSED) ? block % steps : block / tiles;
-    int line = place / (8 * RUNS) * 8 + place % 8, index = place / 8 % RUNS;
-    if ((TILE_ROWS | TILE_COLUMNS) * RUNS % GROUP_SIZE != 0 && block >= tiles * steps) return;
-
-    long real_line = (long)tile * lines + line;
-    Run run =
-        read_run(data, m, is_a ? real_line / PARTS : real_line, (long)step * STEP + index * RUN_ELEMENTS);
-#if COMPLEX
-    UNROLLED_FOR (int k = 0; k < RUN_ELEMENTS; k++)
-        run.elements[k] = is_a && line % 2 ? run.elements[k].yx : conjugate_if(is_a, run.elements[k]);
-#endif
-    write_run(blocks + ((ulong)tile * steps + step) * BLOCK_BYTES(lines), lines, line, index, run.reals,
-              scratch);
-}
-
-// One piece of code serves both operands, which halves the time of its build.
-KERNEL pack(global const stored *a_data, Matrix a, global const stored *b_data, Matrix b,
-            global uchar *panels, global const Entry *entries, Plan plan) {
+KERNEL pack(PACK_PARAMETERS) {
     local Scratch scratch;
-    uint down = (uint)plan.tiles_down, across = (uint)plan.tiles_across, steps = step_count(a);
-    uint a_groups = groups_for(down * steps, TILE_ROWS),
-         groups = a_groups + groups_for(across * steps, TILE_COLUMNS);
-    uint product = GROUP / groups, group = GROUP - product * groups;
-    bool is_a = group < a_groups;
-    panels += is_a ? plan.a_start + (ulong)product * down * steps * BLOCK_BYTES(TILE_ROWS)
-                   : plan.b_start + (ulong)product * across * steps * BLOCK_BYTES(TILE_COLUMNS);
-    pack_operand(panels, (is_a ? a_data : b_data) + operand_offset(plan, entries, product, !is_a),
-                 is_a ? a : b, is_a ? down : across, is_a ? group : group - a_groups, is_a, &scratch);
+    Piece piece;
+    if (read_piece(&piece, a_data, a, b_data, b, panels, entries, plan))
+        write_run(piece.block, piece.lines, piece.line, piece.index, piece.run.reals, &scratch);
 }

@@ -4,29 +4,25 @@
 // truncate as they add, so each step is summed there from zero, smallest terms first, and then added
 // to the result with ordinary rounding. A step that they could get wrong is done with FMAs instead.
 
+#define JOINED_FLOATS (DEPTH * (TILE_ROWS + TILE_COLUMNS))
+
 // Bounds on the sum of two biased exponents, between which no term of a step under- or overflows.
 #define LEAST_PRODUCT (2 * 127 - 96)
 #define MOST_PRODUCT (2 * 127 + 118)
 
-#define SLICE OPERANDS_64(slice, 0)
-#define MULTIPLY_16_DEEP(a, b, keep)                                                          \
-    __asm__ volatile(WGMMA_LINE("mma_async.sync.aligned.m64n128k16.f32.bf16.bf16 {" FIRST_60  \
-                                "%60,%61,%62,%63}, %64, %65, " #keep ", 1, 1, 0, 0;") : SLICE \
-                     : "l"(DESCRIPTOR(b)), "l"(DESCRIPTOR(a)))
 #define MULTIPLY_PARTS(a_part, b_part, keep)                                  \
-    MULTIPLY_16_DEEP(a + a_part * PART_BYTES, b + b_part * PART_BYTES, keep); \
-    MULTIPLY_16_DEEP(a + a_part * PART_BYTES + SIXTEEN_DEEP, b + b_part * PART_BYTES + SIXTEEN_DEEP, 1)
+    MULTIPLY_16_DEEP(bf16, a + a_part * PART_BYTES, b + b_part * PART_BYTES, keep); \
+    MULTIPLY_16_DEEP(bf16, a + a_part * PART_BYTES + SIXTEEN_DEEP, b + b_part * PART_BYTES + SIXTEEN_DEEP, 1)
 
 INLINE void multiply_on_tensor_cores(float *slice, uint a, uint b) {
-    __asm__ volatile(WGMMA_LINE("fence.sync.aligned;") : SLICE::"memory");
+    BEGIN_SLICE;
     MULTIPLY_PARTS(2, 0, 0);
     MULTIPLY_PARTS(0, 2, 1);
     MULTIPLY_PARTS(1, 1, 1);
     MULTIPLY_PARTS(1, 0, 1);
     MULTIPLY_PARTS(0, 1, 1);
     MULTIPLY_PARTS(0, 0, 1);
-    __asm__ volatile(WGMMA_LINE("commit_group.sync.aligned;"));
-    __asm__ volatile(WGMMA_LINE("wait_group.sync.aligned 0;") : SLICE::"memory");
+    END_SLICE;
 }
 
 // The least and the most exponent in a block.
@@ -76,22 +72,8 @@ INLINE void multiply_with_fma(float *sums, local float *a, local const uchar *st
     }
 }
 
-KERNEL multiply(MULTIPLY_PARAMETERS) {
-    SPARE_THE_ASSEMBLER;
-    local uchar stages[STAGES * STAGE_BYTES] __attribute__((aligned(128)));
-    local float joined[DEPTH * (TILE_ROWS + TILE_COLUMNS)] __attribute__((aligned(16)));
-    local ulong barriers[2 * STAGES];
-    Job job = THIS_JOB;
-    if (!is_wanted(job, job.rows, job.columns)) return;
-    int steps = end_step(job) - first_step(job);
-    Ring ring = open_ring(stages, barriers, READERS / WARP);
-    if (ITEM >= READERS) {
-        feed_ring(ring, job, find_blocks(job, a_data, a, plan), steps);
-        return;
-    }
-
-    float sums[64], slice[64];
-    UNROLLED_FOR (int i = 0; i < 64; i++) sums[i] = slice[i] = 0;
+INLINE void sum_thirds(float *sums, float *slice, Ring ring, local const uchar *stages, local float *joined,
+                       int steps) {
     for (int step = 0; step < steps; step++) {
         uint offset = stage_offset(step);
         await_stage(ring, step);
@@ -105,5 +87,4 @@ KERNEL multiply(MULTIPLY_PARAMETERS) {
             release_stage(ring, step);
         }
     }
-    put_accumulators(job, sums, a, b, find_blocks(job, a_data, a, plan), plan.is_structured);
 }

@@ -1,10 +1,13 @@
 //! What only NVIDIA's Hopper GPUs have: a copy engine that feeds the tensor cores, and `wgmma`.
 //! `docs/tensor-cores.md` has the methods.
 
-#[cfg(test)]
-mod layout_tests;
 mod mapped;
 mod packed;
+mod scaled;
+#[cfg(test)]
+mod tests;
+
+pub use scaled::{LEAST_DEPTH as LEAST_SCALED_DEPTH, Scaled};
 
 use super::shared::nvidia::{self, is_hopper};
 use super::shared::packing;

@@ -20,7 +20,17 @@ pub fn layout(precision: Precision) -> Layout {
 }
 
 pub fn describe(on: Target, kernel: &'static Kernel) -> Description {
-    let (layout, is_double, is_large) = (layout(on.precision), on.precision.is_double(), *kernel == LARGE);
+    let multiply = match on.precision.is_double() {
+        true => files!("gemm/hopper/double"),
+        false => files!("gemm/hopper/single_multiply"),
+    };
+    let description = describe_around(on, *kernel == LARGE, &[multiply]);
+    Description { is_used: description.is_used && CANDIDATES.contains(&kernel), ..description }
+}
+
+/// A program whose kernel is in the last of its `own` files.
+pub fn describe_around(on: Target, is_large: bool, own: &[&'static str]) -> Description {
+    let (layout, is_double) = (layout(on.precision), on.precision.is_double());
     let shape = match (is_double, is_large) {
         (true, true) => [8, 32, 4, 4, 16, 4],
         (true, false) => [16, 16, 2, 4, 16, 4],
@@ -34,12 +44,9 @@ pub fn describe(on: Target, kernel: &'static Kernel) -> Description {
         "gemm/hopper/ring",
         "gemm/hopper/bulk_copy"
     );
-    let own = match is_double {
-        true => files!("gemm/hopper/double"),
-        false => files!("gemm/hopper/wgmma", "gemm/hopper/packed_wgmma", "gemm/hopper/single"),
-    };
-    let is_used = is_hopper(on) && CANDIDATES.contains(&kernel);
-    let usual = nvidia::describe(on, is_used, shape, &[layout.source, nvidia::WARP, shared, own]);
+    let thirds = files!("gemm/hopper/wgmma", "gemm/hopper/packed_wgmma", "gemm/hopper/single");
+    let sources = [&[layout.source, nvidia::WARP, shared, if is_double { "" } else { thirds }], own].concat();
+    let usual = nvidia::describe(on, is_hopper(on), shape, &sources);
     Description {
         main: match is_double {
             true => Entry { register_limit: (!is_large).then_some(128), ..usual.main },

@@ -39,7 +39,7 @@ impl Layout {
     }
 
     pub fn pack_entry(self) -> Entry {
-        Entry::new(c"pack", &[WIDE, JOB, self.source, files!("gemm/gpu/pack")])
+        Entry::new(c"pack", &[WIDE, JOB, self.source, files!("gemm/gpu/piece"), files!("gemm/gpu/pack")])
     }
 
     pub fn plan(self, call: &Call, task: &Task, plan: Plan) -> Option<Plan> {

@@ -45,6 +45,9 @@ pub struct Plan {
     pub is_staged: bool,
     /// The counters that its kernel can use, to add up a split depth without the combine kernel.
     pub counters: Option<usize>,
+    /// What a survey leaves at the start of the workspace. It is about the whole depth, which is then not split.
+    pub findings_bytes: usize,
+    corner: [usize; 2],
 }
 
 impl Plan {
@@ -72,12 +75,14 @@ impl Plan {
             resident_limit: None,
             is_staged: false,
             counters: None,
+            findings_bytes: 0,
+            corner: task.corner,
         }
     }
 
     /// Cuts the depth into at most `splits` parts of whole steps.
     pub fn split(self, splits: usize) -> Self {
-        if splits == 1 {
+        if splits == 1 || self.findings_bytes > 0 {
             return self;
         }
         let span = self.depth.div_ceil(splits).max(1).next_multiple_of(self.step());
@@ -125,6 +130,7 @@ impl Plan {
         Self {
             tiles_down: part.rows().div_ceil(self.tile_rows),
             tiles_across: part.columns().div_ceil(self.tile_columns),
+            corner: part.corner,
             ..self
         }
     }
@@ -150,18 +156,19 @@ impl Plan {
         (step, step * self.tiles_across * self.tile_columns)
     }
 
-    /// Partial results come first in the workspace, then panels, then tensor maps.
+    /// Partial results or findings come first in the workspace, then panels, then tensor maps.
     pub fn partial_bytes(&self) -> usize {
         let results = if self.splits > 1 || self.is_staged { self.splits } else { 0 };
         (results * self.partial_layout().1 * self.precision.value_bytes()).next_multiple_of(ALIGNMENT)
     }
 
     pub fn panel_starts(&self) -> [usize; 2] {
-        [self.partial_bytes(), self.partial_bytes() + self.operand_bytes(0)]
+        let first = self.partial_bytes() + self.findings_bytes.next_multiple_of(ALIGNMENT);
+        [first, first + self.operand_bytes(0)]
     }
 
     pub fn workspace_bytes(&self) -> usize {
-        self.partial_bytes() + self.panel_bytes() + self.resident_limit.unwrap_or(0) * 2 * MAP_BYTES
+        self.panel_starts()[1] + self.operand_bytes(1) + self.resident_limit.unwrap_or(0) * 2 * MAP_BYTES
     }
 
     /// Whether the last group of each tile adds up its partial results.
@@ -186,7 +193,7 @@ impl Bind for Plan {
         let tiling = [self.tile_rows, self.tile_columns, self.tiles_down, self.tiles_across, self.span];
         let starts = [a_start, b_start, b_start + self.operand_bytes(1)];
         let rest = [self.has_entries.into(), self.is_structured.into(), self.jobs()];
-        let mut words = tiling.into_iter().chain(self.strides).chain(starts).chain(rest);
-        binder.words(&std::array::from_fn::<_, 14, _>(|_| words.next().unwrap_or(0) as i64))
+        let mut words = tiling.into_iter().chain(self.strides).chain(starts).chain(rest).chain(self.corner);
+        binder.words(&std::array::from_fn::<_, 16, _>(|_| words.next().unwrap_or(0) as i64))
     }
 }

@@ -103,6 +103,8 @@ pub struct Task<'a> {
     pub entries: Mem<'a>,
     /// C is also the operand that is not triangular.
     pub in_place: bool,
+    /// The row and the column at which it starts, if it has been cut from a larger one.
+    pub corner: [usize; 2],
 }
 
 impl<'a> Task<'a> {
@@ -123,6 +125,7 @@ impl<'a> Task<'a> {
             strides,
             entries,
             in_place: false,
+            corner: [0; 2],
         }
     }
 
@@ -131,9 +134,20 @@ impl<'a> Task<'a> {
     pub fn cut(&self, through_rows: bool, at: usize) -> [Self; 2] {
         let lines = if through_rows { self.a_lines } else { self.b_lines };
         let parts = if lines.is_lower() { [at..lines.rows(), 0..at] } else { [0..at, at..lines.rows()] };
+        let [row, column] = self.corner;
         parts.map(|part| match through_rows {
-            true => Self { a_lines: lines.with_rows(part.clone()), c: self.c.with_rows(part), ..*self },
-            false => Self { b_lines: lines.with_rows(part.clone()), c: self.c.with_columns(part), ..*self },
+            true => Self {
+                a_lines: lines.with_rows(part.clone()),
+                corner: [row + part.start, column],
+                c: self.c.with_rows(part),
+                ..*self
+            },
+            false => Self {
+                b_lines: lines.with_rows(part.clone()),
+                corner: [row, column + part.start],
+                c: self.c.with_columns(part),
+                ..*self
+            },
         })
     }
 
@@ -151,6 +165,11 @@ impl<'a> Task<'a> {
 
     pub fn is_batch(&self) -> bool {
         self.count > 1 || !self.entries.is_null()
+    }
+
+    /// Whether A and B have the same lines, but for conjugation, as in a rank-k update.
+    pub fn has_one_operand(&self) -> bool {
+        Matrix { conjugated: self.b_lines.conjugated, ..self.a_lines } == self.b_lines
     }
 
     /// Whether a kernel may take it to be a product of rectangles, none of which it overwrites.

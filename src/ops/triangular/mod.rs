@@ -12,7 +12,7 @@ pub use vector_solve::{TRSV, triangular_solve_vector};
 use super::gemm::{gemm, multiply_in_place};
 use super::{Product, triangular_matvec};
 use crate::engines::combine::scale_output;
-use crate::engines::forced;
+use crate::engines::{Task, forced, gains_by_dense_operands};
 use crate::error::Result;
 use crate::kernel::files;
 use crate::model::{Matrix, Scalar};
@@ -59,12 +59,18 @@ pub fn triangular_multiply(call: &mut Call, alpha: Scalar, a: Matrix, b: Matrix)
     if b.columns() == 1 && forced(call.settings()).is_none() {
         return triangular_matvec(call, alpha, a, b.first_column(), None);
     }
-    if multiply_in_place(call, Product { alpha, a, b, beta: Scalar::ZERO, c: b })? {
+    let halved = || {
+        let halves = Halves::new(a, a.rows().next_power_of_two() / 2);
+        let (leading, trailing) = halves.cut(b);
+        let update = Product { alpha, a: halves.coupling, b: leading, beta: Scalar::ONE, c: trailing };
+        (halves, update)
+    };
+    let is_better_halved = a.rows() > 1 && gains_by_dense_operands(call, &Task::new(halved().1));
+    if !is_better_halved && multiply_in_place(call, Product { alpha, a, b, beta: Scalar::ZERO, c: b })? {
         return Ok(());
     }
-    let halves = Halves::new(a, a.rows().next_power_of_two() / 2);
-    let (leading, trailing) = halves.cut(b);
-    triangular_multiply(call, alpha, halves.trailing_triangle, trailing)?;
-    gemm(call, Product { alpha, a: halves.coupling, b: leading, beta: Scalar::ONE, c: trailing })?;
-    triangular_multiply(call, alpha, halves.leading_triangle, leading)
+    let (halves, update) = halved();
+    triangular_multiply(call, alpha, halves.trailing_triangle, update.c)?;
+    gemm(call, update)?;
+    triangular_multiply(call, alpha, halves.leading_triangle, update.b)
 }

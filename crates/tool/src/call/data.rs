@@ -17,6 +17,25 @@ worded!(
         Cancelling = "cancelling",
         /// A product whose second factor is the identity.
         Identity = "identity",
+        /// This and those up to `Faint` are patterns in a product's factors, which `check/patterns.rs` makes.
+        Normal = "normal",
+        HalfZero = "half-zero",
+        Sparse = "sparse",
+        Banded = "banded",
+        BlockDiagonal = "block-diagonal",
+        Triangular = "triangular",
+        Diagonal = "diagonal",
+        NearlyDiagonal = "nearly-diagonal",
+        Graded = "graded",
+        Disjoint = "disjoint",
+        Rescaled = "rescaled",
+        ScaledLines = "scaled-lines",
+        HeavyTails = "heavy-tails",
+        Spiked = "spiked",
+        Dented = "dented",
+        Periodic = "periodic",
+        SparseIntegers = "sparse-integers",
+        Faint = "faint",
         /// All operands 1.
         Ones = "ones",
         Zeros = "zeros",
@@ -48,5 +67,7 @@ worded!(
 );
 
 impl Data {
+    pub const PATTERNS: &[Self] =
+        Self::ALL.split_at(Self::Faint as usize + 1).0.split_at(Self::Normal as usize).1;
     pub const FACTORS: [Self; 4] = [Self::Lu, Self::IllLu, Self::Cholesky, Self::IllCholesky];
 }

@@ -6,6 +6,7 @@ mod factors;
 mod guards;
 mod inputs;
 mod non_finite;
+mod patterns;
 mod reference;
 mod scalar_results;
 mod sum;

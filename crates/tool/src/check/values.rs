@@ -5,15 +5,16 @@ use num_complex::Complex64;
 
 use super::factors::Factor;
 use super::non_finite;
+use super::patterns::{Pattern, Place};
 use super::scalar_results::implied_entries;
 use crate::array::Limits;
-use crate::call::{Access, Call, Data, Family, Operand, Transpose};
+use crate::call::{Access, Call, Data, Family, Operand};
 
 /// Elements of an operand that get a special value.
 const SPRINKLED: usize = 3;
 
 /// Neighbouring seeds give correlated streams, unless they are scattered first.
-fn generator(seed: u64) -> Rng {
+pub fn generator(seed: u64) -> Rng {
     Rng::with_seed(seed.wrapping_mul(0x9E37_79B9_7F4A_7C15)).fork()
 }
 
@@ -26,6 +27,7 @@ pub struct Values<'a> {
     limits: Limits,
     sprinkled: Vec<(usize, usize)>,
     factor: Option<Factor>,
+    pattern: Option<Pattern>,
     /// For a triangular matrix that would be singular to working precision if it were simply random.
     off_diagonal_scale: Option<f64>,
 }
@@ -51,7 +53,9 @@ impl<'a> Values<'a> {
         let off_diagonal_scale =
             (is_first && (call.family().solves() || multiplies)).then(|| 0.5 / diagonals.sqrt());
         let limits = Limits::of(operand.precision);
-        Self { call, operand, is_first, random, limits, sprinkled, factor, off_diagonal_scale }
+        let pattern = Pattern::new(call.data, call.seed, limits.least_normal)
+            .filter(|_| operand.access == Access::Read);
+        Self { call, operand, is_first, random, limits, sprinkled, factor, pattern, off_diagonal_scale }
     }
 
     pub fn depend_on_diagonal(&self) -> bool {
@@ -96,6 +100,9 @@ impl<'a> Values<'a> {
     }
 
     fn part(&mut self, row: usize, column: usize, is_real_part: bool) -> f64 {
+        if let Some(pattern) = &self.pattern {
+            return pattern.at(self.place(row, column, is_real_part), &mut self.random);
+        }
         let uniform = 2.0 * self.random.f64() - 1.0;
         let huge = self.limits.largest / 65536.0;
         let tiny = self.limits.least_normal * 64.0;
@@ -128,7 +135,7 @@ impl<'a> Values<'a> {
             Data::Positive => uniform.abs(),
             Data::Wide => uniform * 2f64.powi(self.random.i32(-20..=20)),
             Data::Cancelling if self.operand.access == Access::Read => {
-                self.cancelling(row, column, is_real_part) * (1.0 + uniform / 1024.0)
+                self.cancelling(self.place(row, column, is_real_part)) * (1.0 + uniform / 1024.0)
             }
             Data::Identity if self.operand.name == 'b' => f64::from(row == column && is_real_part),
             Data::Identity => uniform * 2f64.powi(self.random.i32(-20..=20)),
@@ -144,14 +151,20 @@ impl<'a> Values<'a> {
         }
     }
 
+    fn place(&self, row: usize, column: usize, is_real_part: bool) -> Place {
+        let lines_are_rows =
+            if self.is_first { !self.call.trans_a.transposes() } else { self.call.trans_b.transposes() };
+        let mut sides = [(row, self.operand.rows), (column, self.operand.columns)];
+        sides.rotate_left(usize::from(!lines_are_rows));
+        let [(line, lines), (k, depth)] = sides;
+        Place { is_a: self.is_first, line, lines, k, depth, is_real_part }
+    }
+
     /// Along the inner dimension, A holds pairs (a, a) and B pairs (b, -b).
-    fn cancelling(&self, row: usize, column: usize, is_real_part: bool) -> f64 {
-        let (transpose, flip): (Transpose, _) =
-            if self.is_first { (self.call.trans_a, false) } else { (self.call.trans_b, true) };
-        let (outer, inner) = if transpose.transposes() == flip { (row, column) } else { (column, row) };
+    fn cancelling(&self, Place { is_a, line, k, is_real_part, .. }: Place) -> f64 {
         let pair =
-            (outer as u64) << 34 | (inner as u64 / 2) << 2 | u64::from(flip) << 1 | u64::from(is_real_part);
+            (line as u64) << 34 | (k as u64 / 2) << 2 | u64::from(!is_a) << 1 | u64::from(is_real_part);
         let value = 2.0 * generator(pair ^ self.call.seed << 50).f64() - 1.0;
-        if flip && inner % 2 == 1 { -value } else { value }
+        if !is_a && k % 2 == 1 { -value } else { value }
     }
 }

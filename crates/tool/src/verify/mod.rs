@@ -2,7 +2,6 @@
 
 mod accuracy;
 mod cases;
-mod exact;
 mod load;
 mod one_call;
 mod passes;
@@ -35,7 +34,7 @@ pub struct Options {
     /// Only these precisions, of s, d, c, z and h
     #[arg(short, long, value_delimiter = ',', value_parser = parse_precision)]
     precision: Vec<Precision>,
-    /// Only level 3 on this engine: direct, vector, portable, tensor or mma
+    /// Only level 3 on this engine: direct, vector, portable, tensor, scaled or mma
     #[arg(long, value_parser = parse_engine)]
     engine: Option<&'static str>,
     /// Only the kernels of this style: cpu or gpu

@@ -65,7 +65,7 @@ pub fn passes(device: &Capabilities, chosen: Conditions, limit: Reach) -> Vec<Pa
     }
     passes.extend(ENGINES.iter().map(|engine| pass(Conditions { engine: Some(engine.name()), ..usual }, 3)));
     // Left to itself, gemm would turn to the direct engine when workspace is short.
-    let packing: &[&str] = if device.is_gpu { &["portable", "tensor"] } else { &["vector"] };
+    let packing: &[&str] = if device.is_gpu { &["portable", "tensor", "scaled"] } else { &["vector"] };
     let cramped = Conditions { workspace_mb: Some(SMALL_WORKSPACE), ..usual };
     passes.extend(packing.iter().map(|&engine| pass(Conditions { engine: Some(engine), ..cramped }, 3)));
     passes.push(pass(Conditions { workspace_mb: Some(0), ..usual }, 1));

@@ -2,14 +2,19 @@
 //! multiply-adds, and treat special values alike. Without them, the device's own choice of engine is
 //! held to the part of this that any engine must meet.
 
+mod exact;
+mod guard;
+#[cfg(test)]
+mod model;
+
 use std::time::Instant;
 
 use anyhow::{Result, anyhow, ensure};
 use clBLAS::model::Precision;
 use num_complex::Complex64;
 
+use self::exact::exact_product;
 use super::Failure;
-use super::exact::exact_product;
 use crate::array::{Array, Limits};
 use crate::call::{Call, Conditions, Data, Order};
 use crate::check::{Inputs, View, show};
@@ -57,6 +62,10 @@ fn products(gemm: &Call, has_tensor: bool, is_quick: bool) -> Vec<Call> {
     calls
 }
 
+fn is_measured(data: Data) -> bool {
+    MEASURED.contains(&data) || (Data::PATTERNS.contains(&data) && data != Data::SparseIntegers)
+}
+
 /// Runs the suite for these gemms, and prints the errors that it measures.
 pub fn run(device: &Device, libraries: &[Library], gemms: &[Call], is_quick: bool) -> Vec<Failure> {
     let on = |engine| Conditions { engine: Some(engine), ..Conditions::default() };
@@ -69,6 +78,8 @@ pub fn run(device: &Device, libraries: &[Library], gemms: &[Call], is_quick: boo
     };
     let mut trials = vec![
         ([on("tensor"), fma], fitting("tensor", |_| true)),
+        // It is chosen only where the tiles are so many that no engine cuts k.
+        ([on("scaled"), whole("direct")], fitting("scaled", |_| true)),
         ([on("mma"), fma], fitting("mma", |precision| !precision.is_double())),
         // Its doubles are FMAs. Only the cuts of k could set it apart, so neither side makes any.
         ([whole("mma"), whole("direct")], fitting("mma", Precision::is_double)),
@@ -78,7 +89,12 @@ pub fn run(device: &Device, libraries: &[Library], gemms: &[Call], is_quick: boo
     trials
         .push(([Conditions::default(), fma], gemms.iter().filter(|gemm| !is_tried(gemm)).cloned().collect()));
     let trials = trials.into_iter().filter(|(_, gemms)| !gemms.is_empty());
-    trials.flat_map(|(sides, gemms)| run_on(sides, device, libraries, &gemms, is_quick)).collect()
+    let mut failures: Vec<_> =
+        trials.flat_map(|(sides, gemms)| run_on(sides, device, libraries, &gemms, is_quick)).collect();
+    if !is_quick {
+        failures.extend(fitting("scaled", |_| true).iter().flat_map(|gemm| guard::run(libraries, gemm)));
+    }
+    failures
 }
 
 fn run_on(
@@ -96,7 +112,10 @@ fn run_on(
     let baselines = plain.during(|| on_each(libraries, &calls, baseline));
     let jobs: Vec<_> = calls.iter().zip(&baselines).collect();
     let judge = |library: &Library, &(call, baseline): &(&Call, &Result<Array>)| match baseline {
-        Ok(baseline) => compare(library, call, baseline, engine == Some("mma")),
+        Ok(baseline) => {
+            let inputs = Inputs::poisoned(call);
+            compare(call, &inputs, [&multiply(library, call, &inputs)?, baseline], engine == Some("mma"))
+        }
         Err(error) => Err(anyhow!("on the FMA engine: {error:#}")),
     };
     let verdicts = tested.during(|| on_each(libraries, &jobs, judge));
@@ -144,11 +163,9 @@ fn multiply(library: &Library, call: &Call, inputs: &Inputs) -> Result<Array> {
 
 /// The worst errors of the engine under test and of the baseline. One that `widens` floats to doubles may
 /// overflow only when the whole sum does.
-fn compare(library: &Library, call: &Call, baseline: &Array, widens: bool) -> Result<[f64; 2]> {
-    let inputs = Inputs::poisoned(call);
-    let product = multiply(library, call, &inputs)?;
+fn compare(call: &Call, inputs: &Inputs, results: [&Array; 2], widens: bool) -> Result<[f64; 2]> {
     let [a, b, c] = ['a', 'b', 'c'].map(|name| inputs.view(name, 0));
-    let [product, baseline] = [&product, baseline].map(|array| View::new(c.operand, array, 0));
+    let [product, baseline] = results.map(|array| View::new(c.operand, array, 0));
     let limits = Limits::of(call.precision());
     let mut worst = [0.0f64; 2];
     for (index, exact) in exact_product(a, b).into_iter().enumerate() {
@@ -171,7 +188,7 @@ fn compare(library: &Library, call: &Call, baseline: &Array, widens: bool) -> Re
         } else {
             // Any order of summation meets this bound, unless its rounding errors conspire.
             let roundings = ROUNDINGS_APART + 2.0 * (a.columns() as f64).sqrt();
-            let is_close = MEASURED.contains(&call.data) && errors[0] <= roundings * limits.roundoff;
+            let is_close = is_measured(call.data) && errors[0] <= roundings * limits.roundoff;
             (is_close || got == exact.value(), exact.value(), "the exact product has")
         };
         ensure!(is_right, "C({row}, {column}) is {}, but {source} {}", show(got), show(expected));

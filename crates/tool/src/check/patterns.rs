@@ -1,0 +1,115 @@
+//! Factors with a pattern in their magnitudes, to try a guard with. The numbers are normal, and the seed sets how
+//! pronounced the pattern is, so that many seeds cross any threshold.
+
+use std::f64::consts::TAU;
+
+use fastrand::Rng;
+
+use super::values::generator;
+use crate::call::Data;
+
+/// An element of a row of A, or of a column of B.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub is_a: bool,
+    pub line: usize,
+    pub lines: usize,
+    pub k: usize,
+    pub depth: usize,
+    pub is_real_part: bool,
+}
+
+pub struct Pattern {
+    data: Data,
+    seed: u64,
+    /// Up to 1, which seed 0 gives.
+    strength: f64,
+    /// Whether B has what is otherwise in A alone.
+    is_in_both: bool,
+    least_normal: f64,
+}
+
+fn normal(random: &mut Rng) -> f64 {
+    (-2.0 * (1.0 - random.f64()).ln()).sqrt() * (TAU * random.f64()).cos()
+}
+
+impl Pattern {
+    pub fn new(data: Data, seed: u64, least_normal: f64) -> Option<Self> {
+        let strength = if seed == 0 { 1.0 } else { generator(seed).f64() };
+        let is_in_both = seed % 2 == 1;
+        Data::PATTERNS.contains(&data).then_some(Self { data, seed, strength, is_in_both, least_normal })
+    }
+
+    pub fn at(&self, place: Place, random: &mut Rng) -> f64 {
+        let Place { is_a, line, lines, k, depth, .. } = place;
+        let (strength, has_it) = (self.strength, is_a || self.is_in_both);
+        let (along, across) = (k as f64 / depth as f64, line as f64 / lines as f64);
+        let is_diagonal = k == line * depth / lines;
+        let only_if = |is_kept: bool| f64::from(is_kept || !has_it);
+        // Guards draw their lines at small ratios, so most seeds give those.
+        let power = |most: f64| (most * strength * strength).exp2();
+        let size = match self.data {
+            Data::HalfZero => only_if(random.bool()),
+            Data::Sparse => only_if(random.f64() < 100f64.powf(-strength)),
+            Data::Banded => only_if((along - across).abs() <= 1.0 / power(8.0)),
+            Data::BlockDiagonal => {
+                let blocks = (2.0 * power(5.0)).floor();
+                only_if((along * blocks).floor() == (across * blocks).floor())
+            }
+            Data::Triangular => only_if(along <= across + 1.0 - strength),
+            Data::Diagonal => only_if(is_diagonal),
+            Data::NearlyDiagonal if has_it && !is_diagonal => 1.0 / power(24.0),
+            // Late terms are those that FMAs round least.
+            Data::Graded => power(40.0).powf(along - 1.0),
+            Data::Disjoint if k + 1 < depth && is_a != (along < 0.5) => 1.0 / power(30.0) - (-30f64).exp2(),
+            Data::Rescaled => {
+                power(25.0).powf((2.0 * self.about(2, k).f64() - 1.0) * if is_a { 1.0 } else { -1.0 })
+            }
+            Data::ScaledLines => power(25.0).powf(2.0 * self.about(is_a.into(), line).f64() - 1.0),
+            Data::HeavyTails => (2.0 * strength * normal(random)).exp(),
+            Data::Spiked if self.stands_out(place) => power(30.0),
+            Data::Dented if self.stands_out(place) => 1.0 / power(60.0),
+            Data::Periodic => return self.periodic(place) * (1.0 + normal(random) / 1024.0),
+            Data::SparseIntegers => return self.sparse_integer(place, random),
+            Data::Faint => self.least_normal.sqrt(),
+            _ => 1.0,
+        };
+        size * normal(random)
+    }
+
+    /// The same numbers whenever it is asked about the same thing.
+    fn about(&self, kind: u64, index: usize) -> Rng {
+        generator(self.seed << 44 ^ (index as u64) << 2 ^ kind)
+    }
+
+    /// One place in each line, or the same last few in all.
+    fn stands_out(&self, Place { is_a, line, k, depth, .. }: Place) -> bool {
+        match self.is_in_both {
+            true => k + 1 + self.seed as usize / 2 % 4 >= depth,
+            false => k == self.about(is_a.into(), line).usize(..depth),
+        }
+    }
+
+    /// A has one or more integers in each line. They are as large as exact sums allow.
+    fn sparse_integer(
+        &self,
+        Place { is_a, line, k, depth, is_real_part, .. }: Place,
+        random: &mut Rng,
+    ) -> f64 {
+        let terms = (depth as f64).powf(1.0 - self.strength).round();
+        let product = f64::from((1 << 23) - 1) / terms;
+        let in_a = product.powf(if self.is_in_both { self.about(2, 0).f64() } else { 0.5 }).floor();
+        let is_kept = is_real_part && (k + line) % depth < terms as usize;
+        let most = if is_a { in_a * f64::from(is_kept) } else { (product / in_a).floor() };
+        (most * (0.5 + random.f64() / 2.0)).ceil().copysign(random.f64() - 0.5)
+    }
+
+    /// Each stretch of terms is followed by its negative, so that sums stay small on the way.
+    fn periodic(&self, Place { is_a, line, k, is_real_part, .. }: Place) -> f64 {
+        let stretch = 128f64.powf(1.0 - self.strength).round() as usize;
+        let first = k - k / stretch % 2 * stretch;
+        let value =
+            normal(&mut self.about(u64::from(is_a) | u64::from(is_real_part) << 1, line << 22 ^ first));
+        if is_a || first == k { value } else { -value }
+    }
+}

@@ -1,0 +1,43 @@
+// What the survey finds, at the start of the workspace. docs/tensor-cores.md has the reasoning.
+//
+// A line may have one stray: an element that is not finite, or that towers over the others. It is multiplied
+// with FMAs, and all else here is about the line without it.
+
+#define NO_STRAY (-1)
+
+enum { CANCELLED = -1, NO_SAMPLE, GREW };
+
+typedef struct __attribute__((aligned(16))) {
+    // The sum of the magnitudes over the largest. It is infinite for a line of zeros, and zero for a line that
+    // cannot be scaled.
+    float spread;
+    // The cosine of the angle between the roots of the magnitudes and a line of ones.
+    float evenness;
+    int stray;
+    // The power of two that brings the largest magnitude just under 2^15.
+    short shift;
+    // The biased exponent of the largest finite element, be it the stray.
+    uchar peak;
+    // How a short stretch of some sum fared. It has nothing to do with this line.
+    char sample;
+} Line;
+
+typedef struct {
+    int are_scaled;
+} __attribute__((aligned(16))) Findings;
+
+// The lines of A and of B take turns after the verdict, each padded to whole tiles.
+INLINE global Line *line_at(global Findings *findings, bool is_a, long line) {
+    return (global Line *)(findings + 1) + 2 * line + !is_a;
+}
+
+INLINE Line line_in_part(global Findings *findings, Plan plan, bool is_a, long line) {
+    return *line_at(findings, is_a, line + (is_a ? plan.first_row : plan.first_column));
+}
+
+// With one rounding at most, for what the engine scales: the first factor loses bits only if the second leaves none.
+INLINE float times_two_to(float x, int exponent) {
+    exponent = max(exponent, -252);
+    int first = exponent >> 1;
+    return x * as_float((127 + first) << 23) * as_float((127 + exponent - first) << 23);
+}

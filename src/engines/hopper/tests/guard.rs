@@ -1,0 +1,126 @@
+//! The scaled engine's verdicts, and what it then packs.
+
+use half::f16;
+
+use super::super::LARGE;
+use super::super::packed::layout;
+use super::super::scaled::SCALED;
+use super::{COLUMNS, ROWS, bytes_at, origin, pack, places};
+use crate::model::Precision;
+
+const PRECISIONS: [Precision; 2] = [Precision::Single, Precision::ComplexSingle];
+
+/// The reals of A and then of B, from a function of (is in A, line, real along the depth).
+fn operands(precision: Precision, depth: usize, real: impl Fn(bool, usize, usize) -> f32) -> Vec<f32> {
+    let parts = precision.parts();
+    let a =
+        places(depth, ROWS * parts).map(|(k, place)| real(true, place / parts, k * parts + place % parts));
+    a.chain(places(COLUMNS, depth * parts).map(|(line, k)| real(false, line, k))).collect()
+}
+
+fn bytes_of(floats: &[f32]) -> Vec<u8> {
+    floats.iter().flat_map(|float| float.to_ne_bytes()).collect()
+}
+
+/// Between a half and one, with either sign.
+fn ordinary(is_a: bool, line: usize, k: usize) -> f32 {
+    let hash = xxhash_rust::xxh3::xxh3_64(&[usize::from(is_a), line, k].map(usize::to_le_bytes).concat());
+    f32::from_bits(hash as u32 & 0x807f_ffff | 0.5f32.to_bits())
+}
+
+#[test]
+fn the_guard_admits_what_it_can_vouch_for_and_packs_the_rest_as_the_tensor_engine_does() {
+    const REALS: usize = 200;
+    fn ones_in_one_line(count: usize, is_a: bool, line: usize, k: usize) -> f32 {
+        f32::from(!is_a || line != ROWS - 1 || k < count)
+    }
+    fn with(specials: &[(usize, f32)], is_a: bool, line: usize, k: usize) -> f32 {
+        let special = specials.iter().find(|(place, _)| !is_a && line == COLUMNS - 1 && k == *place);
+        special.map_or(ordinary(is_a, line, k), |(_, special)| *special)
+    }
+    type Case = (&'static str, bool, fn(bool, usize, usize) -> f32);
+    let cases: [Case; 16] = [
+        ("ordinary", true, ordinary),
+        ("zeros", true, |_, _, _| 0.0),
+        ("every other zero in A", true, |is_a, line, k| {
+            ordinary(is_a, line, k) * f32::from(!is_a || k % 2 == 0)
+        }),
+        ("every other zero in both", false, |is_a, line, k| ordinary(is_a, line, k) * f32::from(k % 2 == 0)),
+        // Against a line of ones, n ones have a least overlap of n * n / REALS, which the survey understates.
+        ("24 ones", true, |is_a, line, k| ones_in_one_line(24, is_a, line, k)),
+        ("19 ones", false, |is_a, line, k| ones_in_one_line(19, is_a, line, k)),
+        ("a diagonal", true, |is_a, line, k| ordinary(is_a, line, k) * f32::from(is_a || k == line)),
+        ("a NaN", true, |is_a, line, k| with(&[(7, f32::NAN)], is_a, line, k)),
+        ("a huge element", true, |is_a, line, k| with(&[(REALS - 1, 1e20)], is_a, line, k)),
+        ("two huge elements", false, |is_a, line, k| with(&[(0, 1e20), (9, 1e20)], is_a, line, k)),
+        ("two infinities", false, |is_a, line, k| {
+            with(&[(0, f32::INFINITY), (9, f32::INFINITY)], is_a, line, k)
+        }),
+        ("two NaNs against zeros", false, |is_a, line, k| {
+            if is_a { 0.0 } else { with(&[(0, f32::NAN), (9, f32::NAN)], is_a, line, k) }
+        }),
+        ("a stray that may overflow", false, |is_a, line, k| with(&[(3, f32::MAX)], is_a, line, k)),
+        ("sums that may overflow", false, |is_a, line, k| ordinary(is_a, line, k) * 1e19),
+        ("subnormals", true, |is_a, line, k| ordinary(is_a, line, k) * 1e-40),
+        ("terms that cancel", false, |is_a, line, k| {
+            ordinary(is_a, line, k & !2) * if is_a || k & 2 == 0 { 1.0 } else { -1.0 }
+        }),
+    ];
+    for precision in PRECISIONS {
+        let depth = REALS / precision.parts();
+        for (name, is_admitted, real) in cases {
+            let elements = bytes_of(&operands(precision, depth, real));
+            let packed = |kernel| pack(kernel, precision, depth, ROWS * depth, &elements).1;
+            let [findings, panels @ ..] = packed(&SCALED);
+            assert_eq!(
+                i32::from_ne_bytes(bytes_at(&findings, 0)),
+                i32::from(is_admitted),
+                "{name} in {precision:?}"
+            );
+            assert!(is_admitted || panels == packed(&LARGE)[1..], "{name} in {precision:?}");
+        }
+    }
+}
+
+#[test]
+fn blocks_of_halves_hold_each_line_scaled_and_without_its_stray() {
+    // These leave each possible share of the last block to be filled with zeros.
+    for (precision, reals) in
+        PRECISIONS.into_iter().flat_map(|precision| [90, 122, 134].map(|reals| (precision, reals)))
+    {
+        let (parts, depth) = (precision.parts(), reals / precision.parts());
+        let exponent = |line: usize| 40 - line as i32 % 160;
+        let is_stray = |line: usize, step: usize| line.is_multiple_of(3) && step == line % depth;
+        let floats = operands(precision, depth, |is_a, line, k| {
+            let size = if is_stray(line, k / parts) {
+                8.0
+            } else if k % 31 == 5 {
+                1e-7
+            } else {
+                1.0
+            };
+            ordinary(is_a, line, k) * size * 2f32.powi(exponent(line))
+        });
+        let (plan, [_, panels @ ..]) = pack(&SCALED, precision, depth, ROWS * depth, &bytes_of(&floats));
+        let block_bytes = layout(precision).block_bytes(128, 32);
+        for (is_a, tiles, panel) in
+            [(true, plan.tiles_down, &panels[0]), (false, plan.tiles_across, &panels[1])]
+        {
+            for (real_line, k) in places(128 * tiles, (32 * plan.steps()).next_multiple_of(48)) {
+                let block = &panel[(real_line / 128 * plan.steps() + k / 48) * block_bytes..];
+                let place = real_line % 128 / 8 * 768 + k % 48 / 8 * 64 + real_line % 8 * 8 + k % 8;
+                let [high, low] =
+                    [0, 384].map(|part| f16::from_ne_bytes(bytes_at(block, place + part)).to_f64());
+                let line = if is_a { real_line / parts } else { real_line };
+                let kept = origin(precision, (depth, ROWS * depth), is_a, real_line, k);
+                let wanted = kept.filter(|_| !is_stray(line, k / parts)).map_or(0.0, |(index, negated)| {
+                    f64::from(floats[index])
+                        * 2f64.powi(15 - exponent(line))
+                        * if negated { -1.0 } else { 1.0 }
+                });
+                assert_eq!(high, f16::from_f64(wanted).to_f64(), "line {real_line} at {k}");
+                assert!((high + low - wanted).abs() <= (wanted.abs() * 2f64.powi(-23)).max(2f64.powi(-25)));
+            }
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! What runs before Hopper's multiply kernels holds no PTX, so any device can check it.
+
+mod guard;
+mod layouts;
+
+use std::ptr::{null, null_mut};
+
+use cl_sys::*;
+use once_cell::sync::Lazy;
+
+use super::mapped::REALIGN;
+use super::scaled::SCALED;
+use super::{LARGE, Plan, SMALL, Task};
+use crate::cl::{Buffer, Context, HostMemory, Mem, Placement, Queue, Route};
+use crate::diag::Work;
+use crate::engines::{Product, owner};
+use crate::kernel::{Description, Kernel};
+use crate::model::{Matrix, Precision, Scalar};
+use crate::runtime::{self, Queues, Routine};
+
+const GUARD: [u8; 256] = [0xa5; 256];
+/// Ragged, and more than one tile each way.
+const ROWS: usize = 261;
+const COLUMNS: usize = 133;
+
+/// Stand-ins that have the pack kernel for their main entry too, so that the multiply is never built.
+static LARGE_PACK: Kernel = Kernel::new("large", |on| only_pack(LARGE.on(on)));
+static SMALL_PACK: Kernel = Kernel::new("small", |on| only_pack(SMALL.on(on)));
+static SCALED_PACK: Kernel = Kernel::new("scaled_pack", |on| only_pack(SCALED.on(on)));
+static KERNELS: [&Kernel; 7] = [&LARGE, &LARGE_PACK, &SMALL, &SMALL_PACK, &SCALED, &SCALED_PACK, &REALIGN];
+
+fn only_pack(kernel: Description) -> Description {
+    Description { main: kernel.preparations[0].clone(), ..kernel }
+}
+
+/// Made once, because PoCL's first device query is not thread-safe.
+static CONTEXT_AND_QUEUE: Lazy<(Context, Queue)> = Lazy::new(|| {
+    let (mut platform, mut device) = (null_mut(), null_mut());
+    // SAFETY: each call gets room for the one handle that it is asked for, and nothing is released.
+    unsafe {
+        assert_eq!(clGetPlatformIDs(1, &mut platform, null_mut()), CL_SUCCESS);
+        assert_eq!(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &mut device, null_mut()), CL_SUCCESS);
+        let context = clCreateContext(null(), 1, &device, None, null_mut(), null_mut());
+        (Context::from_raw(context), Queue::from_raw(clCreateCommandQueue(context, device, 0, null_mut())))
+    }
+});
+
+/// Packs column-major A and B, whose storage is `elements` from offsets 0 and `b_offset`. A is then read along
+/// its lines, and B along its depth. Returns the plan, the findings, and the panels of each.
+fn pack(
+    kernel: &'static Kernel,
+    precision: Precision,
+    depth: usize,
+    b_offset: usize,
+    elements: &[u8],
+) -> (Plan, [Vec<u8>; 3]) {
+    let (context, queue) = *CONTEXT_AND_QUEUE;
+    let source = Buffer::with_contents(context, elements).unwrap();
+    let task = Task::new(Product {
+        alpha: Scalar::ONE,
+        a: Matrix::dense(source.handle(), 0, ROWS, depth, ROWS),
+        b: Matrix::dense(source.handle(), b_offset, depth, COLUMNS, depth),
+        beta: Scalar::ZERO,
+        c: Matrix::dense(Mem::NULL, 0, ROWS, COLUMNS, ROWS),
+    });
+    let routine = Routine { name: "pack", precision, work: Work::Bytes(0.0) };
+    let packed = std::cell::Cell::new(None);
+    runtime::run(
+        &KERNELS,
+        routine,
+        Queues { main: queue, others: &[], wait_list: &[], wants_event: false },
+        |call| {
+            let engine = owner(kernel).unwrap();
+            let mut plan = engine.plan(call, &task, kernel, call.expected_shape(kernel)).unwrap();
+            plan.kernel = KERNELS.chunks(2).find(|pair| pair[0] == kernel).unwrap()[1];
+            let [a_start, b_start] = plan.panel_starts();
+            let end = a_start + plan.panel_bytes();
+            let (panels, mut bytes) =
+                (Buffer::new(context, end + GUARD.len())?, vec![GUARD[0]; end + GUARD.len()]);
+            // SAFETY: both transfers cover the vector, and have ended before it is next used.
+            let host = unsafe { HostMemory::from_raw(bytes.as_mut_ptr().cast()) };
+            let whole = [Placement { start: 0, pitch: bytes.len() }; 2];
+            queue.transfer(
+                Route::Write { from: host, to: panels.handle() },
+                whole,
+                [bytes.len(), 1],
+                &[],
+                false,
+            )?;
+            engine.survey(call, &task, &plan, panels.handle())?;
+            engine.prepare(call, &task, &plan, panels.handle())?;
+            queue.transfer(
+                Route::Read { from: panels.handle(), to: host },
+                whole,
+                [bytes.len(), 1],
+                &[],
+                false,
+            )?;
+            assert_eq!(bytes.split_off(end), GUARD);
+            let (b, a) = (bytes.split_off(b_start), bytes.split_off(a_start));
+            packed.set(Some((plan, [bytes, a, b])));
+            Ok(())
+        },
+    )
+    .unwrap();
+    packed.into_inner().unwrap()
+}
+
+/// A real of the expanded product, as the index of the stored real and whether it is negated.
+type Origin = Option<(usize, bool)>;
+
+fn origin(
+    precision: Precision,
+    (depth, b_offset): (usize, usize),
+    is_a: bool,
+    line: usize,
+    k: usize,
+) -> Origin {
+    let parts = precision.parts();
+    let (row, row_part) = if is_a { (line / parts, line % parts) } else { (line, 0) };
+    let (step, step_part) = (k / parts, k % parts);
+    let (index, lines) =
+        if is_a { (row + step * ROWS, ROWS) } else { (b_offset + step + row * depth, COLUMNS) };
+    (row < lines && step < depth)
+        .then_some((index * parts + (row_part ^ step_part), is_a && (row_part, step_part) == (0, 1)))
+}
+
+fn places(lines: usize, depth: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..lines).flat_map(move |line| (0..depth).map(move |k| (line, k)))
+}
+
+fn bytes_at<const N: usize>(block: &[u8], index: usize) -> [u8; N] {
+    block[index * N..][..N].try_into().unwrap()
+}
