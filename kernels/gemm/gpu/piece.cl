@@ -37,7 +37,7 @@ INLINE Run read_run(global const stored *data, Matrix m, long row, long first) {
     return run;
 }
 
-#define PACK_PARAMETERS                                                                                  \
+#define PACK_PARAMETERS                                                                                 \
     global const stored *a_data, Matrix a, global const stored *b_data, Matrix b, global uchar *panels, \
         global const Entry *entries, Plan plan
 

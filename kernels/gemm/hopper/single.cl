@@ -10,7 +10,7 @@
 #define LEAST_PRODUCT (2 * 127 - 96)
 #define MOST_PRODUCT (2 * 127 + 118)
 
-#define MULTIPLY_PARTS(a_part, b_part, keep)                                  \
+#define MULTIPLY_PARTS(a_part, b_part, keep)                                        \
     MULTIPLY_16_DEEP(bf16, a + a_part * PART_BYTES, b + b_part * PART_BYTES, keep); \
     MULTIPLY_16_DEEP(bf16, a + a_part * PART_BYTES + SIXTEEN_DEEP, b + b_part * PART_BYTES + SIXTEEN_DEEP, 1)
 

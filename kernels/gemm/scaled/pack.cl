@@ -4,15 +4,19 @@
 
 // Where a run's high halves go. `index` counts from the start of the line.
 INLINE global uint4 *place_of_halves(const Piece *piece, uint index) {
-    global uchar *block = piece->block - (ulong)(piece->step - index / RUNS_OF_HALVES) * BLOCK_BYTES(piece->lines);
-    return (global uint4 *)(block + piece->line / 8 * EIGHT_LINES) + index % RUNS_OF_HALVES * 8 + piece->line % 8;
+    global uchar *block =
+        piece->block - (ulong)(piece->step - index / RUNS_OF_HALVES) * BLOCK_BYTES(piece->lines);
+    return (global uint4 *)(block + piece->line / 8 * EIGHT_LINES) + index % RUNS_OF_HALVES * 8 +
+           piece->line % 8;
 }
 
 INLINE void write_halves(const Piece *piece, Line line, Matrix m) {
     uint index = piece->step * RUNS + piece->index;
     float scaled[RUN];
     UNROLLED_FOR (int k = 0; k < RUN; k++)
-        scaled[k] = index * RUN_ELEMENTS + k / PARTS == line.stray ? 0 : times_two_to(piece->run.reals[k], line.shift);
+        scaled[k] = index * RUN_ELEMENTS + k / PARTS == line.stray
+                        ? 0
+                        : times_two_to(piece->run.reals[k], line.shift);
     uint4 high, low;
     vstore_half8_rte(vload8(0, scaled), 0, (half *)&high);
     vstore_half8_rte(vload8(0, scaled) - vload_half8(0, (half *)&high), 0, (half *)&low);

@@ -86,14 +86,16 @@ INLINE char outcome_of(local const value *terms) {
     return is_zero(size) ? NO_SAMPLE : 16 * added_parts(fabs(sum)) < added_parts(size) ? CANCELLED : GREW;
 }
 
-INLINE void tally_stretch(Tally *tally, global const stored *data, Matrix m, long line, int from, int to, int sharer) {
+INLINE void tally_stretch(Tally *tally, global const stored *data, Matrix m, long line, int from, int to,
+                          int sharer) {
     Strided stretch;
     if (!find_strides(m, range(line, line + 1), range(from, to), &stretch)) return;
     long gap = SHARERS * stretch.column_stride;
     data += stretch.start + sharer * stretch.column_stride;
     ROLLED_FOR (int first = from + sharer; first < to; first += AT_A_TIME * SHARERS) {
         value elements[AT_A_TIME];
-        UNROLLED_FOR (int i = 0; i < AT_A_TIME; i++, data += gap) elements[i] = first + i * SHARERS < to ? *data : ZERO;
+        UNROLLED_FOR (int i = 0; i < AT_A_TIME; i++, data += gap)
+            elements[i] = first + i * SHARERS < to ? *data : ZERO;
         UNROLLED_FOR (int i = 0; i < AT_A_TIME; i++) meet(tally, fabs(elements[i]), first + i * SHARERS);
     }
 }

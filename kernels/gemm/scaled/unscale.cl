@@ -34,7 +34,8 @@ INLINE bool unscale(wide (*sums)[ITEM_ROWS], local const Scale *rows, local cons
 // `row` and `column` are those of `put_sums`. A copy of the sums takes the changing index, so that they
 // themselves stay in registers.
 INLINE void add_strays(wide (*sums)[ITEM_ROWS], local const Scale *rows, local const Scale *columns, long row,
-                       long column, global const stored *a_data, Matrix a, global const stored *b_data, Matrix b) {
+                       long column, global const stored *a_data, Matrix a, global const stored *b_data,
+                       Matrix b) {
     Lanes copy[SUM_COUNT];
     UNROLLED_FOR (int i = 0; i < SUM_COUNT; i++) copy[i].whole = SUM(i);
     ROLLED_FOR (int number = 0; number < SUM_COUNT * LANES; number++) {
@@ -43,9 +44,10 @@ INLINE void add_strays(wide (*sums)[ITEM_ROWS], local const Scale *rows, local c
         int2 strays = (int2)(rows[down].stray, columns[across].stray);
         long i = row + down, j = column + across;
         value *sum = &copy[number / LANES].lane[number % LANES];
-        ROLLED_FOR (int k = max(strays.x, strays.y), next = min(strays.x, strays.y); k != NO_STRAY; k = k == next ? NO_STRAY : next)
-            *sum = add_true_term(*sum, element(a_data, a, i, k), is_real_at(a, i, k), element(b_data, b, j, k),
-                                 is_real_at(b, j, k));
+        ROLLED_FOR (int k = max(strays.x, strays.y), next = min(strays.x, strays.y); k != NO_STRAY;
+                    k = k == next ? NO_STRAY : next)
+            *sum = add_true_term(*sum, element(a_data, a, i, k), is_real_at(a, i, k),
+                                 element(b_data, b, j, k), is_real_at(b, j, k));
     }
     UNROLLED_FOR (int i = 0; i < SUM_COUNT; i++) SUM(i) = copy[i].whole;
 }
