@@ -1,10 +1,14 @@
 // Single precision from three products of scaled halves, or from the tensor engine's six if the judge has turned
 // the operands away. docs/tensor-cores.md explains the method.
 
-#define MULTIPLY_HALVES(a_part, b_part, keep)                                                    \
-    MULTIPLY_16_DEEP(f16, a + a_part * HALVES_PART_BYTES, b + b_part * HALVES_PART_BYTES, keep); \
-    UNROLLED_FOR (int deep = SIXTEEN_DEEP; deep < HALVES_PART_BYTES; deep += SIXTEEN_DEEP)       \
-    MULTIPLY_16_DEEP(f16, a + a_part * HALVES_PART_BYTES + deep, b + b_part * HALVES_PART_BYTES + deep, 1)
+#define MULTIPLY_PIECE(a_part, b_part, piece, keep)                              \
+    MULTIPLY_16_DEEP(f16, a + a_part * HALVES_PART_BYTES + piece * SIXTEEN_DEEP, \
+                     b + b_part * HALVES_PART_BYTES + piece * SIXTEEN_DEEP, keep)
+
+#define MULTIPLY_HALVES(a_part, b_part, keep) \
+    MULTIPLY_PIECE(a_part, b_part, 0, keep);  \
+    MULTIPLY_PIECE(a_part, b_part, 1, 1);     \
+    MULTIPLY_PIECE(a_part, b_part, 2, 1)
 
 // The cores truncate, so the small products come first here too, and each step starts from zero.
 INLINE void sum_halves(float *sums, float *slice, Ring ring, int steps) {

@@ -19,6 +19,9 @@ use crate::model::{Matrix, Scalar};
 use crate::runtime::Call;
 
 const DIVIDE: &str = files!("common/divide");
+/// A product is halved for the sake of a quicker engine only if each half has so many reals a side. Halving
+/// packs B again, which smaller ones would feel when that engine turns their operands away.
+const LEAST_PAYING_HALF: usize = 3584;
 
 /// A triangle cut in two. The `leading` rows depend on nothing else; the `trailing` ones depend on
 /// them through `coupling`.
@@ -65,7 +68,9 @@ pub fn triangular_multiply(call: &mut Call, alpha: Scalar, a: Matrix, b: Matrix)
         let update = Product { alpha, a: halves.coupling, b: leading, beta: Scalar::ONE, c: trailing };
         (halves, update)
     };
-    let is_better_halved = a.rows() > 1 && gains_by_dense_operands(call, &Task::new(halved().1));
+    let lesser_half = a.rows() - a.rows().next_power_of_two() / 2;
+    let is_better_halved = lesser_half * call.precision().parts() >= LEAST_PAYING_HALF
+        && gains_by_dense_operands(call, &Task::new(halved().1));
     if !is_better_halved && multiply_in_place(call, Product { alpha, a, b, beta: Scalar::ZERO, c: b })? {
         return Ok(());
     }
