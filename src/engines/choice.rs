@@ -1,12 +1,11 @@
 //! Which engine and kernel run a task, and into how many parts its depth is split.
 
-use super::hopper::{LEAST_SCALED_DEPTH, Scaled};
 use super::shared::{estimate, packing};
 use super::{ENGINES, Engine, Plan, Task, forced, recent};
 use crate::kernel::Kernel;
 use crate::runtime::Call;
 
-/// An engine that may turn operands away is taken only if they then cost at most so many times the next best plan.
+/// A guarded engine is taken only if it costs, at worst, so many times the next best plan.
 const MOST_LOSS: f64 = 1.09;
 
 pub type Choice = (&'static dyn Engine, Plan);
@@ -20,12 +19,8 @@ pub fn choose(call: &Call, task: &Task, declined: &[&Kernel]) -> Option<Choice> 
     }
 }
 
-/// Whether the task would take an engine that leaves out triangular operands.
-pub fn gains_by_dense_operands(call: &Call, task: &Task) -> bool {
-    let takes = |(engine, _): Choice| engine.name() == Scaled.name();
-    task.depth() >= LEAST_SCALED_DEPTH
-        && Scaled.obstacle(call.target(), call.settings()).is_none()
-        && choose(call, task, &[]).is_some_and(takes)
+pub fn takes_guarded_engine(call: &Call, task: &Task) -> bool {
+    choose(call, task, &[]).is_some_and(|(engine, _)| engine.is_guarded())
 }
 
 fn weigh(call: &Call, task: &Task, declined: &[&Kernel]) -> Option<Choice> {
@@ -52,17 +47,14 @@ fn weigh(call: &Call, task: &Task, declined: &[&Kernel]) -> Option<Choice> {
         let offers =
             ENGINES.iter().filter(|engine| !is_superseded(**engine)).flat_map(|engine| offers(*engine));
         let plans = offers.filter(|(_, kernel)| call.slot(kernel).description.is_used).filter_map(plan);
-        let mut wager = None;
-        let is_sure = |&(engine, plan): &Choice| {
-            let at_worst = engine.cycles_if_turned_away(call, task, &plan);
-            at_worst.map(|at_worst| wager = Some((engine, plan, at_worst))).is_none()
-        };
-        let sure = quickest(call, task, plans.filter(is_sure))?;
-        let pays = |(engine, plan, at_worst): &(&dyn Engine, Plan, f64)| {
+        let (wagers, others): (Vec<_>, Vec<_>) = plans.partition(|(engine, _)| engine.is_guarded());
+        let sure = quickest(call, task, others.into_iter())?;
+        let pays = |(engine, plan): &Choice| {
             let otherwise = sure.0.cycles(call, task, &sure.1);
-            engine.cycles(call, task, plan) < otherwise && *at_worst <= MOST_LOSS * otherwise
+            engine.cycles(call, task, plan) < otherwise
+                && engine.cycles_at_worst(call, task, plan) <= MOST_LOSS * otherwise
         };
-        Some(wager.filter(pays).map_or(sure, |(engine, plan, _)| (engine, plan)))
+        Some(wagers.into_iter().find(pays).unwrap_or(sure))
     };
     // A kernel of the other style is slow, but shares the least code with those that have failed.
     let last_resort = || {

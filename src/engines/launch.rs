@@ -146,9 +146,13 @@ pub fn launch(
     let counters = if plan.finishes_itself() { workspace.counters } else { Mem::NULL };
     let values: &[&dyn Bind] =
         &[&a_lines, &b_lines, &c, &scalars, &partials, &OrBlank(entries), plan, &workspace.buffer, &counters];
-    // Only a kernel that can finish itself has the last parameter, and only one with findings shares the one before.
-    let unused = if plan.counters.is_some() { 0 } else { 1 + usize::from(plan.findings_bytes == 0) };
-    let values = &values[..values.len() - unused];
+    let surplus = match (plan.counters.is_some(), plan.findings_bytes > 0) {
+        (true, _) => 0,
+        // It takes the workspace, but cannot finish itself.
+        (false, true) => 1,
+        (false, false) => 2,
+    };
+    let values = &values[..values.len() - surplus];
     if partials.is_null() || plan.finishes_itself() {
         return call.launch(multiply, groups, values);
     }

@@ -12,7 +12,7 @@ mod recent;
 mod shared;
 mod vector;
 
-pub use choice::gains_by_dense_operands;
+pub use choice::takes_guarded_engine;
 pub use launch::run;
 pub use shared::combine;
 pub use shared::task::{BatchEntry, Product, Task};
@@ -63,9 +63,14 @@ pub trait Engine: Sync {
         shared::estimate::cycles(call, task, plan)
     }
 
-    /// What it costs if the operands prove not to suit the engine, where they may.
-    fn cycles_if_turned_away(&self, _: &Call, _: &Task, _: &Plan) -> Option<f64> {
-        None
+    /// Whether it may find, on the device, that the operands do not suit it. Triangular ones never do.
+    fn is_guarded(&self) -> bool {
+        false
+    }
+
+    /// What it costs when its guard turns the operands away.
+    fn cycles_at_worst(&self, call: &Call, task: &Task, plan: &Plan) -> f64 {
+        self.cycles(call, task, plan)
     }
 
     /// Looks at the operands once, for all the parts that the task may then run in.

@@ -5,8 +5,6 @@
 
 #define NO_STRAY (-1)
 
-enum { CANCELLED = -1, NO_SAMPLE, GREW };
-
 typedef struct __attribute__((aligned(16))) {
     // The sum of the magnitudes over the largest. It is infinite for a line of zeros, and zero for a line that
     // cannot be scaled.
@@ -18,12 +16,14 @@ typedef struct __attribute__((aligned(16))) {
     short shift;
     // The biased exponent of the largest finite element, be it the stray.
     uchar peak;
-    // How a short stretch of some sum fared. It has nothing to do with this line.
-    char sample;
 } Line;
+
+// How a sampled sum fared. These are its votes, so that a quarter of the samples have to grow.
+enum { STAYED_SMALL = -1, SAYS_NOTHING = 0, GREW = 3 };
 
 typedef struct {
     int are_scaled;
+    char outcomes[SAMPLES];
 } __attribute__((aligned(16))) Findings;
 
 // The lines of A and of B take turns after the verdict, each padded to whole tiles.

@@ -22,37 +22,37 @@ INLINE bool may_overflow(Worst a, Worst b, uint reals) {
     return (int)(a.peak + b.peak) - 2 * 126 + (32 - (int)clz(reals)) > 127;
 }
 
+INLINE bool sums_grow(global const Findings *findings) {
+    int votes = 0;
+    UNROLLED_FOR (int i = 0; i < SAMPLES; i++) votes += findings->outcomes[i];
+    return votes >= 0;
+}
+
 KERNEL judge(long depth, global Findings *findings, Plan plan) {
     local Worst worst[2];
-    local int growth;
     Worst best = {as_uint(INFINITY), as_uint(1.0f), 0};
-    if (ITEM == 0) worst[0] = worst[1] = best, growth = 0;
+    if (ITEM == 0) worst[0] = worst[1] = best;
     barrier(CLK_LOCAL_MEM_FENCE);
 
     bool is_a = ITEM % 2 == 0;
     int lines = (int)(is_a ? plan.tiles_down * plan.tile_rows : plan.tiles_across * plan.tile_columns);
     Worst own = best;
-    int own_growth = 0;
     ROLLED_FOR (int first = ITEM / 2; first < lines; first += LINES_AT_A_TIME * GROUP_SIZE / 2) {
         UNROLLED_FOR (int i = 0; i < LINES_AT_A_TIME; i++) {
-            int index = first + i * GROUP_SIZE / 2;
-            Line line = *line_at(findings, is_a, min(index, lines - 1));
+            Line line = *line_at(findings, is_a, min(first + i * GROUP_SIZE / 2, lines - 1));
             own.spread = min(own.spread, as_uint(line.spread));
             own.evenness = min(own.evenness, as_uint(line.evenness));
             own.peak = max(own.peak, (uint)line.peak);
-            // So a quarter of the samples have to grow.
-            own_growth += (index < lines) * (line.sample == GREW ? 3 : line.sample);
         }
     }
     atomic_min(&worst[!is_a].spread, own.spread);
     atomic_min(&worst[!is_a].evenness, own.evenness);
     atomic_max(&worst[!is_a].peak, own.peak);
-    atomic_add(&growth, own_growth);
     barrier(CLK_LOCAL_MEM_FENCE);
 
     uint reals = (uint)depth * PARTS;
     if (ITEM == 0)
         findings->are_scaled =
             least_overlap(worst[0], worst[1], reals) >= max(LEAST_OVERLAP, reals / REALS_PER_OVERLAP) &&
-            !may_overflow(worst[0], worst[1], reals) && growth >= 0;
+            !may_overflow(worst[0], worst[1], reals) && sums_grow(findings);
 }

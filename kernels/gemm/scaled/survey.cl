@@ -1,4 +1,4 @@
-// Reads both operands once, and describes each line. A group takes LINES of them, and samples a few sums.
+// Reads both operands once, and describes each line. A group takes LINES of them, or one of the SAMPLES.
 
 #define SHARERS (GROUP_SIZE / LINES)
 // Elements that a work-item waits for together.
@@ -6,9 +6,6 @@
 #define STRAY_RATIO 4
 // Covers the rounding of the survey's own sums, and of the judge's arithmetic.
 #define UNDERSTATED (1 - 0x1p-10f)
-
-#define SAMPLE_TERMS 128
-#define SAMPLES ((LINES + 15) / 16)
 
 #if COMPLEX
 // Orders magnitudes, with NaNs above infinity.
@@ -66,26 +63,6 @@ INLINE Line describe(Tally tally, int reals) {
     return line;
 }
 
-INLINE uint scattered_below(uint seed, long limit) {
-    seed *= 0x9e3779b1;
-    seed = (seed ^ seed >> 15) * 0x85ebca6b;
-    return mul_hi((seed ^ seed >> 13) * 0xc2b2ae35, (uint)limit);
-}
-
-INLINE value sampled_term(global const stored *a_data, Matrix a, global const stored *b_data, Matrix b) {
-    uint seed = 3 * (GROUP * SAMPLES + ITEM / SAMPLE_TERMS);
-    long k = scattered_below(seed + 1, max(view_columns(a) - SAMPLE_TERMS, 0L) + 1) + ITEM % SAMPLE_TERMS;
-    return add_product(ZERO, element(a_data, a, scattered_below(seed + 2, view_rows(a)), k),
-                       element(b_data, b, scattered_below(seed + 3, view_rows(b)), k));
-}
-
-// Terms of random signs add up to more than a sixteenth of their magnitudes in three samples of five.
-INLINE char outcome_of(local const value *terms) {
-    value sum = ZERO, size = ZERO;
-    EIGHTFOLD_FOR (int i = 0; i < SAMPLE_TERMS; i++) sum += terms[i], size += fabs(terms[i]);
-    return is_zero(size) ? NO_SAMPLE : 16 * added_parts(fabs(sum)) < added_parts(size) ? CANCELLED : GREW;
-}
-
 INLINE void tally_stretch(Tally *tally, global const stored *data, Matrix m, long line, int from, int to,
                           int sharer) {
     Strided stretch;
@@ -115,23 +92,23 @@ INLINE Tally tally_share(global const stored *data, Matrix m, long line, int sha
 KERNEL survey(global const stored *a_data, Matrix a, global const stored *b_data, Matrix b,
               global Findings *findings, long a_groups) {
     local Tally tallies[SHARERS][LINES];
-    local value terms[SAMPLES * SAMPLE_TERMS];
-    if (ITEM < SAMPLES * SAMPLE_TERMS) terms[ITEM] = sampled_term(a_data, a, b_data, b);
-
-    bool is_a = GROUP < a_groups;
-    long first_line = (is_a ? GROUP : GROUP - a_groups) * LINES;
+    local Leg legs[GROUP_SIZE];
+    long group = (long)GROUP - SAMPLES;
+    bool is_sample = group < 0, is_a = group < a_groups;
+    long first_line = (is_a ? group : group - a_groups) * LINES;
     Matrix m = is_a ? a : b;
     // Neighbouring work-items read neighbouring elements.
     int abreast = has(m, MIRRORED) ? 8 : has(m, TRANSPOSED) ? 1 : LINES;
     int line = ITEM % abreast + ITEM / (SHARERS * abreast) * abreast, sharer = ITEM / abreast % SHARERS;
-    tallies[sharer][line] = tally_share(is_a ? a_data : b_data, m, first_line + line, sharer);
+    if (is_sample) legs[ITEM] = own_leg(a_data, a, b_data, b, GROUP);
+    else tallies[sharer][line] = tally_share(is_a ? a_data : b_data, m, first_line + line, sharer);
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (ITEM >= LINES) return;
+    if (is_sample && ITEM == 0) findings->outcomes[GROUP] = outcome_of(legs, a);
+    if (is_sample || ITEM >= LINES) return;
 
     Tally tally = tallies[0][ITEM];
     EIGHTFOLD_FOR (int other = 1; other < SHARERS; other++) merge(&tally, tallies[other][ITEM]);
     Line found = describe(tally, (int)view_columns(a) * PARTS);
-    found.sample = ITEM < SAMPLES ? outcome_of(terms + ITEM * SAMPLE_TERMS) : NO_SAMPLE;
     *line_at(findings, is_a, first_line + ITEM) = found;
     if (a_groups == 0) *line_at(findings, true, first_line + ITEM) = found;
 }

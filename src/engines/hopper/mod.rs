@@ -7,7 +7,7 @@ mod scaled;
 #[cfg(test)]
 mod tests;
 
-pub use scaled::{LEAST_DEPTH as LEAST_SCALED_DEPTH, Scaled};
+pub use scaled::Scaled;
 
 use super::shared::nvidia::{self, is_hopper};
 use super::shared::packing;

@@ -13,14 +13,16 @@ use crate::runtime::Call;
 use crate::settings::Settings;
 
 /// Shallower products gain too little to be worth three more builds, and few pass the guard.
-pub const LEAST_DEPTH: usize = 384;
+const LEAST_DEPTH: usize = 384;
 /// The guard allows for the rounding of its own sums up to this depth.
 const MOST_DEPTH: usize = 1 << 16;
 /// Of the multiplying alone, over the tensor engine's.
 const GAIN: f64 = 1.8;
 
 const SURVEYED_LINES: usize = 32;
-/// Of a `Line` in `findings.cl`, and of the verdict.
+/// Sums that the survey follows, a group each.
+const SAMPLES: usize = 8;
+/// Of a `Line` in `findings.cl`, and of the `Findings`.
 const LINE_BYTES: usize = 16;
 /// Places among the kernel's preparations, after its pack.
 const SURVEY: usize = 1;
@@ -37,17 +39,17 @@ fn describe(on: Target) -> Description {
     const FINDINGS: &str = files!("gemm/scaled/findings");
     let own = files!("gemm/scaled/layout", "gemm/scaled/unscale", "gemm/scaled/multiply");
     let mut kernel = packed::describe_around(on, true, &[FINDINGS, own]);
-    let pack = &mut kernel.preparations[0].sources;
-    pack.pop();
-    pack.extend([FINDINGS, files!("gemm/scaled/layout", "gemm/scaled/pack")]);
+    let halves = files!("gemm/scaled/layout", "gemm/scaled/pack");
+    kernel.preparations[0].sources =
+        packed::layout(on.precision).pack_entry_with(&[FINDINGS, halves]).sources;
     let guard = |name, own| Entry {
         group_size: |_| 512,
         register_limit: Some(64),
         ..Entry::new(name, &[WIDE, JOB, FINDINGS, own])
     };
-    kernel.preparations.push(guard(c"survey", files!("gemm/scaled/survey")));
+    kernel.preparations.push(guard(c"survey", files!("gemm/scaled/sample", "gemm/scaled/survey")));
     kernel.preparations.push(guard(c"judge", files!("gemm/scaled/judge")));
-    kernel.options.push(("LINES", SURVEYED_LINES));
+    kernel.options.extend([("LINES", SURVEYED_LINES), ("SAMPLES", SAMPLES)]);
     Description { is_used: kernel.is_used && is_fit(on), ..kernel }
 }
 
@@ -98,14 +100,18 @@ impl Engine for Scaled {
         survey_cycles(call, task) + estimate::cycles(call, task, &quicker)
     }
 
-    fn cycles_if_turned_away(&self, call: &Call, task: &Task, plan: &Plan) -> Option<f64> {
-        Some(survey_cycles(call, task) + estimate::cycles(call, task, plan))
+    fn is_guarded(&self) -> bool {
+        true
+    }
+
+    fn cycles_at_worst(&self, call: &Call, task: &Task, plan: &Plan) -> f64 {
+        survey_cycles(call, task) + estimate::cycles(call, task, plan)
     }
 
     fn survey(&self, call: &mut Call, task: &Task, plan: &Plan, workspace: Mem) -> Result<()> {
         let a_groups =
             if task.has_one_operand() { 0 } else { plan.tiles_down * plan.tile_rows / SURVEYED_LINES };
-        let groups = a_groups + plan.tiles_across * plan.tile_columns / SURVEYED_LINES;
+        let groups = SAMPLES + a_groups + plan.tiles_across * plan.tile_columns / SURVEYED_LINES;
         let (survey, judge) = (call.preparation(plan.kernel, SURVEY)?, call.preparation(plan.kernel, JUDGE)?);
         call.launch_before_more(survey, groups, &[&task.a_lines, &task.b_lines, &workspace, &a_groups])?;
         call.launch_before_more(judge, 1, &[&task.depth(), &workspace, plan])

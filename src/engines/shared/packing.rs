@@ -39,7 +39,12 @@ impl Layout {
     }
 
     pub fn pack_entry(self) -> Entry {
-        Entry::new(c"pack", &[WIDE, JOB, self.source, files!("gemm/gpu/piece"), files!("gemm/gpu/pack")])
+        self.pack_entry_with(&[files!("gemm/gpu/pack")])
+    }
+
+    /// With the kernel in the last of its `own` files.
+    pub fn pack_entry_with(self, own: &[&'static str]) -> Entry {
+        Entry::new(c"pack", &[&[WIDE, JOB, self.source, files!("gemm/gpu/piece")], own].concat())
     }
 
     pub fn plan(self, call: &Call, task: &Task, plan: Plan) -> Option<Plan> {

@@ -12,16 +12,18 @@ pub use vector_solve::{TRSV, triangular_solve_vector};
 use super::gemm::{gemm, multiply_in_place};
 use super::{Product, triangular_matvec};
 use crate::engines::combine::scale_output;
-use crate::engines::{Task, forced, gains_by_dense_operands};
+use crate::engines::{Task, forced, takes_guarded_engine};
 use crate::error::Result;
 use crate::kernel::files;
 use crate::model::{Matrix, Scalar};
 use crate::runtime::Call;
 
 const DIVIDE: &str = files!("common/divide");
-/// A product is halved for the sake of a quicker engine only if each half has so many reals a side. Halving
-/// packs B again, which smaller ones would feel when that engine turns their operands away.
-const LEAST_PAYING_HALF: usize = 3584;
+/// From this order on, in reals, a product is halved if a guarded engine would take the square between the halves.
+/// Halving packs B again, which smaller ones would feel when their operands are turned away.
+const LEAST_HALVED_ORDER: usize = 7680;
+/// Such a cut leaves whole tiles.
+const EVEN_UNIT: usize = 128;
 
 /// A triangle cut in two. The `leading` rows depend on nothing else; the `trailing` ones depend on
 /// them through `coupling`.
@@ -62,19 +64,19 @@ pub fn triangular_multiply(call: &mut Call, alpha: Scalar, a: Matrix, b: Matrix)
     if b.columns() == 1 && forced(call.settings()).is_none() {
         return triangular_matvec(call, alpha, a, b.first_column(), None);
     }
-    let halved = || {
-        let halves = Halves::new(a, a.rows().next_power_of_two() / 2);
+    let halved = |unit| {
+        let halves = Halves::new(a, unit);
         let (leading, trailing) = halves.cut(b);
         let update = Product { alpha, a: halves.coupling, b: leading, beta: Scalar::ONE, c: trailing };
         (halves, update)
     };
-    let lesser_half = a.rows() - a.rows().next_power_of_two() / 2;
-    let is_better_halved = lesser_half * call.precision().parts() >= LEAST_PAYING_HALF
-        && gains_by_dense_operands(call, &Task::new(halved().1));
+    let is_better_halved = a.rows() * call.precision().parts() >= LEAST_HALVED_ORDER
+        && takes_guarded_engine(call, &Task::new(halved(EVEN_UNIT).1));
     if !is_better_halved && multiply_in_place(call, Product { alpha, a, b, beta: Scalar::ZERO, c: b })? {
         return Ok(());
     }
-    let (halves, update) = halved();
+    let (halves, update) =
+        halved(if is_better_halved { EVEN_UNIT } else { a.rows().next_power_of_two() / 2 });
     triangular_multiply(call, alpha, halves.trailing_triangle, update.c)?;
     gemm(call, update)?;
     triangular_multiply(call, alpha, halves.leading_triangle, update.b)

@@ -33,7 +33,9 @@ worded!(
         HeavyTails = "heavy-tails",
         Spiked = "spiked",
         Dented = "dented",
+        LatePeaks = "late-peaks",
         Periodic = "periodic",
+        MostlyPeriodic = "mostly-periodic",
         SparseIntegers = "sparse-integers",
         Faint = "faint",
         /// All operands 1.

@@ -69,7 +69,11 @@ impl Pattern {
             Data::HeavyTails => (2.0 * strength * normal(random)).exp(),
             Data::Spiked if self.stands_out(place) => power(30.0),
             Data::Dented if self.stands_out(place) => 1.0 / power(60.0),
-            Data::Periodic => return self.periodic(place) * (1.0 + normal(random) / 1024.0),
+            Data::LatePeaks => return self.late_peak(place, random).copysign(normal(random)),
+            Data::MostlyPeriodic if k < depth / 10 * 4 => return random.f64() / 16.0,
+            Data::Periodic | Data::MostlyPeriodic => {
+                return self.periodic(place) * (1.0 + normal(random) / 1024.0);
+            }
             Data::SparseIntegers => return self.sparse_integer(place, random),
             Data::Faint => self.least_normal.sqrt(),
             _ => 1.0,
@@ -102,6 +106,12 @@ impl Pattern {
         let is_kept = is_real_part && (k + line) % depth < terms as usize;
         let most = if is_a { in_a * f64::from(is_kept) } else { (product / in_a).floor() };
         (most * (0.5 + random.f64() / 2.0)).ceil().copysign(random.f64() - 0.5)
+    }
+
+    /// The last two have the largest low halves that there are, over a floor that barely makes a line look dense.
+    fn late_peak(&self, Place { k, depth, .. }: Place, random: &mut Rng) -> f64 {
+        let floor = (4.0 - 2.4 * self.strength) / (depth as f64).sqrt();
+        if k + 2 >= depth { 1.0 + (-11f64).exp2() } else { floor * (0.9 + random.f64() / 5.0) }
     }
 
     /// Each stretch of terms is followed by its negative, so that sums stay small on the way.

@@ -39,7 +39,7 @@ fn the_guard_admits_what_it_can_vouch_for_and_packs_the_rest_as_the_tensor_engin
         special.map_or(ordinary(is_a, line, k), |(_, special)| *special)
     }
     type Case = (&'static str, bool, fn(bool, usize, usize) -> f32);
-    let cases: [Case; 16] = [
+    let cases: [Case; 18] = [
         ("ordinary", true, ordinary),
         ("zeros", true, |_, _, _| 0.0),
         ("every other zero in A", true, |is_a, line, k| {
@@ -65,6 +65,13 @@ fn the_guard_admits_what_it_can_vouch_for_and_packs_the_rest_as_the_tensor_engin
         ("terms that cancel", false, |is_a, line, k| {
             ordinary(is_a, line, k & !2) * if is_a || k & 2 == 0 { 1.0 } else { -1.0 }
         }),
+        ("terms that cancel after small ones that do not", false, |is_a, line, k| match k {
+            ..80 => ordinary(is_a, line, k).abs() / 48.0,
+            _ => ordinary(is_a, line, k & !2) * if is_a || k & 2 == 0 { 1.0 } else { -1.0 },
+        }),
+        ("two large terms at the end", false, |is_a, line, k| {
+            if k < REALS - 2 { ordinary(is_a, line, k) / 6.0 } else { 1.0005 }
+        }),
     ];
     for precision in PRECISIONS {
         let depth = REALS / precision.parts();
@@ -86,7 +93,7 @@ fn the_guard_admits_what_it_can_vouch_for_and_packs_the_rest_as_the_tensor_engin
 fn blocks_of_halves_hold_each_line_scaled_and_without_its_stray() {
     // These leave each possible share of the last block to be filled with zeros.
     for (precision, reals) in
-        PRECISIONS.into_iter().flat_map(|precision| [90, 122, 134].map(|reals| (precision, reals)))
+        PRECISIONS.into_iter().flat_map(|precision| [282, 314, 326].map(|reals| (precision, reals)))
     {
         let (parts, depth) = (precision.parts(), reals / precision.parts());
         let exponent = |line: usize| 40 - line as i32 % 160;

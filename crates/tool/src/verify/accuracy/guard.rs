@@ -26,8 +26,7 @@ const SIZES: [[usize; 3]; 8] = [
     [48, 48, 4099],
     [48, 48, 4099],
 ];
-/// Too large for the panels to fit two megabytes of workspace, and too shallow to be halved.
-const IN_PARTS: [usize; 3] = [1100, 900, 120];
+const AMPLE: usize = 1 << 30;
 pub const ALWAYS_ADMITTED: [Data; 4] = [Data::Normal, Data::ScaledLines, Data::Dented, Data::Faint];
 
 /// The products of one pattern, with a seed for each of the sizes.
@@ -42,7 +41,6 @@ pub fn probes(gemm: &Call, data: Data, sizes: &[[usize; 3]]) -> Vec<Call> {
     sizes.iter().enumerate().map(probe).collect()
 }
 
-/// Each engine keeps the depth whole, as it would at the sizes that the scaled one is chosen for.
 fn results(
     libraries: &[Library],
     calls: &[Call],
@@ -53,7 +51,6 @@ fn results(
     restart_with(Settings {
         engine: Some(engine.into()),
         gemm_kernel: Some(engine),
-        keeps_depth_whole: true,
         workspace_limit: Some(workspace_limit),
         ..usual.clone()
     });
@@ -66,6 +63,13 @@ fn formed(result: &Result<Array>) -> Result<&Array> {
     result.as_ref().map_err(|error| anyhow!("{error:#}"))
 }
 
+/// Fails if it is not, and should be.
+fn is_admitted(call: &Call, [scaled, tensor]: [&Result<Array>; 2]) -> Result<bool> {
+    let is_admitted = formed(scaled)? != formed(tensor)?;
+    ensure!(is_admitted || !ALWAYS_ADMITTED.contains(&call.data), "the guard turns ordinary data away");
+    Ok(is_admitted)
+}
+
 struct Outcome {
     is_admitted: bool,
     /// Of the worst error to the FMA engine's. It is NaN if both are exact.
@@ -74,9 +78,8 @@ struct Outcome {
 
 fn judge(call: &Call, [scaled, tensor, fma]: [&Result<Array>; 3]) -> Result<Outcome> {
     let [error, baseline] = compare(call, &Inputs::poisoned(call), [formed(scaled)?, formed(fma)?], false)?;
-    let (is_admitted, ratio) = (formed(scaled)? != formed(tensor)?, error / baseline);
+    let (is_admitted, ratio) = (is_admitted(call, [scaled, tensor])?, error / baseline);
     ensure!(!(is_admitted && ratio > ERROR_RATIO), "the error is {ratio:.2} times the FMA engine's");
-    ensure!(is_admitted || !ALWAYS_ADMITTED.contains(&call.data), "the guard turns ordinary data away");
     Ok(Outcome { is_admitted, ratio })
 }
 
@@ -96,12 +99,27 @@ fn summary<'a>(outcomes: impl Iterator<Item = &'a Outcome> + Clone) -> [String; 
     [admitted, its_ratio, turned_away, other_ratio]
 }
 
+/// A product whose panels outgrow the workspace has the bits of the whole.
+fn in_parts(libraries: &[Library], gemm: &Call) -> Vec<(Call, Result<()>)> {
+    // With this much, these are cut through their rows and through their columns, and not through their depth.
+    const SCANT: usize = 32 << 20;
+    let depth = 512 / gemm.precision().parts();
+    let of = |data| probes(gemm, data, &[[6000, 300, depth], [300, 6000, depth]]);
+    let calls = [Data::ScaledLines, Data::Spiked, Data::Rescaled].map(of).concat();
+    let [whole, tensor] = ["scaled", "tensor"].map(|engine| results(libraries, &calls, engine, AMPLE));
+    // Queues that compete for a small workspace would leave each other none.
+    let cut = results(&libraries[..1], &calls, "scaled", SCANT);
+    let check = |index: usize| {
+        is_admitted(&calls[index], [&whole[index], &tensor[index]])?;
+        ensure!(formed(&whole[index])? == formed(&cut[index])?, "in parts, it gives other bits");
+        Ok(())
+    };
+    calls.iter().enumerate().map(|(index, call)| (call.clone(), check(index))).collect()
+}
+
 pub fn run(libraries: &[Library], gemm: &Call) -> Vec<Failure> {
-    const AMPLE: usize = 1 << 30;
     let started = Instant::now();
-    let all_probes =
-        |sizes| Data::PATTERNS.iter().flat_map(|&data| probes(gemm, data, sizes)).collect::<Vec<_>>();
-    let calls = all_probes(&SIZES);
+    let calls: Vec<_> = Data::PATTERNS.iter().flat_map(|&data| probes(gemm, data, &SIZES)).collect();
     let engines = ["scaled", "tensor", "portable"].map(|engine| results(libraries, &calls, engine, AMPLE));
     let indices: Vec<_> = (0..calls.len()).collect();
     let outcomes = on_each(libraries, &indices, |_, &index| {
@@ -113,18 +131,11 @@ pub fn run(libraries: &[Library], gemm: &Call) -> Vec<Failure> {
     for (data, outcomes) in Data::PATTERNS.iter().zip(outcomes.chunks(SIZES.len())) {
         print_row(&gemm.function.name(), data.word(), summary(outcomes.iter().flatten()));
     }
+    let mut verdicts: Vec<_> =
+        calls.into_iter().zip(outcomes.into_iter().map(|outcome| outcome.map(drop))).collect();
+    verdicts.extend(in_parts(libraries, gemm));
+    println!("{} products in {:.1} s", verdicts.len(), started.elapsed().as_secs_f64());
 
-    // Queues that compete for a small workspace would leave each other none.
-    let large = all_probes(&[IN_PARTS]);
-    let (whole, cut) =
-        (results(libraries, &large, "scaled", AMPLE), results(&libraries[..1], &large, "scaled", 2 << 20));
-    let in_parts = whole.iter().zip(&cut).map(|(whole, cut)| {
-        ensure!(formed(whole)? == formed(cut)?, "in parts, it gives other bits");
-        Ok(())
-    });
-    println!("{} products in {:.1} s", calls.len() + large.len(), started.elapsed().as_secs_f64());
-
-    let verdicts = outcomes.into_iter().map(|outcome| outcome.map(drop)).chain(in_parts);
     let failure = |(call, verdict): (Call, Result<()>)| {
         let conditions = Conditions { engine: Some("scaled"), ..Conditions::default() };
         Some(Failure {
@@ -132,5 +143,5 @@ pub fn run(libraries: &[Library], gemm: &Call) -> Vec<Failure> {
             error: verdict.err()?.context("in `clblas verify accuracy`"),
         })
     };
-    calls.into_iter().chain(large).zip(verdicts).filter_map(failure).collect()
+    verdicts.into_iter().filter_map(failure).collect()
 }

@@ -11,12 +11,13 @@ use std::time::Instant;
 
 use anyhow::{Result, anyhow, ensure};
 use clBLAS::model::Precision;
+use clBLAS::settings::{self, Settings};
 use num_complex::Complex64;
 
 use self::exact::exact_product;
 use super::Failure;
 use crate::array::{Array, Limits};
-use crate::call::{Call, Conditions, Data, Order};
+use crate::call::{Call, Conditions, Data, Order, restart_with};
 use crate::check::{Inputs, View, show};
 use crate::device::Device;
 use crate::kernels::can_run;
@@ -78,8 +79,6 @@ pub fn run(device: &Device, libraries: &[Library], gemms: &[Call], is_quick: boo
     };
     let mut trials = vec![
         ([on("tensor"), fma], fitting("tensor", |_| true)),
-        // It is chosen only where the tiles are so many that no engine cuts k.
-        ([on("scaled"), whole("direct")], fitting("scaled", |_| true)),
         ([on("mma"), fma], fitting("mma", |precision| !precision.is_double())),
         // Its doubles are FMAs. Only the cuts of k could set it apart, so neither side makes any.
         ([whole("mma"), whole("direct")], fitting("mma", Precision::is_double)),
@@ -91,10 +90,22 @@ pub fn run(device: &Device, libraries: &[Library], gemms: &[Call], is_quick: boo
     let trials = trials.into_iter().filter(|(_, gemms)| !gemms.is_empty());
     let mut failures: Vec<_> =
         trials.flat_map(|(sides, gemms)| run_on(sides, device, libraries, &gemms, is_quick)).collect();
-    if !is_quick {
-        failures.extend(fitting("scaled", |_| true).iter().flat_map(|gemm| guard::run(libraries, gemm)));
+    let scaled = fitting("scaled", |_| true);
+    if !scaled.is_empty() {
+        with_depth_whole(|| {
+            failures.extend(run_on([on("scaled"), fma], device, libraries, &scaled, is_quick));
+            failures.extend(scaled.iter().filter(|_| !is_quick).flat_map(|gemm| guard::run(libraries, gemm)));
+        });
     }
     failures
+}
+
+/// No engine splits k among groups, as none would at the sizes that the scaled one is chosen for.
+fn with_depth_whole(work: impl FnOnce()) {
+    let usual = Settings::clone(&settings::current());
+    restart_with(Settings { keeps_depth_whole: true, ..usual.clone() });
+    work();
+    restart_with(usual);
 }
 
 fn run_on(

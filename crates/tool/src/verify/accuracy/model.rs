@@ -1,6 +1,8 @@
 //! The scaled engine on the host: its guard, its split and the arithmetic of the cores. With this, a machine
 //! without the GPU tests the reasoning in `docs/tensor-cores.md`.
 
+use std::mem::replace;
+
 use clBLAS::model::Precision;
 use half::f16;
 
@@ -91,14 +93,14 @@ fn sums_grow(rows: &[Line], columns: &[Line]) -> bool {
     let mut random = fastrand::Rng::with_seed(1);
     let vote = |_| {
         let (a, b) = (random.choice(rows).unwrap(), random.choice(columns).unwrap());
-        let stretch = terms(a, b).skip(random.usize(..=a.reals.len() - 128)).take(128);
-        match (stretch.clone().sum::<f64>(), stretch.map(f64::abs).sum::<f64>()) {
-            (_, 0.0) => 0,
-            (sum, size) if 16.0 * sum.abs() < size => -1,
+        let on_the_way = terms(a, b).scan(0.0, |sum: &mut f64, term| Some(replace(sum, *sum + term).powi(2)));
+        match terms(a, b).map(|term| term * term).sum::<f64>() {
+            0.0 => 0,
+            of_terms if on_the_way.sum::<f64>() < 32.0 * of_terms => -1,
             _ => 3,
         }
     };
-    (0..256).map(vote).sum::<i32>() >= 0
+    (0..8).map(vote).sum::<i32>() >= 0
 }
 
 fn is_admitted(rows: &[Line], columns: &[Line]) -> bool {
@@ -193,7 +195,7 @@ fn whatever_the_guard_admits_keeps_the_promises() {
 
 #[test]
 fn without_the_guard_they_would_be_broken() {
-    for data in [Data::Rescaled, Data::Disjoint, Data::Periodic] {
+    for data in [Data::Rescaled, Data::Disjoint, Data::Periodic, Data::MostlyPeriodic, Data::LatePeaks] {
         assert!(trials(data).any(|trial| !trial.keeps_the_promises()), "{data:?}");
     }
 }
