@@ -182,7 +182,7 @@ TEST(a_transfer_past_the_end_of_a_buffer_is_refused) {
         for (Form form = 0; form < FORM_COUNT; form++)
             for (size_t i = 0; i < COUNT(offsets); i++) {
                 Transfer t = random_transfer(verb, form, &random);
-                (verb == READ ? &t.from : &t.to)->offset = offsets[i];
+                (verb == READ || (verb == COPY && form == MATRIX) ? &t.from : &t.to)->offset = offsets[i];
                 try_transfer(t, clblasInvalidValue, false);
             }
 }

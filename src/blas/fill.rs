@@ -2,7 +2,7 @@
 
 use super::Completion;
 use super::status::*;
-use super::transfer::{Command, Rectangle, Site};
+use super::transfer::{Command, Rectangle, Site, check_end};
 use crate::cl::{Buffer, Event, HostMemory, Mem, Placement, Route};
 
 /// The largest element that OpenCL fills with.
@@ -49,18 +49,15 @@ fn fill(command: Command, buffer: Mem, rectangle: Rectangle, site: Site, value: 
         refuse!(clblasInvalidValue, "the pointer to the value is NULL");
     }
     let (Command { queue, wants_event, .. }, after) = (command, command.wait_list.events()?);
+    check_end("A", buffer, end)?;
     if !has_gaps {
         return queue.fill(buffer, target.start..end, (value, element_bytes), after, wants_event);
     }
 
     // OpenCL cannot fill a rectangle, so a filled buffer is copied over it, some lines at a time.
-    // No command may be enqueued before a later one is refused, hence the checks that it would make.
+    // No command may be enqueued before a later one is refused, hence the check that it would make.
     if target.pitch < width {
         refuse!(clblasInvalidValue, "ldA is {} but a line of the block takes {length}", site.ld);
-    }
-    let held = buffer.bytes()?;
-    if held < end {
-        refuse!(clblasInvalidValue, "A needs {end} bytes but the buffer has {held}");
     }
     let lines_per_copy = (STAGE_BYTES / width).clamp(1, lines);
     let stage = Buffer::new(queue.context()?, lines_per_copy * width)?;

@@ -3,7 +3,7 @@
 use super::operand::end_of_lines;
 use super::status::*;
 use super::{Completion, Order, WaitList};
-use crate::cl::{Event, Placement, Queue, Route};
+use crate::cl::{Event, Mem, Placement, Queue, Route};
 use crate::error::Result;
 
 /// clBLAS refuses sizes and positions from here on.
@@ -120,6 +120,15 @@ impl Rectangle {
     }
 }
 
+/// OpenCL asks this of the driver, but Intel's lets a huge offset wrap around.
+pub(super) fn check_end(name: &str, buffer: Mem, end: usize) -> Result<()> {
+    let held = buffer.bytes()?;
+    if held < end {
+        refuse!(clblasInvalidValue, "{name} needs {end} bytes but the buffer has {held}");
+    }
+    Ok(())
+}
+
 /// Moves a block from its site in A to its site in B.
 pub fn transfer(command: Command, route: Route, rectangle: Rectangle, a: Site, b: Site) -> Completion {
     // Only a write checks the bounds of an empty block.
@@ -135,8 +144,14 @@ pub fn transfer(command: Command, route: Route, rectangle: Rectangle, a: Site, b
     {
         refuse!(clblasInvalidValue, "the host pointer is NULL");
     }
-    let placements = [rectangle.place("A", a)?.0, rectangle.place("B", b)?.0];
+    let ((source, source_end), (target, target_end)) = (rectangle.place("A", a)?, rectangle.place("B", b)?);
+    if let Route::Read { from, .. } | Route::Copy { from, .. } = route {
+        check_end("A", from, source_end)?;
+    }
+    if let Route::Write { to, .. } | Route::Copy { to, .. } = route {
+        check_end("B", to, target_end)?;
+    }
     let (length, lines) = rectangle.lines();
     let region = [length * rectangle.element_bytes, lines];
-    command.queue.transfer(route, placements, region, command.wait_list.events()?, command.wants_event)
+    command.queue.transfer(route, [source, target], region, command.wait_list.events()?, command.wants_event)
 }
