@@ -2,9 +2,17 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    if std::env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "linux") {
-        println!("cargo::rustc-link-arg-cdylib=-Wl,-soname,libclBLAS.so.{}", env!("CARGO_PKG_VERSION_MAJOR"));
-        // `dlclose` must leave the code mapped: exit hooks and the driver's callbacks still point into it.
-        println!("cargo::rustc-link-arg-cdylib=-Wl,-z,nodelete");
-    }
+    let major = env!("CARGO_PKG_VERSION_MAJOR");
+    // With `nodelete`, `dlclose` leaves the code mapped. See `sys::stay_loaded`.
+    let flags = match std::env::var("CARGO_CFG_TARGET_OS").as_deref() {
+        Ok("linux") => format!("-soname,libclBLAS.so.{major},-z,nodelete"),
+        // An application's package holds no file with a version in its name.
+        Ok("android") => "-soname,libclBLAS.so,-z,nodelete".into(),
+        Ok("macos") => format!(
+            "-install_name,@rpath/libclBLAS.{major}.dylib,-compatibility_version,{major},-current_version,{}",
+            env!("CARGO_PKG_VERSION")
+        ),
+        _ => return,
+    };
+    println!("cargo::rustc-link-arg-cdylib=-Wl,{flags}");
 }

@@ -13,7 +13,7 @@ BRIDGE_SOURCES := netlib/bridge.c netlib/entry_points.c
 TESTS := $(filter-out $(BRIDGE_SOURCES),$(foreach folder,$(TEST_FOLDERS),$(sort $(wildcard $(folder)/*.c))))
 
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
-RIG := $(call objects,$(filter-out harness/runner.c,$(wildcard harness/*.c routines/*.c interposer/*.c)))
+RIG := $(call objects,$(filter-out harness/runner.c,$(wildcard harness/*.c harness/linux/*.c routines/*.c interposer/*.c)))
 CALLS := $(call objects,harness/check.c harness/device.c $(patsubst %,routines/%.c,call geometry precision routine))
 
 STRICT := -Wall -Wextra -Werror -DCL_TARGET_OPENCL_VERSION=120 -I$(PREFIX)/include
@@ -25,7 +25,6 @@ HEADERS := $(wildcard $(PREFIX)/include/*.h)
 
 PROGRAMS := suite soak kernel-tour bridge/libblas.so.3 prototypes-c99 prototypes-c++ legacy \
             client client-static client-stand-in client-dlopen bad-disk.so
-TABLE := $(BUILD)/table/sizes.h $(BUILD)/table/routines.h
 FACTS := clblas.tsv extensions.tsv undeclared.h
 
 .PHONY: all test soak memcheck examples
@@ -46,9 +45,7 @@ memcheck: all $(BUILD)/suite-lsan
 examples:
 	$(MAKE) -C ../examples-c PREFIX=$(PREFIX) LIBDIR=$(LIBDIR) BUILD=$(BUILD)/examples all
 
-$(TABLE): $(BUILD)/table/%.h: routines/table.awk ../crates/tool/routines.txt
-	@mkdir -p $(@D)
-	awk -v part=$* -f $^ > $@
+include routines/table.mk
 
 $(BUILD)/objects/%.o: %.c | $(TABLE)
 	@mkdir -p $(@D)
@@ -111,4 +108,4 @@ $(addprefix $(BUILD)/,$(filter client%,$(PROGRAMS))): programs/client.c $(HEADER
 $(BUILD):
 	mkdir -p $@
 
--include $(wildcard $(BUILD)/objects/*/*.d)
+-include $(wildcard $(BUILD)/objects/*/*.d $(BUILD)/objects/*/*/*.d)

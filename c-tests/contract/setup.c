@@ -61,7 +61,7 @@ TEST(select_implementation_knows_the_old_choices) {
     }
 }
 
-TEST(the_variables_of_clblas_are_ignored_in_silence) {
+LINUX_TEST(the_variables_of_clblas_are_ignored_in_silence) {
     const char *output = shell("CLBLAS_STORAGE_PATH=nowhere AMD_CLBLAS_KCACHE_LIMIT_MB=0 "
                                "AMD_CLBLAS_GEMM_IMPLEMENTATION=1 $SUITE/client");
     CHECK_THAT(!strcmp(output, "exact\n"), "%s", output);

@@ -1,7 +1,7 @@
 // What an unchanged program shows under CLBLAS_LOG and CLBLAS_PROFILE.
 #include "harness/test.h"
 
-TEST(a_trace_shows_the_arguments_engine_and_cache_outcome) {
+LINUX_TEST(a_trace_shows_the_arguments_engine_and_cache_outcome) {
     const char *traced = "CLBLAS_LOG=trace CLBLAS_ENGINE=direct CLBLAS_CACHE_PATH=cache $SUITE/client";
     const char *parts[] = {"clblasSgemm", "M=4", "ldb=5", "direct", "source"};
     const char *log = shell("%s", traced);
@@ -9,7 +9,7 @@ TEST(a_trace_shows_the_arguments_engine_and_cache_outcome) {
     CHECK_CONTAINS(shell("%s", traced), "disk cache");
 }
 
-TEST(nothing_but_the_program_s_own_output_goes_to_stdout) {
+LINUX_TEST(nothing_but_the_program_s_own_output_goes_to_stdout) {
     const char *output = shell("CLBLAS_LOG=trace CLBLAS_PROFILE=1 $SUITE/client 2> errors");
     CHECK_THAT(!strcmp(output, "exact\n"), "%s", output);
 }
@@ -47,7 +47,7 @@ TEST(the_profiler_reports_at_teardown_and_waits_for_no_user_event) {
     release(&gated);
 }
 
-TEST(the_profiler_reports_at_exit_and_writes_a_timeline) {
+LINUX_TEST(the_profiler_reports_at_exit_and_writes_a_timeline) {
     CHECK_CONTAINS(shell("CLBLAS_PROFILE=1 $SUITE/client none"), "clblasSgemm");
     CHECK_CONTAINS(shell("CLBLAS_PROFILE=timeline.json $SUITE/client none; cat timeline.json"),
                    "\"clblasSgemm\"");

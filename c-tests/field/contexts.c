@@ -27,7 +27,7 @@ TEST(four_contexts_take_turns_in_all_precisions) { take_turns(4, PRODUCTS, COUNT
 
 TEST(more_live_contexts_than_the_library_keeps_state_for) { take_turns(34, PRODUCTS, 1); }
 
-TEST(one_context_with_two_devices) {
+LINUX_TEST(one_context_with_two_devices) {
     Device pair[2];
     open_device_pair(pair);
     FOR_EVERY_FAMILY(routine)
@@ -38,7 +38,7 @@ TEST(one_context_with_two_devices) {
 }
 
 // Handles of released contexts recur, so state must not be found by a stale address.
-TEST(memory_stays_flat_over_200_contexts_without_teardown) {
+LINUX_TEST(memory_stays_flat_over_200_contexts_without_teardown) {
     enum { KEPT_CONTEXTS = 32, SETTLED = 40 };
     Call call = plain_gemm("Sgemm", 128, 64, 512);
     make_data(&call);

@@ -31,7 +31,7 @@ TEST(no_routine_keeps_anything_per_call) {
     FOR_EVERY_FAMILY(routine) check_no_growth(new_call(routine, 150), 6);
 }
 
-TEST(memory_stays_flat_over_100000_calls) {
+LINUX_TEST(memory_stays_flat_over_100000_calls) {
     static const char *const names[] = {"Sdot", "Sasum", "Snrm2", "iSamax", "Strmv", "Strsv"};
     double megabytes = 0;
     for (int round = 0; round < 10; round++) {

@@ -50,7 +50,7 @@ TEST(teardown_with_work_queued) {
     }
 }
 
-TEST(a_process_may_end_without_teardown_or_tear_down_late) {
+LINUX_TEST(a_process_may_end_without_teardown_or_tear_down_late) {
     static const char *const endings[] = {"none", "atexit", "destructor"};
     for (size_t i = 0; i < COUNT(endings); i++)
         for (int profile = 0; profile < 2; profile++) {
@@ -59,7 +59,7 @@ TEST(a_process_may_end_without_teardown_or_tear_down_late) {
         }
 }
 
-TEST(dlclose_with_work_in_flight) {
+LINUX_TEST(dlclose_with_work_in_flight) {
     CHECK_CONTAINS(shell("$SUITE/client-dlopen none"), "exact");
     CHECK_CONTAINS(shell("CLBLAS_PROFILE=1 $SUITE/client-dlopen none"), "exact");
 }

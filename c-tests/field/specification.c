@@ -23,7 +23,7 @@ TEST(no_launch_has_2_to_the_32_work_items) {
     cl_mem a = BUFFER_OF((float[]){1}), b = new_buffer(default_device(), sides * sizeof(float), NULL);
     CHECK_OK(clblasStrsm(clblasColumnMajor, clblasLeft, clblasLower, clblasNoTrans, clblasNonUnit, 1, sides, 1,
                          a, 0, 1, b, 0, 1, ON(default_device())));
-    CHECK_EQUAL(ledger.work_items, 1ul << 32);
+    CHECK_EQUAL(ledger.work_items, 1ull << 32);
     RELEASE_BUFFERS(a, b);
 }
 

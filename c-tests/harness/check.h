@@ -10,7 +10,11 @@
 #include <string.h>
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
+#ifdef _WIN32
+#define PRINTF_LIKE(position) __attribute__((format(gnu_printf, position, position + 1)))
+#else
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, position + 1)))
+#endif
 
 #define FAIL(...) fail_at(__FILE__, __LINE__, __VA_ARGS__)
 #define CHECK(condition) ((condition) ? (void)0 : FAIL("%s", #condition))

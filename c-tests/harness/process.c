@@ -1,6 +1,5 @@
 #include "harness/process.h"
 
-#include <malloc.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <time.h>
@@ -8,13 +7,18 @@
 
 static const char *read_all(FILE *stream) {
     static char *text;
-    static size_t capacity;
-    return getdelim(&text, &capacity, '\0', stream) < 0 ? "" : text;
+    size_t length = 0, count;
+    do {
+        CHECK((text = realloc(text, length + BUFSIZ + 1)));
+        length += count = fread(text + length, 1, BUFSIZ, stream);
+    } while (count > 0);
+    text[length] = '\0';
+    return text;
 }
 
 const char *shell(const char *format, ...) {
     char command[4096];
-    int start = sprintf(command, "exec 2>&1; set -e; cd \"$SCRATCH\"; ");
+    int start = sprintf(command, "%s", SHELL_PRELUDE);
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(command + start, sizeof command - start, format, arguments);
@@ -76,15 +80,6 @@ void run_threads(size_t count, void (*body)(size_t)) {
     }
     for (size_t i = 0; i < count; i++) pthread_join(threads[i].handle, NULL);
     pthread_barrier_destroy(&start);
-}
-
-double resident_megabytes(void) {
-    malloc_trim(0);
-    size_t pages;
-    FILE *statm = fopen("/proc/self/statm", "r");
-    CHECK(statm && fscanf(statm, "%*u %zu", &pages) == 1);
-    fclose(statm);
-    return pages * (sysconf(_SC_PAGESIZE) / 1048576.0);
 }
 
 double seconds_now(void) {

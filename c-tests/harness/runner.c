@@ -1,26 +1,24 @@
 // Runs each test in a child process, a few at a time, and prints the processor time of each
 // and the output of those that fail.
-#include <dlfcn.h>
-#include <libgen.h>
-#include <signal.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/time.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
+#include "harness/system.h"
 #include "harness/test.h"
 
 static const char USAGE[] =
-    "usage: suite [--list] [--verbose] [--jobs=N] [--no-fork] [PART | -PART]...\n"
-    "Runs the tests whose names hold some PART (all, if none is given) and no -PART.\n";
+    "usage: suite [--list] [--verbose] [--jobs=N] [--no-fork] [--cache=FOLDER] [PART | -PART]...\n"
+    "Runs the tests whose names hold some PART (all, if none is given) and no -PART.\n"
+    "With --cache they share a disk cache, which those that watch builds cannot bear.\n";
 
-enum { MAX_TESTS = 512, TIME_LIMIT_SECONDS = 600 };
+// How the suite starts itself for one test.
+#define AS_CHILD "--test-number=%zu"
+
+enum { MAX_TESTS = 512 };
 
 typedef struct {
     char name[160];
     void (*body)(void);
-    pid_t child;
+    intptr_t process;
     FILE *output;
 } Test;
 
@@ -35,13 +33,6 @@ void register_test(const char *file, const char *name, void (*body)(void)) {
     test->body = body;
 }
 
-static void export_folder_of(const char *variable, const char *file) {
-    char *path = realpath(file, NULL);
-    CHECK_THAT(path, "cannot find %s", file);
-    setenv(variable, dirname(path), 1);
-    free(path);
-}
-
 static void clear_settings(void) {
     for (char **entry = environ; *entry;) {
         char *name = strndup(*entry, strcspn(*entry, "="));
@@ -51,63 +42,46 @@ static void clear_settings(void) {
     }
 }
 
-// Shell commands find the suite's files in $SUITE and the library under test in $LIBDIR.
 // The user's own settings, cache and tuning file are kept out.
-static void prepare_environment(void) {
-    Dl_info library;
-    CHECK(dladdr(dlsym(RTLD_NEXT, "clblasSetup"), &library));
-    export_folder_of("LIBDIR", library.dli_fname);
-    export_folder_of("SUITE", "/proc/self/exe");
+static void prepare_environment(const char *cache) {
+    export_folders();
     clear_settings();
-    setenv("CLBLAS_CACHE_PATH", "", 0);
-    setenv("CLBLAS_TUNING_FILE", "", 0);
+    setenv("CLBLAS_CACHE_PATH", cache, 1);
+    setenv("CLBLAS_TUNING_FILE", "", 1);
 }
 
 static void run_here(const Test *test) {
-    char scratch[] = "/tmp/clblas-test-XXXXXX";
-    CHECK(mkdtemp(scratch));
-    setenv("SCRATCH", scratch, 1);
+    make_scratch();
     CHECK_OK(clblasSetup());
     test->body();
     set_subject(NULL, NULL);
     close_default_device();
     clblasTeardown();
     check_nothing_is_alive();
-    shell("rm -r \"$SCRATCH\"");
+    remove_scratch();
 }
 
 static void start(Test *test) {
-    test->output = tmpfile();
-    fflush(stdout);
-    test->child = fork();
-    CHECK(test->output && test->child >= 0);
-    if (test->child > 0) return;
-
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    dup2(fileno(test->output), STDOUT_FILENO);
-    dup2(fileno(test->output), STDERR_FILENO);
-    alarm(TIME_LIMIT_SECONDS);
-    run_here(test);
-    exit(EXIT_SUCCESS);
+    char argument[40];
+    snprintf(argument, sizeof argument, AS_CHILD, (size_t)(test - tests));
+    CHECK((test->output = tmpfile()));
+    test->process = start_copy(argument, test->output);
 }
 
 static void report_next_to_end(void) {
-    int status;
-    struct rusage usage;
-    pid_t child = wait3(&status, 0, &usage);
+    Ending ending = wait_for_a_copy();
     Test *test = tests;
-    while (test->child != child) test++;
-    test->child = 0;
+    while (test->process != ending.process) test++;
+    test->process = 0;
 
-    *(status == 0 ? &passed : &failed) += 1;
-    struct timeval busy;
-    timeradd(&usage.ru_utime, &usage.ru_stime, &busy);
-    printf("%s %5.1f s  %s\n", status == 0 ? "ok  " : "FAIL", busy.tv_sec + busy.tv_usec * 1e-6, test->name);
-    if (status != 0 || verbose) {
+    *(ending.passed ? &passed : &failed) += 1;
+    printf("%s %5.1f s  %s\n", ending.passed ? "ok  " : "FAIL", ending.processor_seconds, test->name);
+    if (!ending.passed || verbose) {
         rewind(test->output);
         for (int byte; (byte = getc(test->output)) != EOF;) putchar(byte);
     }
-    if (WIFSIGNALED(status)) printf("ended by signal: %s\n", strsignal(WTERMSIG(status)));
+    if (*ending.cause) printf("ended by %s\n", ending.cause);
+    fflush(stdout);
     fclose(test->output);
 }
 
@@ -123,18 +97,22 @@ static bool is_selected(const Test *test, char **parts) {
 }
 
 int main(int count, char **arguments) {
-    (void)count;
+    size_t number;
+    if (count == 2 && sscanf(arguments[1], AS_CHILD, &number) == 1 && number < test_count)
+        return run_here(&tests[number]), EXIT_SUCCESS;
+
+    const char *cache = "";
     bool list = false, no_fork = false;
     size_t jobs = 2, running = 0;
     for (arguments++; *arguments && !strncmp(*arguments, "--", 2); arguments++) {
         if (!strcmp(*arguments, "--list")) list = true;
         else if (!strcmp(*arguments, "--verbose")) verbose = true;
         else if (!strcmp(*arguments, "--no-fork")) no_fork = true;
-        else if (sscanf(*arguments, "--jobs=%zu", &jobs) != 1 || jobs == 0)
+        else if (!strncmp(*arguments, "--cache=", strlen("--cache="))) cache = *arguments + strlen("--cache=");
+        else if (sscanf(*arguments, "--jobs=%zu", &jobs) != 1 || jobs == 0 || jobs > MAX_JOBS)
             return fputs(USAGE, stderr), EXIT_FAILURE;
     }
-    setvbuf(stdout, NULL, _IOLBF, 0);
-    prepare_environment();
+    prepare_environment(cache);
 
     for (Test *test = tests; test < tests + test_count; test++) {
         if (!is_selected(test, arguments)) continue;

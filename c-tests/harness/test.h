@@ -15,6 +15,13 @@
     }                                                                \
     static void name(void)
 
+// One that needs Linux's shell, its account of memory, or PoCL. Elsewhere it is compiled and left out.
+#ifdef __linux__
+#define LINUX_TEST TEST
+#else
+#define LINUX_TEST(name) static inline void name(void)
+#endif
+
 void register_test(const char *file, const char *name, void (*body)(void));
 
 #endif

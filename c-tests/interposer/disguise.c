@@ -101,7 +101,7 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void 
     if (!buffer) return NULL;
     CHECK_OK(clSetMemObjectDestructorCallback(buffer, on_buffer_freed, (void *)size));
     ledger.buffers_made++;
-    long bytes = ledger.buffer_bytes += size;
+    int64_t bytes = ledger.buffer_bytes += size;
     if (bytes > ledger.peak_buffer_bytes) ledger.peak_buffer_bytes = bytes;
     return buffer;
 }

@@ -2,14 +2,19 @@
 #ifndef FORWARD_H
 #define FORWARD_H
 
-#include <dlfcn.h>
-
 #include "interposer/interposer.h"
+
+#ifdef _WIN32
+void *driver_function(const char *name);
+#else
+#include <dlfcn.h>
+#define driver_function(name) dlsym(RTLD_NEXT, name)
+#endif
 
 #define REAL(function)                                         \
     ({                                                         \
         static __typeof__(function) *_Atomic real;             \
-        if (!real) real = dlsym(RTLD_NEXT, #function);         \
+        if (!real) real = driver_function(#function);          \
         real;                                                  \
     })
 

@@ -10,10 +10,11 @@ typedef enum { CONTEXTS, DEVICES, QUEUES, BUFFERS, PROGRAMS, KERNELS, EVENTS, KI
 // What has passed through, from the library and the test alike.
 typedef struct {
     _Atomic long references[KIND_COUNT];  // created or retained, and not yet released
-    _Atomic long commands, launches, work_items, buffers_made;
+    _Atomic long commands, launches, buffers_made;
+    _Atomic int64_t work_items;
     _Atomic long programs_from_source, programs_from_binary, builds;
-    _Atomic long buffer_bytes, peak_buffer_bytes;  // until the driver frees them
-    _Atomic long broken_limits;                    // launches and buffers beyond the disguise
+    _Atomic int64_t buffer_bytes, peak_buffer_bytes;  // until the driver frees them
+    _Atomic long broken_limits;                       // launches and buffers beyond the disguise
 } Ledger;
 extern Ledger ledger;
 

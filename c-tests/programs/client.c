@@ -1,10 +1,21 @@
 // An ordinary clBLAS program: one checked product, then the kind of ending that its argument names.
-// Built with LOAD_AT_RUN_TIME, it opens the library with dlopen and closes it with work in flight.
+// Built with LOAD_AT_RUN_TIME, it opens the library itself and closes it with work in flight.
+// A second argument names a library to load beside it.
 #include <clBLAS.h>
-#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#ifdef _WIN32
+#include <windows.h>
+#define LIBRARY "clBLAS.dll"
+#define dlopen(name, flags) LoadLibraryA(name)
+#define dlsym(library, name) (void *)GetProcAddress(library, name)
+#define dlclose(library) !FreeLibrary(library)
+#else
+#include <dlfcn.h>
+#define LIBRARY "libclBLAS.so.2"
+#endif
 
 enum { M = 4, N = 3, K = 5 };
 
@@ -29,7 +40,7 @@ __attribute__((destructor)) static void static_destructor(void) {
 static void *library;
 
 static void load(void) {
-    library = dlopen("libclBLAS.so.2", RTLD_NOW);
+    library = dlopen(LIBRARY, RTLD_NOW);
     require(!library);
     setup = dlsym(library, "clblasSetup");
     teardown = dlsym(library, "clblasTeardown");
@@ -54,8 +65,21 @@ static cl_device_id first_device(void) {
     return NULL;
 }
 
+// The first product builds the kernels. The others are still running when main returns.
+static void leave_work_in_flight(cl_context context, cl_command_queue queue) {
+    enum { SIDE = 1000, SQUARE = SIDE * SIDE, PRODUCTS = 40 };
+    static float zeros[2 * SQUARE];
+    cl_mem buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof zeros, zeros, NULL);
+    cl_event events[PRODUCTS];
+    for (int i = 0; i < PRODUCTS; i++)
+        require(sgemm(clblasColumnMajor, clblasNoTrans, clblasNoTrans, SIDE, SIDE, SIDE, 1, buffer, 0, SIDE, buffer, 0,
+                      SIDE, 0, buffer, SQUARE, SIDE, 1, &queue, 0, NULL, &events[i]));
+    require(clFlush(queue) || clWaitForEvents(1, &events[0]));
+}
+
 int main(int count, char **arguments) {
     if (count > 1) ending = arguments[1];
+    if (count > 2) require(!dlopen(arguments[2], RTLD_NOW));
     load();
     // Registered before the driver starts, so that it runs after the driver's own exit handlers.
     if (ends_with("atexit")) atexit(teardown);
@@ -85,6 +109,7 @@ int main(int count, char **arguments) {
         }
     puts("exact");
 
+    if (ends_with("busy")) return leave_work_in_flight(context, queue), EXIT_SUCCESS;
     if (ends_with("teardown")) teardown();
     require(clReleaseEvent(gate) || clReleaseMemObject(buffer) || clReleaseCommandQueue(queue) ||
             clReleaseContext(context));

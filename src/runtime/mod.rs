@@ -24,7 +24,7 @@ use crate::diag::{Work, log};
 use crate::error::Result;
 use crate::kernel::{Kernel, Shape};
 use crate::model::Precision;
-use crate::settings;
+use crate::{settings, sys};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Routine {
@@ -102,6 +102,10 @@ pub fn warm(
 
 /// Lets go of every device. A call that is running keeps its own until it returns.
 pub fn teardown() {
+    // The driver would wait for threads that are gone. The profile has its own exit hook.
+    if sys::other_threads_were_killed() {
+        return;
+    }
     profiling::teardown();
     registry::clear();
     settings::reload();

@@ -14,6 +14,7 @@ use super::device::DeviceState;
 use crate::cl::{Context, Device, Queue};
 use crate::error::Result;
 use crate::kernel::Kernel;
+use crate::sys;
 
 /// This many states stay however long they rest.
 const ALWAYS_KEPT: usize = 8;
@@ -50,6 +51,7 @@ pub fn find(queue: Queue, kernels: &'static [&'static Kernel]) -> Result<Arc<Dev
     if let Some(state) = look_up(&STATES.read(), context, device) {
         return Ok(state);
     }
+    sys::stay_loaded();
     let state = Arc::new(DeviceState::new(context, device, kernels)?);
     let evicted;
     {

@@ -7,6 +7,7 @@ use super::{MEGABYTE, Settings};
 use crate::diag::log::Level;
 use crate::diag::profile::Profile;
 use crate::model::Style;
+use crate::sys;
 use crate::typed::folded;
 
 /// A value, or a description of those that would have been understood.
@@ -141,6 +142,7 @@ fn megabytes(text: &OsStr) -> Parsed<usize> {
 
 /// Made absolute now, because the program may change its directory before the path is used.
 fn path(text: &OsStr) -> Parsed<Option<PathBuf>> {
+    let text = sys::path_in_variable(text);
     if text.is_empty() {
         return Ok(None);
     }
@@ -155,7 +157,9 @@ fn profile(text: &OsStr) -> Parsed<Profile> {
     match switch(text) {
         Ok(false) => Ok(Profile::Off),
         Ok(true) => Ok(Profile::Summary),
-        Err(_) if word(text).ends_with(".json") => Ok(path(text)?.map_or(Profile::Off, Profile::Timeline)),
+        Err(_) if word(sys::path_in_variable(text)).ends_with(".json") => {
+            Ok(path(text)?.map_or(Profile::Off, Profile::Timeline))
+        }
         Err(_) => Err("0, 1 or a file name that ends in .json".into()),
     }
 }

@@ -27,6 +27,10 @@ fn main() -> io::Result<()> {
     fs::write(out.join("routines.inc"), for_each_routine(languages::cxx_instances))?;
 
     println!("cargo::rerun-if-changed=src/templates.cpp");
+    // Each compiler for Windows has C++ names and a library of its own, so only the C interface can be shared.
+    if env::var_os("CARGO_CFG_WINDOWS").is_some() {
+        return Ok(());
+    }
     cc::Build::new()
         .cpp(true)
         .std("c++11")

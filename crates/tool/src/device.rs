@@ -9,9 +9,7 @@ use clBLAS::cl::{self, check};
 use clBLAS::device::Capabilities;
 
 use crate::call::{Call, Operand};
-
-const NO_DEVICE: &str = "there is no OpenCL device: install your GPU's OpenCL driver, or PoCL for the CPU \
-                         (pocl-opencl-icd on Debian and Ubuntu)";
+use crate::sys::CPU_DRIVER;
 
 /// A device with a context of its own.
 pub struct Device {
@@ -50,7 +48,10 @@ pub fn list() -> Result<Vec<(cl::Device<'static>, Capabilities)>> {
     // SAFETY: a platform's devices live as long as the process.
     let devices = devices.map(|raw| unsafe { cl::Device::from_raw(raw) });
     let devices: Vec<_> = devices.filter_map(|id| Some((id, Capabilities::of(id).ok()?))).collect();
-    ensure!(!devices.is_empty(), NO_DEVICE);
+    ensure!(
+        !devices.is_empty(),
+        "there is no OpenCL device: install your GPU's OpenCL driver, or {CPU_DRIVER}"
+    );
     Ok(devices)
 }
 

@@ -151,5 +151,9 @@ pub fn report() {
 }
 
 extern "C" fn report_at_exit() {
+    // A thread that was killed while it held the ledger never lets go.
+    if sys::other_threads_were_killed() && LEDGER.try_lock().is_err() {
+        return;
+    }
     let _ = std::panic::catch_unwind(report);
 }

@@ -28,7 +28,7 @@ impl Folder {
     pub fn open(path: &Path) -> io::Result<Self> {
         sys::create_private_folder(path)?;
         // A binary is code that this process will run.
-        sys::require_trusted(&fs::metadata(path)?)?;
+        sys::require_trusted_folder(path)?;
         Ok(Self(path.to_owned()))
     }
 
@@ -39,11 +39,11 @@ impl Folder {
     pub fn read(&self, key: &Key, most_bytes: u64) -> io::Result<Vec<u8>> {
         let file = sys::open_without_waiting(&self.entry(key))?;
         // The open file is checked as well as the folder, which may have been swapped since.
-        sys::require_trusted(&file.metadata()?)?;
+        sys::require_trusted_file(&file)?;
         let mut contents = Vec::new();
         (&file).take(most_bytes).read_to_end(&mut contents)?;
         // The date records the last use. A read-only cache does without.
-        let _ = file.set_modified(SystemTime::now());
+        let _ = sys::touch(&self.entry(key));
         Ok(contents)
     }
 

@@ -23,13 +23,17 @@ pub fn command_line(peer: Option<&Peer>) -> impl Iterator<Item = String> {
 /// The seconds of all calls, and how many of them a second run of each call no longer takes.
 pub fn time_in_new_process(calls: &[Call], peer: Option<&Peer>, device: &Device) -> Result<(f64, Builds)> {
     let caches = tempfile::tempdir()?;
-    let output = device
-        .command()?
+    let mut command = device.command()?;
+    match cfg!(target_os = "linux") {
+        true => command.env_remove("CLBLAS_CACHE_PATH"),
+        // No variable moves the default folder.
+        false => command.env("CLBLAS_CACHE_PATH", caches.path().join("clblas")),
+    };
+    let output = command
         .args(command_line(peer))
         .arg("--and-again")
         .args(calls.iter().map(Call::to_string))
         .envs(CACHE_VARIABLES.map(|variable| (variable, caches.path())))
-        .env_remove("CLBLAS_CACHE_PATH")
         .env("CLBLAS_LOG", "info")
         .output()?;
     let [printed, log] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));

@@ -6,13 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::memory::{Allocation, Memory};
 use super::shared::Shared;
-
-const CUBLAS_FILES: &[&str] = &[
-    "libcublas.so.13",
-    "libcublas.so.12",
-    "/usr/local/cuda/lib64/libcublas.so.13",
-    "/usr/local/cuda/lib64/libcublas.so.12",
-];
+use crate::sys::{CUBLAS_FILES, CUDA_FILES};
 
 type DeviceAddress = u64;
 
@@ -61,7 +55,7 @@ pub fn set_pointer_mode(library: &Shared, handle: usize, on_device: bool) -> Res
 
 impl Cuda {
     fn open(device_name: &str) -> Result<Self> {
-        let driver = Shared::open(&["libcuda.so.1"])?;
+        let driver = Shared::open(CUDA_FILES)?;
         let (mut count, mut context) = (0, 0);
         cuda!(driver, cuInit(0 => u32))?;
         cuda!(driver, cuDeviceGetCount(&mut count => *mut c_int))?;

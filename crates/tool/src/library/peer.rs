@@ -12,7 +12,7 @@ use super::dialect::Dialect;
 use super::memory::HostMemory;
 use super::shared::Shared;
 use crate::device::Device;
-use crate::typed;
+use crate::{sys, typed};
 
 pub const CLBLAST: &str = "CLBlast";
 pub const OPENBLAS: &str = "OpenBLAS";
@@ -56,7 +56,8 @@ impl Peer {
     }
 
     pub fn load(&self, device: &Device) -> Result<Library> {
-        let open = |usual| Shared::open(&[self.path.as_deref().unwrap_or(usual)]);
+        let open =
+            |usual| self.path.as_deref().map_or_else(|| Shared::open(usual), |path| Shared::open(&[path]));
         let library = |shared, version, dialect, handle, memory| Library {
             name: self.name,
             version,
@@ -72,17 +73,17 @@ impl Peer {
                 return Ok(library(cublas.library, cublas.version, Dialect::Cublas, cublas.handle, memory));
             }
             OPENBLAS => {
-                let shared = open("libopenblas.so.0")?;
+                let shared = open(sys::OPENBLAS_FILES)?;
                 let version = openblas_version(&shared)?;
                 return Ok(library(shared, version, Dialect::Cblas, 0, Box::new(HostMemory)));
             }
             CLBLAST => {
-                let shared = open("libclblast.so.1")?;
+                let shared = open(sys::CLBLAST_FILES)?;
                 let version = clblast_version(&shared)?;
                 (shared, version, Dialect::Clblast)
             }
             _ => {
-                let shared = open("libclBLAS.so.2")?;
+                let shared = open(&[])?;
                 let version = set_up_clblas(&shared)?;
                 (shared, version, Dialect::Clblas)
             }
@@ -136,7 +137,8 @@ fn clblast_version(shared: &Shared) -> Result<String> {
     if shared.address("clblasReportError").is_some() {
         return Ok("as served by clblas-rs".into());
     }
-    let Some(file) = shared.file_of("CLBlastSgemm") else { bail!("the library has no CLBlastSgemm") };
+    ensure!(shared.address("CLBlastSgemm").is_some(), "the library has no CLBlastSgemm");
+    let file = shared.file_of("CLBlastSgemm").unwrap_or_default();
     let file = file.to_string_lossy();
     let version =
         file.rsplit_once(".so.").map(|(_, version)| version).filter(|version| version.contains('.'));

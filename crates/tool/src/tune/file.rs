@@ -39,8 +39,10 @@ impl TuningFile {
     pub fn write(&self, text: &str) -> Result<()> {
         let replace = || {
             let mut draft = self.draft()?;
-            let permissions = self.0.metadata().map_or(sys::public_permissions(), |old| old.permissions());
-            draft.as_file().set_permissions(permissions)?;
+            let permissions = self.0.metadata().ok().map(|old| old.permissions());
+            if let Some(permissions) = permissions.or_else(sys::public_permissions) {
+                draft.as_file().set_permissions(permissions)?;
+            }
             draft.write_all(text.as_bytes())?;
             anyhow::Ok(draft.persist(&self.0)?)
         };

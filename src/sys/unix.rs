@@ -1,9 +1,11 @@
-//! All that only Unix has.
+//! Linux, Android and macOS.
 
+use std::ffi::OsStr;
 use std::fs::{DirBuilder, File, Metadata};
 use std::io;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
 use std::path::Path;
+use std::time::SystemTime;
 
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(path)
@@ -19,8 +21,16 @@ pub fn open_without_waiting(path: &Path) -> io::Result<File> {
     File::options().read(true).custom_flags(libc::O_NONBLOCK).open(path)
 }
 
+pub fn require_trusted_folder(path: &Path) -> io::Result<()> {
+    require_trusted(&path.metadata()?)
+}
+
+pub fn require_trusted_file(file: &File) -> io::Result<()> {
+    require_trusted(&file.metadata()?)
+}
+
 /// Fails unless only this user or root can have written the file or folder.
-pub fn require_trusted(metadata: &Metadata) -> io::Result<()> {
+fn require_trusted(metadata: &Metadata) -> io::Result<()> {
     // SAFETY: `geteuid` has no preconditions.
     let user = unsafe { libc::geteuid() };
     if ![user, 0].contains(&metadata.uid()) {
@@ -32,13 +42,31 @@ pub fn require_trusted(metadata: &Metadata) -> io::Result<()> {
     }
 }
 
+pub fn touch(path: &Path) -> io::Result<()> {
+    open_without_waiting(path)?.set_modified(SystemTime::now())
+}
+
+/// A shell has taken its quotes off, so every character is meant.
+pub fn path_in_variable(text: &OsStr) -> &OsStr {
+    text
+}
+
 /// Unlike Rust's own id, this can be asked for in an exit hook.
 pub fn thread_id() -> usize {
     // SAFETY: `pthread_self` has no preconditions.
     unsafe { libc::pthread_self() as usize }
 }
 
+/// Exit hooks and the driver's callbacks point into the library, so it must outlast its user's handle.
+/// Here a flag in `build.rs` sees to that. macOS never unloads a library that has thread-local variables.
+pub fn stay_loaded() {}
+
 pub fn at_exit(hook: extern "C" fn()) {
     // SAFETY: the library is never unloaded, so the hook stays valid.
     unsafe { libc::atexit(hook) };
+}
+
+/// Threads run on through the exit hooks.
+pub fn other_threads_were_killed() -> bool {
+    false
 }

@@ -1,4 +1,4 @@
-//! All that the tool needs of Unix.
+//! Linux, Android and macOS.
 
 use std::ffi::{CStr, OsStr, c_void};
 use std::fs::Permissions;
@@ -6,6 +6,20 @@ use std::mem::MaybeUninit;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
+
+pub const OPENBLAS_FILES: &[&str] = &[if IS_MACOS { "libopenblas.0.dylib" } else { "libopenblas.so.0" }];
+pub const CLBLAST_FILES: &[&str] = &[if IS_MACOS { "libclblast.1.dylib" } else { "libclblast.so.1" }];
+pub const CUDA_FILES: &[&str] = &["libcuda.so.1"];
+pub const CUBLAS_FILES: &[&str] = &[
+    "libcublas.so.13",
+    "libcublas.so.12",
+    "/usr/local/cuda/lib64/libcublas.so.13",
+    "/usr/local/cuda/lib64/libcublas.so.12",
+];
+
+pub const CPU_DRIVER: &str = "PoCL for the CPU (pocl-opencl-icd on Debian and Ubuntu)";
+
+const IS_MACOS: bool = cfg!(target_os = "macos");
 
 /// Lets `clblas bench | head` end quietly, where Rust would panic.
 pub fn end_on_a_closed_pipe() {
@@ -36,6 +50,6 @@ pub fn file_of(address: *const c_void) -> Option<PathBuf> {
 }
 
 /// For a file that its owner writes and everyone reads.
-pub fn public_permissions() -> Permissions {
-    Permissions::from_mode(0o644)
+pub fn public_permissions() -> Option<Permissions> {
+    Some(Permissions::from_mode(0o644))
 }
