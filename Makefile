@@ -6,14 +6,20 @@
 # make test            run test-rust, test-verify, test-c, test-clblast, test-host and test-packages
 # make test-python     lint the Python package, and test its wheel
 # make test-rust-example  lint and run examples-rust
+# make test-perfetto   load the profiler's timeline into Perfetto's trace processor
 # make test-mpi        run ScaLAPACK's testers over libclBLAS-host on four local ranks
 # make test-drivers    fetch other drivers and GPU compilers, and test on those in DRIVERS; EXTENT=quick is for CI
+# make test-windows    test the zip for Windows under Wine; EXTENT=quick builds it unoptimised and runs less, for CI
+# make test-arm        cross-build for 64-bit ARM Linux and run calls under qemu; EXTENT=quick builds unoptimised
+# make check-platforms lint the code as it is compiled for macOS, Android and Windows
+# make check-docs      check the manual's links and anchors
 # make bench           time the standard rows, or what BENCH asks for, and hold them to the goals in GOALS
 # make soak            run random calls from many threads for SOAK_SECONDS
 # make memcheck        run the C suite under LeakSanitizer
 # make install         PREFIX, LIBDIR and DESTDIR are settable; make uninstall takes the same
 # make install-clblast the same, and the drop-in for CLBlast, which make uninstall-clblast removes
 # make dist            build a tarball and two .debs in build/dist
+# make dist-windows    cross-build a zip for 64-bit Windows in build/dist-windows
 # make headers         regenerate include/ after a change to src/capi
 #
 # Targets that run something install the system packages that they lack. docs/install.md has more.
@@ -37,6 +43,7 @@ EXAMPLES := $(CURDIR)/build/examples-c
 SOURCES := Cargo.toml Cargo.lock build.rs $(shell find src kernels crates)
 IN_C_TESTS := -C c-tests PREFIX="$(STAGE)" LIBDIR="$(STAGE)/lib" BUILD="$(CURDIR)/build/c-tests"
 IN_EXAMPLES := -C examples-c PREFIX="$(STAGE)" LIBDIR="$(STAGE)/lib" BUILD="$(EXAMPLES)"
+CROSS_PROFILE := $(if $(filter quick,$(EXTENT)),dev,release)
 # Tests must not depend on the settings in the caller's shell.
 WITHOUT_SETTINGS := env $(addprefix -u ,$(filter CLBLAS_%,$(.VARIABLES))) CLBLAS_TUNING_FILE=
 MAKEFLAGS += --no-print-directory
@@ -44,7 +51,8 @@ MAKEFLAGS += --no-print-directory
 .PHONY: all demo examples bench test test-rust test-verify test-c test-packages test-from-git soak memcheck \
 	test-drivers needs-drivers bench-clblast test-clblast test-clblast-users install-clblast uninstall-clblast \
 	bench-host test-host test-host-users test-mpi needs-host-users needs-mpi \
-	test-python test-rust-example needs-python \
+	test-python test-rust-example needs-python test-perfetto needs-perfetto \
+	dist-windows test-windows build-arm test-arm check-platforms check-docs needs-dist-windows needs-windows needs-arm \
 	install uninstall dist headers check-headers clean needs-demo needs-test needs-clblast-users
 # Prerequisites are in order: packages come before the build, and each test has the machine to itself.
 .NOTPARALLEL:
@@ -64,7 +72,8 @@ build/staged: $(RELEASE)/built $(wildcard include/* packaging/*.* packaging/cmak
 	packaging/install.sh relocatable "" "$(CLBLAST_STAGE)" lib clblas clblast
 	@touch $@
 
-needs-demo needs-test needs-clblast-users needs-drivers needs-host-users needs-mpi needs-python:
+needs-demo needs-test needs-clblast-users needs-drivers needs-host-users needs-mpi needs-python \
+needs-perfetto needs-dist-windows needs-windows needs-arm:
 	@packaging/prerequisites.sh $(@:needs-%=%)
 
 demo: needs-demo all
@@ -93,14 +102,20 @@ bench-host: needs-demo build/host-gemm
 	build/stage/bin/clblas run build/host-gemm $(HOST_SIZE) $(HOST_BLAS) $(NVBLAS); status=$$?; \
 	crates/host/bench/numpy.sh build/stage/bin/clblas $(HOST_SIZE) && exit $$status
 
-test: test-rust test-verify test-c test-clblast test-host test-packages
+# The last two run side by side, since each keeps one core busy and times nothing.
+test: test-rust test-verify test-c test-host
+	printf '%s\n' test-clblast test-packages | xargs -n 1 -P 2 $(MAKE)
 	@echo "All tests passed."
 
+# The library's own tests compile it once more, and are not worth the optimiser's minute.
 test-rust: needs-test all
-	$(WITHOUT_SETTINGS) $(CARGO) test --release --locked
+	$(WITHOUT_SETTINGS) $(CARGO) test --release --locked --package clblas --lib \
+		--config profile.release.package.clblas.opt-level=0
+	$(WITHOUT_SETTINGS) $(CARGO) test --release --locked --bins --test '*'
 
+# In two processes, because PoCL compiles one kernel at a time in each.
 test-verify: needs-test all
-	$(WITHOUT_SETTINGS) build/stage/bin/clblas verify
+	printf '%s\n' s,d,h c,z | $(WITHOUT_SETTINGS) xargs -n 1 -P 2 build/stage/bin/clblas verify --precision
 
 test-c: needs-test all
 	$(MAKE) -s -j2 $(IN_C_TESTS) test
@@ -129,8 +144,27 @@ test-python: needs-python all
 test-rust-example: needs-test all
 	$(WITHOUT_SETTINGS) examples-rust/test.sh
 
+test-perfetto: needs-perfetto all
+	$(WITHOUT_SETTINGS) tests/perfetto/test.sh
+
 test-drivers: needs-drivers all
 	$(WITHOUT_SETTINGS) driver-tests/run.sh $(EXTENT) $(DRIVERS)
+
+test-windows: needs-windows dist-windows
+	$(WITHOUT_SETTINGS) env -u CLBLAS_TUNING_FILE platforms/windows/with-wine.sh platforms/windows/test.sh $(EXTENT)
+
+build-arm: needs-arm
+	platforms/arm/build.sh $(CROSS_PROFILE)
+
+test-arm: build-arm
+	$(WITHOUT_SETTINGS) platforms/arm/test.sh
+
+check-platforms:
+	platforms/check.sh
+
+check-docs:
+	driver-tests/fetch.sh lychee
+	build/drivers/lychee/bin/lychee --offline --include-fragments --no-progress README.md docs c-tests/README.md
 
 test-packages: needs-test dist
 	$(WITHOUT_SETTINGS) packaging/tests/packages.sh
@@ -144,6 +178,9 @@ soak memcheck: needs-test all
 
 dist: $(RELEASE)/built
 	packaging/dist.sh build/dist
+
+dist-windows: needs-dist-windows
+	platforms/windows/dist.sh $(CROSS_PROFILE)
 
 install: $(RELEASE)/built
 	packaging/install.sh install "$(DESTDIR)" "$(PREFIX)" "$(LIBDIR)"

@@ -1,5 +1,6 @@
 #!/bin/sh
-# Makes sure that the system has what a target needs: prerequisites.sh demo|test|clblast-users|drivers|host-users|python|mpi|ci
+# Makes sure that the system has what a target needs: prerequisites.sh demo|test|clblast-users|drivers|host-users|python|mpi|
+# perfetto|dist-windows|windows|arm|ci
 #
 # On Debian and Ubuntu it installs what is missing. Elsewhere it says what that is.
 set -eu
@@ -72,9 +73,10 @@ need ocl-icd-opencl-dev "the OpenCL headers and loader" build_device_probe
 install_missing
 build_device_probe
 
-if [ "$1" = demo ]; then
-    need pocl-opencl-icd "an OpenCL device; PoCL makes one of the CPU" "$scratch/has-device"
-else
+case $1 in
+demo) need pocl-opencl-icd "an OpenCL device; PoCL makes one of the CPU" "$scratch/has-device" ;;
+dist-windows | windows | arm) ;;
+*)
     # Even beside a GPU: tests of two devices in one context get them from PoCL.
     need pocl-opencl-icd "PoCL, which makes an OpenCL device of the CPU" "$scratch/has-device" "Portable Computing"
     need clang "Clang" command -v clang
@@ -83,7 +85,8 @@ else
     need libblas64-3 "Netlib's BLAS with 64-bit integers, in the folder NETLIB_TESTERS/../blas64" has_long_blas
     need cmake "CMake" command -v cmake
     need pkg-config "pkg-config" command -v pkg-config
-fi
+    ;;
+esac
 if [ "$1" = clblast-users ] || [ "$1" = ci ]; then
     need clblast-tests "CLBlast's testers" command -v clblast_test_xgemm
     for module in pygpu pyopencl pytest scipy pip; do
@@ -91,14 +94,32 @@ if [ "$1" = clblast-users ] || [ "$1" = ci ]; then
     done
     need python3-dev "Python's headers" "${SYSTEM_PYTHON:-/usr/bin/python3}-config" --includes
 fi
-if [ "$1" = host-users ] || [ "$1" = python ]; then
-    need python3-pip "pip, to fetch NumPy and SciPy" "${SYSTEM_PYTHON:-/usr/bin/python3}" -m pip --version
+if [ "$1" = host-users ] || [ "$1" = python ] || [ "$1" = perfetto ] || [ "$1" = windows ]; then
+    need python3-pip "pip, to fetch wheels" "${SYSTEM_PYTHON:-/usr/bin/python3}" -m pip --version
+fi
+if [ "$1" = perfetto ] || [ "$1" = ci ]; then
+    need nodejs "Node.js, to run Perfetto's trace processor" command -v node
 fi
 if [ "$1" = mpi ] || [ "$1" = ci ]; then
     need scalapack-mpi-test "ScaLAPACK's testers for Open MPI, in the folder SCALAPACK_TESTERS" has_scalapack_testers
 fi
 if [ "$1" = drivers ] || [ "$1" = ci ]; then
     need bubblewrap "Bubblewrap, to run a driver in its own tree" command -v bwrap
+    need debian-archive-keyring "Debian's signing keys" ls /usr/share/keyrings/debian-archive-keyring.gpg
+fi
+if [ "$1" = dist-windows ] || [ "$1" = windows ] || [ "$1" = ci ]; then
+    need gcc-mingw-w64-x86-64-win32 "MinGW's C compiler for 64-bit Windows" command -v x86_64-w64-mingw32-gcc
+    need llvm "llvm-dlltool, which makes import libraries" command -v llvm-dlltool
+    need zip "zip" command -v zip
+fi
+if [ "$1" = windows ] || [ "$1" = ci ]; then
+    need "wine wine64" "Wine" command -v wineserver
+    need cmake "CMake" command -v cmake
+    need unzip "unzip" command -v unzip
+fi
+if [ "$1" = arm ] || [ "$1" = ci ]; then
+    need "gcc-aarch64-linux-gnu libc6-dev-arm64-cross" "a C compiler for 64-bit ARM" command -v aarch64-linux-gnu-gcc
+    need qemu-user "qemu, to run ARM programs" command -v qemu-aarch64
     need debian-archive-keyring "Debian's signing keys" ls /usr/share/keyrings/debian-archive-keyring.gpg
 fi
 if [ "$1" = ci ]; then

@@ -3,13 +3,15 @@
 built=$(realpath "$RELEASE")
 . packaging/tests/common.sh
 
-# The compiled dependencies are reused. The project's own code is built again, from the clone.
+# The compiled dependencies are reused. The project's own code is built again, from the clone, and not optimised.
 export CARGO_TARGET_DIR="$scratch/target"
 mkdir -p target/release
 cp -a "$built/.fingerprint" "$built/build" target/release
 mkdir target/release/deps
 find "$built/deps" -name 'lib*' ! -name 'libclBLAS*' -exec cp -a -t target/release/deps {} +
 find "$built/deps" -name '*.d' -exec cp -a -t target/release/deps {} +
+mkdir .cargo
+printf 'profile.release.package.%s.opt-level = 0\n' clblas clblas-tool clblas-host clblast >.cargo/config.toml
 
 echo "== make install from a fresh clone"
 git clone --quiet "$checkout" clone
@@ -18,6 +20,6 @@ rm -rf clone
 check_tree "$scratch/installed" "$scratch/installed/lib"
 
 echo "== cargo install --git"
-quietly "${CARGO:-cargo}" install --locked --root cargo-root --git "file://$checkout" \
+quietly "${CARGO:-cargo}" install --config .cargo/config.toml --locked --root cargo-root --git "file://$checkout" \
     --rev "$(git -C "$checkout" rev-parse HEAD)"
 check_tool cargo-root/bin/clblas
