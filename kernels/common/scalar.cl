@@ -18,7 +18,14 @@
 #define PASTE(left, right) PASTE_(left, right)
 #define INLINE static inline __attribute__((always_inline))
 // PoCL compiles a kernel's own body three times, but only once a function that uses no work-item ids.
+#ifdef __AVX512F__
+// Left to itself, LLVM cuts vectors in two in a function that passes none to another.
+#define OUT_OF_LINE static __attribute__((noinline, min_vector_width(512)))
+#else
 #define OUT_OF_LINE static __attribute__((noinline))
+#endif
+// The same, for a function whose loops are not worth the time that compiling several versions of them takes.
+#define COMPACT OUT_OF_LINE __attribute__((minsize))
 #define ITEM ((int)get_local_id(0))
 #define SMALLER(left, right) ((left) < (right) ? (left) : (right))
 

@@ -31,6 +31,17 @@ INLINE Range overlap(Range one, Range other) {
     return range(max(one.from, other.from), min(one.to, other.to));
 }
 INLINE bool is_empty(Range r) { return r.from >= r.to; }
+INLINE int length_of(Range r) { return (int)(r.to - r.from); }
+
+// One of the pieces of this size that a range is cut into. The last may be short.
+INLINE Range piece(Range whole, long index, long size) {
+    return range(whole.from + index * size, min(whole.from + (index + 1) * size, whole.to));
+}
+
+INLINE int pieces_in(Range whole, long size) { return (int)((whole.to - whole.from + size - 1) / size); }
+
+// The size that cuts a range most evenly into so many pieces of whole units.
+INLINE long even_piece(Range whole, long pieces, long unit) { return pieces_in(whole, pieces * unit) * unit; }
 
 // The part of a range within `length` places from `origin`, counted from there.
 INLINE int2 window(Range r, long origin, int length) {

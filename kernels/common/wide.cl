@@ -52,6 +52,16 @@ INLINE wide wide_add_product(wide sum, value factor, wide v) { return MULTIPLY_A
 INLINE wide wide_scaled(value factor, wide v) { return v * factor; }
 #endif
 
+// A sum of products, from that with the real parts of the factors and that with their imaginary parts.
+INLINE wide join_parts(wide straight, wide crossed, bool conjugated) {
+#if COMPLEX
+    real sign = conjugated ? -1 : 1;
+    return MULTIPLY_ADD(SWAP_PARTS(crossed), REPEAT((value)(-sign, sign)), straight);
+#else
+    return straight;
+#endif
+}
+
 INLINE value sum_of_lanes(wide v) {
     Lanes lanes = {v};
     UNROLLED_FOR (int half_way = LANES / 2; half_way > 0; half_way /= 2)

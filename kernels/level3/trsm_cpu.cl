@@ -1,107 +1,190 @@
 // B = alpha * inverse(A) * B by substitution, for a triangle of at most MOST_ROWS rows.
 //
-// A work-item copies the triangle once, then takes `span` columns of B, ABREAST at a time. It holds
-// them transposed, so that a vector is a piece of a row, and solves ITEM_ROWS rows in registers.
+// A work-item takes `span` columns of B, GROUP_COLUMNS panels at a time. It holds them transposed, so that a vector
+// is a piece of a row. Each band of ITEM_ROWS rows of A is copied once, and solves the panels in registers.
 
 #define ABREAST (ITEM_COLUMNS * LANES)
+#define IN_VECTORS(elements) (((elements) + LANES - 1) / LANES)
 
-// Bands of ITEM_ROWS rows, each column by column as far as the end of its diagonal block.
-#define BAND_START(first) ((first) * ((first) + ITEM_ROWS) / 2)
+typedef wide Row[ITEM_COLUMNS];
+typedef Row Panel[IN_VECTORS(MOST_ROWS) * LANES];
 
-typedef union {
-    wide wides[ITEM_COLUMNS];
-    value elements[ABREAST];
-} Row;
+// Rows and columns count in the order of substitution, which runs backwards through an upper triangle.
+typedef struct {
+    const value *factors;
+    int down, across;
+    // Rows before the band, and in it.
+    int solved, height;
+    // The row of a panel at which substitution starts, and its way from there.
+    int start, direction;
+    bool has_unit_diagonal;
+    value alpha;
+    Divisor divisors[ITEM_ROWS];
+} Band;
 
-INLINE void solve_band(Row *x, const value *band, const Divisor *divisors, int first, value alpha) {
-    wide rests[ITEM_ROWS][ITEM_COLUMNS];
+// The copy keeps the order of the storage. Read in place, a band could crowd into one set of the cache.
+INLINE void copy_band(Band *band, wide *room, global const stored *data, Matrix a) {
+    int terms = band->solved + band->height, direction = band->direction;
+    int top = direction > 0 ? band->solved : (int)a.rows - terms, left = direction > 0 ? 0 : top;
+    Strided from = strided(a, top, left);
+    bool by_rows = has(a, TRANSPOSED);
+    int runs = by_rows ? band->height : terms, length = by_rows ? terms : band->height,
+        pitch = IN_VECTORS(length);
+    long ahead = direction * (by_rows ? ITEM_ROWS * a.step : 2 * ITEM_ROWS);
+    ROLLED_FOR (int v = 0; v < pitch; v++) {
+        global const stored *run = data + from.start + v * LANES;
+        ROLLED_FOR (int r = 0; r < runs; r++, run += a.step) {
+            PREFETCH(run + ahead);
+            room[r * pitch + v] =
+                wide_conjugate_if(from.conjugated, read_wide(run, 1, 0, (int2)(0, length - v * LANES)));
+        }
+    }
+    band->down = direction * (by_rows ? pitch * LANES : 1);
+    band->across = direction * (by_rows ? 1 : pitch * LANES);
+    band->factors = (const value *)room;
+    if (direction < 0) band->factors -= (band->height - 1) * band->down + (terms - 1) * band->across;
+    ROLLED_FOR (int i = 0; i < band->height && !band->has_unit_diagonal; i++)
+        band->divisors[i] = divisor(band->factors[i * band->down + (band->solved + i) * band->across]);
+}
+
+// Takes the first `vectors` of each row, a constant. A short band repeats its last row.
+INLINE void solve_vectors(Row *x, const Band *band, int vectors) {
+    long lines[ITEM_ROWS], direction = band->direction, across = band->across;
+    // The imaginary parts of the factors have sums of their own, until the band's triangle.
+    wide rests[ITEM_ROWS][ITEM_COLUMNS], crossed[ITEM_ROWS][ITEM_COLUMNS];
+    UNROLLED_FOR (int i = 0; i < ITEM_ROWS; i++) {
+        lines[i] = min(i, band->height - 1) * band->down;
+        UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++) rests[i][c] = crossed[i][c] = WIDE_ZERO;
+    }
+
+    const value *column = band->factors;
+    x += band->start;
+    ROLLED_FOR (int j = 0; j < band->solved; j++, x += direction, column += across) {
+        UNROLLED_FOR (int i = 0; i < ITEM_ROWS; i++) {
+            const real *factor = (const real *)(column + lines[i]);
+            UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++) {
+                if (c < vectors) rests[i][c] = MULTIPLY_ADD((*x)[c], (wide)factor[0], rests[i][c]);
+                if (c < vectors && COMPLEX)
+                    crossed[i][c] = MULTIPLY_ADD((*x)[c], (wide)factor[1], crossed[i][c]);
+            }
+        }
+    }
     UNROLLED_FOR (int i = 0; i < ITEM_ROWS; i++)
         UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++)
-            rests[i][c] = wide_scaled(alpha, x[first + i].wides[c]);
+            rests[i][c] = join_parts(rests[i][c], crossed[i][c], false);
 
-    for (int j = 0; j < first; j++, band += ITEM_ROWS)
-        UNROLLED_FOR (int i = 0; i < ITEM_ROWS; i++)
-            UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++)
-                rests[i][c] = wide_add_product(rests[i][c], band[i], x[j].wides[c]);
-
-    UNROLLED_FOR (int j = 0; j < ITEM_ROWS; j++, band += ITEM_ROWS) {
+    UNROLLED_FOR (int j = 0; j < ITEM_ROWS; j++, x += direction, column += across) {
+        if (j >= band->height) continue;
         UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++) {
-            wide solved = (COMPLEX ? wide_scaled(divisors[first + j].turn, rests[j][c]) : rests[j][c]) /
-                          divisors[first + j].size;
-            x[first + j].wides[c] = solved;
-            UNROLLED_FOR (int i = j + 1; i < ITEM_ROWS; i++)
-                rests[i][c] = wide_add_product(rests[i][c], band[i], solved);
+            if (c >= vectors) continue;
+            wide solved = wide_scaled(band->alpha, (*x)[c]) - rests[j][c];
+            if (!band->has_unit_diagonal)
+                solved =
+                    (COMPLEX ? wide_scaled(band->divisors[j].turn, solved) : solved) / band->divisors[j].size;
+            (*x)[c] = solved;
+            UNROLLED_FOR (int i = 0; i < ITEM_ROWS; i++)
+                if (i > j) rests[i][c] = wide_add_product(rests[i][c], column[lines[i]], solved);
         }
     }
 }
 
-// Moves columns of B to or from their rows, reading or writing memory in its own order.
-INLINE void exchange(Row *x, global stored *b, long down, long across, int rows, int columns, bool writing) {
-    if (across == 1 && columns == ABREAST) {
-        for (int i = 0; i < rows; i++) {
+OUT_OF_LINE void solve_band(Panel *restrict x, const Band *restrict band, int vectors) {
+    ROLLED_FOR (; vectors > 0; vectors -= ITEM_COLUMNS, x++) {
+        if (ITEM_COLUMNS > 1 && vectors == 1) solve_vectors(*x, band, 1);
+        else solve_vectors(*x, band, ITEM_COLUMNS);
+    }
+}
+
+// Moves columns of B that lie side by side to or from their panels.
+INLINE void exchange_rows(Panel *x, global stored *b, long step, int rows, int columns, bool writing) {
+    int whole = columns / ABREAST;
+    ROLLED_FOR (int i = 0; i < rows; i++, b += step) {
+        ROLLED_FOR (int p = 0; p < whole; p++) {
             UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++) {
-                if (writing) store_wide(b + i * down + c * LANES, x[i].wides[c]);
-                else x[i].wides[c] = load_wide(b + i * down + c * LANES);
+                global stored *place = b + p * ABREAST + c * LANES;
+                if (!writing) PREFETCH(place + 4 * step);
+                if (writing) store_wide(place, x[p][i][c]);
+                else x[p][i][c] = load_wide(place);
             }
         }
-        return;
-    }
-    int whole = columns == ABREAST && abs(down) == 1 ? rows / LANES * LANES : 0;
-    ROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++) {
-        for (int i = 0; i < whole; i += LANES) {
-            // In an upper triangle the rows run backwards through memory.
-            global stored *corner = b + (down > 0 ? i : 1 - LANES - i) + c * LANES * across;
-            Row *first = x + (down > 0 ? i : i + LANES - 1);
-            Lanes square[LANES];
-            UNROLLED_FOR (int l = 0; l < LANES; l++) {
-                if (!writing) PREFETCH(corner + (l + ABREAST) * across);
-                square[l].whole = writing ? first[l * down].wides[c] : load_wide(corner + l * across);
-            }
-            transpose(square);
-            UNROLLED_FOR (int l = 0; l < LANES; l++) {
-                if (writing) store_wide(corner + l * across, square[l].whole);
-                else first[l * down].wides[c] = square[l].whole;
-            }
+        ROLLED_FOR (int c = 0; c < ITEM_COLUMNS && whole * ABREAST < columns; c++) {
+            int first = whole * ABREAST + c * LANES;
+            if (!writing) x[whole][i][c] = read_wide(b, 1, first, (int2)(0, columns));
+            else if (first < columns) write_wide(b, 1, first, (int2)(0, columns), x[whole][i][c]);
         }
     }
-    for (int c = 0; c < columns; c++) {
-        ROLLED_FOR (int i = whole; i < rows; i++) {
-            if (writing) b[i * down + c * across] = x[i].elements[c];
-            else x[i].elements[c] = b[i * down + c * across];
+}
+
+// Transposes a square, whose vectors are these numbers of reals apart.
+OUT_OF_LINE void turn_square(real *to, long to_step, const real *from, long from_step) {
+    Lanes square[LANES];
+    UNROLLED_FOR (int l = 0; l < LANES; l++)
+        square[l].whole = ((const WideInMemory *)(from + l * from_step))->whole;
+    transpose(square);
+    UNROLLED_FOR (int l = 0; l < LANES; l++) ((WideInMemory *)(to + l * to_step))->whole = square[l].whole;
+}
+
+// The same for columns that each lie in one piece.
+INLINE void exchange_columns(Panel *x, global stored *b, long step, int rows, int columns, bool writing) {
+    int vectors = writing ? IN_VECTORS(columns) : (columns + ABREAST - 1) / ABREAST * ITEM_COLUMNS;
+    ROLLED_FOR (int v = 0; v < vectors; v++) {
+        int present = min(columns - v * LANES, LANES);
+        ROLLED_FOR (int i = 0; i < rows; i += LANES) {
+            global stored *corner = b + v * LANES * step + i;
+            real *held = (real *)&x[v / ITEM_COLUMNS][i][v % ITEM_COLUMNS];
+            bool is_whole = present == LANES && i + LANES <= rows;
+            wide square[LANES];
+            if (writing) turn_square((real *)square, WIDTH, held, ITEM_COLUMNS * WIDTH);
+            if (is_whole) {
+                UNROLLED_FOR (int l = 0; l < LANES; l++) {
+                    if (!writing) PREFETCH(corner + (l + LANES) * step);
+                    if (writing) store_wide(corner + l * step, square[l]);
+                    else square[l] = load_wide(corner + l * step);
+                }
+            } else {
+                ROLLED_FOR (int l = 0; l < (writing ? present : LANES); l++) {
+                    if (writing) write_wide(corner + l * step, 1, 0, (int2)(0, rows - i), square[l]);
+                    else
+                        square[l] =
+                            l < present ? read_wide(corner + l * step, 1, 0, (int2)(0, rows - i)) : WIDE_ZERO;
+                }
+            }
+            if (!writing) turn_square(held, ITEM_COLUMNS * WIDTH, (real *)square, WIDTH);
         }
+    }
+}
+
+// `writing` is a constant.
+INLINE void exchange(Panel *x, global stored *data, Matrix b, Range columns, bool writing) {
+    global stored *start = data + strided(b, 0, columns.from).start;
+    if (has(b, TRANSPOSED)) exchange_rows(x, start, b.step, (int)b.columns, length_of(columns), writing);
+    else exchange_columns(x, start, b.step, (int)b.rows, length_of(columns), writing);
+}
+
+OUT_OF_LINE void solve_columns(global const stored *a_data, Matrix a, global stored *b_data, Matrix b,
+                               value alpha, Range all) {
+    Panel x[GROUP_COLUMNS];
+    wide room[IN_VECTORS(MOST_ROWS) * IN_VECTORS(ITEM_ROWS) * LANES];
+    Band band;
+    band.start = (int)row_at(a, 0);
+    band.direction = (int)row_at(a, 1) - band.start;
+    band.has_unit_diagonal = has(a, UNIT_DIAGONAL);
+    band.alpha = alpha;
+
+    long turns = pieces_in(all, GROUP_COLUMNS * ABREAST), width = even_piece(all, turns, ABREAST);
+    for (long turn = 0; turn < turns; turn++) {
+        Range columns = piece(all, turn, width);
+        exchange(x, b_data, b, columns, false);
+        for (band.solved = 0; band.solved < a.rows; band.solved += ITEM_ROWS) {
+            band.height = min((int)a.rows - band.solved, ITEM_ROWS);
+            copy_band(&band, room, a_data, a);
+            solve_band(x, &band, IN_VECTORS(length_of(columns)));
+        }
+        exchange(x, b_data, b, columns, true);
     }
 }
 
 KERNEL trsm(global const stored *a_data, Matrix a, global stored *b_data, Matrix b, real4 scalars,
             long span) {
-    value negated[BAND_START(MOST_ROWS)];
-    Divisor divisors[MOST_ROWS];
-    Row x[MOST_ROWS];
-    int rows = (int)a.rows, padded = (rows + ITEM_ROWS - 1) / ITEM_ROWS * ITEM_ROWS;
-    long direction = row_at(a, 1) - row_at(a, 0);
-
-    Strided from = strided(a, row_at(a, 0), row_at(a, 0));
-    for (int i = 0; i < padded; i++) {
-        value *row = negated + BAND_START(i - i % ITEM_ROWS) + i % ITEM_ROWS;
-        global const stored *source = a_data + from.start + i * direction * from.row_stride;
-        for (int j = 0; j < i; j++)
-            row[j * ITEM_ROWS] =
-                i < rows ? -conjugate_if(from.conjugated, source[j * direction * from.column_stride]) : ZERO;
-        divisors[i] = divisor(i < rows ? element(a_data, a, row_at(a, i), row_at(a, i)) : ONE);
-    }
-
-    long end = min((GROUP + 1) * span, view_columns(b));
-    for (long column = GROUP * span; column < end; column += ABREAST) {
-        int columns = (int)min(end - column, (long)ABREAST);
-        Strided block = strided(b, row_at(a, 0), column);
-        for (int i = columns < ABREAST ? 0 : rows; i < padded; i++)
-            UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++) x[i].wides[c] = WIDE_ZERO;
-
-        exchange(x, b_data + block.start, direction * block.row_stride, block.column_stride, rows, columns,
-                 false);
-        for (int first = 0; first < padded; first += ITEM_ROWS)
-            solve_band(x, negated + BAND_START(first), divisors, first, ALPHA(scalars));
-        exchange(x, b_data + block.start, direction * block.row_stride, block.column_stride, rows, columns,
-                 true);
-    }
+    solve_columns(a_data, a, b_data, b, ALPHA(scalars), piece(range(0, view_columns(b)), GROUP, span));
 }

@@ -67,6 +67,7 @@ pub struct Report {
     /// The OpenCL C version as (major, minor).
     pub language_version: (u32, u32),
     pub is_gpu: bool,
+    pub is_cpu: bool,
     pub compute_units: usize,
     /// The most work-items in a one-dimensional group.
     pub max_group_size: usize,
@@ -90,7 +91,8 @@ impl Device<'_> {
     pub fn report(self) -> Result<Report> {
         let extensions = self.text(CL_DEVICE_EXTENSIONS)?;
         let has = |wanted: &str| extensions.split_whitespace().any(|name| name == wanted);
-        let is_gpu = self.number::<u64>(CL_DEVICE_TYPE)? & CL_DEVICE_TYPE_GPU != 0;
+        let kinds: u64 = self.number(CL_DEVICE_TYPE)?;
+        let is_gpu = kinds & CL_DEVICE_TYPE_GPU != 0;
         let arithmetic: u64 = self.number(CL_DEVICE_SINGLE_FP_CONFIG)?;
         let first_dimension = self.sizes(CL_DEVICE_MAX_WORK_ITEM_SIZES)?.first().copied().unwrap_or(1);
         let compute_capability = if has("cl_nv_device_attribute_query") && has("cl_nv_compiler_options") {
@@ -110,6 +112,7 @@ impl Device<'_> {
             driver_version: self.text(CL_DRIVER_VERSION)?,
             language_version: parse_language_version(&self.text(CL_DEVICE_OPENCL_C_VERSION)?),
             is_gpu,
+            is_cpu: kinds & CL_DEVICE_TYPE_CPU != 0,
             compute_units: self.number::<u32>(CL_DEVICE_MAX_COMPUTE_UNITS)?.max(1) as usize,
             max_group_size: self.number::<usize>(CL_DEVICE_MAX_WORK_GROUP_SIZE)?.min(first_dimension),
             local_bytes: self.bytes(CL_DEVICE_LOCAL_MEM_SIZE)?,

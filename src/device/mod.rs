@@ -40,6 +40,8 @@ pub struct Capabilities {
     /// A CPU runs the work-items of a group in the lanes of its vectors, as a GPU would. It counts as one, and
     /// cannot run the CPU style: that takes minutes to compile, and all its loads would ignore their guards.
     pub emulates_gpu: bool,
+    /// A kernel may use the address of global memory as a private one.
+    pub has_one_address_space: bool,
     /// The driver leaves every loop once a work-item has made this many turns in all.
     pub loop_limit: Option<usize>,
 }
@@ -89,6 +91,7 @@ impl Capabilities {
             fuses_multiply_add: ptx_level.is_some(),
             kernels_hold_buffers: is_mesa,
             emulates_gpu,
+            has_one_address_space: report.is_cpu && !report.is_gpu,
             // Mesa 22.3 has the limit, and 25.0 has not.
             loop_limit: (emulates_gpu && major < Some(25)).then_some(65535),
             report,

@@ -1,13 +1,13 @@
 //! One launch straight from the operands, for small and skinny products, and for any when there is no
 //! workspace.
 
-use super::shared::{JOB, cpu, fma};
+use super::shared::{JOB, cpu, cpu_plan, fma};
 use super::{Engine, Plan, Task};
 use crate::kernel::{Description, Kernel, Shape, Target, WIDE, files};
 use crate::model::Style;
 use crate::runtime::Call;
 
-/// Takes symmetric and triangular operands too, and is the usual one on a CPU.
+/// Takes symmetric and triangular operands too, and is the only one on a CPU.
 static ANY: Kernel = Kernel::new("direct", |on| describe(on, true, [[16, 16, 1, 2, 16, 2]; 2]));
 static SMALL: Kernel = Kernel::new("direct_small", |on| describe(on, false, [[8, 8, 1, 2, 32, 2]; 2]));
 static MEDIUM: Kernel =
@@ -18,27 +18,14 @@ static LARGE: Kernel =
 static TALL: Kernel =
     Kernel::new("direct_tall", |on| describe(on, false, [[32, 4, 1, 4, 16, 4], [32, 4, 2, 4, 8, 2]]));
 /// For a C of few rows.
-static FLAT: Kernel = Kernel::new("direct_wide", |on| {
-    let usual = describe(on, false, [[4, 32, 1, 4, 16, 4], [4, 32, 2, 4, 8, 2]]);
-    if on.is_gpu_style() {
-        usual
-    } else {
-        Description { is_used: true, shape: [4, 16, 1, 12, 128, on.width()], ..usual }
-    }
-});
+static FLAT: Kernel =
+    Kernel::new("direct_wide", |on| describe(on, false, [[4, 32, 1, 4, 16, 4], [4, 32, 2, 4, 8, 2]]));
 static KERNELS: [&Kernel; 6] = [&ANY, &SMALL, &MEDIUM, &LARGE, &TALL, &FLAT];
 
 /// `gpu_shapes` are for single and for double precision.
 fn describe(on: Target, is_structured: bool, gpu_shapes: [[usize; 6]; 2]) -> Description {
     if on.style == Style::Cpu {
-        return Description {
-            is_used: is_structured,
-            memory: |shape, _| {
-                let (rows, columns) = (shape.tile_rows(), shape.tile_columns());
-                rows * columns + (rows + columns) * shape.stint
-            },
-            ..cpu::describe(on, None, 32, 128)
-        };
+        return Description { is_used: is_structured, ..cpu::describe(on, None) };
     }
     let multiply = files!(
         "gemm/gpu/layout",
@@ -66,18 +53,7 @@ impl Engine for Direct {
     }
 
     fn candidates(&self, call: &Call, task: &Task) -> &'static [&'static Kernel] {
-        match call.style() {
-            Style::Gpu if !task.is_plain() => &KERNELS[..1],
-            Style::Gpu => &KERNELS[1..],
-            Style::Cpu => {
-                // A small product is not worth the building of a second kernel.
-                let usual = call.expected_shape(&ANY);
-                let half_fills_tile =
-                    2 * task.rows() * call.precision().parts() <= usual.item_rows * usual.width;
-                let is_small = task.columns() * task.depth() * task.count < 1 << 14;
-                if half_fills_tile && !is_small { &KERNELS[5..] } else { &KERNELS[..1] }
-            }
-        }
+        if call.style() == Style::Gpu && task.is_plain() { &KERNELS[1..] } else { &KERNELS[..1] }
     }
 
     fn outright(&self, call: &Call, task: &Task) -> Option<&'static Kernel> {
@@ -91,7 +67,7 @@ impl Engine for Direct {
 
     fn plan(&self, call: &Call, task: &Task, kernel: &'static Kernel, shape: Shape) -> Option<Plan> {
         let plan = match call.style() {
-            Style::Cpu => cpu::plan(call, task, kernel, shape),
+            Style::Cpu => cpu_plan::plan(call, task, kernel, shape, false),
             Style::Gpu => Plan::new(call, task, kernel, shape, fma::pace(call, shape, true)),
         };
         plan.is_safe_in_place(task).then_some(plan)
@@ -100,9 +76,7 @@ impl Engine for Direct {
     fn cycles(&self, call: &Call, task: &Task, plan: &Plan) -> f64 {
         match call.style() {
             Style::Gpu => super::shared::estimate::cycles(call, task, plan),
-            // It packs each operand again for every tile of the other, which costs less than the vector
-            // engine's second launch unless there are many tiles both ways.
-            Style::Cpu => cpu::cycles(plan, if plan.tiles_down.min(plan.tiles_across) <= 2 { 0 } else { 2 }),
+            Style::Cpu => cpu_plan::cycles(call, task, plan),
         }
     }
 }

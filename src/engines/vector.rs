@@ -1,7 +1,7 @@
 //! Packed panels and vector registers, for CPUs.
 
 use super::shared::plan::Panel;
-use super::shared::{cpu, packing};
+use super::shared::{cpu, cpu_plan, packing};
 use super::{Engine, Plan, Task};
 use crate::kernel::{Description, Entry, Kernel, Shape, Target, files};
 use crate::model::Style;
@@ -12,14 +12,12 @@ use crate::settings::Settings;
 const PACK_DEPTH: usize = 256;
 
 static KERNELS: [&Kernel; 1] = [&Kernel::new("vector", |on| {
-    let depth = if on.precision.is_double() { 256 } else { 384 };
-    let usual = cpu::describe(Target { style: Style::Cpu, ..on }, Some(files!("gemm/cpu/pack")), 64, depth);
+    let usual = cpu::describe(Target { style: Style::Cpu, ..on }, Some(files!("gemm/cpu/pack")));
     Description {
         is_used: on.style == Style::Cpu,
         // One program has both, because a CPU driver's compiler is slow to start.
         preparations: vec![Entry::new(c"pack", &usual.main.sources)],
         options: [&usual.options[..], &[("PACK_DEPTH", PACK_DEPTH)]].concat(),
-        memory: |shape, _| shape.tile_rows() * shape.tile_columns(),
         ..usual
     }
 })];
@@ -42,16 +40,16 @@ impl Engine for Vector {
     fn plan(&self, call: &Call, task: &Task, kernel: &'static Kernel, shape: Shape) -> Option<Plan> {
         let (bytes, items) =
             (task.depth() * call.precision().value_bytes(), task.depth().div_ceil(PACK_DEPTH));
-        let plan = cpu::plan(call, task, kernel, shape);
+        let plan = cpu_plan::plan(call, task, kernel, shape, true);
         packing::with_panels(
             call,
             task,
             plan,
-            plan.real_lines().map(|lines| Panel { bytes: lines * bytes, items }),
+            [plan.tile_rows, plan.tile_columns].map(|lines| Panel { bytes: lines * bytes, items }),
         )
     }
 
-    fn cycles(&self, _: &Call, _: &Task, plan: &Plan) -> f64 {
-        cpu::cycles(plan, 1)
+    fn cycles(&self, call: &Call, task: &Task, plan: &Plan) -> f64 {
+        cpu_plan::cycles(call, task, plan)
     }
 }

@@ -5,7 +5,7 @@ OUT_OF_LINE void pack_slab(uint group, global const stored *a_data, Matrix a, gl
                            Matrix b, global real *panels, global const Entry *entries, Plan plan) {
     long depth = view_columns(a), tiles = plan.tiles_down + plan.tiles_across,
          slabs = (depth + PACK_DEPTH - 1) / PACK_DEPTH;
-    long tile = group % tiles, first = group / tiles % slabs * PACK_DEPTH, pitch = depth * PARTS;
+    long tile = group % tiles, first = group / tiles % slabs * PACK_DEPTH;
     uint product = (uint)(group / tiles / slabs);
 
     bool is_a = tile < plan.tiles_down;
@@ -13,9 +13,9 @@ OUT_OF_LINE void pack_slab(uint group, global const stored *a_data, Matrix a, gl
     long tile_lines = is_a ? plan.tile_rows : plan.tile_columns,
          line = (is_a ? tile : tile - plan.tiles_down) * tile_lines;
     long lines_before = product * (is_a ? plan.tiles_down : plan.tiles_across) * tile_lines + line;
-    panels += (is_a ? plan.a_start : plan.b_start) / sizeof(real) + lines_before * (is_a ? PARTS : 1) * pitch;
-    pack_block(panels + first * PARTS * LINES_OF(is_a), pitch,
-               (is_a ? a_data : b_data) + operand_offset(plan, entries, product, !is_a), m,
+    panels += (is_a ? plan.a_start : plan.b_start) / sizeof(real) + lines_before * PARTS * depth;
+    pack_block(panels + first * STEP_OF(is_a), depth,
+               (is_a ? a_data : b_data) + operand_offset(plan, entries, product, !is_a), &m,
                range(line, min(line + tile_lines, view_rows(m))),
                range(first, min(first + PACK_DEPTH, depth)), is_a);
 }

@@ -1,44 +1,60 @@
-// Writes the sums of one register tile, whose corner is at `row` and `column` of C.
+// Writes the sums of one register tile to C.
 
-typedef wide Sums[ITEM_COLUMNS][ITEM_ROWS];
-
-#define TILE_HEIGHT (ITEM_ROWS * LANES)
-
-INLINE void put_whole(Output out, Sums sums, global stored *start) {
-    ROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++, start += out.matrix.step) {
-        UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) {
-            wide result = wide_scaled(out.alpha, sums[c][r]);
-            if (!is_zero(out.beta)) result += wide_scaled(out.beta, load_wide(start + r * LANES));
-            store_wide(start + r * LANES, result);
-        }
-    }
+INLINE global stored *place_in(const Output *out, long row, long column) {
+    return out->data + out->matrix.offset + row + column * out->matrix.step;
 }
 
-// For a tile that crosses an edge of C, or the diagonal of its triangle.
-INLINE void put_ragged(Output out, Sums sums, global stored *start, long row, long column) {
-    Matrix m = out.matrix;
-    ROLLED_FOR (int c = 0; c < ITEM_COLUMNS && column < m.columns; c++, column++, start += m.step) {
-        int2 present = window(stored_rows(m, range(column, column + 1)), row, TILE_HEIGHT);
-        long diagonal = has(m, HERMITIAN) ? column - m.shift - row : -1;
+// The rows in which all of these columns are simply stored.
+INLINE Range plain_rows(Matrix c, Range columns) {
+    int special = has_special_diagonal(c);
+    return range(columns.to - 1 - c.shift - c.above + special,
+                 columns.from + 1 - c.shift + c.below - special);
+}
+
+// Vectors may straddle the cache's lines, so it takes in the last element too.
+INLINE void prefetch_output(global stored *corner, long step, int width) {
+    const int in_line = 64 / sizeof(stored);
+    ROLLED_FOR (int c = 0; c < width; c++, corner += step)
+        UNROLLED_FOR (int i = 0; i < TILE_HEIGHT + in_line; i += in_line)
+            PREFETCH(corner + min(i, TILE_HEIGHT - 1));
+}
+
+// For a tile of full height among the plain rows, whose sums are in registers.
+INLINE void put_whole(const Output *out, Sums sums, global stored *corner, int width) {
+    value alpha = out->alpha, beta = out->beta;
+    long step = out->matrix.step;
+    FOR_EVERY_SUM (c, r) sums[c][r] = wide_scaled(alpha, sums[c][r]);
+    if (!is_zero(beta))
+        FOR_EVERY_SUM (c, r)
+            if (c < width) sums[c][r] += wide_scaled(beta, load_wide(corner + c * step + r * LANES));
+    FOR_EVERY_SUM (c, r)
+        if (c < width) store_wide(corner + c * step + r * LANES, sums[c][r]);
+}
+
+// For a tile that may cross an edge of C, or the diagonal of its triangle.
+INLINE void put_ragged(const Output *out, Sums sums, Range rows, Range columns) {
+    Matrix m = out->matrix;
+    value alpha = out->alpha, beta = out->beta;
+    global stored *start = place_in(out, rows.from, columns.from);
+    ROLLED_FOR (int c = 0; c < length_of(columns); c++, start += m.step) {
+        long column = columns.from + c, diagonal = has(m, HERMITIAN) ? column - m.shift - rows.from : -1;
+        int2 present = window(stored_rows(m, range(column, column + 1)), rows.from, length_of(rows));
         ROLLED_FOR (int r = present.x / LANES; r * LANES < present.y; r++) {
-            wide result = wide_scaled(out.alpha, sums[c][r]);
-            if (!is_zero(out.beta)) result += wide_scaled(out.beta, read_wide(start, 1, r * LANES, present));
+            wide result = wide_scaled(alpha, sums[c][r]);
+            if (!is_zero(beta)) result += wide_scaled(beta, read_wide(start, 1, r * LANES, present));
             write_wide(start, 1, r * LANES, present, with_real_lane(result, diagonal - r * LANES));
         }
     }
 }
 
-INLINE void put_sums(Job job, Sums sums, long row, long column) {
-    Matrix c = job.out.matrix;
-    global stored *corner = job.out.data + c.offset + row + column * c.step;
-    if (job.partial) {
-        ROLLED_FOR (int j = 0; j < ITEM_COLUMNS; j++) {
-            global wide *start = (global wide *)(job.partial + row + (column + j) * job.partial_step);
-            UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) start[r] = sums[j][r];
-        }
-    } else if (is_plain(c, range(row, row + TILE_HEIGHT), range(column, column + ITEM_COLUMNS))) {
-        put_whole(job.out, sums, corner);
-    } else {
-        put_ragged(job.out, sums, corner, row, column);
+INLINE void put_sums(const Job *job, Sums sums, Range rows, Range columns) {
+    if (!job->partial) {
+        put_ragged(&job->out, sums, rows, columns);
+        return;
+    }
+    ROLLED_FOR (int c = 0; c < length_of(columns); c++) {
+        global wide *start =
+            (global wide *)(job->partial + rows.from + (columns.from + c) * job->partial_step);
+        ROLLED_FOR (int r = 0; r < pieces_in(rows, LANES); r++) start[r] = sums[c][r];
     }
 }

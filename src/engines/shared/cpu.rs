@@ -1,71 +1,66 @@
 //! The CPU kernel that multiplies in vector registers, whoever packs for it.
 
 use super::JOB;
-use super::estimate::Pace;
-use super::plan::Plan;
-use super::task::Task;
 use crate::kernel::choices::*;
-use crate::kernel::{Description, Kernel, Shape, Target, WIDE, files};
-use crate::model::Matrix;
-use crate::runtime::Call;
+use crate::kernel::{Description, Shape, Target, WIDE, files};
 
-/// Without a `pack` kernel it packs as it goes. A tile has `columns` register tiles across.
-pub fn describe(on: Target, pack: Option<&'static str>, columns: usize, depth: usize) -> Description {
+/// Strips of B that the direct engine packs at a time.
+const MOST_SLAB_STRIPS: usize = 8;
+/// Up to so many register tiles read a transposed B where it lies.
+pub const FEW_TILES: usize = 4;
+
+/// Without a `pack` kernel it packs as it goes.
+pub fn describe(on: Target, pack: Option<&'static str>) -> Description {
     const TILES: &[usize] = &[1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96];
+    // Sums take three quarters of the registers.
     let vectors = if on.has_many_registers() { 4 } else { 2 };
-    // Processors with narrow vectors tend to have small second caches too.
-    let rows = on.vectors_in(if on.vectors_in(64) == 1 { 1024 } else { 512 }) / vectors;
-    let panels = files!("common/transpose", "gemm/cpu/panels");
+    // Of a block: the bytes down a column, the strips across, and the terms of a step.
+    let (bytes, strips, depth) = match pack {
+        None => (1024, 48, 256),
+        // Processors with narrow vectors tend to have small second caches too.
+        Some(_) => (
+            if on.vectors_in(64) == 1 { 1024 } else { 512 },
+            64,
+            if on.precision.is_double() { 256 } else { 384 },
+        ),
+    };
     let sources = [
         WIDE,
         JOB,
-        panels,
+        files!("common/transpose", "gemm/cpu/registers", "gemm/cpu/panels"),
         pack.unwrap_or(""),
-        files!("gemm/cpu/put_sums", "gemm/cpu/mend", "gemm/cpu/multiply"),
+        files!(
+            "gemm/cpu/reach",
+            "gemm/cpu/operands",
+            "gemm/cpu/put_sums",
+            "gemm/cpu/mend",
+            "gemm/cpu/strip",
+            "gemm/cpu/multiply"
+        ),
     ];
     Description {
-        options: vec![("PACKED", pack.is_some().into())],
-        shape: [rows, columns, vectors, 6, depth, on.width()],
+        options: vec![
+            ("PACKED", pack.is_some().into()),
+            ("ONE_ADDRESS_SPACE", on.device.has_one_address_space.into()),
+            ("MOST_SLAB_STRIPS", MOST_SLAB_STRIPS),
+            ("FEW_TILES", FEW_TILES),
+        ],
+        shape: [on.vectors_in(bytes) / vectors, strips * on.precision.parts(), vectors, 6, depth, on.width()],
         choices: [TILES, TILES, &[1, 2, 3, 4, 5, 6], &[2, 4, 5, 6, 8, 12, 14], DEPTHS, FEW],
         stint: "DEPTH",
+        memory: if pack.is_some() {
+            waiting_sums
+        } else {
+            |shape, parts| waiting_sums(shape, parts) + own_panels(shape)
+        },
         ..Description::new(on, c"multiply", &sources)
     }
 }
 
-pub fn plan(call: &Call, task: &Task, kernel: &'static Kernel, shape: Shape) -> Plan {
-    let pace = Pace::steady(call, f64::INFINITY, 1);
-    Plan::new(call, task, kernel, shape, pace).with_tile(task, even_tile(call, task, shape))
+fn waiting_sums(shape: Shape, parts: usize) -> usize {
+    shape.tile_rows() * shape.tile_columns() / parts
 }
 
-/// No model: a lower `rank` wins, and then any split that gives an idle core work.
-pub fn cycles(plan: &Plan, rank: u8) -> f64 {
-    1e12 * (f64::from(rank) + 1.0 / (1.0 + plan.splits as f64))
-}
-
-/// A CPU kernel takes any tile up to its shape's. Equal tiles, in a number that the cores share
-/// evenly, keep them all busy to the end.
-fn even_tile(call: &Call, task: &Task, shape: Shape) -> (usize, usize) {
-    const LEAST_WORK_PER_TILE: usize = 1 << 19;
-    let (cores, parts) = (call.device().compute_units, call.precision().parts());
-    let (row_unit, column_unit) = (shape.item_rows * shape.width / parts, shape.item_columns);
-    let (row_units, column_units) = (task.rows().div_ceil(row_unit), task.columns().div_ceil(column_unit));
-    let (mut down, mut across) =
-        (row_units.div_ceil(shape.group_rows), column_units.div_ceil(shape.group_columns));
-
-    let work = (task.rows() * task.columns()).saturating_mul(task.depth() * task.count * parts * parts);
-    let may_cut = |lines: &Matrix| !task.in_place || lines.is_general();
-    loop {
-        let tiles = down * across * task.count;
-        if tiles.is_multiple_of(cores) || tiles >= 8 * cores || work / (tiles + 1) < LEAST_WORK_PER_TILE {
-            break;
-        }
-        let (rows_can, columns_can) =
-            (down < row_units && may_cut(&task.a_lines), across < column_units && may_cut(&task.b_lines));
-        match (rows_can, columns_can) {
-            (false, false) => break,
-            (true, _) if !columns_can || task.rows() / down > task.columns() / across => down += 1,
-            _ => across += 1,
-        }
-    }
-    (row_units.div_ceil(down) * row_unit, column_units.div_ceil(across) * column_unit)
+fn own_panels(shape: Shape) -> usize {
+    (shape.tile_rows() + shape.group_columns.min(MOST_SLAB_STRIPS) * shape.item_columns) * shape.stint
 }

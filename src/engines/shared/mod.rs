@@ -2,6 +2,7 @@
 
 pub mod combine;
 pub mod cpu;
+pub mod cpu_plan;
 pub mod estimate;
 pub mod fma;
 pub mod nvidia;

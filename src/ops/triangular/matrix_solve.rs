@@ -5,21 +5,20 @@ use super::{DIVIDE, Halves};
 use crate::engines::combine::scale_output;
 use crate::error::Result;
 use crate::kernel::choices::*;
-use crate::kernel::{Description, Kernel, WIDE, files};
+use crate::kernel::{Description, Kernel, Shape, WIDE, files};
 use crate::model::{Matrix, Scalar, Style};
 use crate::ops::{Product, gemm};
 use crate::runtime::Call;
 
 pub static TRSM: Kernel = Kernel::new("trsm", |on| match (on.style, on.precision.parts()) {
     (Style::Cpu, element) => Description {
-        shape: [1, 1, 8 / element, if on.has_many_registers() { 2 } else { 1 }, 128 / element, on.width()],
-        choices: [FIXED, FIXED, FEW, &[1, 2, 3, 4], DEPTHS, FEW],
+        shape: [1, 8, 6 / element, if on.has_many_registers() { 4 } else { 2 }, 256, on.width()],
+        choices: [FIXED, FEW, &[1, 2, 3, 4, 6, 8, 12, 16], &[1, 2, 3, 4], DEPTHS, FEW],
         stint: "MOST_ROWS",
-        rule: Some((
-            |shape| shape.stint.is_multiple_of(shape.item_rows),
-            "depth must be a multiple of item_rows",
-        )),
-        memory: |shape, parts| shape.stint * (shape.stint * parts / 2 + shape.tile_columns() * shape.width),
+        memory: |shape, parts| {
+            let band = (shape.item_rows * parts).next_multiple_of(shape.width);
+            shape.stint.next_multiple_of(shape.width) * (band + shape.tile_columns() * shape.width)
+        },
         ..Description::new(on, c"trsm", &[WIDE, DIVIDE, files!("common/transpose", "level3/trsm_cpu")])
             .without_half(on)
     },
@@ -84,10 +83,19 @@ fn substitute_by_vectors(call: &mut Call, alpha: Scalar, a: Matrix, b: Matrix) -
 
 fn substitute(call: &mut Call, alpha: Scalar, a: Matrix, b: Matrix) -> Result<()> {
     let program = call.program(&TRSM)?;
-    let abreast = program.shape.tile_columns() * program.shape.width / call.precision().parts();
+    let lanes = program.shape.width / call.precision().parts();
     let span = match call.style() {
-        Style::Gpu => abreast,
-        Style::Cpu => b.columns().div_ceil(2 * call.device().compute_units).next_multiple_of(abreast),
+        Style::Gpu => program.shape.tile_columns() * lanes,
+        Style::Cpu => span_on_a_cpu(call, program.shape, b.columns()),
     };
     call.launch(program, b.columns().div_ceil(span), &[&a, &b, &[alpha, Scalar::ZERO], &span])
+}
+
+/// The columns that a work-item takes. Each core gets a few full turns, or else an equal share.
+fn span_on_a_cpu(call: &Call, shape: Shape, columns: usize) -> usize {
+    const MOST_GROUPS_FOR_A_CORE: usize = 4;
+    let (cores, lanes) = (call.device().compute_units, shape.width / call.precision().parts());
+    let groups = columns.div_ceil(cores * shape.tile_columns() * lanes).min(MOST_GROUPS_FOR_A_CORE);
+    let unit = if groups > 1 { shape.item_columns * lanes } else { lanes };
+    columns.div_ceil(cores * groups).next_multiple_of(unit)
 }

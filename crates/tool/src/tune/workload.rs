@@ -50,7 +50,6 @@ const TIERS: &[&[Workload]] = {
             of("direct_medium", &[(Gemm, false, &[512, 512, 512]), (Gemm, true, &[400, 400, 400])], PRODUCTS),
             of("direct_large", &[(Gemm, false, &[1024, 1024, 1024]), (Gemm, true, &[64, 64, 1 << 18])], PRODUCTS),
             of("direct_tall", &[(Gemm, false, &[4096, 16, 4096]), (Gemm, true, &[4000, 12, 4000])], PRODUCTS),
-            of("direct_wide", &[(Gemm, false, &[2, 4096, 4096])], PRODUCTS).only(Style::Cpu),
             of("direct_wide", &[(Gemm, false, &[16, 4096, 4096]), (Gemm, true, &[8, 3200, 3200])], PRODUCTS),
         ],
         &[

@@ -1,0 +1,87 @@
+// Finds one step of each operand for the register tiles. The vector engine's are in its panels. The direct engine
+// packs A as it goes, and reads B where it lies if that is as quick.
+
+typedef struct {
+    Job job;
+    Matrix a, b;
+    Reach of_rows, of_columns;
+    // The caller's operands, or the job's panels.
+    global const void *a_data, *b_data;
+} Product;
+
+// A block's rows of A. Each panel has room for a depth of `pitch`.
+typedef struct {
+    PANEL_SPACE const real *start;
+    long pitch;
+    Range rows, depth;
+} Panels;
+
+// The columns of B for up to SLAB_STRIPS strips. Distances are in reals.
+typedef struct {
+    PANEL_SPACE const real *start;
+    long step, to_next_column, to_next_strip;
+    bool conjugated;
+} Slab;
+
+#define SLAB_STRIPS SMALLER(MOST_SLAB_STRIPS, GROUP_COLUMNS)
+
+INLINE Slab slab_of_panels(PANEL_SPACE const real *start, long pitch) {
+    Slab slab = {start, B_STEP, PARTS, pitch * B_STEP, false};
+    return slab;
+}
+
+#if PACKED
+#define ROOM(reals) 1
+
+INLINE void find_operands(Product *product, global const void *a_data, global const void *b_data,
+                          global const Entry *entries, Plan plan) {
+    long line_bytes = view_columns(product->a) * sizeof(value), number = product->job.product;
+    long a_line = number * plan.tiles_down * plan.tile_rows,
+         b_line = number * plan.tiles_across * plan.tile_columns;
+    product->a_data = (global const char *)a_data + plan.a_start + a_line * line_bytes;
+    product->b_data = (global const char *)b_data + plan.b_start + b_line * line_bytes;
+}
+
+INLINE Panels find_panels(const Product *product, Range rows, Range depth, real *room) {
+    long pitch = view_columns(product->a);
+    global const real *start = (global const real *)product->a_data + rows.from * PARTS * pitch;
+    Panels panels = {start + depth.from * A_STEP, pitch, rows, depth};
+    return panels;
+}
+
+INLINE Slab find_slab(const Product *product, const Panels *panels, Range columns, real *room) {
+    global const real *start = (global const real *)product->b_data + columns.from * PARTS * panels->pitch;
+    return slab_of_panels(start + panels->depth.from * B_STEP, panels->pitch);
+}
+#else
+#define ROOM(reals) (reals)
+
+INLINE void find_operands(Product *product, global const void *a_data, global const void *b_data,
+                          global const Entry *entries, Plan plan) {
+    product->a_data = (global const stored *)a_data + operand_offset(plan, entries, product->job.product, 0);
+    product->b_data = (global const stored *)b_data + operand_offset(plan, entries, product->job.product, 1);
+}
+
+INLINE Panels find_panels(const Product *product, Range rows, Range depth, real *room) {
+    Panels panels = {room, length_of(depth), rows, depth};
+    pack_block(room, panels.pitch, product->a_data, &product->a, rows, depth, true);
+    return panels;
+}
+
+// With one kind of address, the same instructions can read a private panel or the caller's buffer.
+// Columns whose terms lie apart are slow to read, and worth packing for more than a few tiles.
+INLINE Slab find_slab(const Product *product, const Panels *panels, Range columns, real *room) {
+    global const stored *data = product->b_data;
+#if ONE_ADDRESS_SPACE && !HALF
+    Strided from;
+    if (find_strides(product->b, columns, panels->depth, &from) &&
+        (from.column_stride == 1 || length_of(panels->rows) <= FEW_TILES * TILE_HEIGHT)) {
+        Slab slab = {ADDRESS(const real, data + from.start), from.column_stride * PARTS,
+                     from.row_stride * PARTS, from.row_stride * B_STEP, from.conjugated};
+        return slab;
+    }
+#endif
+    pack_block(room, panels->pitch, data, &product->b, columns, panels->depth, false);
+    return slab_of_panels(room, panels->pitch);
+}
+#endif

@@ -1,0 +1,59 @@
+// Multiplies one register tile: ITEM_ROWS vectors of A's lines by ITEM_COLUMNS reals of B's.
+//
+// The two parts of a complex B count as columns of their own, whose sums are joined at the end.
+
+#define TILE_HEIGHT (ITEM_ROWS * LANES)
+#define TILE_WIDTH (ITEM_COLUMNS / PARTS)
+
+// The memory that a tile's operands are in.
+#if PACKED
+#define PANEL_SPACE global
+#else
+#define PANEL_SPACE private
+#endif
+
+// Reals in one depth of a panel.
+#define A_STEP (TILE_HEIGHT * PARTS)
+#define B_STEP (TILE_WIDTH * PARTS)
+
+typedef wide Sums[TILE_WIDTH][ITEM_ROWS];
+
+#define FOR_EVERY_SUM(c, r)                       \
+    UNROLLED_FOR (int c = 0; c < TILE_WIDTH; c++) \
+        UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++)
+
+// A tile's columns of B, in a panel or in the caller's buffer. Distances are in reals.
+typedef struct {
+    PANEL_SPACE const real *start;
+    long step, columns[TILE_WIDTH], to_next_strip;
+    bool conjugated;
+} Factors;
+
+// Forms the first `vectors` of each column, a constant.
+INLINE void multiply_vectors(Sums result, int vectors, PANEL_SPACE const real *a_panel,
+                             const Factors *factors, long depth) {
+    PANEL_SPACE const wide *a = (PANEL_SPACE const wide *)a_panel, *end = a + depth * ITEM_ROWS;
+    PANEL_SPACE const real *b = factors->start;
+    wide sums[B_STEP][ITEM_ROWS];
+    UNROLLED_FOR (int c = 0; c < B_STEP; c++)
+        UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) sums[c][r] = WIDE_ZERO;
+    ROLLED_FOR (; a != end; a += ITEM_ROWS, b += PACKED ? B_STEP : factors->step) {
+        if (PACKED) PREFETCH(b + factors->to_next_strip);
+        UNROLLED_FOR (int c = 0; c < B_STEP; c++) {
+            wide factor = (wide)b[PACKED || c < PARTS ? c : factors->columns[c / PARTS] + c % PARTS];
+            UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++)
+                if (r < vectors) sums[c][r] = MULTIPLY_ADD(a[r], factor, sums[c][r]);
+        }
+    }
+    FOR_EVERY_SUM (c, r)
+        result[c][r] = join_parts(sums[c * PARTS][r], sums[c * PARTS + COMPLEX][r], factors->conjugated);
+}
+
+// A tile at the foot of C, or at its diagonal, pays only for the `vectors` that it has.
+OUT_OF_LINE void multiply_registers(Sums sums, int vectors, PANEL_SPACE const real *a_panel,
+                                    const Factors *restrict factors, long depth) {
+    if (ITEM_ROWS > 1 && vectors == 1) multiply_vectors(sums, 1, a_panel, factors, depth);
+    else if (ITEM_ROWS > 2 && vectors == 2) multiply_vectors(sums, 2, a_panel, factors, depth);
+    else if (ITEM_ROWS > 3 && vectors == 3) multiply_vectors(sums, 3, a_panel, factors, depth);
+    else multiply_vectors(sums, ITEM_ROWS, a_panel, factors, depth);
+}
