@@ -3,15 +3,18 @@
 set -eu
 cd "$(dirname "$0")/.."
 
-# With check_only, no C is compiled for the target.
+# lint TARGET [OPTION...]. With check_only, no C is compiled for the target.
 lint() {
-    echo "== $1"
-    platforms/cargo.sh clippy --quiet --locked --target "$1" --package clblas --package clblas-tool \
-        --features libffi/check_only -- -D warnings
+    target=$1
+    shift
+    echo "== $target"
+    platforms/cargo.sh clippy --quiet --locked --target "$target" --package clblas --package clblas-tool \
+        --features libffi/check_only -- -D warnings "$@"
 }
 
 lint aarch64-apple-darwin
-lint aarch64-linux-android
+# For this target, Clippy overlooks the `const` that is there.
+lint aarch64-linux-android -A clippy::missing_const_for_thread_local
 lint x86_64-pc-windows-msvc
 
 echo "== on macOS the headers take OpenCL from its framework"
