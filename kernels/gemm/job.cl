@@ -55,7 +55,8 @@ typedef struct {
 } Job;
 
 // Groups that run together walk C in bands of tile rows, and so share their operands in the cache.
-#define BAND 8u
+// A CPU takes whole columns of tiles, so that those from both ends make up for each other in a triangle.
+#define BAND (CPU_STYLE ? down : 8u)
 
 INLINE Job find_job(uint group, Matrix a, Matrix b, global stored *c_data, Matrix c, real4 scalars,
                     global value *partials, global const Entry *entries, Plan plan) {

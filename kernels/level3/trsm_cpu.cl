@@ -1,6 +1,6 @@
 // B = alpha * inverse(A) * B by substitution, for a triangle of at most MOST_ROWS rows.
 //
-// A work-item takes `span` columns of B, GROUP_COLUMNS panels at a time. It holds them transposed, so that a vector
+// A work-item takes its share of B's columns, GROUP_COLUMNS panels at a time. It holds them transposed, so that a vector
 // is a piece of a row. Each band of ITEM_ROWS rows of A is copied once, and solves the panels in registers.
 
 #define ABREAST (ITEM_COLUMNS * LANES)
@@ -115,43 +115,42 @@ INLINE void exchange_rows(Panel *x, global stored *b, long step, int rows, int c
     }
 }
 
-// Transposes a square, whose vectors are these numbers of reals apart.
-OUT_OF_LINE void turn_square(real *to, long to_step, const real *from, long from_step) {
+// Moves a square of B, whose columns each lie in one piece, to or from LANES rows of a panel.
+OUT_OF_LINE void exchange_square(wide *held, global stored *corner, long step, int rows, int columns,
+                                 bool writing) {
     Lanes square[LANES];
-    UNROLLED_FOR (int l = 0; l < LANES; l++)
-        square[l].whole = ((const WideInMemory *)(from + l * from_step))->whole;
+    wide ragged[LANES];
+    bool is_whole = rows >= LANES && columns >= LANES;
+    if (writing) {
+        UNROLLED_FOR (int l = 0; l < LANES; l++) square[l].whole = held[l * ITEM_COLUMNS];
+    } else if (is_whole) {
+        UNROLLED_FOR (int l = 0; l < LANES; l++) {
+            PREFETCH(corner + (l + LANES) * step);
+            square[l].whole = load_wide(corner + l * step);
+        }
+    } else {
+        ROLLED_FOR (int l = 0; l < LANES; l++)
+            ragged[l] = l < columns ? read_wide(corner + l * step, 1, 0, (int2)(0, rows)) : WIDE_ZERO;
+        UNROLLED_FOR (int l = 0; l < LANES; l++) square[l].whole = ragged[l];
+    }
     transpose(square);
-    UNROLLED_FOR (int l = 0; l < LANES; l++) ((WideInMemory *)(to + l * to_step))->whole = square[l].whole;
+    if (!writing) {
+        UNROLLED_FOR (int l = 0; l < LANES; l++) held[l * ITEM_COLUMNS] = square[l].whole;
+    } else if (is_whole) {
+        UNROLLED_FOR (int l = 0; l < LANES; l++) store_wide(corner + l * step, square[l].whole);
+    } else {
+        UNROLLED_FOR (int l = 0; l < LANES; l++) ragged[l] = square[l].whole;
+        ROLLED_FOR (int l = 0; l < min(columns, LANES); l++)
+            write_wide(corner + l * step, 1, 0, (int2)(0, rows), ragged[l]);
+    }
 }
 
-// The same for columns that each lie in one piece.
 INLINE void exchange_columns(Panel *x, global stored *b, long step, int rows, int columns, bool writing) {
     int vectors = writing ? IN_VECTORS(columns) : (columns + ABREAST - 1) / ABREAST * ITEM_COLUMNS;
-    ROLLED_FOR (int v = 0; v < vectors; v++) {
-        int present = min(columns - v * LANES, LANES);
-        ROLLED_FOR (int i = 0; i < rows; i += LANES) {
-            global stored *corner = b + v * LANES * step + i;
-            real *held = (real *)&x[v / ITEM_COLUMNS][i][v % ITEM_COLUMNS];
-            bool is_whole = present == LANES && i + LANES <= rows;
-            wide square[LANES];
-            if (writing) turn_square((real *)square, WIDTH, held, ITEM_COLUMNS * WIDTH);
-            if (is_whole) {
-                UNROLLED_FOR (int l = 0; l < LANES; l++) {
-                    if (!writing) PREFETCH(corner + (l + LANES) * step);
-                    if (writing) store_wide(corner + l * step, square[l]);
-                    else square[l] = load_wide(corner + l * step);
-                }
-            } else {
-                ROLLED_FOR (int l = 0; l < (writing ? present : LANES); l++) {
-                    if (writing) write_wide(corner + l * step, 1, 0, (int2)(0, rows - i), square[l]);
-                    else
-                        square[l] =
-                            l < present ? read_wide(corner + l * step, 1, 0, (int2)(0, rows - i)) : WIDE_ZERO;
-                }
-            }
-            if (!writing) turn_square(held, ITEM_COLUMNS * WIDTH, (real *)square, WIDTH);
-        }
-    }
+    ROLLED_FOR (int v = 0; v < vectors; v++)
+        ROLLED_FOR (int i = 0; i < rows; i += LANES)
+            exchange_square(&x[v / ITEM_COLUMNS][i][v % ITEM_COLUMNS], b + v * LANES * step + i, step,
+                            rows - i, columns - v * LANES, writing);
 }
 
 // `writing` is a constant.
@@ -184,7 +183,9 @@ OUT_OF_LINE void solve_columns(global const stored *a_data, Matrix a, global sto
     }
 }
 
-KERNEL trsm(global const stored *a_data, Matrix a, global stored *b_data, Matrix b, real4 scalars,
-            long span) {
-    solve_columns(a_data, a, b_data, b, ALPHA(scalars), piece(range(0, view_columns(b)), GROUP, span));
+KERNEL trsm(global const stored *a_data, Matrix a, global stored *b_data, Matrix b, real4 scalars) {
+    long columns = view_columns(b), vectors = IN_VECTORS(columns);
+    Range own = range(vectors * GROUP / GROUP_COUNT * LANES,
+                      min(vectors * (GROUP + 1) / GROUP_COUNT * LANES, columns));
+    solve_columns(a_data, a, b_data, b, ALPHA(scalars), own);
 }

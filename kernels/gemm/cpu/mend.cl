@@ -2,10 +2,15 @@
 
 // A factor that is not finite shows in a whole row or column of the tile, so the first of each tell.
 INLINE bool may_be_spoiled(Sums sums) {
-    wide total = WIDE_ZERO;
-    FOR_EVERY_SUM (c, r)
-        if (c == 0 || r == 0) total += sums[c][r];
-    return !isfinite(sum_of_parts(total));
+    wide down = sums[0][0], across = sums[TILE_WIDTH - 1][0];
+    UNROLLED_FOR (int r = 1; r < ITEM_ROWS; r++) down += sums[0][r];
+    UNROLLED_FOR (int c = 1; c < TILE_WIDTH - 1; c++) across += sums[c][0];
+    // Only a finite number less itself has no bit set.
+    wide total = down + across;
+    Lanes lanes = {total - total};
+    MASK_PART bits = 0;
+    UNROLLED_FOR (int p = 0; p < WIDTH; p++) bits |= PASTE(as_, MASK_PART)(lanes.part[p]);
+    return bits != 0;
 }
 
 // It adds in the order of `multiply_registers`, so that finite sums get the same bits.

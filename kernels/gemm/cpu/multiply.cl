@@ -13,7 +13,7 @@ OUT_OF_LINE void multiply_block(const Product *restrict product, Range rows, Ran
     if (is_empty(terms)) terms = range(0, 0);
     // There is always one step, so that an empty sum reaches C too.
     int steps = max(pieces_in(terms, DEPTH), 1), in_strip = steps > 1 ? pieces_in(rows, TILE_HEIGHT) : 0;
-    long step = even_piece(terms, steps, CELL);
+    long step = min(even_piece(terms, steps, CELL), (long)DEPTH);
 
     for (int s = 0; s < steps; s++) {
         Panels panels = find_panels(product, rows, piece(terms, s, step), a_room);

@@ -21,8 +21,9 @@ OUT_OF_LINE bool finish_tile(const Output *restrict out, const Run *restrict run
 }
 
 // Any one tile, in any step.
-COMPACT void multiply_tile(const Product *restrict product, const Run *restrict run, Range rows,
+COMPACT void multiply_tile(const Product *restrict product, const Run *restrict run, long row, int height,
                            PANEL_SPACE const real *a_panel, Sums waiting) {
+    Range rows = range(row, row + height);
     Sums own;
     wide(*sums)[ITEM_ROWS] = run->is_first && !run->is_last ? waiting : own;
     multiply_registers(sums, pieces_in(rows, LANES), a_panel, &run->factors, length_of(run->depth));
@@ -52,7 +53,8 @@ INLINE void multiply_run(const Product *product, const Panels *panels, const Run
             finish_tile(out, run, column + top, a_panel, waiting[panel]))
             continue;
         Range own = overlap(rows, range(top, top + TILE_HEIGHT));
-        multiply_tile(product, run, own, a_panel + (own.from - top) * PARTS, waiting[panel]);
+        multiply_tile(product, run, own.from, length_of(own), a_panel + (own.from - top) * PARTS,
+                      waiting[panel]);
     }
 }
 

@@ -27,7 +27,7 @@ pub fn describe(on: Target, pack: Option<&'static str>) -> Description {
     let sources = [
         WIDE,
         JOB,
-        files!("common/transpose", "gemm/cpu/registers", "gemm/cpu/panels"),
+        files!("common/transpose", "gemm/cpu/registers", "gemm/cpu/panels", "gemm/cpu/structure"),
         pack.unwrap_or(""),
         files!(
             "gemm/cpu/reach",

@@ -5,7 +5,7 @@ use super::{DIVIDE, Halves};
 use crate::engines::combine::scale_output;
 use crate::error::Result;
 use crate::kernel::choices::*;
-use crate::kernel::{Description, Kernel, Shape, WIDE, files};
+use crate::kernel::{Description, Kernel, WIDE, files};
 use crate::model::{Matrix, Scalar, Style};
 use crate::ops::{Product, gemm};
 use crate::runtime::Call;
@@ -83,19 +83,15 @@ fn substitute_by_vectors(call: &mut Call, alpha: Scalar, a: Matrix, b: Matrix) -
 
 fn substitute(call: &mut Call, alpha: Scalar, a: Matrix, b: Matrix) -> Result<()> {
     let program = call.program(&TRSM)?;
-    let lanes = program.shape.width / call.precision().parts();
-    let span = match call.style() {
-        Style::Gpu => program.shape.tile_columns() * lanes,
-        Style::Cpu => span_on_a_cpu(call, program.shape, b.columns()),
-    };
-    call.launch(program, b.columns().div_ceil(span), &[&a, &b, &[alpha, Scalar::ZERO], &span])
-}
-
-/// The columns that a work-item takes. Each core gets a few full turns, or else an equal share.
-fn span_on_a_cpu(call: &Call, shape: Shape, columns: usize) -> usize {
-    const MOST_GROUPS_FOR_A_CORE: usize = 4;
-    let (cores, lanes) = (call.device().compute_units, shape.width / call.precision().parts());
-    let groups = columns.div_ceil(cores * shape.tile_columns() * lanes).min(MOST_GROUPS_FOR_A_CORE);
-    let unit = if groups > 1 { shape.item_columns * lanes } else { lanes };
-    columns.div_ceil(cores * groups).next_multiple_of(unit)
+    let (lanes, scalars) = (program.shape.width / call.precision().parts(), [alpha, Scalar::ZERO]);
+    let abreast = program.shape.tile_columns() * lanes;
+    match call.style() {
+        Style::Gpu => call.launch(program, b.columns().div_ceil(abreast), &[&a, &b, &scalars, &abreast]),
+        Style::Cpu => {
+            const MOST_GROUPS_FOR_A_CORE: usize = 4;
+            let cores = call.device().compute_units;
+            let groups = cores * (b.columns() / (cores * abreast)).clamp(1, MOST_GROUPS_FOR_A_CORE);
+            call.launch(program, groups.min(b.columns().div_ceil(lanes)), &[&a, &b, &scalars])
+        }
+    }
 }
