@@ -24,7 +24,11 @@ TEST(a_product_with_30_megabytes_of_address_space_left) {
     CHECK_OK(clGetDeviceInfo(device->id, CL_DEVICE_TYPE, sizeof type, &type, NULL));
     for (size_t i = 0; i < COUNT(elements); i++) elements[i] = 1;
     cl_mem a = BUFFER_OF(elements), c = BUFFER_OF(elements);
-    for (size_t side = 7; side < 1000; side *= 100) try_call(plain_gemm("Sgemm", side, side, 9), device);
+    // One product too small for packed panels, and one large enough.
+    for (size_t side = 15; side < LENGTH; side *= 100)
+        CHECK_OK(clblasSgemm(clblasColumnMajor, clblasNoTrans, clblasTrans, side, side, 300, 1, a, 0, LENGTH, a, 0,
+                             LENGTH, 0, c, 0, LENGTH, ON(device)));
+    CHECK_OK(clFinish(device->queue));
 
     if (type & CL_DEVICE_TYPE_CPU) leave_address_space(30 * MEGABYTE);
     CHECK_OK(clblasSgemm(clblasColumnMajor, clblasNoTrans, clblasNoTrans, LENGTH, LENGTH, LENGTH, 1, a, 0, LENGTH, a, 0,

@@ -42,6 +42,8 @@ pub struct Capabilities {
     pub emulates_gpu: bool,
     /// A kernel may use the address of global memory as a private one.
     pub has_one_address_space: bool,
+    /// The variable that gives each of the driver's threads a core of its own, where they often share one without it.
+    pub pinning_variable: Option<&'static str>,
     /// The driver leaves every loop once a work-item has made this many turns in all.
     pub loop_limit: Option<usize>,
 }
@@ -92,6 +94,11 @@ impl Capabilities {
             kernels_hold_buffers: is_mesa,
             emulates_gpu,
             has_one_address_space: report.is_cpu && !report.is_gpu,
+            pinning_variable: (cfg!(target_os = "linux")
+                && is_pocl
+                && report.is_cpu
+                && report.compute_units > 1)
+                .then_some("POCL_AFFINITY"),
             // Mesa 22.3 has the limit, and 25.0 has not.
             loop_limit: (emulates_gpu && major < Some(25)).then_some(65535),
             report,

@@ -1,5 +1,5 @@
-//! One launch straight from the operands, for small and skinny products, and for any when there is no
-//! workspace.
+//! One launch straight from the operands: on a GPU for small and skinny products, on a CPU for all but large ones,
+//! and for any when there is no workspace.
 
 use super::shared::{JOB, cpu, cpu_plan, fma};
 use super::{Engine, Plan, Task};

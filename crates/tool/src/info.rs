@@ -35,6 +35,7 @@ pub fn run(options: &Options, wanted: Option<&str>) -> Result<()> {
             let mark = if wanted.is_none() && *id == chosen { " (this tool's default)" } else { "" };
             println!("\nDevice {index}: {}{mark}", info.name);
             print_hardware(info);
+            print_pinning(info);
             print_choices(info, &settings, options);
         }
     }
@@ -59,6 +60,16 @@ fn print_hardware(device: &Capabilities) {
         "doubles",
         if device.has_doubles { "yes" } else { "no: D and Z routines return clblasInvalidDevice" },
     );
+}
+
+fn print_pinning(device: &Capabilities) {
+    let Some(variable) = device.pinning_variable else { return };
+    if std::env::var(variable).is_ok_and(|value| value.starts_with('1')) {
+        row("threads", format!("one on each core, because {variable} says so"));
+    } else {
+        row("threads", "not pinned, so short calls may share a core and take twice as long");
+        row("", format!("set {variable}=1 if one process has the machine to itself"));
+    }
 }
 
 fn print_choices(device: &Capabilities, settings: &Settings, options: &Options) {
@@ -107,8 +118,9 @@ fn engine_choice(device: &Capabilities, settings: &Settings, style: Style) -> St
         .filter(|_| style == Style::Gpu)
         .filter_map(|engine| obstacle(*engine).map(|why| format!("; not {}, because {why}", engine.name())));
     let usual = format!(
-        "{} for small and skinny products; else {}{}",
+        "{} for {} products; else {}{}",
         names[0],
+        if style == Style::Cpu { "all but large" } else { "small and skinny" },
         names[1..].join(" or "),
         absent.collect::<String>()
     );

@@ -20,7 +20,10 @@ COMPACT void multiply_true_terms(Sums sums, const Matrix *a, PANEL_SPACE const r
         int i = number % length_of(rows), j = number / length_of(rows);
         long row = rows.from + i, column = columns.from + j;
         int2 own = window(true_terms(*a, row, *b, column), depth.from, length_of(depth));
-        value straight = ZERO, crossed = ZERO;
+        value straight = ZERO;
+#if COMPLEX
+        value crossed = ZERO;
+#endif
         ROLLED_FOR (int k = own.x; k < own.y; k++) {
             value left = ((PANEL_SPACE const value *)a_panel)[k * TILE_HEIGHT + i];
             PANEL_SPACE const real *right = factors->start + k * factors->step + factors->columns[j];

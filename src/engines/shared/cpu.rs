@@ -64,3 +64,57 @@ fn waiting_sums(shape: Shape, parts: usize) -> usize {
 fn own_panels(shape: Shape) -> usize {
     (shape.tile_rows() + shape.group_columns.min(MOST_SLAB_STRIPS) * shape.item_columns) * shape.stint
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cl::Report;
+    use crate::device::Capabilities;
+    use crate::model::{Precision, Style};
+
+    fn for_every_cpu(test: impl Fn(Target)) {
+        for (vector_bytes, is_arm_cpu) in [(16, false), (16, true), (32, false), (64, false)] {
+            let device = Capabilities::new(Report {
+                vector_bytes,
+                is_arm_cpu,
+                max_group_size: 1,
+                ..Report::default()
+            });
+            for precision in Precision::ALL {
+                test(Target { style: Style::Cpu, precision, device: &device });
+            }
+        }
+    }
+
+    #[test]
+    fn a_tile_fills_the_registers_and_a_block_fits_the_stack() {
+        for_every_cpu(|on| {
+            let registers = if on.device.is_arm_cpu || on.device.vector_bytes == 64 { 32 } else { 16 };
+            for kernel in [describe(on, None), describe(on, Some(""))] {
+                let shape = Shape::from_values(kernel.shape);
+                assert_eq!(shape.width * on.precision.real_bytes(), on.device.vector_bytes);
+                assert_eq!(4 * shape.item_rows * shape.item_columns, 3 * registers);
+                assert_eq!(kernel.check(shape, on), Ok(()));
+            }
+        });
+    }
+
+    /// Version 1 allowed what would fit the stack with both operands packed whole.
+    #[test]
+    fn shapes_from_tuning_files_of_version_1_are_legal() {
+        for_every_cpu(|on| {
+            for [down, across, vectors, reals, depth] in [
+                [1, 1, 1, 2, 16],
+                [4, 16, 1, 12, 128],
+                [1, 4, 6, 14, 512],
+                [96, 1, 1, 5, 64],
+                [2, 96, 2, 6, 64],
+            ] {
+                let shape = Shape::from_values([down, across, vectors, reals, depth, on.width()]);
+                let (rows, columns) = (shape.tile_rows(), shape.tile_columns());
+                assert!((rows * columns + (rows + columns) * depth) * on.precision.real_bytes() <= 1 << 20);
+                assert_eq!(describe(on, None).check(shape, on), Ok(()), "{shape}");
+            }
+        });
+    }
+}

@@ -17,6 +17,19 @@ fn it_shows_the_settings_and_the_reasons_for_its_choices() {
 }
 
 #[test]
+fn it_advises_pinning_only_where_that_is_left_to_do() {
+    let shown = |affinity, threads| {
+        let threads = [("POCL_MAX_PTHREAD_COUNT", threads), ("POCL_CPU_MAX_CU_COUNT", threads)];
+        clblas_in(&[&[("POCL_AFFINITY", affinity)], &threads[..]].concat(), &["info"]).success()
+    };
+    let (advice, unpinned) = ("set POCL_AFFINITY=1", shown("0", "2"));
+    let is_on_pocl = unpinned.to_lowercase().contains("pocl hstr");
+    assert_eq!(unpinned.contains(advice), is_on_pocl && cfg!(target_os = "linux"), "{unpinned}");
+    assert!(!shown("1", "2").contains(advice));
+    assert!(!shown("0", "1").contains(advice));
+}
+
+#[test]
 fn it_says_what_to_install_when_there_is_no_device() {
     let no_drivers = tempfile::tempdir().unwrap();
     let environment = [("OCL_ICD_VENDORS", no_drivers.path().to_str().unwrap()), ("OCL_ICD_FILENAMES", "")];
