@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from pyopencl.array import Array
 
 from ._arrays import broadcast_strides, common_stride
-from ._call import Call, Place, Scalar
+from ._call import Call, Place, Scalar, buffer_of, leading_dimension
+from ._library import COLUMN_MAJOR, NO_TRANS, ROW_MAJOR, TRANS
 from ._routine import Routine, Shape
 
 Scalars = Scalar | Sequence[Scalar] | NDArray[np.number[Any]]
@@ -66,6 +67,40 @@ def _spacing(shape: Shape, strides: Shape, itemsize: int, stack: Shape) -> int |
     return None if stride is None or stride < 0 else stride // itemsize
 
 
+@lru_cache(maxsize=256)
+def _strided_form(itemsize: int, *layouts: tuple[Shape, Shape]) -> Shape | None:
+    """For evenly spaced stacks a, b and c that need no copy: the order, the count, and of each its flag and steps."""
+    stack = layouts[2][0][:-2]
+    order = ROW_MAJOR if leading_dimension(*layouts[2], itemsize, ROW_MAJOR) else COLUMN_MAJOR
+    form = [order, prod(stack)]
+    for place, (shape, strides) in enumerate(layouts):
+        if broadcast(shape[:-2], stack) != stack or _needs_copy(shape, strides, itemsize, 2, place == 2):
+            return None
+        straight, turned = (leading_dimension(shape, strides, itemsize, it) for it in (order, 1 - order))
+        spacing = _spacing(shape, strides, itemsize, stack)
+        if spacing is None or not (straight or turned):
+            return None
+        form += NO_TRANS if straight else TRANS, straight or turned, spacing
+    return tuple(form)
+
+
+def _run_as_they_lie(call: Call, alpha: Scalar, beta: Scalar) -> bool:
+    """The short way, which most stacks can take."""
+    a, b, c = call.arrays.values()
+    itemsize = c.dtype.itemsize
+    form = _strided_form(itemsize, (a.shape, a.strides), (b.shape, b.strides), (c.shape, c.strides))
+    if form is None or (a.offset | b.offset | c.offset) % itemsize:
+        return False
+    order, count, trans_a, lda, stride_a, trans_b, ldb, stride_b, _, ldc, stride_c = form
+    call.run(
+        c, order, trans_a, trans_b, *call.sizes, call.scalar("alpha", alpha),
+        buffer_of(a), a.offset // itemsize, lda, stride_a,
+        buffer_of(b), b.offset // itemsize, ldb, stride_b, call.scalar("beta", beta),
+        buffer_of(c), c.offset // itemsize, ldc, stride_c, count,
+    )  # fmt: skip
+    return True
+
+
 def _listed(array: Array, item_rank: int, stack: Shape, place: Place) -> tuple[int, bytes, int]:
     buffer, first, step = place
     offsets = np.array(first, np.intp)
@@ -90,6 +125,14 @@ def gemm_batched(
 ) -> Array:
     """gemm on each matrix of the stack c. alpha and beta may differ among them."""
     call = Call(_STRIDED_GEMM, a, b, c)
+    if (
+        isinstance(alpha, _NUMBERS)
+        and isinstance(beta, _NUMBERS)
+        and not (conj_a or conj_b)
+        and _run_as_they_lie(call, alpha, beta)
+    ):
+        return c
+
     stack = _stack(call, c, 2)
     order, result = call.matrix("c")
     (trans_a, left), (trans_b, right) = call.factor("a", order, conj_a), call.factor("b", order, conj_b)

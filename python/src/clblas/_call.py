@@ -55,12 +55,12 @@ def common_queue(routine: str, arrays: Mapping[str, Array], preferred: str) -> c
     return queue
 
 
-def _buffer(array: Array) -> int:
+def buffer_of(array: Array) -> int:
     return array.base_data.int_ptr  # type: ignore[union-attr]
 
 
 @lru_cache(maxsize=256)
-def _leading_dimension(shape: Shape, strides: Shape, itemsize: int, order: int) -> int:
+def leading_dimension(shape: Shape, strides: Shape, itemsize: int, order: int) -> int:
     """That of the last two axes, or 0 if BLAS cannot express them in this order."""
     outer, inner = (-2, -1) if order == ROW_MAJOR else (-1, -2)
     line = shape[inner] * itemsize
@@ -111,7 +111,7 @@ class Call:
                     name != output
                     and array.size
                     and written.size
-                    and _buffer(array) == _buffer(written)
+                    and buffer_of(array) == buffer_of(written)
                     and overlap(array, written)
                 ):
                     if name in outputs:
@@ -167,7 +167,7 @@ class Call:
         itemsize = array.dtype.itemsize
         if array.offset % itemsize or not array.size or (array.size > 1 and array.strides[0] != itemsize):
             array = self.copy(name)
-        return _buffer(array), array.offset // itemsize
+        return buffer_of(array), array.offset // itemsize
 
     def vector(self, name: str) -> Place:
         """Of a stack, its first vector."""
@@ -180,15 +180,15 @@ class Call:
             or not array.size
             or not 0 < abs(stride) < _INCREMENT_LIMIT * itemsize
         ):
-            return _buffer(self.copy(name)), 0, 1
+            return buffer_of(self.copy(name)), 0, 1
         # BLAS wants the lowest address, even when it walks down.
         start = array.offset if stride > 0 else array.offset + (length - 1) * stride
-        return _buffer(array), start // itemsize, stride // itemsize
+        return buffer_of(array), start // itemsize, stride // itemsize
 
     def _as_it_lies(self, name: str, order: int) -> Place | None:
         array = self.arrays[name]
         itemsize, offset = array.dtype.itemsize, array.offset
-        leading = _leading_dimension(array.shape, array.strides, itemsize, order)
+        leading = leading_dimension(array.shape, array.strides, itemsize, order)
         if not leading or offset % itemsize:
             return None
         return array.base_data.int_ptr, offset // itemsize, leading  # type: ignore[union-attr]
