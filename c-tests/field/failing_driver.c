@@ -49,11 +49,11 @@ static bool is_level_1(const Routine *routine) { return !takes(routine, "ORDER")
 static bool is_level_2(const Routine *routine) { return takes(routine, "ORDER") && takes(routine, "VEC(X)"); }
 static bool is_level_3(const Routine *routine) { return !is_level_1(routine) && !is_level_2(routine); }
 
-TEST(every_call_in_a_cold_routine_of_level_1) { fail_in_every_family(is_level_1); }
-TEST(every_call_in_a_cold_routine_of_level_2) { fail_in_every_family(is_level_2); }
-TEST(every_call_in_a_cold_routine_of_level_3) { fail_in_every_family(is_level_3); }
+LINUX_TEST(every_call_in_a_cold_routine_of_level_1) { fail_in_every_family(is_level_1); }
+LINUX_TEST(every_call_in_a_cold_routine_of_level_2) { fail_in_every_family(is_level_2); }
+LINUX_TEST(every_call_in_a_cold_routine_of_level_3) { fail_in_every_family(is_level_3); }
 
-TEST(every_call_in_a_cold_routine_of_several_launches) {
+LINUX_TEST(every_call_in_a_cold_routine_of_several_launches) {
     fail_each_call_in_turn(new_call(routine_named("Sdot"), 200000));
     fail_each_call_in_turn(new_call(routine_named("Strsv"), 300));
     fail_each_call_in_turn(new_call(routine_named("Sgemm"), 150));
@@ -81,7 +81,7 @@ static void try_behind_a_failing_event(Call call, cl_uint queue_count, bool want
     release(&call);
 }
 
-TEST(an_event_that_failed_does_not_poison_later_calls) {
+LINUX_TEST(an_event_that_failed_does_not_poison_later_calls) {
     FOR_EVERY_ROUTINE(routine) try_behind_a_failing_event(new_call(routine, 5), 1, false);
     FOR_EVERY_FAMILY(routine) try_behind_a_failing_event(new_call(routine, 150), 1, true);
 }
@@ -96,7 +96,7 @@ TEST(an_event_that_failed_before_several_queues_or_an_idle_call) {
 }
 
 // A call can fail while an earlier one on its queue, with the same workspace, has yet to run.
-TEST(a_failed_call_does_not_free_the_workspace_of_a_waiting_one) {
+LINUX_TEST(a_failed_call_does_not_free_the_workspace_of_a_waiting_one) {
     enum { FIRST, FAILING, ELSEWHERE, CALL_COUNT };
     Device *device = default_device();
     configure("CLBLAS_ENGINE", "vector");

@@ -103,6 +103,7 @@ TEST(an_nvidia_gpu_under_another_compiler_gets_no_ptx) {
 }
 
 // Nothing runs, but the trace says which kernel was chosen, and with it the order of the sums.
+// No proof can pass then, so this needs a driver that gets none.
 static char *choice_for(size_t m, size_t n, size_t k) {
     Call call = plain_gemm("Sgemm", m, n, k);
     Device *device = default_device();
@@ -137,7 +138,7 @@ static void check_choices_with_and_without_a_past(Disguise device) {
     for (size_t i = 0; i < COUNT(sizes); i++) free(first[i]);
 }
 
-TEST(a_shape_that_shrinks_in_its_build_does_not_sway_later_choices) {
+LINUX_TEST(a_shape_that_shrinks_in_its_build_does_not_sway_later_choices) {
     check_choices_with_and_without_a_past((Disguise){.kernel_group_size = 16});
 }
 
@@ -145,6 +146,6 @@ static const char *break_portable_and_large_groups(const char *source) {
     return strstr(source, "from_panels") ? "#error no such engine\n" : break_large_groups(source);
 }
 
-TEST(kernels_that_did_not_build_do_not_sway_later_choices) {
+LINUX_TEST(kernels_that_did_not_build_do_not_sway_later_choices) {
     check_choices_with_and_without_a_past((Disguise){.source_prologue = break_portable_and_large_groups, .compute_units = 4});
 }

@@ -12,7 +12,7 @@ static void check_workspace_within(long megabytes) {
     CHECK_THAT(peak <= megabytes * MEGABYTE, "%ld bytes of workspace, over %ld MB", peak, megabytes);
 }
 
-TEST(every_family_works_when_the_driver_has_no_memory_left) {
+LINUX_TEST(every_family_works_when_the_driver_has_no_memory_left) {
     FOR_EVERY_FAMILY(routine) {
         Call call = new_call(routine, 150);
         prepare(&call, default_device());
@@ -23,7 +23,7 @@ TEST(every_family_works_when_the_driver_has_no_memory_left) {
     }
 }
 
-TEST(every_family_works_with_a_limit_of_zero) {
+LINUX_TEST(every_family_works_with_a_limit_of_zero) {
     configure("CLBLAS_WORKSPACE_MB", "0");
     FOR_EVERY_FAMILY(routine) {
         Call call = new_call(routine, 150);
@@ -115,7 +115,7 @@ static double workspace_per_operand_byte(const Routine *routine, size_t size, bo
 }
 
 // Packing can double a complex operand, and a buffer of workspace can be twice what was asked for.
-TEST(workspace_is_within_four_times_the_operands_also_at_ten_times_the_size) {
+LINUX_TEST(workspace_is_within_four_times_the_operands_also_at_ten_times_the_size) {
     configure("CLBLAS_WORKSPACE_MB", "4096");
     for (int is_gpu = 0; is_gpu < 2; is_gpu++) {
         double most = 0;

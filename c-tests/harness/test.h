@@ -15,7 +15,8 @@
     }                                                                \
     static void name(void)
 
-// One that needs Linux's shell, its account of memory, or PoCL. Elsewhere it is compiled and left out.
+// One that needs Linux's shell or its account of memory; or a driver that passes a failed event on, or on which the
+// library needs no buffers and launches for proofs. Elsewhere it is compiled and left out.
 #ifdef __linux__
 #define LINUX_TEST TEST
 #else

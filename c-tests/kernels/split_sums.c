@@ -42,7 +42,7 @@ TEST(calls_that_share_counters_are_right_in_any_order) {
     try_in_turns("Zgemv", 1);
 }
 
-TEST(a_call_that_never_ran_does_not_spoil_the_next) {
+LINUX_TEST(a_call_that_never_ran_does_not_spoil_the_next) {
     configure("CLBLAS_KERNEL_STYLE", "gpu");
     Call call = long_sums("Sgemv", 0);
     cl_event gate = new_gate(default_device()), failed;

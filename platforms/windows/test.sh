@@ -64,7 +64,8 @@ echo "== the C suite"
 make -s -j2 -C c-tests -f windows.mk CC="$cc" PREFIX="$tree" OPENCL="$opencl" BUILD="$work/c-tests"
 # This driver has no cache of its own, so the tests share the library's, but for those that watch builds.
 if [ "$extent" = full ]; then
-    watchers="windows/ diagnostics/ field/proof field/refused_kernels field/special_values field/specification field/threads kernels/tensor"
+    watchers="windows/ diagnostics/ field/buffers field/proof field/refused_kernels field/special_values field/specification
+        field/threads kernels/tensor"
     # shellcheck disable=SC2046,SC2086 # lists of names
     suite $watchers && suite --cache="$cache" $(printf ' -%s' $watchers) || fail "the C suite"
 else
