@@ -88,7 +88,7 @@ INLINE void solve_vectors(Row *x, const Band *band, int vectors) {
     }
 }
 
-OUT_OF_LINE void solve_band(Panel *restrict x, const Band *restrict band, int vectors) {
+OUT_OF_LINE void solve_band(Panel *x, const Band *band, int vectors) {
     ROLLED_FOR (; vectors > 0; vectors -= ITEM_COLUMNS, x++) {
         if (ITEM_COLUMNS > 1 && vectors == 1) solve_vectors(*x, band, 1);
         else solve_vectors(*x, band, ITEM_COLUMNS);

@@ -4,7 +4,7 @@
 // tiles, through up to DEPTH terms at a step. The step's panels of A stream from the second cache past each strip's
 // columns of B. Sums wait in private memory until their last step, so C is touched once.
 
-OUT_OF_LINE void multiply_block(const Product *restrict product, Range rows, Range columns) {
+OUT_OF_LINE void multiply_block(const Product *product, Range rows, Range columns) {
     Sums waiting[GROUP_ROWS * GROUP_COLUMNS];
     real a_room[ROOM(GROUP_ROWS * DEPTH * A_STEP)] __attribute__((aligned(64))),
         b_room[ROOM(SLAB_STRIPS * DEPTH * B_STEP)] __attribute__((aligned(64)));
@@ -16,7 +16,8 @@ OUT_OF_LINE void multiply_block(const Product *restrict product, Range rows, Ran
     long step = min(even_piece(terms, steps, CELL), (long)DEPTH);
 
     for (int s = 0; s < steps; s++) {
-        Panels panels = find_panels(product, rows, piece(terms, s, step), a_room);
+        Panels panels = {.rows = rows, .depth = piece(terms, s, step)};
+        find_panels(&panels, product, a_room);
         for (int number = 0; number < pieces_in(columns, SLAB_STRIPS * TILE_WIDTH); number++) {
             Range some = piece(columns, number, SLAB_STRIPS * TILE_WIDTH);
             if (!is_wanted(product->job, rows, some)) continue;
@@ -30,10 +31,12 @@ OUT_OF_LINE void multiply_block(const Product *restrict product, Range rows, Ran
 
 // Cuts a job into equal blocks. With one step no sums wait, so a block is as large as its panels allow.
 OUT_OF_LINE void multiply_job(uint group, MULTIPLY_PARAMETERS) {
-    Product product = {JOB_OF(group), a, b, reach_of(a), reach_of(b)};
+    // Oclgrind cannot run a function that returns a struct straight into one whose address is passed on.
+    Job job = JOB_OF(group);
+    Product product = {job, a, b, reach_of(a), reach_of(b)};
     find_operands(&product, a_data, b_data, entries, plan);
-    Range rows = product.job.rows, columns = product.job.columns;
-    long depth = max(product.job.depth.to - product.job.depth.from, (long)CELL);
+    Range rows = job.rows, columns = job.columns;
+    long depth = max(job.depth.to - job.depth.from, (long)CELL);
 
     int down = pieces_in(rows, GROUP_ROWS * DEPTH / (int)min(depth, (long)DEPTH) * TILE_HEIGHT);
     long height = even_piece(rows, down, TILE_HEIGHT);
@@ -45,8 +48,7 @@ OUT_OF_LINE void multiply_job(uint group, MULTIPLY_PARAMETERS) {
         for (int i = 0; i < down; i++) {
             Range own_rows = piece(rows, in_safe_order(&product.of_rows, i, down), height),
                   own_columns = piece(columns, in_safe_order(&product.of_columns, j, across), width);
-            if (is_wanted(product.job, own_rows, own_columns))
-                multiply_block(&product, own_rows, own_columns);
+            if (is_wanted(job, own_rows, own_columns)) multiply_block(&product, own_rows, own_columns);
         }
     }
 }

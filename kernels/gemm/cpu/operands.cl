@@ -42,11 +42,10 @@ INLINE void find_operands(Product *product, global const void *a_data, global co
     product->b_data = (global const char *)b_data + plan.b_start + b_line * line_bytes;
 }
 
-INLINE Panels find_panels(const Product *product, Range rows, Range depth, real *room) {
-    long pitch = view_columns(product->a);
-    global const real *start = (global const real *)product->a_data + rows.from * PARTS * pitch;
-    Panels panels = {start + depth.from * A_STEP, pitch, rows, depth};
-    return panels;
+INLINE void find_panels(Panels *panels, const Product *product, real *room) {
+    panels->pitch = view_columns(product->a);
+    panels->start = (global const real *)product->a_data + panels->rows.from * PARTS * panels->pitch +
+                    panels->depth.from * A_STEP;
 }
 
 INLINE Slab find_slab(const Product *product, const Panels *panels, Range columns, real *room) {
@@ -62,10 +61,10 @@ INLINE void find_operands(Product *product, global const void *a_data, global co
     product->b_data = (global const stored *)b_data + operand_offset(plan, entries, product->job.product, 1);
 }
 
-INLINE Panels find_panels(const Product *product, Range rows, Range depth, real *room) {
-    Panels panels = {room, length_of(depth), rows, depth};
-    pack_block(room, panels.pitch, product->a_data, &product->a, rows, depth, true);
-    return panels;
+INLINE void find_panels(Panels *panels, const Product *product, real *room) {
+    panels->pitch = length_of(panels->depth);
+    panels->start = room;
+    pack_block(room, panels->pitch, product->a_data, &product->a, panels->rows, panels->depth, true);
 }
 
 // With one kind of address, the same instructions can read a private panel or the caller's buffer.

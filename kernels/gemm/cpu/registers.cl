@@ -51,7 +51,7 @@ INLINE void multiply_vectors(Sums result, int vectors, PANEL_SPACE const real *a
 
 // A tile at the foot of C, or at its diagonal, pays only for the `vectors` that it has.
 OUT_OF_LINE void multiply_registers(Sums sums, int vectors, PANEL_SPACE const real *a_panel,
-                                    const Factors *restrict factors, long depth) {
+                                    const Factors *factors, long depth) {
     if (ITEM_ROWS > 1 && vectors == 1) multiply_vectors(sums, 1, a_panel, factors, depth);
     else if (ITEM_ROWS > 2 && vectors == 2) multiply_vectors(sums, 2, a_panel, factors, depth);
     else if (ITEM_ROWS > 3 && vectors == 3) multiply_vectors(sums, 3, a_panel, factors, depth);

@@ -9,7 +9,7 @@ typedef struct {
 
 // A whole tile among the plain rows of C, in its last step. Its sums go from the registers straight to C, which
 // a short depth needs. Returns false, with nothing written, if they may have to be mended.
-OUT_OF_LINE bool finish_tile(const Output *restrict out, const Run *restrict run, global stored *corner,
+OUT_OF_LINE bool finish_tile(const Output *out, const Run *run, global stored *corner,
                              PANEL_SPACE const real *a_panel, Sums waiting) {
     Sums sums;
     multiply_vectors(sums, ITEM_ROWS, a_panel, &run->factors, length_of(run->depth));
@@ -21,7 +21,7 @@ OUT_OF_LINE bool finish_tile(const Output *restrict out, const Run *restrict run
 }
 
 // Any one tile, in any step.
-COMPACT void multiply_tile(const Product *restrict product, const Run *restrict run, long row, int height,
+COMPACT void multiply_tile(const Product *product, const Run *run, long row, int height,
                            PANEL_SPACE const real *a_panel, Sums waiting) {
     Range rows = range(row, row + height);
     Sums own;
@@ -38,8 +38,8 @@ COMPACT void multiply_tile(const Product *restrict product, const Run *restrict 
 }
 
 // The rows start at a whole vector, which may be inside a panel.
-INLINE void multiply_run(const Product *product, const Panels *panels, const Run *run, Range rows,
-                         Sums *waiting) {
+OUT_OF_LINE void multiply_run(const Product *product, const Panels *panels, const Run *run, Range rows,
+                              Sums *waiting) {
     const Output *out = &product->job.out;
     bool may_finish = run->is_last && !product->job.partial;
     Range plain = may_finish ? overlap(rows, plain_rows(out->matrix, run->columns)) : range(0, 0);

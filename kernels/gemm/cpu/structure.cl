@@ -73,7 +73,7 @@ OUT_OF_LINE bool pack_part(PANEL_SPACE real *panels, long pitch, global const st
 // A panel has room for a depth of `pitch`. A block that the diagonal crosses is packed panel by panel, each in three
 // parts: before the diagonal, across it and after it.
 OUT_OF_LINE void pack_block(PANEL_SPACE real *panels, long pitch, global const stored *data,
-                            const Matrix *restrict view, Range rows, Range depth, bool is_a) {
+                            const Matrix *view, Range rows, Range depth, bool is_a) {
     if (pack_part(panels, pitch, data, view, rows.from, length_of(rows), depth.from, length_of(depth), is_a))
         return;
     ROLLED_FOR (long row = rows.from; row < rows.to; row += LINES_OF(is_a), panels += pitch * STEP_OF(is_a)) {
