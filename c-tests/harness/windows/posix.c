@@ -4,7 +4,10 @@
 // The C runtime takes an empty value for none, but the library reads the system's copy, which can hold one.
 int setenv(const char *name, const char *value, int overwrite) {
     if (!overwrite && getenv(name)) return 0;
-    return _putenv_s(name, value) || !SetEnvironmentVariableA(name, value) ? -1 : 0;
+    char *copy = strdup(value);  // What getenv gave may move.
+    int failed = !copy || _putenv_s(name, copy) || !SetEnvironmentVariableA(name, copy);
+    free(copy);
+    return -failed;
 }
 
 int unsetenv(const char *name) { return _putenv_s(name, ""); }
