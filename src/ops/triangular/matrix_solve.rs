@@ -12,7 +12,7 @@ use crate::runtime::Call;
 
 pub static TRSM: Kernel = Kernel::new("trsm", |on| match (on.style, on.precision.parts()) {
     (Style::Cpu, element) => Description {
-        shape: [1, 8, 6 / element, if on.has_many_registers() { 4 } else { 2 }, 256, on.width()],
+        shape: [1, 8, 6 / element, if on.has_many_registers() { 4 } else { 2 }, 384, on.width()],
         choices: [FIXED, FEW, &[1, 2, 3, 4, 6, 8, 12, 16], &[1, 2, 3, 4], DEPTHS, FEW],
         stint: "MOST_ROWS",
         memory: |shape, parts| {
