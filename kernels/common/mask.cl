@@ -26,7 +26,6 @@ INLINE Mask lanes_within(int2 present) {
 
 // OpenCL has no access that leaves the memory of some lanes untouched, but x86 does.
 #define MASKED_BYTES (CPU_STYLE && !HALF ? WIDE_BYTES : 0)
-#define ADDRESS(type, pointer) ((type *)(size_t)(pointer))
 
 #if MASKED_BYTES == 64 && defined(__AVX512DQ__) && DOUBLE
 #define LOAD_MASKED(from, mask) \

@@ -144,6 +144,9 @@ INLINE value load(global const stored *from) { return *from; }
 INLINE void store(global stored *to, value v) { *to = v; }
 #endif
 
+// A global address as a private one, which only a CPU allows.
+#define ADDRESS(type, pointer) ((type *)(size_t)(pointer))
+
 // OpenCL's own prefetch() does nothing on PoCL. An address far outside the operand is harmless, but slow.
 #if defined(__x86_64__) || defined(__aarch64__)
 #define PREFETCH(address) __builtin_prefetch((const void *)(size_t)(address))

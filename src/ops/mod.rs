@@ -70,3 +70,6 @@ pub fn kernels() -> &'static [&'static Kernel] {
 fn strip(call: &Call, program: &Compiled) -> usize {
     program.shape.tile_rows() / call.precision().parts()
 }
+
+#[cfg(test)]
+mod cpu_shape_tests;

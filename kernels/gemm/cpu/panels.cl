@@ -1,6 +1,6 @@
 // Panels for CPUs: [line / lines][depth][line % lines], where a panel has as many lines as a register tile.
-// What pads the last panel is of no account, because the sums that it goes into are dropped. Only the vectors of A
-// that have a line are written.
+// What pads the last panel is of no account, because the sums that it goes into are dropped. A vector of A that
+// has no line is never read, and need not be written.
 
 // Elements of depth in a cell, the piece of a panel that is copied at a time.
 #define CELL 16

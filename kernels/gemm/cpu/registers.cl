@@ -55,5 +55,7 @@ OUT_OF_LINE void multiply_registers(Sums sums, int vectors, PANEL_SPACE const re
     if (ITEM_ROWS > 1 && vectors == 1) multiply_vectors(sums, 1, a_panel, factors, depth);
     else if (ITEM_ROWS > 2 && vectors == 2) multiply_vectors(sums, 2, a_panel, factors, depth);
     else if (ITEM_ROWS > 3 && vectors == 3) multiply_vectors(sums, 3, a_panel, factors, depth);
+    else if (ITEM_ROWS > 4 && vectors == 4) multiply_vectors(sums, 4, a_panel, factors, depth);
+    else if (ITEM_ROWS > 5 && vectors == 5) multiply_vectors(sums, 5, a_panel, factors, depth);
     else multiply_vectors(sums, ITEM_ROWS, a_panel, factors, depth);
 }

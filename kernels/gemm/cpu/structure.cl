@@ -48,11 +48,11 @@ COMPACT void assemble(PANEL_SPACE real *part, global const stored *data, const M
     Range crossing = overlap(depth, range(diagonal_of(m, rows.from), diagonal_of(m, rows.to)));
     ROLLED_FOR (long k = crossing.from; k < crossing.to; k++) {
         long row = k - diagonal_of(m, 0);
-        value held = conjugate_if(has(m, CONJUGATED), load(data + strided(m, row, k).start));
+        value special = ONE;
+        if (!has(m, UNIT_DIAGONAL))
+            special = conjugate_if(has(m, CONJUGATED), load(data + strided(m, row, k).start));
         ((PANEL_SPACE value *)(part + (k - depth.from) * STEP_OF(is_a)))[row - rows.from] =
-            has(m, UNIT_DIAGONAL) ? ONE
-            : has(m, HERMITIAN)   ? real_part(held)
-                                  : held;
+            has(m, HERMITIAN) ? real_part(special) : special;
     }
 }
 

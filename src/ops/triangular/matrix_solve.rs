@@ -12,7 +12,11 @@ use crate::runtime::Call;
 
 pub static TRSM: Kernel = Kernel::new("trsm", |on| match (on.style, on.precision.parts()) {
     (Style::Cpu, element) => Description {
-        shape: [1, 8, 6 / element, if on.has_many_registers() { 4 } else { 2 }, 384, on.width()],
+        shape: {
+            // The panels hold 512 bytes of each row.
+            let vectors = if on.has_many_registers() { 4 } else { 2 };
+            [1, on.vectors_in(512) / vectors, 6 / element, vectors, 384, on.width()]
+        },
         choices: [FIXED, FEW, &[1, 2, 3, 4, 6, 8, 12, 16], &[1, 2, 3, 4], DEPTHS, FEW],
         stint: "MOST_ROWS",
         memory: |shape, parts| {
@@ -88,6 +92,7 @@ fn substitute(call: &mut Call, alpha: Scalar, a: Matrix, b: Matrix) -> Result<()
     match call.style() {
         Style::Gpu => call.launch(program, b.columns().div_ceil(abreast), &[&a, &b, &scalars, &abreast]),
         Style::Cpu => {
+            // Several let the other cores take over from one that starts late. Each has a full set of panels.
             const MOST_GROUPS_FOR_A_CORE: usize = 4;
             let cores = call.device().compute_units;
             let groups = cores * (b.columns() / (cores * abreast)).clamp(1, MOST_GROUPS_FOR_A_CORE);
