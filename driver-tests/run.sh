@@ -9,7 +9,7 @@ if [ $# = 0 ]; then set -- intel-cpu mesa-22 pocl-7 mesa-25 mesa-26 compilers; f
 # Each has gone wrong on some driver, or is of a kind that has.
 known_faults='sgemm:16:beta=0:data=ones sgemm:512 sgemm:64:engine=portable strmm:35x19 strmm:40x9:data=overflowed
     sgemmbatched:5x7x3:batch=4:seed=1 stbsv:5003x1 sgemv:3x9001 sdot:70001 sim2col:1x3x6:taps=1:offb=1
-    sconvgemm:20x3x2x4:pad=1:batch=5:offc=10'
+    sconvgemm:20x3x2x4:pad=1:batch=5:offc=10 cherk:7x3:beta=1'
 
 verify() {
     driver=$1

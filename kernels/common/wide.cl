@@ -80,7 +80,8 @@ INLINE real sum_of_parts(wide v) {
 
 // Clears the imaginary part of one lane. Any other number leaves the vector as it is.
 INLINE wide with_real_lane(wide v, long lane) {
-    if (!COMPLEX || lane < 0 || lane >= LANES) return v;
+    // Unsigned, because Mesa 22 gets the order of a widened int and a constant wrong.
+    if (!COMPLEX || (ulong)lane >= LANES) return v;
     Lanes lanes = {v};
     RARE_FOR (int l = 0; l < LANES; l++)
         if (l == lane) lanes.lane[l] = real_part(lanes.lane[l]);
