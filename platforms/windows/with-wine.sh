@@ -3,6 +3,12 @@
 #
 # The Windows that it sees is in build/windows/wine. Folders in WINEPATH are searched for DLLs.
 set -eu
+
+# Debian's Wine has no preloader, so a heap at a random address can cover a page that a program needs to start.
+if [ "$(cat /proc/self/personality)" = 00000000 ] && setarch --addr-no-randomize true; then
+    exec setarch --addr-no-randomize "$0" "$@"
+fi
+
 project=$(realpath "$(dirname "$0")/../..")
 "$project/driver-tests/fetch.sh" intel-windows
 files=$project/build/drivers/intel-windows/Library/bin
@@ -20,7 +26,7 @@ trap 'wineserver --kill' EXIT
 trap 'exit 1' HUP INT TERM
 if [ ! -e "$WINEPREFIX/ready" ]; then
     system=$WINEPREFIX/drive_c/windows/system32
-    wine wineboot >"$WINEPREFIX/boot.log" 2>&1
+    wine wineboot >"$WINEPREFIX/boot.log" 2>&1 || { cat "$WINEPREFIX/boot.log" >&2; exit 1; }
     cp "$files/OpenCL.dll" "$system/opencl.dll"
     wine reg add 'HKLM\SOFTWARE\Khronos\OpenCL\Vendors' /v "$runtime\\intelocl64.dll" /t REG_DWORD /d 0 /f >/dev/null
     # A crash ends the program, and waits for no one to click.
