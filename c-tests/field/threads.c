@@ -36,6 +36,30 @@ TEST(eight_on_one_queue_build_each_program_once) {
     CHECK_EQUAL(ledger.builds, builds_by_one);
 }
 
+static atomic_int builds_under_way;
+
+static void build_alone(const char *source, const char *options) {
+    (void)source, (void)options;
+    CHECK_EQUAL(++builds_under_way, 1);
+    usleep(200000);
+    builds_under_way--;
+}
+
+static void first_call_of_own_routine(size_t thread) {
+    static const char *const names[] = {"Sdot", "Saxpy", "Sgemv", "Sger"};
+    try_call(new_call(routine_named(names[thread]), 20), default_device());
+}
+
+TEST(intel_s_runtime_for_cpus_gets_one_build_at_a_time) {
+    default_device();
+    configure("CLBLAS_CACHE_PATH", getenv("SCRATCH"));
+    for (int round = 0; round < 2; round++) {
+        pose_as((Disguise){.platform = "Intel(R) OpenCL", .on_build = build_alone});
+        run_threads(4, first_call_of_own_routine);
+    }
+    CHECK(ledger.programs_from_source >= 4 && ledger.programs_from_binary >= 4);
+}
+
 // Thirds do not add up exactly, so any change in the order of a sum shows in the bits.
 static uint64_t digest_of_inexact_result(const Routine *routine) {
     Call call = new_call(routine, takes_only_vectors(routine) ? 30000 : takes(routine, "WINDOW") ? 20 : 70);

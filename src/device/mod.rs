@@ -24,7 +24,8 @@ pub struct Capabilities {
     pub needs_events_held: bool,
     /// The driver keeps programs on disk itself, and compiles one a second time to hand over its binary.
     pub caches_programs: bool,
-    /// The driver builds one program at a time in a process, and holds up all other calls meanwhile.
+    /// A process builds one program at a time. NVIDIA's driver does no more, and holds up all other calls meanwhile.
+    /// Intel's for CPUs may hang or crash in two builds at once.
     pub builds_in_turn: bool,
     /// Making a buffer costs more than most calls.
     pub has_costly_buffers: bool,
@@ -76,6 +77,7 @@ impl Capabilities {
                 report.compute_units.div_ceil(report.units_in_subslice.unwrap_or(8).max(1));
         }
         let is_oclgrind = report.name.starts_with("Oclgrind");
+        let is_intel_s_for_cpus = report.platform.starts_with("Intel") && !report.is_gpu;
         let ptx_level = report.compute_capability.filter(|_| report.vendor_id == architecture::NVIDIA_ID);
         let is_pocl_3_1_on_cpu = report.driver_version.starts_with("3.1") && !report.version.contains("CUDA");
         // There any atomic operation orders memory.
@@ -86,7 +88,7 @@ impl Capabilities {
             groups_can_cooperate: ptx_level >= Some((7, 0)) || is_pocl_on_x86,
             needs_events_held: is_pocl,
             caches_programs: is_pocl,
-            builds_in_turn: ptx_level.is_some(),
+            builds_in_turn: ptx_level.is_some() || is_intel_s_for_cpus,
             has_costly_buffers: ptx_level.is_some(),
             takes_threads: !is_oclgrind && !emulates_gpu,
             is_tested: ptx_level == Some((9, 0)) || is_oclgrind || (is_pocl && is_pocl_3_1_on_cpu),

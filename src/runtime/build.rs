@@ -15,6 +15,9 @@ use crate::diag::log;
 use crate::error::{Error, Result};
 use crate::kernel::{Entry, Kernel, Shape, Source};
 
+/// Held for a build on a driver that takes one at a time, whatever its context.
+static BUILDING: Mutex<()> = Mutex::new(());
+
 /// How a program has fared in its proof. In the disk cache it is the byte before the binary.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -135,7 +138,11 @@ fn load_or_build(
     entry: &Entry,
 ) -> Result<(Arc<Loaded>, KernelObject)> {
     let (context, handle, started) = (device.hold.context(), device.hold.device(), Instant::now());
-    let from_binary = |binary: &[u8]| Program::from_binary(context, handle, binary)?.build(&source.options);
+    let build = |program: Program| {
+        let _turn = device.capabilities.builds_in_turn.then(|| BUILDING.lock());
+        program.build(&source.options)
+    };
+    let from_binary = |binary: &[u8]| build(Program::from_binary(context, handle, binary)?);
     let cache = device
         .disk_cache()
         .map(|cache| (cache, Key::new(&device.capabilities, &source.text, &source.options)));
@@ -154,7 +161,7 @@ fn load_or_build(
         }
     }
 
-    let mut program = Program::from_source(context, handle, &source.text)?.build(&source.options)?;
+    let mut program = build(Program::from_source(context, handle, &source.text)?)?;
     let mut edited = None;
     if let Some(edit) = entry.edit {
         program = from_binary(edited.insert(edit(&program.binary()?)?))?;
