@@ -45,9 +45,11 @@ static void build_alone(const char *source, const char *options) {
     builds_under_way--;
 }
 
-static void first_call_of_own_routine(size_t thread) {
+static void first_call_in_own_context(size_t thread) {
     static const char *const names[] = {"Sdot", "Saxpy", "Sgemv", "Sger"};
-    try_call(new_call(routine_named(names[thread]), 20), default_device());
+    Device device = open_device();
+    try_call(new_call(routine_named(names[thread]), 20), &device);
+    close_device(&device);
 }
 
 TEST(intel_s_runtime_for_cpus_gets_one_build_at_a_time) {
@@ -55,7 +57,7 @@ TEST(intel_s_runtime_for_cpus_gets_one_build_at_a_time) {
     configure("CLBLAS_CACHE_PATH", getenv("SCRATCH"));
     for (int round = 0; round < 2; round++) {
         pose_as((Disguise){.platform = "Intel(R) OpenCL", .on_build = build_alone});
-        run_threads(4, first_call_of_own_routine);
+        run_threads(4, first_call_in_own_context);
     }
     CHECK(ledger.programs_from_source >= 4 && ledger.programs_from_binary >= 4);
 }

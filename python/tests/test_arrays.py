@@ -1,6 +1,6 @@
 """Copies, overlaps, allocators and events."""
 
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
 import pyopencl as cl
@@ -10,6 +10,7 @@ import pytest
 from device import assert_close, wide
 
 import clblas
+from clblas import _relayout
 
 COMPLETE = cl.command_execution_status.COMPLETE
 
@@ -149,3 +150,20 @@ def test_threads_share_an_input(device):
     with ThreadPoolExecutor(4) as threads:
         for factor, product in enumerate(threads.map(scaled, range(32))):
             assert_close(product, factor * a.values)
+
+
+def test_no_call_enters_the_library_while_the_copy_kernel_builds(device, monkeypatch):
+    x, a = device.new((5,)), device.new((6, 6), layout="spaced")
+    clblas.norm(x.array)
+    build, calls = cl.Program.build, []
+
+    def build_beside_a_call(program, options):
+        calls.append(other.submit(clblas.norm, x.array))
+        assert not wait(calls, timeout=0.3).done
+        return build(program, options)
+
+    _relayout._kernel.cache_clear()
+    monkeypatch.setattr(cl.Program, "build", build_beside_a_call)
+    with ThreadPoolExecutor(1) as other:
+        assert_close(clblas.matmul(a.array, a.array).get(), a.values @ a.values)
+    assert_close(calls[0].result().get(), np.linalg.norm(x.values))

@@ -24,9 +24,10 @@ pub struct Capabilities {
     pub needs_events_held: bool,
     /// The driver keeps programs on disk itself, and compiles one a second time to hand over its binary.
     pub caches_programs: bool,
-    /// A process builds one program at a time. NVIDIA's driver does no more, and holds up all other calls meanwhile.
-    /// Intel's for CPUs may hang or crash in two builds at once.
+    /// The driver builds one program at a time in a process, and holds up all other calls meanwhile.
     pub builds_in_turn: bool,
+    /// The driver may hang or crash if two threads of a process build programs, even in different contexts.
+    pub needs_builds_apart: bool,
     /// Making a buffer costs more than most calls.
     pub has_costly_buffers: bool,
     /// Queues may run at the same time. On llvmpipe two that launch one kernel corrupt the driver's heap.
@@ -77,7 +78,8 @@ impl Capabilities {
                 report.compute_units.div_ceil(report.units_in_subslice.unwrap_or(8).max(1));
         }
         let is_oclgrind = report.name.starts_with("Oclgrind");
-        let is_intel_s_for_cpus = report.platform.starts_with("Intel") && !report.is_gpu;
+        let is_intel_s_for_cpus =
+            report.platform.starts_with("Intel") && !report.platform.ends_with("Graphics");
         let ptx_level = report.compute_capability.filter(|_| report.vendor_id == architecture::NVIDIA_ID);
         let is_pocl_3_1_on_cpu = report.driver_version.starts_with("3.1") && !report.version.contains("CUDA");
         // There any atomic operation orders memory.
@@ -88,7 +90,8 @@ impl Capabilities {
             groups_can_cooperate: ptx_level >= Some((7, 0)) || is_pocl_on_x86,
             needs_events_held: is_pocl,
             caches_programs: is_pocl,
-            builds_in_turn: ptx_level.is_some() || is_intel_s_for_cpus,
+            builds_in_turn: ptx_level.is_some(),
+            needs_builds_apart: is_intel_s_for_cpus,
             has_costly_buffers: ptx_level.is_some(),
             takes_threads: !is_oclgrind && !emulates_gpu,
             is_tested: ptx_level == Some((9, 0)) || is_oclgrind || (is_pocl && is_pocl_3_1_on_cpu),
@@ -105,6 +108,11 @@ impl Capabilities {
             loop_limit: (emulates_gpu && major < Some(25)).then_some(65535),
             report,
         }
+    }
+
+    /// Whether more threads build more programs in the same time.
+    pub fn builds_side_by_side(&self) -> bool {
+        !self.builds_in_turn && !self.needs_builds_apart
     }
 
     pub fn computes_in(&self, precision: Precision) -> bool {

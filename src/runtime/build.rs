@@ -15,7 +15,7 @@ use crate::diag::log;
 use crate::error::{Error, Result};
 use crate::kernel::{Entry, Kernel, Shape, Source};
 
-/// Held for a build on a driver that takes one at a time, whatever its context.
+/// Held for a build on a driver that needs them apart, whatever its context.
 static BUILDING: Mutex<()> = Mutex::new(());
 
 /// How a program has fared in its proof. In the disk cache it is the byte before the binary.
@@ -139,7 +139,7 @@ fn load_or_build(
 ) -> Result<(Arc<Loaded>, KernelObject)> {
     let (context, handle, started) = (device.hold.context(), device.hold.device(), Instant::now());
     let build = |program: Program| {
-        let _turn = device.capabilities.builds_in_turn.then(|| BUILDING.lock());
+        let _turn = device.capabilities.needs_builds_apart.then(|| BUILDING.lock());
         program.build(&source.options)
     };
     let from_binary = |binary: &[u8]| build(Program::from_binary(context, handle, binary)?);

@@ -33,7 +33,7 @@ pub struct Slot {
     pub(super) retirement: OnceCell<Error>,
     /// The form to take if this one fails.
     simpler: OnceCell<Option<Box<Slot>>>,
-    /// The main entry's, then those of the preparations. Racing threads build each once, and wait for no other.
+    /// The main entry's, then those of the preparations. Racing threads build each once.
     programs: Vec<OnceCell<Compiled>>,
 }
 

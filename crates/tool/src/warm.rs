@@ -31,12 +31,12 @@ pub fn ahead_of(device: &Device, routines: &[Call]) {
     }
 }
 
-/// Where the driver builds programs in turn, fills the caches from a process on each core.
+/// Where a process builds one program at a time, fills the caches from a process on each core.
 fn ahead(device: &Device, wanted: &Wanted) {
     let style = shapes_in_force(&device.info, &settings::current()).style;
     let kernels = wanted.on(&device.info, style).map_or(0, |variants| variants.len());
     let count = host_threads().min(kernels / LEAST_KERNELS_PER_PROCESS);
-    if device.info.builds_in_turn && count > 1 {
+    if !device.info.builds_side_by_side() && count > 1 {
         let share = |index: usize| ["warm".into(), "--share".into(), index.to_string(), count.to_string()];
         in_processes(
             device,
@@ -61,7 +61,8 @@ pub fn run(Options { wanted, share }: &Options, device: Option<&str>) -> Result<
         _ => ahead(&device, wanted),
     }
 
-    let threads = if device.info.builds_in_turn || !device.info.takes_threads { 1 } else { host_threads() };
+    let threads =
+        if device.info.builds_side_by_side() && device.info.takes_threads { host_threads() } else { 1 };
     let bar = progress::bar(variants.len() as u64);
     let build = |library: &Library, variant: &Variant| {
         bar.set_message(variant.to_string());

@@ -12,7 +12,7 @@ import pyopencl as cl
 from pyopencl.array import Array
 
 from ._arrays import empty, overlap, record
-from ._library import COLUMN_MAJOR, CONJ_TRANS, NO_TRANS, ROW_MAJOR, TRANS, last_error
+from ._library import COLUMN_MAJOR, CONJ_TRANS, NO_TRANS, ROW_MAJOR, TRANS, last_error, turn
 from ._relayout import relayout
 from ._routine import Routine, Shape
 
@@ -230,7 +230,8 @@ class Call:
         wait_list = b"".join(map(_pointer, waits)) or None
         done = c_void_p()
         pointer, _, scratch = self.function
-        status = pointer(*arguments, *scratch, 1, _pointer(self.queue.int_ptr), len(waits), wait_list, done)
+        with turn:
+            status = pointer(*arguments, *scratch, 1, _pointer(self.queue.int_ptr), len(waits), wait_list, done)
         if status:
             raise last_error(status)
         record(cl.Event.from_int_ptr(done.value, False), arrays)  # type: ignore[arg-type]

@@ -2,6 +2,7 @@
 
 import ctypes
 import struct
+import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,6 +23,9 @@ except OSError as error:
 
 library.clblasStatusString.restype = library.clblasLastErrorMessage.restype = ctypes.c_char_p
 library.clblasSetup()
+
+# Held in the library and in our own kernel's build, because Intel's CPU runtime may hang in two builds at once.
+turn = threading.RLock()
 
 
 class Error(RuntimeError):

@@ -1,6 +1,5 @@
 """Copies for what BLAS cannot express. pyopencl's own take only contiguous arrays, and no float16."""
 
-import threading
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -10,12 +9,10 @@ import pyopencl as cl
 from pyopencl.array import Array
 
 from ._arrays import empty, record
-from ._library import PRECISION_OF
+from ._library import PRECISION_OF, turn
 
 _C_NAMES = {2: "half", 4: "float", 8: "double"}
 _GROUP_MULTIPLE = 256
-# A kernel's arguments are shared by all threads.
-_launching = threading.Lock()
 
 
 def _real_size(dtype: np.dtype[Any]) -> int:
@@ -68,11 +65,12 @@ def relayout(queue: cl.CommandQueue, source: Array, target: Array, conjugate: bo
         ),
     )
     items = -(-source.size // _GROUP_MULTIPLE) * _GROUP_MULTIPLE
-    kernel = _kernel(queue.context, source.dtype, target.dtype)
-    # One size of group, because PoCL compiles a kernel anew for each.
-    limit = kernel.get_work_group_info(cl.kernel_work_group_info.WORK_GROUP_SIZE, queue.device)
-    group = min(_GROUP_MULTIPLE, 1 << limit.bit_length() - 1)
-    with _launching:
+    # The launch needs it too: a kernel's arguments are shared by all threads.
+    with turn:
+        kernel = _kernel(queue.context, source.dtype, target.dtype)
+        # One size of group, because PoCL compiles a kernel anew for each.
+        limit = kernel.get_work_group_info(cl.kernel_work_group_info.WORK_GROUP_SIZE, queue.device)
+        group = min(_GROUP_MULTIPLE, 1 << limit.bit_length() - 1)
         event = kernel(queue, (items,), (group,), *arguments, wait_for=source.events + target.events)
     record(event, (source, target))
     return target

@@ -80,8 +80,10 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
     let runs_passes = options.wanted.is_empty() || !names.is_empty();
 
     let device = Device::open(device)?;
-    let threads =
-        options.jobs.map_or(if device.info.takes_threads { host_threads() } else { 1 }, NonZero::get);
+    // Only this library is known to keep its builds apart.
+    let takes_threads =
+        device.info.takes_threads && !(device.info.needs_builds_apart && options.peer.is_some());
+    let threads = options.jobs.map_or(if takes_threads { host_threads() } else { 1 }, NonZero::get);
     let libraries =
         (0..threads).map(|_| Library::open(options.peer.as_ref(), &device)).collect::<Result<_>>()?;
     let verifier = Verifier { options, device: &device, libraries };
