@@ -33,7 +33,8 @@ BATCH, BATCHES = 100, 300
 
 
 def main() -> None:
-    queue = cl.CommandQueue(cl.create_some_context(interactive=False))
+    context = cl.create_some_context(interactive=False)
+    queue = cl.CommandQueue(context)
     for routine in [thing for thing in gc.get_objects() if type(thing) is Routine]:
         for dtype, function in routine.functions.items():
             trivial = library["clblasSetup"]

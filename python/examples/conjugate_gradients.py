@@ -26,7 +26,8 @@ def conjugate_gradients(a: Array, b: Array, tolerance: float) -> tuple[Array, in
 
 
 def main() -> None:
-    queue = cl.CommandQueue(cl.create_some_context(interactive=False))
+    context = cl.create_some_context(interactive=False)
+    queue = cl.CommandQueue(context)
     points, noise = np.linspace(0, 10, 2000, dtype=np.float32), 0.5
     samples = (np.sin(points) + np.random.default_rng(0).normal(0, noise, points.size)).astype(np.float32)
     covariance = np.exp(-(np.subtract.outer(points, points) ** 2) / 2)

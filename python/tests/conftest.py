@@ -10,7 +10,9 @@ from clblas import _relayout
 def queue():
     devices = [device for platform in cl.get_platforms() for device in platform.get_devices()]
     gpus = [device for device in devices if device.type & cl.device_type.GPU]
-    return cl.CommandQueue(cl.Context([(gpus or devices)[0]]))
+    # On Intel's CPU runtime a queue does not keep its context valid.
+    context = cl.Context([(gpus or devices)[0]])
+    yield cl.CommandQueue(context)
 
 
 @pytest.fixture

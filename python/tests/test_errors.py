@@ -64,7 +64,8 @@ def test_bad_call(device, call, error, message):
     placed["integers"] = device.place(np.arange(4, dtype=np.int32))
     names = {name: operand.array for name, operand in placed.items()} | {"np": np, "respaced": respaced}
     if "foreign" in call:
-        names["foreign"] = cl_array.empty(cl.CommandQueue(cl.Context([device.queue.device])), 4, np.float32)
+        other_context = cl.Context([device.queue.device])
+        names["foreign"] = cl_array.empty(cl.CommandQueue(other_context), 4, np.float32)
 
     with pytest.raises(error, match=re.escape(message)):
         eval(call, vars(clblas) | names)
