@@ -3,7 +3,7 @@
 
 CFLAGS ?= -O1
 
-LINUX_ONLY := field/address_space.c field/disk_cache.c field/environment.c \
+LINUX_ONLY := field/address_space.c field/compiler.c field/disk_cache.c field/environment.c \
               kernels/oclgrind.c kernels/ragged_ends.c kernels/strict_compiler.c
 TESTS := $(filter-out $(LINUX_ONLY),$(wildcard $(addsuffix /*.c,kernels field contract extensions diagnostics windows)))
 RIG := $(wildcard harness/*.c harness/windows/*.c routines/*.c interposer/*.c)

@@ -11,21 +11,29 @@ void check_nothing_is_alive(void) {
                    ledger.references[kind], names[kind]);
 }
 
-static _Thread_local long calls_until_fault;
-static _Thread_local const char *failed_function;
+static _Thread_local bool is_counted;
+static _Atomic long calls_until_fault;
+static const char *_Atomic failed_function;
 
 void fail_nth_call(long n) {
+    is_counted = true;
     calls_until_fault = n;
     failed_function = NULL;
 }
 
 const char *stop_failing(void) {
+    is_counted = false;
     calls_until_fault = 0;
     return failed_function;
 }
 
+// The library makes these on a thread of its own, while the caller waits.
+static bool may_compile(const char *function) {
+    return !strcmp(function, "clBuildProgram") || !strcmp(function, "clGetProgramInfo");
+}
+
 cl_int injected_fault(const char *function) {
-    if (calls_until_fault == 0 || --calls_until_fault > 0) return CL_SUCCESS;
+    if (calls_until_fault == 0 || !(is_counted || may_compile(function)) || --calls_until_fault > 0) return CL_SUCCESS;
     failed_function = function;
     return CL_OUT_OF_RESOURCES;
 }

@@ -4,6 +4,7 @@
 //! keeps their objects alive. [`Buffer`], [`Event`], [`Program`], [`KernelObject`] and [`ContextHold`] own a
 //! reference and release it when dropped.
 
+mod compiler;
 mod context;
 mod device;
 mod event;

@@ -1,10 +1,30 @@
-use std::ffi::{CStr, CString};
+use std::ffi::{CStr, CString, c_char, c_void};
 use std::ptr::null_mut;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use cl_sys::*;
 
-use super::{Context, Device, Mem, check, query, query_list, query_text};
+use super::{Context, Device, Mem, check, compiler, query, query_list, query_text};
 use crate::error::{Cause, Error, Result};
+
+// These two may compile. They are as in `cl_sys`, but an exception may come out of them.
+unsafe extern "system-unwind" {
+    fn clBuildProgram(
+        program: cl_program,
+        device_count: u32,
+        devices: *const cl_device_id,
+        options: *const c_char,
+        callback: *const c_void,
+        callback_data: *mut c_void,
+    ) -> i32;
+    fn clGetProgramInfo(
+        program: cl_program,
+        name: u32,
+        room: usize,
+        place: *mut c_void,
+        needed: *mut usize,
+    ) -> i32;
+}
 
 /// A program for one device.
 #[derive(Debug)]
@@ -12,6 +32,8 @@ pub struct Program {
     raw: cl_program,
     /// The program keeps it alive.
     device: Device<'static>,
+    /// The driver has thrown an exception while it held the program, and would hang at its release.
+    is_lost: AtomicBool,
 }
 
 // SAFETY: OpenCL's calls on a program are thread-safe.
@@ -27,7 +49,7 @@ impl Program {
             clCreateProgramWithSource(context.raw(), 1, &source.as_ptr().cast(), &source.len(), &mut status)
         };
         check("clCreateProgramWithSource", status)?;
-        Ok(Self { raw, device: device.detached() })
+        Ok(Self { raw, device: device.detached(), is_lost: false.into() })
     }
 
     pub fn from_binary(context: Context, device: Device, binary: &[u8]) -> Result<Self> {
@@ -46,21 +68,45 @@ impl Program {
             )
         };
         check("clCreateProgramWithBinary", status)?;
-        Ok(Self { raw, device: device.detached() })
+        Ok(Self { raw, device: device.detached(), is_lost: false.into() })
     }
 
     /// Compiles and links. The error of a failed build ends with the compiler's log.
     pub fn build(self, options: &str) -> Result<Self> {
         let options = CString::new(options).map_err(|_| Error::new(Cause::Bug, "bad options"))?;
+        let device = self.device;
         // SAFETY: one device, a terminated string and no callback.
-        let status =
-            unsafe { clBuildProgram(self.raw, 1, &self.device.raw(), options.as_ptr(), None, null_mut()) };
+        let status = self.compile(move |program| unsafe {
+            clBuildProgram(program, 1, &device.raw(), options.as_ptr(), null_mut(), null_mut())
+        })?;
         match check("clBuildProgram", status) {
             Ok(()) => Ok(self),
             Err(error) => {
                 Err(Error::new(error.cause(), format!("{error}\n{}", self.log().unwrap_or_default())))
             }
         }
+    }
+
+    /// Makes a call that may run the compiler, and gives its status.
+    fn compile(&self, call: impl FnOnce(cl_program) -> i32 + Send + 'static) -> Result<i32> {
+        let raw = self.raw as usize;
+        compiler::run(move || call(raw as cl_program))?.ok_or_else(|| {
+            self.is_lost.store(true, Relaxed);
+            let what = "the driver's compiler threw an exception, as it does when it runs out of memory";
+            Error::new(Cause::Driver(CL_OUT_OF_HOST_MEMORY), what)
+        })
+    }
+
+    /// Has the driver answer in `answer`, which must be of the right size.
+    ///
+    /// # Safety
+    /// If `answer` holds pointers, they are as the driver needs them for this `name`.
+    unsafe fn compile_for<T>(&self, name: u32, answer: &mut [T]) -> Result<()> {
+        let (room, place) = (size_of_val(answer), answer.as_mut_ptr() as usize);
+        // SAFETY: `place` has `room` bytes, and the driver has left the call when `compile` returns.
+        let ask =
+            move |program| unsafe { clGetProgramInfo(program, name, room, place as *mut c_void, null_mut()) };
+        check("clGetProgramInfo", self.compile(ask)?)
     }
 
     pub fn log(&self) -> Result<String> {
@@ -74,19 +120,20 @@ impl Program {
 
     pub fn binary(&self) -> Result<Vec<u8>> {
         // A program made from source lists every device of its context, built for or not.
-        let devices = self.list(CL_PROGRAM_DEVICES, Device::NULL)?;
-        let mut binaries: Vec<Vec<u8>> =
-            self.list(CL_PROGRAM_BINARY_SIZES, 0usize)?.into_iter().map(|bytes| vec![0; bytes]).collect();
+        let devices = query_list("clGetProgramInfo", Device::NULL, |room, place, needed| {
+            // SAFETY: `place` has `room` bytes.
+            unsafe { clGetProgramInfo(self.raw, CL_PROGRAM_DEVICES, room, place, needed) }
+        })?;
+        let mut sizes = vec![0usize; devices.len()];
+        // SAFETY: these are no pointers.
+        unsafe { self.compile_for(CL_PROGRAM_BINARY_SIZES, &mut sizes) }?;
+        let mut binaries: Vec<Vec<u8>> = sizes.into_iter().map(|bytes| vec![0; bytes]).collect();
         let mut places: Vec<*mut u8> = binaries
             .iter_mut()
             .map(|binary| if binary.is_empty() { null_mut() } else { binary.as_mut_ptr() })
             .collect();
-        let room = size_of_val(&places[..]);
         // SAFETY: each place has the room that the driver asked for.
-        let status = unsafe {
-            clGetProgramInfo(self.raw, CL_PROGRAM_BINARIES, room, places.as_mut_ptr().cast(), null_mut())
-        };
-        check("clGetProgramInfo", status)?;
+        unsafe { self.compile_for(CL_PROGRAM_BINARIES, &mut places) }?;
         let ours = devices
             .iter()
             .zip(binaries)
@@ -95,11 +142,8 @@ impl Program {
             .ok_or_else(|| Error::new(Cause::UnusableBinary, "the driver gives no binary"))
     }
 
-    fn list<T: Copy>(&self, name: u32, blank: T) -> Result<Vec<T>> {
-        query_list("clGetProgramInfo", blank, |room, place, needed| {
-            // SAFETY: `place` has `room` bytes.
-            unsafe { clGetProgramInfo(self.raw, name, room, place, needed) }
-        })
+    pub fn is_lost(&self) -> bool {
+        self.is_lost.load(Relaxed)
     }
 
     pub fn kernel(&self, name: &CStr) -> Result<KernelObject> {
@@ -113,8 +157,10 @@ impl Program {
 
 impl Drop for Program {
     fn drop(&mut self) {
-        // SAFETY: `self` owns this reference.
-        unsafe { clReleaseProgram(self.raw) };
+        if !*self.is_lost.get_mut() {
+            // SAFETY: `self` owns this reference.
+            unsafe { clReleaseProgram(self.raw) };
+        }
     }
 }
 

@@ -169,9 +169,16 @@ fn load_or_build(
     let (loaded, object) = with_object(program, Verdict::Open as u8)?;
     if let Some((cache, key)) = cache
         && DiskCache::is_worth_filling(&device.capabilities, &device.settings)
-        && let Some(binary) = edited.or_else(|| loaded.program.binary().ok())
     {
-        cache.store(&key, &[&[Verdict::Open as u8], &binary[..]].concat());
+        match edited.map_or_else(|| loaded.program.binary(), Ok) {
+            Ok(binary) => cache.store(&key, &[&[Verdict::Open as u8], &binary[..]].concat()),
+            Err(error) if loaded.program.is_lost() => {
+                // Releasing a kernel takes its program's lock.
+                std::mem::forget(object);
+                return Err(error);
+            }
+            Err(_) => {}
+        }
     }
     log::info(format_args!("{name}: built from source in {:.2?}", started.elapsed()));
     Ok((loaded, object))

@@ -61,6 +61,20 @@ pub fn thread_id() -> usize {
 /// Here a flag in `build.rs` sees to that. macOS never unloads a library that has thread-local variables.
 pub fn stay_loaded() {}
 
+/// The C++ library allocates a thread's state at its first exception, and the loader aborts if that fails.
+pub fn prepare_thread_for_exceptions() {
+    // SAFETY: the names are terminated, nothing is loaded, and the function takes no arguments.
+    unsafe {
+        let library = libc::dlopen(c"libstdc++.so.6".as_ptr(), libc::RTLD_LAZY | libc::RTLD_NOLOAD);
+        if !library.is_null() {
+            let symbol = libc::dlsym(library, c"__cxa_get_globals".as_ptr());
+            let state: Option<extern "C" fn() -> *mut libc::c_void> = std::mem::transmute(symbol);
+            state.inspect(|state| _ = state());
+            libc::dlclose(library);
+        }
+    }
+}
+
 pub fn at_exit(hook: extern "C" fn()) {
     // SAFETY: the library is never unloaded, so the hook stays valid.
     unsafe { libc::atexit(hook) };

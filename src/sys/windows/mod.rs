@@ -85,3 +85,6 @@ pub fn other_threads_were_killed() -> bool {
     }
     RtlDllShutdownInProgress() != 0
 }
+
+/// A thread has all that an exception needs from its start.
+pub fn prepare_thread_for_exceptions() {}
