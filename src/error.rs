@@ -17,6 +17,8 @@ pub enum Cause {
     BeyondDriver,
     /// A program has failed its proof.
     WrongAnswer,
+    /// A program could not take its proof.
+    Unproven,
     /// The driver's binary of a program is missing, or not in the form that we edit.
     UnusableBinary,
     /// A fault of our own.

@@ -146,6 +146,7 @@ fn intel(chip: &str) -> Report {
     Report {
         name: chip.into(),
         vendor_id: 0x8086,
+        global_bytes: if chip == "dg2" { 16 << 30 } else { 2 << 30 },
         max_group_size: 512,
         local_bytes: 64 << 10,
         ..Report::default()
@@ -166,8 +167,8 @@ macro_rules! chips {
 }
 
 chips! {
-    gfx906: "AMD GCN and CDNA", amd, for_amd;
-    gfx90a: "AMD GCN and CDNA", amd, for_amd;
+    gfx906: "AMD GCN", amd, for_amd;
+    gfx90a: "AMD CDNA", amd, for_amd;
     gfx1100: "AMD RDNA", amd, for_amd;
     tgllp: "Intel Xe", intel, for_intel;
     dg2: "Intel Xe", intel, for_intel;

@@ -107,7 +107,9 @@ fn assemble_all(capability: (u32, u32), chip: &str, is_wanted: impl Fn(&str) -> 
                 "{name} has no {instruction}"
             );
             assert!(!report.contains("Performance Loss"), "{name}: {report}");
-            assert!(!is_mma || figure(&report, "bytes smem") <= 99 << 10, "{name}: {report}");
+            // Off Hopper, the driver's own few bytes have to fit in what it reports too.
+            let room = if capability == (9, 0) { 99 << 10 } else { (48 << 10) - 128 };
+            assert!(!is_mma || figure(&report, "bytes smem") <= room, "{name}: {report}");
             names.push(name);
         }
     }
@@ -133,7 +135,7 @@ fn hopper_kernels_assemble() {
 fn the_a100_gets_doubles_and_halves() {
     assert_eq!(
         assemble_all((8, 0), "sm_80", is_mma).join(" "),
-        "mma.d mma.z mma.h mma_large.d mma_large.h mma_medium.d mma_medium.z mma_medium.h \
+        "mma.d mma.z mma.h mma_medium.d mma_medium.z mma_medium.h \
          mma_small.d mma_small.z mma_small.h"
     );
 }
@@ -142,10 +144,7 @@ fn the_a100_gets_doubles_and_halves() {
 #[ignore = "needs clang, libclc and ptxas"]
 fn other_gpus_from_ampere_on_get_halves() {
     for (capability, chip) in [((8, 6), "sm_86"), ((8, 9), "sm_89"), ((12, 0), "sm_120")] {
-        assert_eq!(
-            assemble_all(capability, chip, is_mma),
-            ["mma.h", "mma_large.h", "mma_medium.h", "mma_small.h"]
-        );
+        assert_eq!(assemble_all(capability, chip, is_mma), ["mma.h", "mma_medium.h", "mma_small.h"]);
     }
     assert!(assemble_all((7, 5), "sm_75", is_mma).is_empty());
 }

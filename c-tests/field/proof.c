@@ -104,17 +104,21 @@ TEST(a_wrong_engine_gives_way_to_another_and_the_last_to_a_status) {
 
 static cl_event gate;
 
-static void try_behind_the_gate(const char *logged) {
-    Device *device = default_device();
-    Call call = plain_gemm("Sgemm", 20, 19, 18);
-    prepare(&call, device);
-    CHECK_OK(clEnqueueBarrierWithWaitList(device->queue, 1, &gate, NULL));
+static Call behind_the_gate(size_t side) {
+    Call call = plain_gemm("Sgemm", side, side - 1, 18);
+    prepare(&call, default_device());
+    CHECK_OK(clEnqueueBarrierWithWaitList(default_device()->queue, 1, &gate, NULL));
     call.wait_list = &gate, call.wait_count = 1;
+    return call;
+}
+
+static void try_behind_the_gate(size_t side, const char *logged) {
+    Call call = behind_the_gate(side);
     capture_stderr();
     CHECK_OK(invoke(&call));
     CHECK_CONTAINS(captured_stderr(), logged);
     open_gate(gate);
-    verify(&call, device);
+    verify(&call, default_device());
     release(&call);
 }
 
@@ -122,15 +126,58 @@ TEST(a_proof_does_not_wait_for_parked_work) {
     configure("CLBLAS_LOG", "info");
     pose_as((Disguise){.is_untested = true});
     gate = new_gate(default_device());
-    try_behind_the_gate("passed its proof");
+    try_behind_the_gate(20, "passed its proof");
 }
 
 static void park(cl_command_queue queue) { CHECK_OK(clEnqueueBarrierWithWaitList(queue, 1, &gate, NULL)); }
 
-TEST(a_driver_that_runs_all_queues_as_one_has_the_proof_put_off) {
+TEST(a_call_whose_proof_is_held_up_gets_a_status_and_changes_nothing) {
     configure("CLBLAS_LOG", "info");
     gate = new_gate(default_device());
     pose_as((Disguise){.is_untested = true, .on_new_queue = park});
-    try_behind_the_gate("proofs are put off");
-    while (!strstr(log_of_product(), "passed its proof")) {}
+    Call call = behind_the_gate(20);
+    CHECK_STATUS(invoke(&call), clblasOutOfResources);
+    CHECK_CONTAINS(clblasLastErrorMessage(), "the driver holds up the check");
+    CHECK_EQUAL(ledger.launches, 0);
+    open_gate(gate);
+    verify_unchanged(&call, default_device());
+
+    call.wait_list = NULL, call.wait_count = 0;
+    while (invoke(&call) == clblasOutOfResources) {}
+    verify(&call, default_device());
+    CHECK_EQUAL(ledger.launches, 2);
+    release(&call);
+}
+
+static cl_command_queue queue_of_proofs;
+
+static void note_queue(cl_command_queue queue) { queue_of_proofs = queue; }
+
+TEST(a_kernel_whose_proof_is_held_up_gives_way_to_a_proven_one) {
+    configure("CLBLAS_LOG", "info");
+    default_device();
+    pose_as((Disguise){.is_gpu = true, .is_untested = true, .compute_units = 2, .on_new_queue = note_queue});
+    CHECK_CONTAINS(log_of_product(), "direct_small.s: passed its proof");
+    gate = new_gate(default_device());
+    park(queue_of_proofs);
+    try_behind_the_gate(600, "looking for a kernel that has passed its proof");
+}
+
+// Spoils the arithmetic, so that it keeps about 16 bits of one factor.
+static const char *with_short_factors(const char *source) {
+    static const char prologue[] = "#define MULTIPLY_ADD(left, right, sum) ((left) * (right) + (sum))";
+    char *definition = strstr(source, prologue);
+    CHECK(definition);
+    memset(definition, ' ', strlen(prologue));
+    return "#define MULTIPLY_ADD(left, right, sum) (((left) * 256 + (left) - (left) * 256) * (right) + (sum))\n";
+}
+
+TEST(a_program_that_loses_low_bits_fails_its_proof) {
+    configure("CLBLAS_LOG", "info");
+    pose_as((Disguise){.is_untested = true, .group_size = 1, .source_prologue = with_short_factors});
+    Call call = plain_gemm("Sgemm", 20, 19, 18);
+    prepare(&call, default_device());
+    CHECK_STATUS(invoke(&call), clblasBuildProgramFailure);
+    CHECK_CONTAINS(clblasLastErrorMessage(), "gives a wrong product");
+    release(&call);
 }

@@ -52,6 +52,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_uint name, size_t room, void *val
     if (name == CL_DEVICE_GLOBAL_MEM_SIZE && as->memory_bytes) ANSWER(cl_ulong, as->memory_bytes);
     if (name == CL_DEVICE_VENDOR_ID && as->vendor_id) ANSWER(cl_uint, as->vendor_id);
     if (name == CL_DEVICE_MAX_COMPUTE_UNITS && as->compute_units) ANSWER(cl_uint, as->compute_units);
+    if (name == CL_DEVICE_MAX_CLOCK_FREQUENCY && as->megahertz) ANSWER(cl_uint, as->megahertz);
     if (name == CL_DEVICE_PROFILE && as->profile) ANSWER_TEXT(as->profile);
     if (name == CL_DRIVER_VERSION && as->is_untested) ANSWER_TEXT("99.0");
     if (as->is_hopper || as->vendor_id == NVIDIA) {
@@ -149,10 +150,12 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *dev
     }
     ledger.builds++;
 
-    // The real driver may not know NVIDIA's options.
+    // The real driver may not know NVIDIA's options, or Intel's.
     char *known;
     CHECK(asprintf(&known, "%s%s", options ?: "", disguise.on_buffer_argument ? " -cl-kernel-arg-info" : "") >= 0);
     for (char *option; disguise.is_hopper && (option = strstr(known, "-cl-nv-"));)
+        memset(option, ' ', strcspn(option, " "));
+    for (char *option; disguise.vendor_id == INTEL && (option = strstr(known, "-cl-intel-"));)
         memset(option, ' ', strcspn(option, " "));
     cl_int status = FORWARD(clBuildProgram, program, count, devices, known, notify, data);
     free(known);

@@ -10,7 +10,7 @@ typedef enum { CONTEXTS, DEVICES, QUEUES, BUFFERS, PROGRAMS, KERNELS, EVENTS, KI
 // What has passed through, from the library and the test alike.
 typedef struct {
     _Atomic long references[KIND_COUNT];  // created or retained, and not yet released
-    _Atomic long commands, launches, buffers_made;
+    _Atomic long commands, launches, flushes, buffers_made;
     _Atomic int64_t work_items;
     _Atomic long programs_from_source, programs_from_binary, builds;
     _Atomic int64_t buffer_bytes, peak_buffer_bytes;  // until the driver frees them
@@ -26,14 +26,14 @@ void fail_nth_call(long n);
 // Cancels that, and names the function that failed, or gives NULL if there were fewer calls.
 const char *stop_failing(void);
 
-enum { NVIDIA = 0x10DE, INTEL = 0x8086 };
+enum { AMD = 0x1002, NVIDIA = 0x10DE, INTEL = 0x8086 };
 
 // A device to pose as. Zero means "as the real one". Limits are both reported and enforced.
 typedef struct {
     bool is_gpu, is_hopper, lacks_doubles, knows_only_opencl_1_2;
     bool is_untested;  // A driver of a version that the library has never met.
     const char *platform, *profile, *extensions;  // The last come on top of the real ones.
-    cl_uint vendor_id, compute_units;
+    cl_uint vendor_id, compute_units, megahertz;
     size_t group_size, kernel_group_size, item_sizes[3];
     cl_ulong local_bytes, largest_buffer, memory_bytes;
 

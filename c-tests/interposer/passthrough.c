@@ -65,7 +65,10 @@ cl_int clSetEventCallback(cl_event event, cl_int when, void (*notify)(cl_event, 
     return FORWARD(clSetEventCallback, event, when, notify, data);
 }
 
-cl_int clFlush(cl_command_queue queue) { return FORWARD(clFlush, queue); }
+cl_int clFlush(cl_command_queue queue) {
+    ledger.flushes++;
+    return FORWARD(clFlush, queue);
+}
 
 cl_int clWaitForEvents(cl_uint count, const cl_event *events) {
     return FORWARD(clWaitForEvents, count, events);

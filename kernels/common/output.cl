@@ -17,13 +17,24 @@ INLINE Output output(global stored *data, Matrix matrix, real4 scalars) {
     return out;
 }
 
+// What rounding takes from the sum of two values, or of two vectors. It is exact unless the sum overflows.
+#define LOST_IN_ADDING(left, right) \
+    (((left) - ((left) + (right) - ((left) + (right) - (left)))) + ((right) - ((left) + (right) - (left))))
+
+INLINE global stored *element_in(Output out, long row, long column) {
+    return out.data + out.matrix.offset + row + column * out.matrix.step;
+}
+
+INLINE void put_result(Output out, long row, long column, value result) {
+    bool is_real = has(out.matrix, HERMITIAN) && row - column + out.matrix.shift == 0;
+    store(element_in(out, row, column), is_real ? real_part(result) : result);
+}
+
 // The element must exist. When beta is zero, what it held is not read.
 INLINE void put(Output out, long row, long column, value sum) {
-    global stored *place = out.data + out.matrix.offset + row + column * out.matrix.step;
     value result = scaled(out.alpha, sum);
-    if (!is_zero(out.beta)) result += scaled(out.beta, load(place));
-    store(place,
-          has(out.matrix, HERMITIAN) && row - column + out.matrix.shift == 0 ? real_part(result) : result);
+    if (!is_zero(out.beta)) result += scaled(out.beta, load(element_in(out, row, column)));
+    put_result(out, row, column, result);
 }
 
 // A vector is a matrix of one row.

@@ -14,10 +14,11 @@
 
 // Counted in elements. Each tile's depth is cut into parts of `span`. The panels of A and B and the tensor
 // maps start at these bytes of the workspace. `is_structured` is about the operands, and not C. A product that
-// runs in parts has this one's corner at `first_row` and `first_column`.
+// runs in parts has this one's corner at `first_row` and `first_column`. One that `continues` adds to an earlier
+// part of the same sums in C.
 typedef struct {
     long tile_rows, tile_columns, tiles_down, tiles_across, span, a_stride, b_stride, c_stride, a_start,
-        b_start, maps_start, has_entries, is_structured, jobs, first_row, first_column;
+        b_start, maps_start, has_entries, is_structured, jobs, first_row, first_column, continues;
 } Plan;
 
 // One product of a batch whose offsets and scalars follow no rule.
@@ -52,6 +53,10 @@ typedef struct {
     // Null, or a whole number of tiles in which to leave the sums as they are.
     global value *partial;
     long partial_step;
+#if CPU_STYLE
+    // A second partial result, for what the roundings between steps take from the first.
+    global value *lost;
+#endif
 } Job;
 
 // Groups that run together walk C in bands of tile rows, and so share their operands in the cache.
@@ -83,7 +88,11 @@ INLINE Job find_job(uint group, Matrix a, Matrix b, global stored *c_data, Matri
     if (is_zero(job.out.alpha) || is_empty(job.depth)) job.depth = range(0, 0);
 
     job.partial_step = down * plan.tile_rows;
-    job.partial = partials ? partials + split * job.partial_step * across * plan.tile_columns : partials;
+    long size = job.partial_step * across * plan.tile_columns;
+    job.partial = partials ? partials + split * (1 + CPU_STYLE) * size : partials;
+#if CPU_STYLE
+    job.lost = partials ? job.partial + size : partials;
+#endif
     return job;
 }
 

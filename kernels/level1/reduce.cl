@@ -5,8 +5,8 @@
 //   finish                 the result
 //
 // A `variant` is that file's choice among things so alike that they share a program.
-// Each group takes `span` elements. A lone group writes the result. Otherwise each leaves a partial
-// result, and a second launch of one group joins the `partial_count` of them.
+// Each group takes `span` elements, and on a CPU a lone one takes all spans in turn. A lone group writes the result.
+// Otherwise each leaves a partial result, and a second launch of one group joins the `partial_count` of them.
 
 INLINE Partial reduce_span(global const stored *x_data, Vector x, global const stored *y_data, Vector y,
                            Range span, int variant) {
@@ -51,8 +51,11 @@ KERNEL reduce(global const stored *x_data, Vector x, global const stored *y_data
     if (partial_count > 0) {
         for (int i = ITEM; i < partial_count; i += GROUP_SIZE) mine = merge(mine, partials[i]);
     } else {
-        mine = reduce_span(x_data, x, y_data, y, range(GROUP * span, min((GROUP + 1) * span, x.length)),
-                           (int)variant);
+        long from = GROUP * span;
+        do {
+            Range own = range(from, min(from + span, x.length));
+            mine = merge(mine, reduce_span(x_data, x, y_data, y, own, (int)variant));
+        } while (CPU_STYLE && (from += GROUP_COUNT * span) < x.length);
     }
 
 #if GROUP_SIZE > 1

@@ -69,6 +69,7 @@ pub struct Report {
     pub is_gpu: bool,
     pub is_cpu: bool,
     pub compute_units: usize,
+    pub megahertz: u32,
     /// The most work-items in a one-dimensional group.
     pub max_group_size: usize,
     pub local_bytes: usize,
@@ -114,6 +115,7 @@ impl Device<'_> {
             is_gpu,
             is_cpu: kinds & CL_DEVICE_TYPE_CPU != 0,
             compute_units: self.number::<u32>(CL_DEVICE_MAX_COMPUTE_UNITS)?.max(1) as usize,
+            megahertz: self.number(CL_DEVICE_MAX_CLOCK_FREQUENCY)?,
             max_group_size: self.number::<usize>(CL_DEVICE_MAX_WORK_GROUP_SIZE)?.min(first_dimension),
             local_bytes: self.bytes(CL_DEVICE_LOCAL_MEM_SIZE)?,
             global_bytes: self.bytes(CL_DEVICE_GLOBAL_MEM_SIZE)?,

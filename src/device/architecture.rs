@@ -12,7 +12,8 @@ pub(super) const LLVMPIPE_NAME: &str = "llvmpipe";
 const ANY: usize = usize::MAX;
 
 /// The first that fits a device is its entry.
-static ENTRIES: &[&Architecture] = &[&HOPPER, &A100, &AMPERE, &NVIDIA, &RDNA, &GCN, &XE, &LLVMPIPE, &ARM_CPU];
+static ENTRIES: &[&Architecture] =
+    &[&HOPPER, &A100, &B200, &AMPERE, &V100, &NVIDIA, &RDNA, &CDNA, &GCN, &XE, &LLVMPIPE, &ARM_CPU];
 
 #[derive(Debug)]
 pub struct Architecture {
@@ -24,6 +25,8 @@ pub struct Architecture {
     /// The most that each field may be in the shapes of the GPU style that `shapes` leaves out.
     pub shape_limits: [usize; 6],
     pub costs: Costs,
+    /// How fast the slowest device of the kind may be, as a share of what the costs say.
+    pub least_speed: f64,
     /// Zero leaves it to the width of the device's vectors.
     pub vector_registers: usize,
 }
@@ -49,6 +52,8 @@ pub struct Costs {
     pub finish_rate: f64,
     /// Of the memory, for operands that are read once.
     pub stream_rate: f64,
+    /// The same for a kernel that wastes most of what it fetches. It only bounds the length of a launch.
+    pub scattered_rate: f64,
     /// Of single and of double precision, before the instructions that feed them.
     pub fma_rates: [f64; 2],
     /// Of half, single and double precision, as the best kernel of each engine reaches them. Zero is for no cores.
@@ -85,6 +90,7 @@ const DEFAULT: Architecture = Architecture {
         write_rate: 21.0,
         finish_rate: 18.0,
         stream_rate: f64::INFINITY,
+        scattered_rate: 4.0,
         fma_rates: [188.0, 108.0],
         tensor_rates: [0.0; 3],
         mma_rates: [0.0; 3],
@@ -94,19 +100,34 @@ const DEFAULT: Architecture = Architecture {
         partials_per_launch: 8192,
         one_launch_side: 1100,
     },
+    // The compute unit of a phone's GPU may have 8 lanes.
+    least_speed: 1.0 / 16.0,
     vector_registers: 0,
 };
 
+/// All but the GPUs for computing, which have entries of their own, do doubles at 1/32 or 1/64 of their rate for floats.
 const NVIDIA: Architecture = Architecture {
     // One warp solves a block.
     shapes: &[("trsv", "s", [32, 8, 1, 1, 8, 1])],
+    costs: Costs { fma_rates: [188.0, 3.0], ..DEFAULT.costs },
+    least_speed: 0.25,
     ..DEFAULT.child("NVIDIA", |report| report.vendor_id == NVIDIA_ID)
+};
+
+const V100: Architecture = Architecture {
+    costs: Costs { fma_rates: [94.0, 54.0], ..NVIDIA.costs },
+    ..NVIDIA.child("NVIDIA P100 or V100", |report| matches!(report.compute_capability, Some((6 | 7, 0))))
 };
 
 /// It stands for all later GPUs too. Like the A100's, its rates are Hopper's scaled to the cores, and never timed.
 const AMPERE: Architecture = Architecture {
     costs: Costs { mma_rates: [200.0, 0.0, 0.0], ..NVIDIA.costs },
     ..NVIDIA.child("NVIDIA Ampere or later", |report| report.compute_capability >= Some((8, 0)))
+};
+
+const B200: Architecture = Architecture {
+    costs: Costs { fma_rates: DEFAULT.costs.fma_rates, ..AMPERE.costs },
+    ..AMPERE.child("NVIDIA B200", |report| report.compute_capability == Some((10, 0)))
 };
 
 const A100: Architecture = Architecture {
@@ -148,13 +169,21 @@ const GCN: Architecture = Architecture {
         ("trsm", "d", [8, 32, 1, 1, 128, 1]),
         ("trsm", "cz", [8, 32, 1, 1, 128, 2]),
     ],
-    costs: Costs { fma_rates: [94.0, 54.0], ..DEFAULT.costs },
-    ..DEFAULT.child("AMD GCN and CDNA", |report| report.is_gpu && report.vendor_id == AMD_ID)
+    costs: Costs { fma_rates: [94.0, 6.0], ..DEFAULT.costs },
+    least_speed: 0.25,
+    ..DEFAULT.child("AMD GCN", |report| report.is_gpu && report.vendor_id == AMD_ID)
+};
+
+const CDNA: Architecture = Architecture {
+    costs: Costs { fma_rates: [94.0, 54.0], ..GCN.costs },
+    ..GCN.child("AMD CDNA", |report| {
+        ["gfx908", "gfx90a", "gfx94", "gfx95"].iter().any(|chip| report.name.contains(chip))
+    })
 };
 
 /// ROCm names a chip `gfx1100`, and Mesa by its family or in the same way.
 const RDNA: Architecture = Architecture {
-    costs: Costs { fma_rates: [188.0, 8.0], ..GCN.costs },
+    costs: Costs { fma_rates: [188.0, 3.0], ..GCN.costs },
     ..GCN.child("AMD RDNA", |report| {
         ["gfx10", "gfx11", "gfx12", "navi"].iter().any(|chip| report.name.contains(chip))
     })
@@ -168,6 +197,9 @@ const XE: Architecture = Architecture {
         ("trsm", "s", [8, 16, 1, 2, 128, 1]),
         ("trsm", "c", [8, 16, 1, 1, 128, 2]),
     ],
+    // The chips that have doubles at all do them at 1/4 of the rate for floats, or much less.
+    costs: Costs { fma_rates: [94.0, 6.0], ..DEFAULT.costs },
+    least_speed: 0.25,
     ..DEFAULT.child("Intel Xe", |report| report.is_gpu && report.vendor_id == INTEL_ID)
 };
 

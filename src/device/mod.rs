@@ -11,6 +11,13 @@ use crate::error::{Cause, Error, Result};
 use crate::model::{Precision, Style};
 use crate::settings;
 
+/// Drivers reset a GPU whose job has run for too long, some after half a second.
+const LONGEST_LAUNCH_SECONDS: f64 = 0.25;
+/// Some drivers give 0 or 1 for a GPU's clock.
+const LIKELY_MEGAHERTZ: (u32, u32) = (300, 3000);
+/// NVIDIA's driver takes a few bytes of each group's local memory, and aligned arrays start after those.
+const NVIDIA_S_OWN_LOCAL_BYTES: usize = 128;
+
 /// Worked out once for each device. The fields of its [`Report`] count as its own.
 #[derive(Clone, Debug)]
 pub struct Capabilities {
@@ -48,6 +55,10 @@ pub struct Capabilities {
     pub pinning_variable: Option<&'static str>,
     /// The driver leaves every loop once a work-item has made this many turns in all.
     pub loop_limit: Option<usize>,
+    /// The most cycles, by the architecture's costs, for which one launch may keep a compute unit busy.
+    pub longest_launch: Option<f64>,
+    /// What the compiler has to be told if a buffer may be larger than 4 GB.
+    pub large_buffer_option: Option<&'static str>,
 }
 
 impl Capabilities {
@@ -73,7 +84,8 @@ impl Capabilities {
         let emulates_gpu = is_mesa && report.name.starts_with(architecture::LLVMPIPE_NAME);
         report.is_gpu |= emulates_gpu;
         // Intel's own driver counts execution units, of which a group can spread over a whole subslice.
-        if report.is_gpu && report.vendor_id == architecture::INTEL_ID && !is_mesa {
+        let is_intel_s_for_gpus = report.is_gpu && report.vendor_id == architecture::INTEL_ID && !is_mesa;
+        if is_intel_s_for_gpus {
             report.compute_units =
                 report.compute_units.div_ceil(report.units_in_subslice.unwrap_or(8).max(1));
         }
@@ -84,8 +96,15 @@ impl Capabilities {
         let is_pocl_3_1_on_cpu = report.driver_version.starts_with("3.1") && !report.version.contains("CUDA");
         // There any atomic operation orders memory.
         let is_pocl_on_x86 = cfg!(target_arch = "x86_64") && is_pocl && !report.is_gpu;
+        let is_hopper = ptx_level == Some((9, 0));
+        if ptx_level.is_some() && !is_hopper {
+            report.local_bytes = report.local_bytes.saturating_sub(NVIDIA_S_OWN_LOCAL_BYTES);
+        }
+        let (architecture, is_tested) =
+            (Architecture::of(&report), is_hopper || is_oclgrind || (is_pocl && is_pocl_3_1_on_cpu));
+        let hertz = f64::from(report.megahertz.clamp(LIKELY_MEGAHERTZ.0, LIKELY_MEGAHERTZ.1)) * 1e6;
         Self {
-            architecture: Architecture::of(&report),
+            architecture,
             ptx_level,
             groups_can_cooperate: ptx_level >= Some((7, 0)) || is_pocl_on_x86,
             needs_events_held: is_pocl,
@@ -94,7 +113,7 @@ impl Capabilities {
             needs_builds_apart: is_intel_s_for_cpus,
             has_costly_buffers: ptx_level.is_some(),
             takes_threads: !is_oclgrind && !emulates_gpu,
-            is_tested: ptx_level == Some((9, 0)) || is_oclgrind || (is_pocl && is_pocl_3_1_on_cpu),
+            is_tested,
             fuses_multiply_add: ptx_level.is_some(),
             kernels_hold_buffers: is_mesa,
             emulates_gpu,
@@ -106,6 +125,10 @@ impl Capabilities {
                 .then_some("POCL_AFFINITY"),
             // Mesa 22.3 has the limit, and 25.0 has not.
             loop_limit: (emulates_gpu && major < Some(25)).then_some(65535),
+            longest_launch: (report.is_gpu && !is_tested && !emulates_gpu)
+                .then_some(LONGEST_LAUNCH_SECONDS * hertz * architecture.least_speed),
+            large_buffer_option: (is_intel_s_for_gpus && report.global_bytes as u64 > 1 << 32)
+                .then_some("-cl-intel-greater-than-4GB-buffer-required"),
             report,
         }
     }
@@ -194,8 +217,8 @@ mod tests {
     #[test]
     fn devices_get_their_architecture_under_either_driver_s_name() {
         for (name, vendor_id, is_gpu, wanted) in [
-            ("gfx90a:sramecc+:xnack-", 0x1002, true, "AMD GCN and CDNA"),
-            ("AMD Radeon RX 580 Series (radeonsi, polaris10)", 0x1002, true, "AMD GCN and CDNA"),
+            ("gfx90a:sramecc+:xnack-", 0x1002, true, "AMD CDNA"),
+            ("AMD Radeon RX 580 Series (radeonsi, polaris10)", 0x1002, true, "AMD GCN"),
             ("gfx1100", 0x1002, true, "AMD RDNA"),
             ("AMD Radeon RX 6800 (radeonsi, navi21)", 0x1002, true, "AMD RDNA"),
             ("Intel(R) Iris(R) Xe Graphics", 0x8086, true, "Intel Xe"),

@@ -3,17 +3,17 @@
 use super::choice::{Choice, choose};
 use super::combine::{Partials, combine};
 use super::shared::packing::is_too_deep;
-use super::{Engine, Plan, Task, proof};
+use super::{ENGINES, Engine, Plan, Task, proof};
 use crate::cl::Mem;
 use crate::diag::log;
-use crate::error::Result;
+use crate::error::{Cause, Result};
 use crate::model::Precision;
 use crate::runtime::{Bind, Call, OrBlank, Workspace, is_of_program};
 
 /// In more parts than this, packing again and again costs more than the engine gains.
 const MOST_SHRINKING: usize = 256;
 
-/// Returns false, with nothing enqueued, if the task has to be cut up first. A batch never has.
+/// Returns false, with nothing enqueued, if the task has to be cut up first.
 ///
 /// The loop turns only when the device refuses a build, a launch or memory, or a program fails its proof. The
 /// kernel's simpler forms come first, and then the next best plan.
@@ -27,6 +27,7 @@ pub fn run(call: &mut Call, task: &Task) -> Result<bool> {
         let plan = match call.program(kernel) {
             Ok(built) if built.shape == chosen.shape => Some(chosen),
             Ok(built) => engine.plan(call, task, kernel, built.shape).map(|plan| plan.split(chosen.splits)),
+            Err(error) if !is_of_program(&error) => return Err(error),
             Err(error) => {
                 let (routine, name) = (call.routine_name(), engine.name());
                 let next = engine
@@ -40,10 +41,17 @@ pub fn run(call: &mut Call, task: &Task) -> Result<bool> {
                 None
             }
         };
-        let Some(plan) = plan else {
+        let Some(plan) = plan.map(|plan| plan.with_short_sums(call)) else {
             declined.push(kernel);
             continue;
         };
+        if plan.is_too_long(call) && (task.is_batch() || can_be_cut(call, task)) {
+            return Ok(false);
+        }
+        if plan.is_too_long(call) && plan.truncates {
+            declined.push(kernel);
+            continue;
+        }
         if let Err(error) = call.device().admit_turns(plan.loop_turns(task)) {
             return if can_be_cut(call, task) { Ok(false) } else { Err(error) };
         }
@@ -54,6 +62,12 @@ pub fn run(call: &mut Call, task: &Task) -> Result<bool> {
         match outcome {
             Ok(true) => return Ok(true),
             Err(error) if wrote_output => return Err(error),
+            Err(error) if error.cause() == Cause::Unproven => {
+                log::info(format_args!("looking for a kernel that has passed its proof: {error}"));
+                let kernels = ENGINES.iter().flat_map(|engine| engine.kernels());
+                declined.extend(kernels.filter(|kernel| !call.has_proven(kernel)).chain([&kernel]));
+                failure = Some(error);
+            }
             // No form is left of a kernel that runs before or after the multiply.
             Err(error) if !call.may_fare_better() => {
                 if !is_of_program(&error) {
@@ -141,7 +155,6 @@ pub fn launch(
     let Task { scalars, a_lines, b_lines, c, entries, strides, .. } =
         engine.prepare(call, task, plan, workspace.buffer)?;
     let (multiply, plan) = (call.program(plan.kernel)?, &plan.with_strides(strides));
-    let groups = plan.jobs().min(plan.resident_limit.unwrap_or(usize::MAX));
     let partials = if plan.partial_bytes() > 0 { workspace.buffer } else { Mem::NULL };
     let counters = if plan.finishes_itself() { workspace.counters } else { Mem::NULL };
     let values: &[&dyn Bind] =
@@ -154,9 +167,9 @@ pub fn launch(
     };
     let values = &values[..values.len() - surplus];
     if partials.is_null() || plan.finishes_itself() {
-        return call.launch(multiply, groups, values);
+        return call.launch(multiply, plan.grid(), values);
     }
-    call.launch_before_more(multiply, groups, values)?;
+    call.launch_before_more(multiply, plan.grid(), values)?;
     let (step, size) = plan.partial_layout();
-    combine(call, Partials { buffer: partials, count: plan.splits, size, step }, scalars, c)
+    combine(call, Partials { buffer: partials, count: plan.partial_results(), size, step }, scalars, c)
 }

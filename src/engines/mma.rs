@@ -45,6 +45,8 @@ const LARGE_FORM: Form =
 /// A box of halves has 64 lines, so no tile is smaller than that.
 const SMALL_HALF_FORM: Form =
     Form { warps: [2, 4], share: 0.75, lone_slowdown: 0.9, ends: 7400.0, ..MEDIUM_FORM };
+/// One is multiplied while another is filled.
+const LEAST_STAGES: usize = 2;
 /// What finding the diagonal, and mending, add to a group's ends.
 const STRUCTURE_CYCLES: f64 = 12000.0;
 
@@ -94,15 +96,19 @@ fn form(kernel: &Kernel, precision: Precision) -> Form {
     }
 }
 
+/// Only on Hopper have we seen a kernel get more local memory than the driver admits to.
+fn stages_on(on: Target, kernel: &Kernel) -> usize {
+    let Form { warps: [down, across], warp_tile: [rows, columns], stages, .. } = form(kernel, on.precision);
+    let stage_bytes = 128 * (down * rows / on.precision.parts() + across * columns);
+    if nvidia::is_hopper(on) { stages } else { stages.min(on.device.local_bytes / stage_bytes) }
+}
+
 fn describe(on: Target, kernel: &'static Kernel) -> Description {
-    let Form { warps: [down, across], warp_tile: [rows, columns], stages, registers, .. } =
+    let Form { warps: [down, across], warp_tile: [rows, columns], registers, .. } =
         form(kernel, on.precision);
     let (width, depth) =
         (2 * on.precision.parts(), 128 / on.precision.element_bytes() * on.precision.parts());
-    // Only on Hopper have we seen a kernel get more local memory than the driver admits to.
-    let stage_bytes = 128 * (down * rows / on.precision.parts() + across * columns);
-    let stages =
-        if nvidia::is_hopper(on) { stages } else { stages.min(on.device.local_bytes / stage_bytes).max(2) };
+    let stages = stages_on(on, kernel);
     let slices = match on.precision == Precision::Half {
         true => files!("gemm/nvidia/put_halves", "gemm/mma/halves"),
         false => files!("gemm/mma/doubles"),
@@ -114,7 +120,8 @@ fn describe(on: Target, kernel: &'static Kernel) -> Description {
         slices,
         files!("gemm/mma/multiply"),
     ];
-    let is_used = has_cores(on) && (*kernel == ANY || for_plain_products(on.precision).contains(&kernel));
+    let is_wanted = *kernel == ANY || for_plain_products(on.precision).contains(&kernel);
+    let is_used = has_cores(on) && is_wanted && stages >= LEAST_STAGES;
     let shape = [4 * down, 8 * across, rows / 4 / width, columns / 8, depth, width];
     Description {
         options: vec![
@@ -185,9 +192,13 @@ impl Engine for Mma {
     }
 
     fn plan(&self, call: &Call, task: &Task, kernel: &'static Kernel, shape: Shape) -> Option<Plan> {
+        if stages_on(call.target(), kernel) < LEAST_STAGES {
+            return None;
+        }
         let mut plan =
             Plan::new(call, task, kernel, shape, pace(call, task, form(kernel, call.precision()), shape));
         (plan.is_staged, plan.counters) = (!plan.is_safe_in_place(task), Some(call.counters()));
+        plan.truncates = call.precision() == Precision::Half;
         (plan.partial_bytes() <= call.workspace_room()).then_some(plan)
     }
 }

@@ -30,7 +30,18 @@ struct Question {
 
 impl Question {
     fn new(call: &Call, task: &Task) -> Self {
-        let Task { scalars: _, a_lines, b_lines, c, count, strides, entries, in_place, corner: _ } = *task;
+        let Task {
+            scalars: _,
+            a_lines,
+            b_lines,
+            c,
+            count,
+            strides,
+            entries,
+            in_place,
+            continues: _,
+            corner: _,
+        } = *task;
         let views = [c, a_lines, b_lines]
             .map(|view| Matrix { offset: view.offset % ALIGNMENT, ..view }.in_buffer(Mem::NULL));
         let (precision, workspace_room, serial) = (call.precision(), call.workspace_room(), call.serial());

@@ -47,7 +47,7 @@ impl Source {
         let registers = entry
             .register_limit
             .filter(|_| (group_size == 256 || kernel.is_rigid()) && device.ptx_level.is_some());
-        let options: Vec<_> = [version, division]
+        let options: Vec<_> = [version, division, device.large_buffer_option]
             .into_iter()
             .flatten()
             .map(String::from)

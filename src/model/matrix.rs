@@ -230,6 +230,12 @@ impl<'a> Matrix<'a> {
         self.below.max(self.above) as usize
     }
 
+    /// An upper bound, which is close for a rectangle or a band.
+    pub fn stored_elements(&self) -> usize {
+        let diagonals = (self.below + self.above + 1).max(0) as usize;
+        self.stored_rows.min(diagonals) * self.stored_columns
+    }
+
     fn stored_position(&self, row: i64, column: i64) -> i64 {
         self.offset + row + column * self.step + self.curve * column * (column - 1) / 2
     }

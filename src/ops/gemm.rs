@@ -1,13 +1,13 @@
-//! Matrix products as tasks for the engines. One too deep for its panels to fit the workspace is halved here.
+//! Matrix products as tasks for the engines. One that is too deep for them is halved here.
 
-use super::matvec;
 use super::write_only::{forbids_passes, through_blocks};
+use super::{matvec, rounded_once};
 use crate::cl::Mem;
 use crate::diag::log;
 use crate::engines::combine::scale_output;
 use crate::engines::{self, BatchEntry, Product, Task};
 use crate::error::Result;
-use crate::model::{Matrix, Mirror, Scalar};
+use crate::model::{Matrix, Mirror, Precision, Scalar};
 use crate::runtime::Call;
 
 /// `c = alpha * a * b + beta * c`, on the stored elements of `c`.
@@ -26,13 +26,21 @@ pub fn gemm(call: &mut Call, product: Product) -> Result<()> {
             return gemm(call, product.transposed());
         }
     }
-    if engines::run(call, &Task::new(product))? {
+    on_engines(call, product, false)
+}
+
+/// One that `continues` adds to an earlier part of the same sums.
+fn on_engines(call: &mut Call, product: Product, continues: bool) -> Result<()> {
+    let Product { beta, c, .. } = product;
+    if engines::run(call, &Task { continues, ..Task::new(product) })? {
         return Ok(());
     }
     if forbids_passes(beta, &c)? {
         return through_blocks(call, c, |call, rows, columns, c| gemm(call, product.part(rows, columns, c)));
     }
-    product.depth_halves().into_iter().try_for_each(|half| gemm(call, half))
+    let [first, second] = product.depth_halves();
+    on_engines(call, first, continues)?;
+    on_engines(call, second, true)
 }
 
 /// A product whose `c` is its `b`, with a triangular `a`. Returns false, with nothing enqueued, if it
@@ -43,6 +51,9 @@ pub(super) fn multiply_in_place(call: &mut Call, product: Product) -> Result<boo
 
 /// `c = alpha * a * b + beta * c`, plus the transpose of the first term, or for a Hermitian `c` its adjoint.
 pub fn rank2k_update(call: &mut Call, product: Product) -> Result<()> {
+    if call.precision() == Precision::Half && !product.is_empty_sum() {
+        return rounded_once::rank2k_update(call, product);
+    }
     let Product { alpha, a, b, beta, c } = product;
     let (alpha, a, b) = match c.mirror {
         Mirror::Hermitian => (alpha.conjugated(), b.adjoint(), a.adjoint()),
@@ -64,7 +75,15 @@ pub fn gemm_strided(call: &mut Call, first: Product, strides: [usize; 3], count:
     }
     let alpha = if first.is_empty_sum() { Scalar::ZERO } else { first.alpha };
     let task = Task::batch(Product { alpha, ..first }, count, strides, Mem::NULL);
-    engines::run(call, &task).map(drop)
+    if engines::run(call, &task)? {
+        return Ok(());
+    }
+    let (Product { a, b, beta, c, .. }, [a_stride, b_stride, c_stride]) = (first, strides);
+    (0..count).try_for_each(|index| {
+        let offsets = [(a, a_stride), (b, b_stride), (c, c_stride)]
+            .map(|(view, stride)| view.offset as usize + index * stride);
+        gemm(call, BatchEntry { alpha, beta, offsets }.product(first))
+    })
 }
 
 /// A product for each entry. The views of `shape` are at offset 0, and its scalars are not used.
@@ -72,11 +91,12 @@ pub fn gemm_batched(call: &mut Call, shape: Product, entries: &[BatchEntry]) -> 
     if let Some(strides) = BatchEntry::common_strides(entries) {
         return gemm_strided(call, entries[0].product(shape), strides, entries.len());
     }
-    match call.upload(&BatchEntry::table(entries, &shape, call.precision())) {
-        Ok(table) => engines::run(call, &Task::batch(shape, entries.len(), [0; 3], table.handle())).map(drop),
+    let has_run = match call.upload(&BatchEntry::table(entries, &shape, call.precision())) {
+        Ok(table) => engines::run(call, &Task::batch(shape, entries.len(), [0; 3], table.handle()))?,
         Err(error) => {
             log::info(format_args!("no room for a batch's table, so its products run one by one: {error}"));
-            entries.iter().try_for_each(|entry| gemm(call, entry.product(shape)))
+            false
         }
-    }
+    };
+    if has_run { Ok(()) } else { entries.iter().try_for_each(|entry| gemm(call, entry.product(shape))) }
 }

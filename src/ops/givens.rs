@@ -4,7 +4,7 @@ use crate::cl::Mem;
 use crate::error::Result;
 use crate::kernel::{Description, Kernel, files};
 use crate::model::Vector;
-use crate::runtime::{Bind, Binder, Call};
+use crate::runtime::{Bind, Binder, Call, Grid};
 
 pub static GIVENS: Kernel =
     Kernel::new("givens", |on| Description::new(on, c"givens", &[files!("level1/givens")]).without_half(on));
@@ -21,7 +21,11 @@ impl Bind for Place<'_> {
 
 fn construct(call: &mut Call, operands: [Vector; 4], parameters: Option<Vector>) -> Result<()> {
     let [first, second, third, fourth] = operands.map(|operand| Place(Some(operand)));
-    call.launch(call.program(&GIVENS)?, 1, &[&first, &second, &third, &fourth, &Place(parameters)])
+    call.launch(
+        call.program(&GIVENS)?,
+        Grid::in_one_piece(1),
+        &[&first, &second, &third, &fourth, &Place(parameters)],
+    )
 }
 
 pub fn givens(call: &mut Call, a: Vector, b: Vector, cosine: Vector, sine: Vector) -> Result<()> {

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::kernel::choices::*;
 use crate::kernel::{Description, Kernel, Target, WIDE, files};
 use crate::model::{Matrix, Precision, Scalar, Style, Vector};
-use crate::runtime::{Bind, Binder, Call, Compiled, OrBlank};
+use crate::runtime::{Bind, Binder, Call, Compiled, Grid, OrBlank};
 
 pub static MAP: Kernel = Kernel::new("map", |on| pairwise(on, c"map", files!("level1/map")));
 pub static ROTM: Kernel = Kernel::new("rotm", |on| {
@@ -63,6 +63,11 @@ impl<'a> Pairs<'a> {
     fn groups(&self, call: &Call, program: &Compiled) -> usize {
         self.y.len.div_ceil(strip(call, program) * program.shape.stint)
     }
+
+    /// For so many pairs of vectors like these.
+    fn grid(&self, call: &Call, program: &Compiled, count: usize) -> Grid {
+        call.moving(self.groups(call, program) * count, 4 * self.y.len * count)
+    }
 }
 
 impl Bind for Pairs<'_> {
@@ -85,7 +90,7 @@ impl Bind for Words {
 
 fn map(call: &mut Call, operation: Operation, scalars: [Scalar; 2], x: Vector, y: Vector) -> Result<()> {
     let (program, pairs) = (call.program(&MAP)?, Pairs::new(operation, x, y));
-    call.launch(program, pairs.groups(call, program), &[&pairs, &scalars])
+    call.launch(program, pairs.grid(call, program, 1), &[&pairs, &scalars])
 }
 
 pub fn swap(call: &mut Call, x: Vector, y: Vector) -> Result<()> {
@@ -142,7 +147,7 @@ pub fn axpy_batched(call: &mut Call, x: Vector, y: Vector, entries: &[BatchEntry
         let table = OrBlank(table.unwrap_or(Mem::NULL));
         call.launch(
             program,
-            each * entries.len(),
+            pairs.grid(call, program, entries.len()),
             &[&pairs, &[entries[0].alpha, Scalar::ONE], &batch, &table],
         )
     };
@@ -168,7 +173,7 @@ pub fn hadamard(call: &mut Call, alpha: Scalar, [x, y]: [Vector; 2], beta: Scala
     }
     let program = call.program(&HADAMARD)?;
     let groups = z.len.div_ceil(strip(call, program) * program.shape.stint);
-    call.launch(program, groups, &[&x, &y, &z, &[alpha, beta]])
+    call.launch(program, call.moving(groups, 4 * z.len), &[&x, &y, &z, &[alpha, beta]])
 }
 
 pub fn rotate(call: &mut Call, x: Vector, y: Vector, cosine: f64, sine: f64) -> Result<()> {
@@ -178,5 +183,5 @@ pub fn rotate(call: &mut Call, x: Vector, y: Vector, cosine: f64, sine: f64) -> 
 
 pub fn rotate_modified(call: &mut Call, x: Vector, y: Vector, parameters: Vector) -> Result<()> {
     let (program, pairs) = (call.program(&ROTM)?, Pairs::new(Operation::Rotate, x, y));
-    call.launch(program, pairs.groups(call, program), &[&pairs, &parameters.buffer, &parameters.offset])
+    call.launch(program, pairs.grid(call, program, 1), &[&pairs, &parameters.buffer, &parameters.offset])
 }

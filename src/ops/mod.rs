@@ -11,6 +11,8 @@ mod matvec;
 mod rank_update;
 mod rearrange;
 mod reduce;
+mod rounded_once;
+mod scratch;
 mod triangular;
 mod write_only;
 

@@ -40,7 +40,8 @@ fn update(call: &mut Call, terms: usize, alpha: Scalar, x: Vector, y: Vector, a:
     let program = call.program(if is_short { &SHORT } else { &USUAL })?;
     let strips = a.stored_rows.div_ceil(strip(call, program));
     let groups = strips * a.stored_columns.div_ceil(program.shape.tile_columns() * program.shape.stint);
-    call.launch(program, groups, &[&a, &x, &y, &[alpha, Scalar::ZERO], &terms, &strips])
+    let grid = call.moving(groups, 2 * a.stored_elements());
+    call.launch(program, grid, &[&a, &x, &y, &[alpha, Scalar::ZERO], &terms, &strips])
 }
 
 /// `a += alpha * x * y^T`.

@@ -65,11 +65,17 @@ pub fn copy_matrix(call: &mut Call, alpha: Scalar, from: Matrix, to: Matrix) -> 
     }
     let (from, to) = if to.transposed { (from.transposed(), to.transposed()) } else { (from, to) };
     if let (Some(x), Some(y), false) = (as_vector(from), as_vector(to), from.conjugated) {
-        return axpby(call, alpha, x, Scalar::ZERO, y);
+        return call.retrying(|call| axpby(call, alpha, x, Scalar::ZERO, y));
     }
+    call.retrying(|call| copy_in_tiles(call, alpha, from, to))
+}
+
+fn copy_in_tiles(call: &mut Call, alpha: Scalar, from: Matrix, to: Matrix) -> Result<()> {
     let program = call.program(&COPY_MATRIX)?;
     let (side, scalars) = (strip(call, program), [alpha, Scalar::ZERO]);
-    let tiles = |rows, columns| to.rows().div_ceil(rows) * to.columns().div_ceil(columns);
+    let tiles = |rows, columns| {
+        call.moving(to.rows().div_ceil(rows) * to.columns().div_ceil(columns), 2 * to.stored_elements())
+    };
     match call.style() {
         Style::Cpu => call.launch(program, tiles(side, program.shape.stint), &[&from, &to, &scalars]),
         Style::Gpu => {
@@ -115,7 +121,7 @@ pub fn kronecker(call: &mut Call, alpha: Scalar, a: Matrix, b: Matrix, c: Matrix
     let strips = c.stored_rows.div_ceil(strip(call, program));
     call.launch(
         program,
-        strips * c.stored_columns.div_ceil(program.shape.stint),
+        call.moving(strips * c.stored_columns.div_ceil(program.shape.stint), 2 * c.stored_elements()),
         &[&a, &b, &c, &[alpha, Scalar::ZERO]],
     )
 }

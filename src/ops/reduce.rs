@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::kernel::choices::*;
 use crate::kernel::{Description, Kernel, Target, WIDE, files};
 use crate::model::{Style, Vector};
-use crate::runtime::Call;
+use crate::runtime::{Call, Grid};
 
 /// A second launch costs about as much as this many elements. It also keeps the partial results well
 /// within a scratch buffer as long as the vector.
@@ -77,16 +77,16 @@ fn reduce(
         Style::Gpu => x.len.div_ceil(call.device().compute_units * GPU_GROUPS_PER_UNIT).max(LEAST_GPU_SPAN),
     }
     .next_multiple_of(strip(call, program));
-    let groups = x.len.div_ceil(span);
+    let (groups, lone_group) = (x.len.div_ceil(span), Grid::in_one_piece(1));
     let admit = |call: &Call, span: usize| call.device().admit_turns(2 * span / strip(call, program));
     let in_two_steps = |call: &mut Call, partials: Mem| {
         admit(call, span)?;
         call.launch_before_more(
             program,
-            groups,
+            call.moving(groups, 2 * x.len),
             &[&x, &y, &variant, &span, &partials, &0usize, &result, &offset],
         )?;
-        call.launch(program, 1, &[&x, &y, &variant, &span, &partials, &groups, &result, &offset])
+        call.launch(program, lone_group, &[&x, &y, &variant, &span, &partials, &groups, &result, &offset])
     };
     if groups > 1 {
         if let Some(scratch) = to.scratch {
@@ -98,8 +98,10 @@ fn reduce(
         }
     }
     admit(call, x.len)?;
+    // A GPU's group has enough running sums for any length.
+    let span = if call.style() == Style::Cpu { span } else { x.len };
     // A lone group has no partial results, so any buffer will do for them.
-    call.launch(program, 1, &[&x, &y, &variant, &x.len, &result, &0usize, &result, &offset])
+    call.launch(program, lone_group, &[&x, &y, &variant, &span, &result, &0usize, &result, &offset])
 }
 
 pub fn dot(call: &mut Call, x: Vector, y: Vector, to: Destination) -> Result<()> {

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::device::{DeviceState, Slot};
 use super::fallback::Refusals;
+use super::grid::{Grid, MOST_IN_A_GRID};
 use super::profiling::Launch;
 use super::workspace::Sequence;
 use super::{Bind, Binder, Compiled, Queues, Routine};
@@ -15,9 +16,6 @@ use crate::error::{Cause, Error, Result};
 use crate::kernel::{Kernel, Shape, Target};
 use crate::model::{Precision, Style};
 use crate::settings::{MEGABYTE, Settings};
-
-/// Kernels count groups in 32 bits, and ROCm counts work-items so.
-const MOST_IN_A_GRID: usize = u32::MAX as usize;
 
 /// Device memory that is a call's own until [`Call::with_workspace`] returns.
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +36,8 @@ pub struct Call<'a> {
     is_chained: bool,
     pub(super) launches: usize,
     last_event: Option<Event>,
+    /// The length of the launches since the queue was last flushed, as [`Call::length_of`] gives it.
+    unflushed: f64,
     uses_workspace: bool,
     workspace_room: usize,
     pub(super) refusals: Refusals<'a>,
@@ -63,6 +63,7 @@ impl<'a> Call<'a> {
             is_chained: !in_order || !queues.wait_list.is_empty(),
             launches: 0,
             last_event: None,
+            unflushed: 0.0,
             uses_workspace: false,
             workspace_room: device.pool.largest_chunk(),
             refusals: Refusals::default(),
@@ -139,27 +140,23 @@ impl<'a> Call<'a> {
         self.queues.main.read(buffer, bytes)
     }
 
-    pub fn launch(&mut self, program: &Compiled, groups: usize, values: &[&dyn Bind]) -> Result<()> {
-        self.enqueue(program, groups, values, self.uses_workspace || self.needs_final_event())
+    pub fn launch(&mut self, program: &Compiled, grid: Grid, values: &[&dyn Bind]) -> Result<()> {
+        self.enqueue(program, grid, values, self.uses_workspace || self.needs_final_event())
     }
 
     /// For a launch that another is sure to follow. It can do without an event, which costs a third as much again.
-    pub fn launch_before_more(
-        &mut self,
-        program: &Compiled,
-        groups: usize,
-        values: &[&dyn Bind],
-    ) -> Result<()> {
-        self.enqueue(program, groups, values, false)
+    pub fn launch_before_more(&mut self, program: &Compiled, grid: Grid, values: &[&dyn Bind]) -> Result<()> {
+        self.enqueue(program, grid, values, false)
     }
 
     fn enqueue(
         &mut self,
         program: &Compiled,
-        groups: usize,
+        grid: Grid,
         values: &[&dyn Bind],
         may_be_last: bool,
     ) -> Result<()> {
+        let groups = grid.groups;
         log::trace(format_args!(
             "{}: launching {} on {groups} groups of {}",
             self.routine.name, program.name, program.group_size
@@ -175,7 +172,7 @@ impl<'a> Call<'a> {
             let outcome = values
                 .iter()
                 .try_for_each(|value| value.bind(&mut binder))
-                .and_then(|()| self.enqueue_grid(program, binder.object(), groups, may_be_last));
+                .and_then(|()| self.enqueue_grid(program, binder.object(), grid, may_be_last));
             if device.capabilities.kernels_hold_buffers {
                 binder.unbind_buffers();
             }
@@ -184,20 +181,22 @@ impl<'a> Call<'a> {
         launched.map_err(|error| self.explain(error, program, groups))
     }
 
-    /// In parts, if the driver may refuse so large a grid or has done so.
+    /// In parts, if it would run for too long, or the driver may refuse so large a grid or has done so.
     fn enqueue_grid(
         &mut self,
         program: &Compiled,
         object: &KernelObject,
-        groups: usize,
+        grid: Grid,
         may_be_last: bool,
     ) -> Result<()> {
+        let groups = grid.groups;
         if self.device().is_tested {
             return self.enqueue_part(program, object, (0..groups, groups), may_be_last);
         }
-        let (mut done, mut most) = (0, MOST_IN_A_GRID / program.group_size);
+        let (mut done, mut most) = (0, self.largest_part(grid, program.group_size));
         while done < groups {
             let end = groups.min(done + most);
+            self.make_time_for(self.length_of(grid) * (end - done) as f64 / groups as f64)?;
             match self.enqueue_part(program, object, (done..end, groups), may_be_last && end == groups) {
                 Ok(()) => done = end,
                 Err(error) if Trouble::of(&error) == Some(Trouble::GridTooLarge) && end - done > 1 => {
@@ -206,6 +205,16 @@ impl<'a> Call<'a> {
                 Err(error) => return Err(error),
             }
         }
+        Ok(())
+    }
+
+    /// A driver may send all launches between two flushes to the device as one job, which is what a watchdog times.
+    fn make_time_for(&mut self, length: f64) -> Result<()> {
+        if self.unflushed > 0.0 && self.unflushed + length > 1.0 {
+            self.queues.main.flush()?;
+            self.unflushed = 0.0;
+        }
+        self.unflushed += length;
         Ok(())
     }
 
@@ -322,7 +331,12 @@ impl<'a> Call<'a> {
     }
 
     pub(super) fn finish(mut self) -> Result<Option<Event>> {
+        /// A call that is at least so long does not share a job with those after it.
+        const LONG: f64 = 1.0 / 64.0;
         let Queues { main, wait_list, .. } = self.queues;
+        if self.unflushed >= LONG {
+            main.flush()?;
+        }
         if self.launches == 0 && (self.needs_final_event() || !wait_list.is_empty()) {
             self.last_event = main.placeholder(wait_list).or_else(|_| main.marker(wait_list, true))?;
             self.queues.hold(self.device, self.last_event.as_ref())?;

@@ -6,6 +6,7 @@ mod call;
 mod device;
 pub mod disk_cache;
 mod fallback;
+mod grid;
 mod held_events;
 mod profiling;
 mod proof;
@@ -16,6 +17,7 @@ pub use binding::{Bind, Binder, OrBlank};
 pub use build::Compiled;
 pub use call::{Call, Workspace};
 pub use fallback::is_of_program;
+pub use grid::Grid;
 
 use self::device::DeviceState;
 pub use self::device::Slot;

@@ -37,7 +37,6 @@ impl PrivateQueue {
         queue.flush()?;
         while self.unanswered.as_ref().is_some_and(is_pending) {
             if started.elapsed() > PATIENCE {
-                log::info(format_args!("the driver holds up our own queue, so proofs are put off"));
                 return Ok(false);
             }
             std::thread::sleep(Duration::from_micros(100));
@@ -74,6 +73,12 @@ impl<'a> Call<'a> {
         Err(Error::new(Cause::WrongAnswer, what)).inspect_err(|error| self.refusals.blame(slot, error))
     }
 
+    /// Whether the kernel is built, and has passed its proof.
+    pub fn has_proven(&self, kernel: &'static Kernel) -> bool {
+        let slot = self.slot(kernel);
+        slot.ready().is_some() && slot.verdict() == Verdict::Right
+    }
+
     #[cold]
     fn examine(&self, slot: &'a Slot, trial: impl FnOnce(&mut Call) -> Result<Option<String>>) -> Result<()> {
         let DeviceState { examiner, hold, .. } = self.state();
@@ -85,10 +90,18 @@ impl<'a> Call<'a> {
                 queue: OwnQueue::plain(hold.context(), hold.device())?,
             }),
         };
-        if slot.verdict() != Verdict::Open || !private.is_free()? {
+        if slot.verdict() != Verdict::Open {
             return Ok(());
         }
-        let (name, started) = (&self.program(slot.kernel)?.name, Instant::now());
+        let name = &self.program(slot.kernel)?.name;
+        if !private.is_free()? {
+            let what = format!(
+                "kernel {name} has to be checked before its first use, but the driver holds up the check behind \
+                 other work; call again when that work has ended"
+            );
+            return Err(Error::new(Cause::Unproven, what));
+        }
+        let started = Instant::now();
         let routine = Routine { name: "proof", precision: self.precision(), work: Work::Flops(0.0) };
         let queues = Queues { main: private.queue.handle(), others: &[], wait_list: &[], wants_event: false };
         let mut call = Call::new(self.state(), routine, queues)?.bound_to(slot);

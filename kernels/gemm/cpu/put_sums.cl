@@ -47,14 +47,28 @@ INLINE void put_ragged(const Output *out, Sums sums, Range rows, Range columns) 
     }
 }
 
+INLINE global wide *partial_column(const Job *job, global value *partial, long row, long column) {
+    return (global wide *)(partial + row + column * job->partial_step);
+}
+
 INLINE void put_sums(const Job *job, Sums sums, Range rows, Range columns) {
     if (!job->partial) {
         put_ragged(&job->out, sums, rows, columns);
         return;
     }
     ROLLED_FOR (int c = 0; c < length_of(columns); c++) {
-        global wide *start =
-            (global wide *)(job->partial + rows.from + (columns.from + c) * job->partial_step);
+        global wide *start = partial_column(job, job->partial, rows.from, columns.from + c);
         ROLLED_FOR (int r = 0; r < pieces_in(rows, LANES); r++) start[r] = sums[c][r];
+    }
+}
+
+// Notes what adding a step's sums to those that wait will lose, for the combine kernel to make good.
+INLINE void put_losses(const Job *job, Sums waiting, Sums step, bool is_first, Range rows, Range columns) {
+    ROLLED_FOR (int c = 0; c < length_of(columns); c++) {
+        global wide *start = partial_column(job, job->lost, rows.from, columns.from + c);
+        ROLLED_FOR (int r = 0; r < pieces_in(rows, LANES); r++) {
+            wide lost = is_first ? WIDE_ZERO : start[r] + LOST_IN_ADDING(waiting[c][r], step[c][r]);
+            start[r] = isfinite(lost) ? lost : WIDE_ZERO;
+        }
     }
 }

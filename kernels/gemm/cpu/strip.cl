@@ -30,6 +30,7 @@ COMPACT void multiply_tile(const Product *product, const Run *run, long row, int
     if (run->needs_care && may_be_spoiled(sums))
         multiply_true_terms(sums, &product->a, a_panel, rows, &product->b, &run->factors, run->columns,
                             run->depth);
+    if (product->job.partial) put_losses(&product->job, waiting, own, run->is_first, rows, run->columns);
     if (!run->is_first) {
         FOR_EVERY_SUM (c, r) waiting[c][r] += own[c][r];
         sums = waiting;

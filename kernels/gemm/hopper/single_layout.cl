@@ -1,5 +1,5 @@
 // The blocks of the single-precision tensor engine: [line / 8][part][depth / 8][line % 8][depth % 8]
-// in bfloat16, and then the range of exponents in each 64 lines.
+// in bfloat16, and then the traits of each 64 lines.
 //
 // A float of ordinary size is exactly the sum of its three parts. Any other keeps its raw bits in the
 // first two, with a mark in the third, so a block never loses anything.
@@ -17,9 +17,11 @@
 INLINE int exponent_of(float x) { return as_uint(x) >> 23 & 0xff; }
 INLINE bool has_no_bits(float x) { return as_uint(x) << 1 == 0; }
 
-// Removes the nearest bfloat16 from *x, and returns its bits.
-INLINE uint take_part(float *x) {
-    uint bits = (as_uint(*x) + 0x7fff + (as_uint(*x) >> 16 & 1)) & 0xffff0000u;
+// Removes the nearest bfloat16 from *x, and returns its bits. If two parts hold all of *x, it takes the one towards
+// zero: the parts of such integers then add up to no more than the integers do, and so stay exact.
+INLINE uint take_part(float *x, bool is_first) {
+    uint rounding = is_first && as_uint(*x) % 256 == 0 ? 0 : 0x7fff + (as_uint(*x) >> 16 & 1);
+    uint bits = (as_uint(*x) + rounding) & 0xffff0000u;
     *x -= as_float(bits);
     return bits >> 16;
 }
@@ -27,7 +29,7 @@ INLINE uint take_part(float *x) {
 INLINE uint4 split(float x) {
     if (!has_no_bits(x) && (exponent_of(x) < LEAST_SPLIT || exponent_of(x) > MOST_SPLIT))
         return (uint4)(as_uint(x) >> 16, as_uint(x) & 0xffff, RAW_MARK, 0);
-    uint first = take_part(&x), second = take_part(&x);
+    uint first = take_part(&x, true), second = take_part(&x, false);
     return (uint4)(first, second, as_uint(x) >> 16, 0);
 }
 
@@ -36,32 +38,21 @@ INLINE float join(uint first, uint second, uint third) {
                              : as_float(third << 16) + as_float(second << 16) + as_float(first << 16);
 }
 
-typedef struct {
-    int least, most;
-} Scratch;
+// What the multiply has to know of 64 lines of a block. `single_traits.cl` works it out.
+typedef struct __attribute__((aligned(16))) {
+    // Biased exponents: the range of the elements that are not zero, and the least mean of a line in the next block.
+    int least, most, next_floor;
+    // Whether the cores could spoil a sum that ends here.
+    int is_fragile;
+} Traits;
 
-// The group is 64 lines of four runs.
-INLINE void write_run(global uchar *block, int lines, int line, int index, const float *run,
-                      local Scratch *exponents) {
+INLINE void write_parts(global uchar *block, int line, int index, const float *run) {
     uint4 pairs[RUN / 2];
-    int least = 255, most = 0;
-    UNROLLED_FOR (int k = 0; k < RUN; k++) {
-        if (k % 2) pairs[k / 2] = split(run[k - 1]) | split(run[k]) << 16;
-        least = min(least, has_no_bits(run[k]) ? 255 : exponent_of(run[k]));
-        most = max(most, exponent_of(run[k]));
-    }
+    UNROLLED_FOR (int k = 0; k < RUN; k += 2) pairs[k / 2] = split(run[k]) | split(run[k + 1]) << 16;
     global uint4 *place = (global uint4 *)(block + line / 8 * EIGHT_LINES) + index * 8 + line % 8;
     place[0] = (uint4)(pairs[0].x, pairs[1].x, pairs[2].x, pairs[3].x);
     place[PART_BYTES / 16] = (uint4)(pairs[0].y, pairs[1].y, pairs[2].y, pairs[3].y);
     place[PART_BYTES / 8] = (uint4)(pairs[0].z, pairs[1].z, pairs[2].z, pairs[3].z);
-
-    if (ITEM == 0) exponents->least = 255, exponents->most = 0;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    atomic_min(&exponents->least, least);
-    atomic_max(&exponents->most, most);
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (ITEM == 0)
-        ((global int2 *)(block + LINES_BYTES(lines)))[line / 64] = (int2)(exponents->least, exponents->most);
 }
 
 INLINE float read_real(global const uchar *block, int lines, int line, int k) {

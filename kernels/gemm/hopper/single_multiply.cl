@@ -14,9 +14,10 @@ KERNEL multiply(MULTIPLY_PARAMETERS) {
         return;
     }
 
+    TAKE_REGISTERS;
     float accumulators[64], slice[64];
     UNROLLED_FOR (int i = 0; i < 64; i++) accumulators[i] = slice[i] = 0;
-    sum_thirds(accumulators, slice, ring, stages, joined, steps);
+    sum_thirds(accumulators, slice, ring, stages, joined, steps, job.partial || plan.continues);
     wide sums[ITEM_COLUMNS][ITEM_ROWS];
     pair_up(sums, accumulators);
     long row = job.rows.from + own_row() / PARTS, column = job.columns.from + own_column();

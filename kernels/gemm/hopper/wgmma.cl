@@ -1,5 +1,5 @@
 // What the single and half engines share. Each warpgroup of four warps owns 64 columns of the tile,
-// and one more warp fills the ring.
+// and one more warp, or warpgroup, fills the ring.
 //
 // `wgmma` needs the sm_90a target, which no build option selects. So its lines start with a marker
 // that makes them comments; the host removes it from the PTX text, changes the target, and builds again.
@@ -11,7 +11,7 @@
 #define WGMMA_LINE(text) HOPPER_LINE("wgmma." text)
 // Starts a kernel. The first build then has nothing to assemble, and the host takes the line out for the second.
 #define SPARE_THE_ASSEMBLER __asm__ volatile("exit; //@@first build")
-#define READERS (GROUP_SIZE - WARP)
+#define READERS (GROUP_ROWS * GROUP_COLUMNS)
 
 // Where the instruction finds an operand, and how far apart its pieces lie along the depth and across it.
 INLINE ulong descriptor(uint address, uint leading_bytes, uint stride_bytes) {

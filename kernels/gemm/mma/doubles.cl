@@ -7,11 +7,12 @@
 typedef double Accumulators[ITEM_COLUMNS / 2][ITEM_ROWS][PARTS][4];
 
 // The real and the imaginary part.
-INLINE double2 read_element(local const uchar *ring, Bearing bearing, int2 own, int2 further) {
+INLINE double2 read_element(local const uchar *ring, Bearing bearing, int2 own, int2 further,
+                            bool conjugate) {
     value v = *(local const value *)(ring + find_element(bearing.boxes, bearing.along_depth, own, further));
 #if COMPLEX
     bool is_above = further.x - further.y < bearing.diagonal - (own.x - own.y);
-    uint sign = (uint)(is_above ? bearing.conjugated_above : bearing.conjugated_below) << 31;
+    uint sign = (uint)(conjugate != (is_above ? bearing.conjugated_above : bearing.conjugated_below)) << 31;
     // A flipped bit spares the units that multiply.
     return (double2)(v.x, as_double(as_uint2((double)v.y) ^ (uint2)(0, sign)));
 #else
@@ -19,28 +20,42 @@ INLINE double2 read_element(local const uchar *ring, Bearing bearing, int2 own, 
 #endif
 }
 
+// A complex slice takes two turns of the instruction, and in each a lane gives one part of an element of B. For
+// doubles, neighbouring lanes share an element, so that the terms come in the order of a plain loop. Floats have bits
+// to spare, and are read and widened once: the real parts take the first turn, and the imaginary ones the second.
+#define SHARES_ELEMENTS (COMPLEX && DOUBLE)
+
+// For each turn: a row's factors in the real and in the imaginary sum, and a column's in both.
 typedef struct {
-    double2 rows[ITEM_ROWS], columns[ITEM_COLUMNS];
+    double2 rows[PARTS][ITEM_ROWS];
+    double columns[PARTS][ITEM_COLUMNS];
 } Slice;
 
 INLINE void read_slice(Slice *slice, local const uchar *ring, Bearing a, int row, Bearing b, int column,
                        int index) {
-    int2 own = (int2)(LANE / 4, LANE % 4);
-    UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++)
-        slice->rows[r] = read_element(ring, a, own + (int2)(row, 0), (int2)(8 * r, 4 * index));
-    UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++)
-        slice->columns[c] = read_element(ring, b, own + (int2)(column, 0), (int2)(8 * c, 4 * index));
+    int2 own = (int2)(LANE / 4, LANE % 4 >> SHARES_ELEMENTS);
+    UNROLLED_FOR (int turn = 0; turn < PARTS; turn++) {
+        int k = 4 * index + 2 * turn * SHARES_ELEMENTS;
+        bool is_imaginary = SHARES_ELEMENTS ? LANE % 2 : turn;
+        UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) {
+            double2 element = read_element(ring, a, own + (int2)(row, 0), (int2)(8 * r, k), is_imaginary);
+            slice->rows[turn][r] = is_imaginary ? element.yx : element;
+        }
+        UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++) {
+            double2 element = read_element(ring, b, own + (int2)(column, 0), (int2)(8 * c, k), false);
+            slice->columns[turn][c] = is_imaginary ? element.y : element.x;
+        }
+    }
 }
 
 INLINE void multiply_slice(Accumulators sums, const Slice *slice) {
-    UNROLLED_FOR (int part = 0; part < PARTS; part++) {
+    UNROLLED_FOR (int turn = 0; turn < PARTS; turn++) {
         UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c += 2) {
-            double4 pair = (double4)(slice->columns[c], slice->columns[c + 1]);
+            double2 pair = (double2)(slice->columns[turn][c], slice->columns[turn][c + 1]);
             UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) {
-                double2 row = slice->rows[r];
-                multiply_16x8x4(sums[c / 2][r][0], part ? pair.odd : pair.even, part ? -row.y : row.x);
+                multiply_16x8x4(sums[c / 2][r][0], pair, slice->rows[turn][r].x);
 #if COMPLEX
-                multiply_16x8x4(sums[c / 2][r][1], part ? pair.odd : pair.even, part ? row.x : row.y);
+                multiply_16x8x4(sums[c / 2][r][1], pair, slice->rows[turn][r].y);
 #endif
             }
         }

@@ -16,6 +16,9 @@ typedef struct __attribute__((aligned(16))) {
     short shift;
     // The biased exponent of the largest finite element, be it the stray.
     uchar peak;
+    // Whether its longest elements have 12 or 13 significant bits: too many for one half, and yet so few that FMAs may
+    // multiply two such lines exactly.
+    uchar is_barely_split;
 } Line;
 
 // How a sampled sum fared. These are its votes, so that a quarter of the samples have to grow.

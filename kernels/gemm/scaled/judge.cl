@@ -7,7 +7,7 @@
 
 // The worst of an operand's lines. Floats that are not negative order as their bits do.
 typedef struct {
-    uint spread, evenness, peak;
+    uint spread, evenness, peak, is_barely_split;
 } Worst;
 
 // No sum's magnitudes add up to less than this many times the product of its two lines' largest elements.
@@ -22,6 +22,9 @@ INLINE bool may_overflow(Worst a, Worst b, uint reals) {
     return (int)(a.peak + b.peak) - 2 * 126 + (32 - (int)clz(reals)) > 127;
 }
 
+// The product of two low halves is left out, which shows where FMAs have no error at all.
+INLINE bool may_be_exact(Worst a, Worst b) { return a.is_barely_split && b.is_barely_split; }
+
 INLINE bool sums_grow(global const Findings *findings) {
     int votes = 0;
     UNROLLED_FOR (int i = 0; i < SAMPLES; i++) votes += findings->outcomes[i];
@@ -30,7 +33,7 @@ INLINE bool sums_grow(global const Findings *findings) {
 
 KERNEL judge(long depth, global Findings *findings, Plan plan) {
     local Worst worst[2];
-    Worst best = {as_uint(INFINITY), as_uint(1.0f), 0};
+    Worst best = {as_uint(INFINITY), as_uint(1.0f), 0, false};
     if (ITEM == 0) worst[0] = worst[1] = best;
     barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -43,16 +46,19 @@ KERNEL judge(long depth, global Findings *findings, Plan plan) {
             own.spread = min(own.spread, as_uint(line.spread));
             own.evenness = min(own.evenness, as_uint(line.evenness));
             own.peak = max(own.peak, (uint)line.peak);
+            own.is_barely_split |= line.is_barely_split;
         }
     }
     atomic_min(&worst[!is_a].spread, own.spread);
     atomic_min(&worst[!is_a].evenness, own.evenness);
     atomic_max(&worst[!is_a].peak, own.peak);
+    atomic_or(&worst[!is_a].is_barely_split, own.is_barely_split);
     barrier(CLK_LOCAL_MEM_FENCE);
 
     uint reals = (uint)depth * PARTS;
     if (ITEM == 0)
         findings->are_scaled =
             least_overlap(worst[0], worst[1], reals) >= max(LEAST_OVERLAP, reals / REALS_PER_OVERLAP) &&
-            !may_overflow(worst[0], worst[1], reals) && sums_grow(findings);
+            !may_overflow(worst[0], worst[1], reals) && !may_be_exact(worst[0], worst[1]) &&
+            sums_grow(findings);
 }

@@ -1,9 +1,9 @@
 // Single precision from three products of scaled halves, or from the tensor engine's six if the judge has turned
 // the operands away. docs/tensor-cores.md explains the method.
 
-#define MULTIPLY_PIECE(a_part, b_part, piece, keep)                              \
-    MULTIPLY_16_DEEP(f16, a + a_part * HALVES_PART_BYTES + piece * SIXTEEN_DEEP, \
-                     b + b_part * HALVES_PART_BYTES + piece * SIXTEEN_DEEP, keep)
+#define MULTIPLY_PIECE(a_part, b_part, piece, keep)                                    \
+    MULTIPLY_16_DEEP(slice, f16, at, a_part *HALVES_PART_BYTES + piece * SIXTEEN_DEEP, \
+                     b_part * HALVES_PART_BYTES + piece * SIXTEEN_DEEP, keep)
 
 #define MULTIPLY_HALVES(a_part, b_part, keep) \
     MULTIPLY_PIECE(a_part, b_part, 0, keep);  \
@@ -12,16 +12,18 @@
 
 // The cores truncate, so the small products come first here too, and each step starts from zero.
 INLINE void sum_halves(float *sums, float *slice, Ring ring, int steps) {
+    uint warpgroup = own_warpgroup();
     ROLLED_FOR (int step = 0; step < steps; step++) {
-        uint a = ring.stages + stage_offset(step), b = a + own_b_offset();
+        Places at = places_in(ring, step, warpgroup);
         await_stage(ring, step);
-        BEGIN_SLICE;
+        BEGIN_SLICE(slice);
         MULTIPLY_HALVES(1, 0, 0);
         MULTIPLY_HALVES(0, 1, 1);
         MULTIPLY_HALVES(0, 0, 1);
         END_SLICE;
+        AWAIT_SLICE(slice, 0);
         release_stage(ring, step);
-        UNROLLED_FOR (int i = 0; i < 64; i++) sums[i] += slice[i];
+        add_slice(sums, slice);
     }
 }
 
@@ -45,13 +47,14 @@ KERNEL multiply(MULTIPLY_PARAMETERS, global uchar *workspace) {
         return;
     }
 
+    TAKE_REGISTERS;
     float accumulators[64], slice[64];
     UNROLLED_FOR (int i = 0; i < 64; i++) accumulators[i] = slice[i] = 0;
     if (are_scaled) {
         fetch_scales(beside.scales, findings, job, plan);
         sum_halves(accumulators, slice, ring, steps);
     } else {
-        sum_thirds(accumulators, slice, ring, stages, beside.joined, steps);
+        sum_thirds(accumulators, slice, ring, stages, beside.joined, steps, plan.continues);
     }
 
     wide sums[ITEM_COLUMNS][ITEM_ROWS];

@@ -32,11 +32,11 @@ INLINE void write_halves(const Piece *piece, Line line, Matrix m) {
 }
 
 KERNEL pack(PACK_PARAMETERS) {
-    local Scratch scratch;
+    local Tally tally;
     global Findings *findings = (global Findings *)panels;
     bool are_scaled = findings->are_scaled;
     Piece piece;
     read_piece(&piece, a_data, a, b_data, b, panels, entries, plan);
     if (are_scaled) write_halves(&piece, line_in_part(findings, plan, piece.is_a, line_of(&piece)), a);
-    else write_run(piece.block, piece.lines, piece.line, piece.index, piece.run.reals, &scratch);
+    else write_thirds(&piece, a, b, &tally);
 }

@@ -11,21 +11,24 @@
 // Orders magnitudes, with NaNs above infinity.
 INLINE uint rank_of(value size) { return max(as_uint(size.x), as_uint(size.y)); }
 INLINE float added_parts(value v) { return v.x + v.y; }
+INLINE uint bits_of(value v) { return as_uint(v.x) | as_uint(v.y); }
 #else
 INLINE uint rank_of(value size) { return as_uint(size); }
 INLINE float added_parts(value v) { return v; }
+INLINE uint bits_of(value v) { return as_uint(v); }
 #endif
 
 // The top element is kept out of the other figures, which it could swamp.
 typedef struct {
     value top;
     int place;
-    uint largest;
+    uint largest, bits;
     float total, roots;
 } Tally;
 
 INLINE void count(Tally *tally, value size) {
     tally->largest = max(tally->largest, rank_of(size));
+    tally->bits |= bits_of(size);
     tally->total += added_parts(size);
     tally->roots += added_parts(native_sqrt(size));
 }
@@ -39,6 +42,7 @@ INLINE void meet(Tally *tally, value size, int place) {
 
 INLINE void merge(Tally *tally, Tally other) {
     tally->largest = max(tally->largest, other.largest);
+    tally->bits |= other.bits;
     tally->total += other.total;
     tally->roots += other.roots;
     meet(tally, other.top, other.place);
@@ -52,7 +56,8 @@ INLINE Line describe(Tally tally, int reals) {
     Line line = {.spread = INFINITY,
                  .evenness = 1,
                  .stray = is_stray ? tally.place : NO_STRAY,
-                 .peak = as_uint(isfinite(top) ? top : largest) >> 23};
+                 .peak = as_uint(isfinite(top) ? top : largest) >> 23,
+                 .is_barely_split = tally.bits % (1 << 11) == 0 && tally.bits % (1 << 13) != 0};
     if (!isfinite(tally.total)) {
         line.spread = 0;
     } else if (largest != 0) {

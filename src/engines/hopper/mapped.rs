@@ -85,7 +85,7 @@ pub fn plan(call: &Call, task: &Task, kernel: &'static Kernel, shape: Shape) -> 
     };
     let mut plan = Plan::new(call, task, kernel, shape, pace);
     plan.resident_limit = Some(form.resident_groups * call.device().compute_units);
-    plan.counters = Some(call.counters());
+    (plan.truncates, plan.counters) = (true, Some(call.counters()));
     let line_bytes = task.depth().next_multiple_of(SIDE) * size_of::<u16>();
     let (aligned, lines) = (task.aligned_to(CHUNK), plan.real_lines());
     let panels = [0, 1].map(|operand| Panel {
@@ -141,7 +141,7 @@ pub fn realign<'a>(call: &mut Call, task: &Task<'a>, plan: &Plan, workspace: Mem
     let program = call.program(&REALIGN)?;
     call.launch_before_more(
         program,
-        (a.items + b.items).div_ceil(program.group_size),
+        call.moving((a.items + b.items).div_ceil(program.group_size), 2 * CHUNK * (a.items + b.items)),
         &[&a, &b, &workspace],
     )?;
     Ok(Task { a_lines: a.to, b_lines: b.to, strides, ..*task })

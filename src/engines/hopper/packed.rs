@@ -10,6 +10,8 @@ use crate::kernel::{Description, Entry, Kernel, Shape, Target, files};
 use crate::model::Precision;
 use crate::runtime::Call;
 
+pub const TRAITS: &str = files!("gemm/hopper/single_traits");
+
 pub static CANDIDATES: [&Kernel; 2] = [&LARGE, &SMALL];
 
 pub fn layout(precision: Precision) -> Layout {
@@ -46,13 +48,23 @@ pub fn describe_around(on: Target, is_large: bool, own: &[&'static str]) -> Desc
     );
     let thirds = files!("gemm/hopper/wgmma", "gemm/hopper/packed_wgmma", "gemm/hopper/single");
     let sources = [&[layout.source, nvidia::WARP, shared, if is_double { "" } else { thirds }], own].concat();
+    let pack = match is_double {
+        true => layout.pack_entry(),
+        false => layout.pack_entry_with(&[TRAITS, files!("gemm/hopper/single_pack")]),
+    };
     let usual = nvidia::describe(on, is_hopper(on), shape, &sources);
     Description {
         main: match is_double {
             true => Entry { register_limit: (!is_large).then_some(128), ..usual.main },
+            // A whole warpgroup fills the ring, because only such can hand its registers to the other two.
+            false if is_large => Entry {
+                group_size: |shape| shape.group_size() + 128,
+                register_limit: Some(168),
+                ..nvidia::with_wgmma(usual.main)
+            },
             false => nvidia::with_wgmma(usual.main),
         },
-        preparations: vec![Entry { group_size: |_| 256, ..layout.pack_entry() }],
+        preparations: vec![Entry { group_size: |_| 256, ..pack }],
         options: layout.options(on.precision).into(),
         ..usual
     }

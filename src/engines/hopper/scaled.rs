@@ -3,19 +3,20 @@
 
 use super::{LARGE, packed};
 use crate::cl::Mem;
+use crate::engines::combine::LONGEST_SUM;
 use crate::engines::shared::nvidia::{self, is_hopper};
 use crate::engines::shared::{JOB, estimate, packing};
 use crate::engines::{Engine, Plan, Task, forced};
 use crate::error::Result;
 use crate::kernel::{Description, Entry, Kernel, Shape, Target, WIDE, files};
 use crate::model::{Matrix, Mirror, Precision};
-use crate::runtime::Call;
+use crate::runtime::{Call, Grid};
 use crate::settings::Settings;
 
 /// Shallower products gain too little to be worth three more builds, and few pass the guard.
 const LEAST_DEPTH: usize = 384;
 /// The guard allows for the rounding of its own sums up to this depth.
-const MOST_DEPTH: usize = 1 << 16;
+const _: () = assert!(LONGEST_SUM <= 1 << 16);
 /// Of the multiplying alone, over the tensor engine's.
 const GAIN: f64 = 1.8;
 
@@ -41,7 +42,7 @@ fn describe(on: Target) -> Description {
     let mut kernel = packed::describe_around(on, true, &[FINDINGS, own]);
     let halves = files!("gemm/scaled/layout", "gemm/scaled/pack");
     kernel.preparations[0].sources =
-        packed::layout(on.precision).pack_entry_with(&[FINDINGS, halves]).sources;
+        packed::layout(on.precision).pack_entry_with(&[packed::TRAITS, FINDINGS, halves]).sources;
     let guard = |name, own| Entry {
         group_size: |_| 512,
         register_limit: Some(64),
@@ -90,8 +91,7 @@ impl Engine for Scaled {
         let mut plan = packed::plan(call, task, &LARGE, shape)?;
         let lines = (plan.tiles_down * plan.tile_rows).max(plan.tiles_across * plan.tile_columns);
         (plan.kernel, plan.findings_bytes) = (kernel, (1 + 2 * lines) * LINE_BYTES);
-        let fits = plan.findings_bytes <= call.workspace_room() / 8;
-        (fits && (task.depth() <= MOST_DEPTH || packing::is_too_deep(call, task, &plan))).then_some(plan)
+        (plan.findings_bytes <= call.workspace_room() / 8).then_some(plan)
     }
 
     fn cycles(&self, call: &Call, task: &Task, plan: &Plan) -> f64 {
@@ -113,8 +113,9 @@ impl Engine for Scaled {
             if task.has_one_operand() { 0 } else { plan.tiles_down * plan.tile_rows / SURVEYED_LINES };
         let groups = SAMPLES + a_groups + plan.tiles_across * plan.tile_columns / SURVEYED_LINES;
         let (survey, judge) = (call.preparation(plan.kernel, SURVEY)?, call.preparation(plan.kernel, JUDGE)?);
-        call.launch_before_more(survey, groups, &[&task.a_lines, &task.b_lines, &workspace, &a_groups])?;
-        call.launch_before_more(judge, 1, &[&task.depth(), &workspace, plan])
+        let grid = call.moving(groups, (task.rows() + task.columns()) * task.depth());
+        call.launch_before_more(survey, grid, &[&task.a_lines, &task.b_lines, &workspace, &a_groups])?;
+        call.launch_before_more(judge, Grid::in_one_piece(1), &[&task.depth(), &workspace, plan])
     }
 
     /// The strays are read from the operands themselves.

@@ -8,6 +8,9 @@ use crate::kernel::{Description, Kernel, Target, files};
 use crate::model::{Matrix, Scalar, Style};
 use crate::runtime::{Call, Compiled, OrBlank};
 
+/// The most terms that are added one after the other. A sum of so many equal floats is off by less than 0.1%.
+pub const LONGEST_SUM: usize = 1 << 15;
+
 pub static COMBINE: Kernel =
     Kernel::new("combine", |on| with_sharers(on, c"combine", files!("common/combine"), 1));
 
@@ -57,7 +60,8 @@ pub fn combine(call: &mut Call, partials: Partials, scalars: [Scalar; 2], output
             (output.stored_rows * output.stored_columns, sharers(program, partials.count));
         let groups = elements.div_ceil(program.group_size / sharers * program.shape.item_rows);
         let Partials { buffer, count, size, step } = partials;
-        call.launch(program, groups, &[&OrBlank(buffer), &count, &size, &step, &sharers, &output, &scalars])
+        let grid = call.moving(groups, elements * (count + 2));
+        call.launch(program, grid, &[&OrBlank(buffer), &count, &size, &step, &sharers, &output, &scalars])
     })
 }
 

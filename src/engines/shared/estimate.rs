@@ -45,10 +45,6 @@ fn beside(multiplying: f64, other: f64) -> f64 {
     multiplying + (other - multiplying).max(0.0) * HIDDEN_SHARE
 }
 
-fn step_cycles(plan: &Plan) -> f64 {
-    (plan.shape.tile_rows() * plan.shape.tile_columns() * plan.shape.stint) as f64 / plan.pace.rate
-}
-
 /// The share of the tiles, and of each tile's depth, that triangles leave to be done.
 fn shares(task: &Task, plan: &Plan) -> (f64, f64) {
     let triangle = 0.5 + 0.5 / plan.tiles_down.min(plan.tiles_across) as f64;
@@ -72,7 +68,7 @@ pub fn promising_splits(
     let costs = &call.device().architecture.costs;
     let launches = usize::from(whole.counters.is_none()) + usize::from(whole.panel_bytes() > 0);
     let multiplying =
-        whole.pace.ends + steps * step_cycles(whole) / call.device().compute_units as f64 * BUSY_WEIGHT;
+        whole.pace.ends + steps * whole.step_cycles() / call.device().compute_units as f64 * BUSY_WEIGHT;
     let at_best = beside(multiplying, costs.host) + costs.workspace + launches as f64 * costs.launch;
     let most = if task.is_batch() || (!is_cpu && at_best >= cycles) {
         1
@@ -110,7 +106,7 @@ pub fn cycles(call: &Call, task: &Task, plan: &Plan) -> f64 {
     let groups_per_unit = (plan.jobs() as f64 * tile_share / units).ceil();
     let waves = (groups_per_unit / pace.resident_groups as f64).ceil();
 
-    let (step, tile) = (step_cycles(plan), plan.tile_rows * plan.tile_columns);
+    let (step, tile) = (plan.step_cycles(), plan.tile_rows * plan.tile_columns);
     let lone_step = step * pace.lone_slowdown + pace.lone_latency;
     let writing = (tile * precision.element_bytes()) as f64 / pace.write_rate;
     let when_busy = groups_per_unit * (steps * depth_share * step + writing) + pace.ends;

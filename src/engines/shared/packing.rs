@@ -91,7 +91,8 @@ pub fn pack<'a>(call: &mut Call, task: &Task<'a>, plan: &Plan, workspace: Mem<'a
     let (Task { a_lines, b_lines, entries, .. }, pack) = (*task, call.preparation(plan.kernel, 0)?);
     let items = [plan.tiles_down * plan.panels[0].items, plan.tiles_across * plan.panels[1].items];
     let groups = items.iter().map(|items| items.div_ceil(pack.group_size) * task.count).sum();
-    call.launch_before_more(pack, groups, &[&a_lines, &b_lines, &workspace, &OrBlank(entries), plan])?;
+    let grid = call.moving(groups, 2 * plan.panel_bytes() / call.precision().element_bytes());
+    call.launch_before_more(pack, grid, &[&a_lines, &b_lines, &workspace, &OrBlank(entries), plan])?;
     let [a_lines, b_lines] = [a_lines, b_lines].map(|lines| Matrix { buffer: workspace, ..lines });
     Ok(Task { a_lines, b_lines, ..*task })
 }

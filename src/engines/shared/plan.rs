@@ -1,11 +1,12 @@
 //! How one kernel's groups share a task, and the workspace that they need.
 
+use super::combine::LONGEST_SUM;
 use super::estimate::Pace;
 use super::task::Task;
 use crate::error::Result;
 use crate::kernel::{Kernel, Shape};
 use crate::model::{Precision, Style};
-use crate::runtime::{Bind, Binder, Call};
+use crate::runtime::{Bind, Binder, Call, Grid};
 
 /// The alignment of each region of the workspace.
 const ALIGNMENT: usize = 256;
@@ -43,11 +44,14 @@ pub struct Plan {
     pub resident_limit: Option<usize>,
     /// Whether even an unsplit product goes through a partial result, because C is an operand.
     pub is_staged: bool,
+    /// Whether its running sums are truncated rather than rounded, so that long ones drift.
+    pub truncates: bool,
     /// The counters that its kernel can use, to add up a split depth without the combine kernel.
     pub counters: Option<usize>,
     /// What a survey leaves at the start of the workspace. It is about the whole depth, which is then not split.
     pub findings_bytes: usize,
     corner: [usize; 2],
+    continues: bool,
 }
 
 impl Plan {
@@ -74,9 +78,11 @@ impl Plan {
             is_structured: !task.has_general_operands(),
             resident_limit: None,
             is_staged: false,
+            truncates: false,
             counters: None,
             findings_bytes: 0,
             corner: task.corner,
+            continues: task.continues,
         }
     }
 
@@ -87,6 +93,42 @@ impl Plan {
         }
         let span = self.depth.div_ceil(splits).max(1).next_multiple_of(self.step());
         Self { splits: self.depth.div_ceil(span).max(1), span, ..self }
+    }
+
+    /// The most depth for one group: its sums have to stay accurate, and it has to end within a launch's time.
+    fn longest_span(&self, call: &Call) -> usize {
+        // A CPU sums each step by itself.
+        let accurate = LONGEST_SUM * if self.style == Style::Cpu { self.step() } else { 1 };
+        let steps_in_time = call.device().longest_launch.map(|cycles| (cycles / self.step_cycles()) as usize);
+        steps_in_time.map_or(accurate, |steps| steps.max(1).saturating_mul(self.step()).min(accurate))
+    }
+
+    pub fn is_too_long(&self, call: &Call) -> bool {
+        self.span > self.longest_span(call)
+    }
+
+    /// If there is room, has the combine kernel join what would otherwise be too long a sum, or be rounded too often.
+    pub fn with_short_sums(self, call: &Call) -> Self {
+        if self.products > 1 || self.has_entries || !(self.continues || self.is_too_long(call)) {
+            return self;
+        }
+        let mut careful = self.split(self.depth.div_ceil(self.longest_span(call)).max(self.splits));
+        if self.continues {
+            careful.is_staged |= self.style == Style::Cpu;
+            careful.counters = self.counters.map(|_| 0);
+        }
+        if careful.least_part().workspace_bytes() <= call.workspace_room() / 2 { careful } else { self }
+    }
+
+    pub fn step_cycles(&self) -> f64 {
+        (self.shape.tile_rows() * self.shape.tile_columns() * self.shape.stint) as f64 / self.pace.rate
+    }
+
+    /// Of the multiply kernel.
+    pub fn grid(&self) -> Grid {
+        let job_cycles = self.steps_per_group() as f64 * self.step_cycles() + self.pace.ends;
+        let groups = self.jobs().min(self.resident_limit.unwrap_or(usize::MAX));
+        Grid { groups, cycles: self.jobs() as f64 * job_cycles }
     }
 
     fn step(&self) -> usize {
@@ -131,6 +173,8 @@ impl Plan {
             tiles_down: part.rows().div_ceil(self.tile_rows),
             tiles_across: part.columns().div_ceil(self.tile_columns),
             corner: part.corner,
+            // The combine kernel rounds in another way.
+            counters: self.counters.map(|counters| if self.finishes_itself() { counters } else { 0 }),
             ..self
         }
     }
@@ -156,10 +200,16 @@ impl Plan {
         (step, step * self.tiles_across * self.tile_columns)
     }
 
+    /// A CPU leaves two for each split: its sums, and what rounding has taken from them.
+    pub fn partial_results(&self) -> usize {
+        let splits = if self.splits > 1 || self.is_staged { self.splits } else { 0 };
+        splits * if self.style == Style::Cpu { 2 } else { 1 }
+    }
+
     /// Partial results or findings come first in the workspace, then panels, then tensor maps.
     pub fn partial_bytes(&self) -> usize {
-        let results = if self.splits > 1 || self.is_staged { self.splits } else { 0 };
-        (results * self.partial_layout().1 * self.precision.value_bytes()).next_multiple_of(ALIGNMENT)
+        (self.partial_results() * self.partial_layout().1 * self.precision.value_bytes())
+            .next_multiple_of(ALIGNMENT)
     }
 
     pub fn panel_starts(&self) -> [usize; 2] {
@@ -193,7 +243,8 @@ impl Bind for Plan {
         let tiling = [self.tile_rows, self.tile_columns, self.tiles_down, self.tiles_across, self.span];
         let starts = [a_start, b_start, b_start + self.operand_bytes(1)];
         let rest = [self.has_entries.into(), self.is_structured.into(), self.jobs()];
-        let mut words = tiling.into_iter().chain(self.strides).chain(starts).chain(rest).chain(self.corner);
-        binder.words(&std::array::from_fn::<_, 16, _>(|_| words.next().unwrap_or(0) as i64))
+        let part = self.corner.into_iter().chain([self.continues.into()]);
+        let mut words = tiling.into_iter().chain(self.strides).chain(starts).chain(rest).chain(part);
+        binder.words(&std::array::from_fn::<_, 17, _>(|_| words.next().unwrap_or(0) as i64))
     }
 }

@@ -103,6 +103,8 @@ pub struct Task<'a> {
     pub entries: Mem<'a>,
     /// C is also the operand that is not triangular.
     pub in_place: bool,
+    /// C holds an earlier part of the same sums.
+    pub continues: bool,
     /// The row and the column at which it starts, if it has been cut from a larger one.
     pub corner: [usize; 2],
 }
@@ -125,6 +127,7 @@ impl<'a> Task<'a> {
             strides,
             entries,
             in_place: false,
+            continues: false,
             corner: [0; 2],
         }
     }

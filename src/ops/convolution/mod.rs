@@ -39,7 +39,8 @@ pub fn convolve(
     }
     let program = call.program(&CONVOLVE)?;
     let (strips, groups) = strips_and_groups(program, windows.images * windows.area(), filters.columns());
-    call.launch(program, groups, &[&images, &filters, &result, &windows, &strips])
+    let products = (windows.images * windows.area()) as f64 * filters.stored_elements() as f64;
+    call.launch(program, call.multiplying(groups, products), &[&images, &filters, &result, &windows, &strips])
 }
 
 /// Whether a GPU ends it, straight from the images, in the time that a second launch would take.

@@ -94,7 +94,8 @@ fn short_transposed(
 ) -> Result<()> {
     let program = call.program(&SHORT_TRANSPOSED)?;
     let columns = program.shape.stint * program.shape.width / call.precision().parts();
-    call.launch(program, a.stored_columns.div_ceil(columns), &[&a, &x, &output, &scalars])
+    let grid = call.moving(a.stored_columns.div_ceil(columns), a.stored_elements());
+    call.launch(program, grid, &[&a, &x, &output, &scalars])
 }
 
 /// The most terms in any sum.
@@ -118,5 +119,9 @@ fn thin(call: &mut Call, scalars: [Scalar; 2], a: Matrix, x: Vector, output: Mat
     // Sharing a few terms gains nothing, unless it makes neighbours read neighbours.
     let sharers = if terms(&a) <= FEW_TERMS && !a.transposed { 1 } else { sharers(program, terms(&a)) };
     let groups = a.rows().div_ceil(program.group_size / sharers * program.shape.item_rows);
-    call.launch(program, groups, &[&a, &x, &output, &scalars, &sharers])
+    call.launch(
+        program,
+        call.moving(groups, 2 * a.rows() * terms(&a)),
+        &[&a, &x, &output, &scalars, &sharers],
+    )
 }

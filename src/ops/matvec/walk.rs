@@ -2,7 +2,7 @@
 
 use super::thin;
 use crate::cl::Mem;
-use crate::engines::combine::{Partials, combine};
+use crate::engines::combine::{LONGEST_SUM, Partials, combine};
 use crate::error::Result;
 use crate::kernel::choices::*;
 use crate::kernel::{Description, Kernel, Shape, Target, WIDE, files};
@@ -98,7 +98,7 @@ impl Walk {
         let wanted =
             if finishes_itself { wanted.min(costs.partials_per_launch.div_ceil(owned)) } else { wanted };
         let span = if length <= longest_whole { length } else { length.div_ceil(wanted).max(least_span) };
-        let span = span.next_multiple_of(pace);
+        let span = span.min(LONGEST_SUM).next_multiple_of(pace);
         Self { sections, splits: length.div_ceil(span), span, finishes_itself }
     }
 
@@ -115,14 +115,14 @@ impl Walk {
         let size = output.columns();
         let bytes = count * size * call.precision().value_bytes();
         call.with_workspace(bytes..=bytes, |call, Workspace { buffer, counters, .. }| {
-            let (groups, counters) =
-                (self.sections * self.splits, if self.finishes_itself { counters } else { Mem::NULL });
+            let grid = call.moving(self.sections * self.splits, a.stored_elements());
+            let counters = if self.finishes_itself { counters } else { Mem::NULL };
             let values: &[&dyn Bind] =
                 &[&a, &x, &output, &scalars, &buffer, &counters, &self.splits, &self.span];
             if self.finishes_itself {
-                return call.launch(program, groups, values);
+                return call.launch(program, grid, values);
             }
-            call.launch_before_more(program, groups, values)?;
+            call.launch_before_more(program, grid, values)?;
             combine(call, Partials { buffer, count, size, step: 1 }, scalars, output)
         })
     }
@@ -150,8 +150,17 @@ pub fn one_sided(call: &mut Call, scalars: [Scalar; 2], a: Matrix, x: Vector, ou
     if walk.splits > 1 && walk.run_split(call, program, walk.splits, (scalars, a, x, output))? {
         return Ok(());
     }
-    admit_walk(call, program, x.len.min(walk.splits * walk.span))?;
-    call.launch(program, walk.sections, &[&a, &x, &output, &scalars, &Mem::NULL, &Mem::NULL, &1usize, &x.len])
+    let (length, [alpha, beta]) = (x.len.min(walk.splits * walk.span), scalars);
+    if length > LONGEST_SUM && call.precision() != Precision::Half && !forbids_passes(beta, &output)? {
+        let halves = [(0..x.len / 2, beta), (x.len / 2..x.len, Scalar::ONE)];
+        return halves.into_iter().try_for_each(|(part, beta)| {
+            let (a, x) = (a.with_columns(part.clone()), x.slice(part));
+            call.retrying(|call| one_sided(call, [alpha, beta], a, x, output))
+        });
+    }
+    admit_walk(call, program, length)?;
+    let grid = call.moving(walk.sections, a.stored_elements());
+    call.launch(program, grid, &[&a, &x, &output, &scalars, &Mem::NULL, &Mem::NULL, &1usize, &x.len])
 }
 
 pub fn symmetric(

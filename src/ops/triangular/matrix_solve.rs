@@ -89,14 +89,17 @@ fn substitute(call: &mut Call, alpha: Scalar, a: Matrix, b: Matrix) -> Result<()
     let program = call.program(&TRSM)?;
     let (lanes, scalars) = (program.shape.width / call.precision().parts(), [alpha, Scalar::ZERO]);
     let abreast = program.shape.tile_columns() * lanes;
+    let grid = |groups| call.multiplying(groups, b.stored_elements() as f64 * a.rows() as f64 / 2.0);
     match call.style() {
-        Style::Gpu => call.launch(program, b.columns().div_ceil(abreast), &[&a, &b, &scalars, &abreast]),
+        Style::Gpu => {
+            call.launch(program, grid(b.columns().div_ceil(abreast)), &[&a, &b, &scalars, &abreast])
+        }
         Style::Cpu => {
             // Several let the other cores take over from one that starts late. Each has a full set of panels.
             const MOST_GROUPS_FOR_A_CORE: usize = 4;
             let cores = call.device().compute_units;
             let groups = cores * (b.columns() / (cores * abreast)).clamp(1, MOST_GROUPS_FOR_A_CORE);
-            call.launch(program, groups.min(b.columns().div_ceil(lanes)), &[&a, &b, &scalars])
+            call.launch(program, grid(groups.min(b.columns().div_ceil(lanes))), &[&a, &b, &scalars])
         }
     }
 }

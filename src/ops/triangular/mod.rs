@@ -10,12 +10,12 @@ pub use matrix_solve::{TRSM, triangular_solve};
 pub use vector_solve::{TRSV, triangular_solve_vector};
 
 use super::gemm::{gemm, multiply_in_place};
-use super::{Product, triangular_matvec};
+use super::{Product, rounded_once, triangular_matvec};
 use crate::engines::combine::scale_output;
 use crate::engines::{Task, forced, takes_guarded_engine};
 use crate::error::Result;
 use crate::kernel::files;
-use crate::model::{Matrix, Scalar};
+use crate::model::{Matrix, Precision, Scalar};
 use crate::runtime::Call;
 
 const DIVIDE: &str = files!("common/divide");
@@ -74,6 +74,9 @@ pub fn triangular_multiply(call: &mut Call, alpha: Scalar, a: Matrix, b: Matrix)
         && takes_guarded_engine(call, &Task::new(halved(EVEN_UNIT).1));
     if !is_better_halved && multiply_in_place(call, Product { alpha, a, b, beta: Scalar::ZERO, c: b })? {
         return Ok(());
+    }
+    if call.precision() == Precision::Half {
+        return rounded_once::triangular_multiply(call, alpha, a, b);
     }
     let (halves, update) =
         halved(if is_better_halved { EVEN_UNIT } else { a.rows().next_power_of_two() / 2 });

@@ -8,7 +8,7 @@ use crate::kernel::choices::*;
 use crate::kernel::{Description, Kernel, Shape, WIDE, files};
 use crate::model::{Matrix, Scalar, Style, Vector};
 use crate::ops::{Product, gemm, matvec};
-use crate::runtime::{Call, Workspace};
+use crate::runtime::{Call, Grid, Workspace};
 
 pub static TRSV: Kernel = Kernel::new("trsv", |on| match on.style {
     Style::Cpu => Description {
@@ -47,11 +47,17 @@ pub static TRSV: Kernel = Kernel::new("trsv", |on| match on.style {
     },
 });
 
-/// A narrow band is solved row after row, which in one launch could outlast a display's watchdog.
-fn most_rows_in_a_launch(call: &Call) -> usize {
+/// Rows are solved one after the other, so a launch cannot be cut into parts afterwards.
+fn most_rows_in_a_launch(call: &Call, a: &Matrix) -> usize {
     /// Of all loops together, with nothing unrolled.
     const TURNS_PER_ROW: usize = 64;
-    call.device().loop_limit.map_or(1 << 16, |limit| limit / TURNS_PER_ROW)
+    /// The wait for the row before.
+    const CYCLES_PER_ROW: f64 = 300.0;
+    let device = call.device();
+    let reading = call.moving(1, a.rows().min(a.bandwidth())).cycles / device.compute_units as f64;
+    let in_time =
+        device.longest_launch.map_or(usize::MAX, |cycles| (cycles / (CYCLES_PER_ROW + reading)) as usize);
+    device.loop_limit.map_or(1 << 16, |limit| limit / TURNS_PER_ROW).min(in_time)
 }
 
 fn groups_cooperate(call: &Call) -> bool {
@@ -93,10 +99,10 @@ pub(super) fn solve_vectors(call: &mut Call, a: Matrix, b: Matrix) -> Result<()>
                 true => (vectors, Mem::NULL),
                 false => (blocks.min(call.device().compute_units * if vectors > 1 { 4 } else { 2 }), board),
             };
-            call.launch(program, groups, &[&a, &x, &vectors, &spacing, &board])
+            call.launch(program, Grid::in_one_piece(groups), &[&a, &x, &vectors, &spacing, &board])
         })
     };
-    let is_brief = call.style() == Style::Cpu || order <= most_rows_in_a_launch(call);
+    let is_brief = call.style() == Style::Cpu || order <= most_rows_in_a_launch(call, &a);
 
     if order > for_one_group && is_brief && groups_cooperate(call) && !program.is_plain {
         let places = 1 + order * vectors;

@@ -19,8 +19,8 @@ use crate::diag::log;
 use crate::settings::Settings;
 use folder::Folder;
 
-/// Part of every key, so that a library with another layout of entries uses other files.
-const FORMAT: &str = "clblas program 2";
+/// Part of every key, so that a library with another layout of entries, or another proof, uses other files.
+const FORMAT: &str = "clblas program 3";
 
 /// A digest of everything that decides what the compiler produces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -39,7 +39,7 @@ fn the_guard_admits_what_it_can_vouch_for_and_packs_the_rest_as_the_tensor_engin
         special.map_or(ordinary(is_a, line, k), |(_, special)| *special)
     }
     type Case = (&'static str, bool, fn(bool, usize, usize) -> f32);
-    let cases: [Case; 18] = [
+    let cases: [Case; 21] = [
         ("ordinary", true, ordinary),
         ("zeros", true, |_, _, _| 0.0),
         ("every other zero in A", true, |is_a, line, k| {
@@ -69,6 +69,15 @@ fn the_guard_admits_what_it_can_vouch_for_and_packs_the_rest_as_the_tensor_engin
             ..80 => ordinary(is_a, line, k).abs() / 48.0,
             _ => ordinary(is_a, line, k & !2) * if is_a || k & 2 == 0 { 1.0 } else { -1.0 },
         }),
+        ("integers whose low halves meet", false, |is_a, _, k| {
+            if k == 0 || k == 2 + 2 * usize::from(is_a) { 2049.0 } else { 600.0 }
+        }),
+        ("the same in quarters", false, |_, _, k| if k % 4 == 0 { 2049.0 / 4.0 } else { 150.0 }),
+        (
+            "integers with low halves in A alone",
+            true,
+            |is_a, _, k| if is_a && k < 4 { 2049.0 } else { 600.0 },
+        ),
         ("two large terms at the end", false, |is_a, line, k| {
             if k < REALS - 2 { ordinary(is_a, line, k) / 6.0 } else { 1.0005 }
         }),

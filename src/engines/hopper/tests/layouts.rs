@@ -31,6 +31,41 @@ fn each_block(
     }
 }
 
+/// For each 64 lines: the least and the most exponent, the next block's floor, and whether they are fragile.
+fn traits(block: &[u8], lines: usize) -> Vec<[i32; 4]> {
+    let trailer = &block[block.len() - layout(Precision::Single).trailer_bytes..];
+    let word = |index| i32::from_ne_bytes(bytes_at(trailer, index));
+    (0..lines / 64).map(|half| std::array::from_fn(|field| word(4 * half + field))).collect()
+}
+
+#[test]
+fn single_blocks_say_whether_a_sum_can_safely_end_in_them_and_whether_it_goes_on() {
+    type Case = (&'static str, fn(usize) -> f32, [[i32; 2]; 3]);
+    // The floor that follows each of a line's three blocks, and whether it is fragile. The last is not full.
+    let cases: [Case; 6] = [
+        ("ones", |_| 1.0, [[127, 0], [0, 0], [0, 0]]),
+        ("a tower at the end", |k| if k == DEPTH - 1 { 999.0 } else { 1.0 }, [[127, 0], [0, 0], [0, 1]]),
+        ("a tower at the start", |k| if k == 0 { 999.0 } else { 1.0 }, [[127, 0], [0, 0], [0, 0]]),
+        ("a tower by itself", |k| if k == 40 { 999.5 } else { 0.0 }, [[0, 0]; 3]),
+        ("a step down", |k| if k < 40 { 1.0 } else { 0.125 }, [[125, 0], [0, 0], [0, 0]]),
+        (
+            "long integers, then fractions",
+            |k| if k < 33 { 70_001.0 } else { 70_001.5 },
+            [[143, 1], [0, 0], [0, 0]],
+        ),
+    ];
+    for (name, element, wanted) in cases {
+        let elements: Vec<u8> = places(DEPTH, ROWS).flat_map(|(k, _)| element(k).to_ne_bytes()).collect();
+        let (plan, [_, panels, _]) = pack(&LARGE, Precision::Single, DEPTH, 0, &elements);
+        let blocks = panels.chunks_exact(layout(Precision::Single).block_bytes(128, 32));
+        for (index, block) in blocks.take(plan.tiles_down * 3).enumerate() {
+            // The last tile has five lines, and padding.
+            let [_, _, next_floor, is_fragile] = traits(block, 128)[0];
+            assert_eq!([next_floor, is_fragile], wanted[index % 3], "{name}, in block {index}");
+        }
+    }
+}
+
 #[test]
 fn single_blocks_hold_every_float_exactly_and_its_range_of_exponents() {
     let specials = [
@@ -71,7 +106,13 @@ fn single_blocks_hold_every_float_exactly_and_its_range_of_exponents() {
                     [0, 1, 2].map(|index| f64::from(f32::from_bits(part(index) << 16)));
                 if wanted == 0.0 || (24..=253).contains(&exponent(wanted)) {
                     assert_eq!(first + second + third, f64::from(wanted));
-                    assert!(second.abs() <= first.abs() / 256.0 && third.abs() <= second.abs() / 256.0);
+                    let is_short = wanted.to_bits().is_multiple_of(256);
+                    assert!(if is_short {
+                        first * second >= 0.0 && third == 0.0
+                    } else {
+                        second.abs() <= first.abs() / 256.0
+                    });
+                    assert!(second.abs() <= first.abs() / 128.0 && third.abs() <= second.abs() / 256.0);
                 } else {
                     let raw = f32::from_bits(part(0) << 16 | part(1));
                     assert!(part(2) == 0xffff && (raw == wanted || (raw.is_nan() && wanted.is_nan())));
@@ -81,10 +122,8 @@ fn single_blocks_hold_every_float_exactly_and_its_range_of_exponents() {
                     ranges[line / 64] = [least.min(exponent(wanted)), most.max(exponent(wanted))];
                 }
             }
-            let stored = (0..lines / 32).map(|index| {
-                i32::from_ne_bytes(bytes_at(&block[block.len() - layout(precision).trailer_bytes..], index))
-            });
-            assert_eq!(stored.collect::<Vec<_>>(), ranges.concat());
+            let stored = traits(block, lines).into_iter().map(|[least, most, ..]| [least, most]);
+            assert_eq!(stored.collect::<Vec<_>>(), ranges);
         });
     }
 }
