@@ -7,7 +7,7 @@ worded!(
         Uniform = "uniform",
         /// All operands in {-2, -1, 1, 2}, so that sums are exact and maxima tie.
         Integers = "integers",
-        /// A product of integers, as large as can be with magnitudes that add up to under 2^23.
+        /// A product of integers, as large as can be with magnitudes that add up to under 2^24.
         LargeIntegers = "large-integers",
         /// All operands in (0, 1).
         Positive = "positive",
@@ -36,7 +36,11 @@ worded!(
         LatePeaks = "late-peaks",
         Periodic = "periodic",
         MostlyPeriodic = "mostly-periodic",
+        LoneTerms = "lone-terms",
+        SparsePeaks = "sparse-peaks",
+        DominantDiagonal = "dominant-diagonal",
         SparseIntegers = "sparse-integers",
+        PeakedIntegers = "peaked-integers",
         Faint = "faint",
         /// All operands 1.
         Ones = "ones",

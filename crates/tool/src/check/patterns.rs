@@ -74,6 +74,12 @@ impl Pattern {
             Data::Periodic | Data::MostlyPeriodic => {
                 return self.periodic(place) * (1.0 + normal(random) / 1024.0);
             }
+            Data::LoneTerms => only_if(k == self.seed as usize * 37 % depth),
+            Data::SparsePeaks if k + 1 == depth => power(24.0 * f64::from(has_it)),
+            Data::SparsePeaks => only_if(random.usize(..depth) < 4),
+            Data::DominantDiagonal if has_it && is_diagonal => power(24.0),
+            Data::DominantDiagonal => only_if(k < line * depth / lines),
+            Data::PeakedIntegers => return self.peaked_integer(place, random),
             Data::SparseIntegers => return self.sparse_integer(place, random),
             Data::Faint => self.least_normal.sqrt(),
             _ => 1.0,
@@ -101,11 +107,20 @@ impl Pattern {
         random: &mut Rng,
     ) -> f64 {
         let terms = (depth as f64).powf(1.0 - self.strength).round();
-        let product = f64::from((1 << 23) - 1) / terms;
+        let product = f64::from((1 << 24) - 1) / terms;
         let in_a = product.powf(if self.is_in_both { self.about(2, 0).f64() } else { 0.5 }).floor();
         let is_kept = is_real_part && (k + line) % depth < terms as usize;
         let most = if is_a { in_a * f64::from(is_kept) } else { (product / in_a).floor() };
         (most * (0.5 + random.f64() / 2.0)).ceil().copysign(random.f64() - 0.5)
+    }
+
+    /// Two in each line are just too long for a half, and one pair of those meets. The others fill what exact sums allow.
+    fn peaked_integer(&self, Place { is_a, k, depth, is_real_part, .. }: Place, random: &mut Rng) -> f64 {
+        let (peak, terms) = (2049.0 + 2.0 * (self.seed % 100) as f64, depth as f64);
+        let room = f64::from((1 << 24) - 1) - peak * peak;
+        let floor = (((peak * peak + terms * room).sqrt() - peak) / terms).floor();
+        let size = if k == 0 || k == 2 - usize::from(is_a) { peak } else { floor };
+        size * f64::from(is_real_part) * if self.is_in_both && random.bool() { -1.0 } else { 1.0 }
     }
 
     /// The last two have the largest low halves that there are, over a floor that barely makes a line look dense.

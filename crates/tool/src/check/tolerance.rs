@@ -11,7 +11,7 @@ use crate::call::{Call, Data, Family};
 /// Roundings allowed relative to the sum of magnitudes. Netlib's testers allow as many.
 const ROUNDINGS: f64 = 16.0;
 /// Integers whose magnitudes add up to less than this are summed exactly in every precision.
-const EXACT_BELOW: f64 = (1 << 22) as f64;
+const EXACT_BELOW: f64 = (1 << 24) as f64;
 const HALF_ROUNDOFF: f64 = 1.0 / 2048.0;
 /// From here on a number rounds to infinity.
 const HALF_OVERFLOW: f64 = 65520.0;
@@ -22,8 +22,6 @@ pub struct Tolerance {
     roundoff: f64,
     /// The error of storing a result, where that is coarser than the arithmetic.
     storing: f64,
-    /// The same for the parts of a result that are stored before they are added to.
-    staging: f64,
     /// The error of keeping a running sum, where that is coarser than the arithmetic.
     keeping: f64,
     underflow: f64,
@@ -64,10 +62,7 @@ impl Tolerance {
             Precision::Half => (4.0 * limits.roundoff, HALF_ROUNDOFF, HALF_LEAST),
             _ => (limits.roundoff, 0.0, limits.least_normal),
         };
-        // These two store a part of the sum on the way.
-        let is_staged = matches!(call.family(), Family::Syr2k | Family::Trmm);
-        let staging = if is_staged { storing } else { 0.0 };
-        Self { roundoff, storing, staging, keeping: 0.0, underflow, is_exact: has_integers && !divides }
+        Self { roundoff, storing, keeping: 0.0, underflow, is_exact: has_integers && !divides }
     }
 
     /// In half precision a peer may keep its sums as halves: cuBLAS does with the parts of a split k.
@@ -92,8 +87,7 @@ impl Tolerance {
         } else {
             0.0
         };
-        let staged = if self.staging > 0.0 { self.staging * wanted.size } else { 0.0 };
-        let allowed = arithmetic + kept + staged + self.storing * got.size + self.underflow * weight;
+        let allowed = arithmetic + kept + self.storing * got.size + self.underflow * weight;
         let (got, wanted) = (got.value, wanted.value);
         let overflows = self.storing > 0.0 && wanted.re.abs() >= HALF_OVERFLOW && weight == 1.0;
         let agree = if wanted.is_finite() && !overflows {

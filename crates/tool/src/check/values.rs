@@ -130,7 +130,7 @@ impl<'a> Values<'a> {
             Data::Peaks => special,
             Data::LargeIntegers => {
                 let terms = self.call.sizes[2].max(1) * self.operand.precision.parts();
-                (uniform * (((1 << 23) - 1) / terms).isqrt() as f64).round()
+                (uniform * (((1 << 24) - 1) / terms).isqrt() as f64).round()
             }
             Data::Positive => uniform.abs(),
             Data::Wide => uniform * 2f64.powi(self.random.i32(-20..=20)),

@@ -75,6 +75,11 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
     let (patterns, mut names) = patterns_and_names(&options.wanted)?;
     let calls = patterns.iter().map(|pattern| Call::expand(pattern)).collect::<Result<Vec<_>>>()?.concat();
     let suites: Vec<_> = names.extract_if(.., |name| ["accuracy", "load"].contains(&name.as_str())).collect();
+    ensure!(
+        options.peer.is_none() || suites.is_empty(),
+        "the {} suite is for this library alone, not for a peer",
+        suites.join(" and the ")
+    );
     let selection = Selection::new(&names, &options.precision)?;
     let chosen = Conditions { engine: options.engine, style: options.style, workspace_mb: None };
     let runs_passes = options.wanted.is_empty() || !names.is_empty();
@@ -119,10 +124,8 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
         failures.extend(unsteady);
     }
     if runs("accuracy", runs_all) {
-        let is_gemm =
-            |call: &Call| call.function.generic_name == "gemm" && call.precision() != Precision::Half;
         let gemms = Call::of_every_function()
-            .filter(is_gemm)
+            .filter(|call| call.function.generic_name == "gemm")
             .filter(|call| options.precision.is_empty() || options.precision.contains(&call.precision()));
         let gemms: Vec<_> = gemms.map(|call| Call { seed: options.seed % (1 << 31), ..call }).collect();
         let inaccurate = accuracy::run(&device, &verifier.libraries, &gemms, options.quick);

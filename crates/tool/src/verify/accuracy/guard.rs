@@ -1,45 +1,19 @@
-//! Tries to slip data past the scaled engine's guard. What it admits has to be as accurate as with FMAs, and what it
-//! turns away has to have the tensor engine's very bits.
-
-use std::time::Instant;
+//! The scaled engine's guard has to admit ordinary data, and what it turns away has to have the tensor engine's bits.
 
 use anyhow::{Result, anyhow, ensure};
 use clBLAS::settings::{self, Settings};
-use num_complex::Complex64;
 
-use super::{ERROR_RATIO, compare, multiply};
+use super::products::{FOR_A_GPU, probes};
+use super::{Way, multiply};
 use crate::array::Array;
-use crate::call::{Call, Conditions, Data, Order, restart_with};
+use crate::call::{Call, Data, restart_with};
 use crate::check::Inputs;
 use crate::library::Library;
 use crate::parallel::on_each;
 use crate::verify::Failure;
 
-/// One for each seed. The sides are more than a tile's, and the host can afford few sums.
-const SIZES: [[usize; 3]; 8] = [
-    [131, 70, 400],
-    [70, 131, 400],
-    [131, 70, 777],
-    [70, 131, 777],
-    [131, 40, 1500],
-    [40, 131, 1500],
-    [48, 48, 4099],
-    [48, 48, 4099],
-];
 const AMPLE: usize = 1 << 30;
 pub const ALWAYS_ADMITTED: [Data; 4] = [Data::Normal, Data::ScaledLines, Data::Dented, Data::Faint];
-
-/// The products of one pattern, with a seed for each of the sizes.
-pub fn probes(gemm: &Call, data: Data, sizes: &[[usize; 3]]) -> Vec<Call> {
-    let probe = |(index, sizes): (usize, &[usize; 3])| Call {
-        data,
-        beta: Complex64::ZERO,
-        seed: gemm.seed + index as u64,
-        order: Order::ALL[index / 2 % 2],
-        ..gemm.clone().with_sizes(sizes)
-    };
-    sizes.iter().enumerate().map(probe).collect()
-}
 
 fn results(
     libraries: &[Library],
@@ -52,6 +26,7 @@ fn results(
         engine: Some(engine.into()),
         gemm_kernel: Some(engine),
         workspace_limit: Some(workspace_limit),
+        keeps_depth_whole: true,
         ..usual.clone()
     });
     let results = on_each(libraries, calls, |library, call| multiply(library, call, &Inputs::poisoned(call)));
@@ -68,35 +43,6 @@ fn is_admitted(call: &Call, [scaled, tensor]: [&Result<Array>; 2]) -> Result<boo
     let is_admitted = formed(scaled)? != formed(tensor)?;
     ensure!(is_admitted || !ALWAYS_ADMITTED.contains(&call.data), "the guard turns ordinary data away");
     Ok(is_admitted)
-}
-
-struct Outcome {
-    is_admitted: bool,
-    /// Of the worst error to the FMA engine's. It is NaN if both are exact.
-    ratio: f64,
-}
-
-fn judge(call: &Call, [scaled, tensor, fma]: [&Result<Array>; 3]) -> Result<Outcome> {
-    let [error, baseline] = compare(call, &Inputs::poisoned(call), [formed(scaled)?, formed(fma)?], false)?;
-    let (is_admitted, ratio) = (is_admitted(call, [scaled, tensor])?, error / baseline);
-    ensure!(!(is_admitted && ratio > ERROR_RATIO), "the error is {ratio:.2} times the FMA engine's");
-    Ok(Outcome { is_admitted, ratio })
-}
-
-fn print_row(routine: &str, data: &str, [admitted, its_ratio, turned_away, other_ratio]: [String; 4]) {
-    println!("{routine:<9}{data:<17}{admitted:>9}{its_ratio:>7}{turned_away:>13}{other_ratio:>7}");
-}
-
-fn summary<'a>(outcomes: impl Iterator<Item = &'a Outcome> + Clone) -> [String; 4] {
-    let [[admitted, its_ratio], [turned_away, other_ratio]] = [true, false].map(|is_admitted| {
-        let ratios = outcomes
-            .clone()
-            .filter(|outcome| outcome.is_admitted == is_admitted)
-            .map(|outcome| outcome.ratio);
-        let worst = ratios.clone().filter(|ratio| !ratio.is_nan()).reduce(f64::max);
-        [ratios.count().to_string(), worst.map_or("-".into(), |ratio| format!("{ratio:.2}"))]
-    });
-    [admitted, its_ratio, turned_away, other_ratio]
 }
 
 /// A product whose panels outgrow the workspace has the bits of the whole.
@@ -118,30 +64,22 @@ fn in_parts(libraries: &[Library], gemm: &Call) -> Vec<(Call, Result<()>)> {
 }
 
 pub fn run(libraries: &[Library], gemm: &Call) -> Vec<Failure> {
-    let started = Instant::now();
-    let calls: Vec<_> = Data::PATTERNS.iter().flat_map(|&data| probes(gemm, data, &SIZES)).collect();
-    let engines = ["scaled", "tensor", "portable"].map(|engine| results(libraries, &calls, engine, AMPLE));
-    let indices: Vec<_> = (0..calls.len()).collect();
-    let outcomes = on_each(libraries, &indices, |_, &index| {
-        judge(&calls[index], engines.each_ref().map(|all| &all[index]))
-    });
+    let sizes = &FOR_A_GPU.pattern_sizes[..8];
+    let calls: Vec<_> = Data::PATTERNS.iter().flat_map(|&data| probes(gemm, data, sizes)).collect();
+    let [scaled, tensor] = ["scaled", "tensor"].map(|engine| results(libraries, &calls, engine, AMPLE));
+    let verdicts: Vec<_> = calls
+        .iter()
+        .enumerate()
+        .map(|(index, call)| is_admitted(call, [&scaled[index], &tensor[index]]))
+        .collect();
 
-    println!("\nThe scaled engine's guard, and the worst ratio to the FMA engine's error");
-    print_row("routine", "data", ["admitted", "ratio", "as tensor", "ratio"].map(String::from));
-    for (data, outcomes) in Data::PATTERNS.iter().zip(outcomes.chunks(SIZES.len())) {
-        print_row(&gemm.function.name(), data.word(), summary(outcomes.iter().flatten()));
+    println!("\nOf {} products of each kind, the scaled engine's guard admits:", sizes.len());
+    for (data, verdicts) in Data::PATTERNS.iter().zip(verdicts.chunks(sizes.len())) {
+        let admitted = verdicts.iter().filter(|verdict| matches!(verdict, Ok(true))).count();
+        println!("{:<8}{:<18}{admitted:>8}", gemm.function.name(), data.word());
     }
-    let mut verdicts: Vec<_> =
-        calls.into_iter().zip(outcomes.into_iter().map(|outcome| outcome.map(drop))).collect();
-    verdicts.extend(in_parts(libraries, gemm));
-    println!("{} products in {:.1} s", verdicts.len(), started.elapsed().as_secs_f64());
-
-    let failure = |(call, verdict): (Call, Result<()>)| {
-        let conditions = Conditions { engine: Some("scaled"), ..Conditions::default() };
-        Some(Failure {
-            call: Call { conditions, ..call },
-            error: verdict.err()?.context("in `clblas verify accuracy`"),
-        })
-    };
-    verdicts.into_iter().filter_map(failure).collect()
+    let verdicts = calls.into_iter().zip(verdicts.into_iter().map(|verdict| verdict.map(drop)));
+    let failure =
+        |(call, verdict): (Call, Result<()>)| Some(Way::on("scaled").failure(&call, verdict.err()?));
+    verdicts.chain(in_parts(libraries, gemm)).filter_map(failure).collect()
 }

@@ -7,7 +7,8 @@ use clBLAS::model::Precision;
 use half::f16;
 
 use super::ERROR_RATIO;
-use super::guard::{ALWAYS_ADMITTED, probes};
+use super::guard::ALWAYS_ADMITTED;
+use super::products::probes;
 use crate::call::{Call, Data};
 use crate::check::{Inputs, View};
 
@@ -103,8 +104,16 @@ fn sums_grow(rows: &[Line], columns: &[Line]) -> bool {
     (0..8).map(vote).sum::<i32>() >= 0
 }
 
+fn is_barely_split(line: &Line) -> bool {
+    let kept = line.reals.iter().enumerate().filter(|(k, _)| !line.strays.contains(k));
+    let bits = kept.fold(0, |bits, (_, &real)| bits | (real as f32).to_bits());
+    matches!(bits.trailing_zeros(), 11 | 12)
+}
+
 fn is_admitted(rows: &[Line], columns: &[Line]) -> bool {
-    least_overlap(rows, columns) >= (rows[0].reals.len() as f64 / 4096.0).max(2.0) && sums_grow(rows, columns)
+    !(rows.iter().any(is_barely_split) && columns.iter().any(is_barely_split))
+        && least_overlap(rows, columns) >= (rows[0].reals.len() as f64 / 4096.0).max(2.0)
+        && sums_grow(rows, columns)
 }
 
 /// One instruction: it cuts its addends two bits below the last one of the largest, and then truncates their sum.
@@ -195,7 +204,14 @@ fn whatever_the_guard_admits_keeps_the_promises() {
 
 #[test]
 fn without_the_guard_they_would_be_broken() {
-    for data in [Data::Rescaled, Data::Disjoint, Data::Periodic, Data::MostlyPeriodic, Data::LatePeaks] {
+    for data in [
+        Data::Rescaled,
+        Data::Disjoint,
+        Data::Periodic,
+        Data::MostlyPeriodic,
+        Data::LatePeaks,
+        Data::PeakedIntegers,
+    ] {
         assert!(trials(data).any(|trial| !trial.keeps_the_promises()), "{data:?}");
     }
 }
