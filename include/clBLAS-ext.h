@@ -59,6 +59,14 @@ const char *clblasLastErrorMessage(void);
 void clblasReportError(clblasStatus status,
                        const char *message);
 
+/* ---- Resources ---- */
+
+/**
+ * Does all that clblasTeardown does, but does not undo clblasSetup. So it is safe beside code that
+ * goes on calling routines, which then only have their kernels loaded again.
+ */
+void clblasReleaseResources(void);
+
 /* ---- Vectors ---- */
 
 /**
@@ -713,6 +721,7 @@ clblasStatus clblasiHmin(size_t N,
 
 /**
  * Any of iamax, iamin, imax and imin, with positions counted from firstIndex, which is 0 or 1.
+ * With 0 the increment must be positive, since no position could then stand for "none".
  *
  * Elements are `cl_float`.
  */
@@ -732,6 +741,7 @@ clblasStatus clblasiSextreme(clblasExtreme extreme,
 
 /**
  * Any of iamax, iamin, imax and imin, with positions counted from firstIndex, which is 0 or 1.
+ * With 0 the increment must be positive, since no position could then stand for "none".
  *
  * Elements are `cl_double`.
  */
@@ -751,6 +761,7 @@ clblasStatus clblasiDextreme(clblasExtreme extreme,
 
 /**
  * Any of iamax, iamin, imax and imin, with positions counted from firstIndex, which is 0 or 1.
+ * With 0 the increment must be positive, since no position could then stand for "none".
  *
  * Elements are `FloatComplex`.
  */
@@ -770,6 +781,7 @@ clblasStatus clblasiCextreme(clblasExtreme extreme,
 
 /**
  * Any of iamax, iamin, imax and imin, with positions counted from firstIndex, which is 0 or 1.
+ * With 0 the increment must be positive, since no position could then stand for "none".
  *
  * Elements are `DoubleComplex`.
  */
@@ -789,6 +801,7 @@ clblasStatus clblasiZextreme(clblasExtreme extreme,
 
 /**
  * Any of iamax, iamin, imax and imin, with positions counted from firstIndex, which is 0 or 1.
+ * With 0 the increment must be positive, since no position could then stand for "none".
  *
  * Elements are `cl_half`.
  */
@@ -2442,6 +2455,565 @@ clblasStatus clblasHtrmm(clblasOrder order,
                          cl_uint numEventsInWaitList,
                          const cl_event *eventWaitList,
                          cl_event *events);
+
+/* ---- Half precision with scalars in single precision ----
+ *
+ * Each is the H routine of its name, but takes alpha and beta as cl_float. A half has three digits and ends
+ * at 6e-8, which is too little for a factor such as 1 / N.
+ */
+
+/**
+ * X = alpha X, over N elements. It always multiplies, so a NaN survives alpha = 0.
+ * With a negative increment it changes nothing.
+ *
+ * Elements are `cl_half`.
+ */
+clblasStatus clblasHscalFloatScalars(size_t N,
+                                     cl_float alpha,
+                                     cl_mem X,
+                                     size_t offx,
+                                     int incx,
+                                     cl_uint numCommandQueues,
+                                     cl_command_queue *commandQueues,
+                                     cl_uint numEventsInWaitList,
+                                     const cl_event *eventWaitList,
+                                     cl_event *events);
+
+/**
+ * Y = alpha X + Y, over N elements.
+ *
+ * Elements are `cl_half`.
+ */
+clblasStatus clblasHaxpyFloatScalars(size_t N,
+                                     cl_float alpha,
+                                     cl_mem X,
+                                     size_t offx,
+                                     int incx,
+                                     cl_mem Y,
+                                     size_t offy,
+                                     int incy,
+                                     cl_uint numCommandQueues,
+                                     cl_command_queue *commandQueues,
+                                     cl_uint numEventsInWaitList,
+                                     const cl_event *eventWaitList,
+                                     cl_event *events);
+
+/**
+ * batchCount of axpy, each over N elements. Member i has the scalar alphas[i], and its vectors at
+ * offsx[i] and offsy[i]. These three arrays are on the host, and are read before the call returns.
+ * Outputs must not overlap.
+ *
+ * Elements are `cl_half`.
+ */
+clblasStatus clblasHaxpyBatchedFloatScalars(size_t N,
+                                            const cl_float *alphas,
+                                            cl_mem X,
+                                            const size_t *offsx,
+                                            int incx,
+                                            cl_mem Y,
+                                            const size_t *offsy,
+                                            int incy,
+                                            size_t batchCount,
+                                            cl_uint numCommandQueues,
+                                            cl_command_queue *commandQueues,
+                                            cl_uint numEventsInWaitList,
+                                            const cl_event *eventWaitList,
+                                            cl_event *events);
+
+/**
+ * Z(i) = alpha X(i) Y(i) + beta Z(i), over N elements. Z may be the same vector as X or Y.
+ * Its faults get the statuses of a matrix C.
+ *
+ * Elements are `cl_half`.
+ */
+clblasStatus clblasHhadFloatScalars(size_t N,
+                                    cl_float alpha,
+                                    cl_mem X,
+                                    size_t offx,
+                                    int incx,
+                                    cl_mem Y,
+                                    size_t offy,
+                                    int incy,
+                                    cl_float beta,
+                                    cl_mem Z,
+                                    size_t offz,
+                                    int incz,
+                                    cl_uint numCommandQueues,
+                                    cl_command_queue *commandQueues,
+                                    cl_uint numEventsInWaitList,
+                                    const cl_event *eventWaitList,
+                                    cl_event *events);
+
+/**
+ * Y = alpha op(A) X + beta Y, where A is M x N.
+ *
+ * Elements are `cl_half`.
+ */
+clblasStatus clblasHgemvFloatScalars(clblasOrder order,
+                                     clblasTranspose transA,
+                                     size_t M,
+                                     size_t N,
+                                     cl_float alpha,
+                                     cl_mem A,
+                                     size_t offA,
+                                     size_t lda,
+                                     cl_mem X,
+                                     size_t offx,
+                                     int incx,
+                                     cl_float beta,
+                                     cl_mem Y,
+                                     size_t offy,
+                                     int incy,
+                                     cl_uint numCommandQueues,
+                                     cl_command_queue *commandQueues,
+                                     cl_uint numEventsInWaitList,
+                                     const cl_event *eventWaitList,
+                                     cl_event *events);
+
+/**
+ * Y = alpha op(A) X + beta Y, where A is M x N, in band storage with KL diagonals below the main
+ * one and KU above it.
+ *
+ * Elements are `cl_half`.
+ */
+clblasStatus clblasHgbmvFloatScalars(clblasOrder order,
+                                     clblasTranspose trans,
+                                     size_t M,
+                                     size_t N,
+                                     size_t KL,
+                                     size_t KU,
+                                     cl_float alpha,
+                                     cl_mem A,
+                                     size_t offA,
+                                     size_t lda,
+                                     cl_mem X,
+                                     size_t offx,
+                                     int incx,
+                                     cl_float beta,
+                                     cl_mem Y,
+                                     size_t offy,
+                                     int incy,
+                                     cl_uint numCommandQueues,
+                                     cl_command_queue *commandQueues,
+                                     cl_uint numEventsInWaitList,
+                                     const cl_event *eventWaitList,
+                                     cl_event *events);
+
+/**
+ * Y = alpha A X + beta Y, where A is N x N and symmetric.
+ * Only the triangle uplo is used.
+ *
+ * Elements are `cl_half`.
+ */
+clblasStatus clblasHsymvFloatScalars(clblasOrder order,
+                                     clblasUplo uplo,
+                                     size_t N,
+                                     cl_float alpha,
+                                     cl_mem A,
+                                     size_t offA,
+                                     size_t lda,
+                                     cl_mem X,
+                                     size_t offx,
+                                     int incx,
+                                     cl_float beta,
+                                     cl_mem Y,
+                                     size_t offy,
+                                     int incy,
+                                     cl_uint numCommandQueues,
+                                     cl_command_queue *commandQueues,
+                                     cl_uint numEventsInWaitList,
+                                     const cl_event *eventWaitList,
+                                     cl_event *events);
+
+/**
+ * Y = alpha A X + beta Y, where A is N x N and symmetric.
+ * A is in band storage, with K diagonals beside the main one in the triangle uplo.
+ *
+ * Elements are `cl_half`.
+ */
+clblasStatus clblasHsbmvFloatScalars(clblasOrder order,
+                                     clblasUplo uplo,
+                                     size_t N,
+                                     size_t K,
+                                     cl_float alpha,
+                                     cl_mem A,
+                                     size_t offA,
+                                     size_t lda,
+                                     cl_mem X,
+                                     size_t offx,
+                                     int incx,
+                                     cl_float beta,
+                                     cl_mem Y,
+                                     size_t offy,
+                                     int incy,
+                                     cl_uint numCommandQueues,
+                                     cl_command_queue *commandQueues,
+                                     cl_uint numEventsInWaitList,
+                                     const cl_event *eventWaitList,
+                                     cl_event *events);
+
+/**
+ * Y = alpha A X + beta Y, where A is N x N and symmetric.
+ * AP holds the triangle uplo of A in packed storage.
+ *
+ * Elements are `cl_half`.
+ */
+clblasStatus clblasHspmvFloatScalars(clblasOrder order,
+                                     clblasUplo uplo,
+                                     size_t N,
+                                     cl_float alpha,
+                                     cl_mem AP,
+                                     size_t offA,
+                                     cl_mem X,
+                                     size_t offx,
+                                     int incx,
+                                     cl_float beta,
+                                     cl_mem Y,
+                                     size_t offy,
+                                     int incy,
+                                     cl_uint numCommandQueues,
+                                     cl_command_queue *commandQueues,
+                                     cl_uint numEventsInWaitList,
+                                     const cl_event *eventWaitList,
+                                     cl_event *events);
+
+/**
+ * A = alpha X Y^T + A, where A is M x N.
+ *
+ * Elements are `cl_half`.
+ */
+clblasStatus clblasHgerFloatScalars(clblasOrder order,
+                                    size_t M,
+                                    size_t N,
+                                    cl_float alpha,
+                                    cl_mem X,
+                                    size_t offx,
+                                    int incx,
+                                    cl_mem Y,
+                                    size_t offy,
+                                    int incy,
+                                    cl_mem A,
+                                    size_t offA,
+                                    size_t lda,
+                                    cl_uint numCommandQueues,
+                                    cl_command_queue *commandQueues,
+                                    cl_uint numEventsInWaitList,
+                                    const cl_event *eventWaitList,
+                                    cl_event *events);
+
+/**
+ * A = alpha X X^H + A, where A is N x N and symmetric.
+ * Only the triangle uplo is used.
+ *
+ * Elements are `cl_half`.
+ */
+clblasStatus clblasHsyrFloatScalars(clblasOrder order,
+                                    clblasUplo uplo,
+                                    size_t N,
+                                    cl_float alpha,
+                                    cl_mem X,
+                                    size_t offx,
+                                    int incx,
+                                    cl_mem A,
+                                    size_t offA,
+                                    size_t lda,
+                                    cl_uint numCommandQueues,
+                                    cl_command_queue *commandQueues,
+                                    cl_uint numEventsInWaitList,
+                                    const cl_event *eventWaitList,
+                                    cl_event *events);
+
+/**
+ * A = alpha X X^H + A, where A is N x N and symmetric.
+ * AP holds the triangle uplo of A in packed storage.
+ *
+ * Elements are `cl_half`.
+ */
+clblasStatus clblasHsprFloatScalars(clblasOrder order,
+                                    clblasUplo uplo,
+                                    size_t N,
+                                    cl_float alpha,
+                                    cl_mem X,
+                                    size_t offx,
+                                    int incx,
+                                    cl_mem AP,
+                                    size_t offA,
+                                    cl_uint numCommandQueues,
+                                    cl_command_queue *commandQueues,
+                                    cl_uint numEventsInWaitList,
+                                    const cl_event *eventWaitList,
+                                    cl_event *events);
+
+/**
+ * A = alpha X Y^H + conj(alpha) Y X^H + A, where A is N x N and symmetric.
+ * Only the triangle uplo is used.
+ *
+ * Elements are `cl_half`.
+ */
+clblasStatus clblasHsyr2FloatScalars(clblasOrder order,
+                                     clblasUplo uplo,
+                                     size_t N,
+                                     cl_float alpha,
+                                     cl_mem X,
+                                     size_t offx,
+                                     int incx,
+                                     cl_mem Y,
+                                     size_t offy,
+                                     int incy,
+                                     cl_mem A,
+                                     size_t offA,
+                                     size_t lda,
+                                     cl_uint numCommandQueues,
+                                     cl_command_queue *commandQueues,
+                                     cl_uint numEventsInWaitList,
+                                     const cl_event *eventWaitList,
+                                     cl_event *events);
+
+/**
+ * A = alpha X Y^H + conj(alpha) Y X^H + A, where A is N x N and symmetric.
+ * AP holds the triangle uplo of A in packed storage.
+ *
+ * Elements are `cl_half`.
+ */
+clblasStatus clblasHspr2FloatScalars(clblasOrder order,
+                                     clblasUplo uplo,
+                                     size_t N,
+                                     cl_float alpha,
+                                     cl_mem X,
+                                     size_t offx,
+                                     int incx,
+                                     cl_mem Y,
+                                     size_t offy,
+                                     int incy,
+                                     cl_mem AP,
+                                     size_t offA,
+                                     cl_uint numCommandQueues,
+                                     cl_command_queue *commandQueues,
+                                     cl_uint numEventsInWaitList,
+                                     const cl_event *eventWaitList,
+                                     cl_event *events);
+
+/**
+ * B = alpha op(A), where A is M x N. trans may also be clblasConjNoTrans. A and B must not overlap.
+ *
+ * Elements are `cl_half`.
+ */
+clblasStatus clblasHomatcopyFloatScalars(clblasOrder order,
+                                         clblasTranspose trans,
+                                         size_t M,
+                                         size_t N,
+                                         cl_float alpha,
+                                         cl_mem A,
+                                         size_t offA,
+                                         size_t lda,
+                                         cl_mem B,
+                                         size_t offB,
+                                         size_t ldb,
+                                         cl_uint numCommandQueues,
+                                         cl_command_queue *commandQueues,
+                                         cl_uint numEventsInWaitList,
+                                         const cl_event *eventWaitList,
+                                         cl_event *events);
+
+/**
+ * C = alpha op(A) op(B) + beta C, where op(A) is M x K, op(B) is K x N and C is M x N.
+ * With K = 0 it scales C, and A and B may be NULL.
+ *
+ * Elements are `cl_half`.
+ */
+clblasStatus clblasHgemmFloatScalars(clblasOrder order,
+                                     clblasTranspose transA,
+                                     clblasTranspose transB,
+                                     size_t M,
+                                     size_t N,
+                                     size_t K,
+                                     cl_float alpha,
+                                     cl_mem A,
+                                     size_t offA,
+                                     size_t lda,
+                                     cl_mem B,
+                                     size_t offB,
+                                     size_t ldb,
+                                     cl_float beta,
+                                     cl_mem C,
+                                     size_t offC,
+                                     size_t ldc,
+                                     cl_uint numCommandQueues,
+                                     cl_command_queue *commandQueues,
+                                     cl_uint numEventsInWaitList,
+                                     const cl_event *eventWaitList,
+                                     cl_event *events);
+
+/**
+ * batchCount products of one shape, each as in gemm. Product i has its matrices at offA + i strideA,
+ * offB + i strideB and offC + i strideC. A stride of 0 shares an input. Outputs must not overlap.
+ *
+ * Elements are `cl_half`.
+ */
+clblasStatus clblasHgemmStridedBatchedFloatScalars(clblasOrder order,
+                                                   clblasTranspose transA,
+                                                   clblasTranspose transB,
+                                                   size_t M,
+                                                   size_t N,
+                                                   size_t K,
+                                                   cl_float alpha,
+                                                   cl_mem A,
+                                                   size_t offA,
+                                                   size_t lda,
+                                                   size_t strideA,
+                                                   cl_mem B,
+                                                   size_t offB,
+                                                   size_t ldb,
+                                                   size_t strideB,
+                                                   cl_float beta,
+                                                   cl_mem C,
+                                                   size_t offC,
+                                                   size_t ldc,
+                                                   size_t strideC,
+                                                   size_t batchCount,
+                                                   cl_uint numCommandQueues,
+                                                   cl_command_queue *commandQueues,
+                                                   cl_uint numEventsInWaitList,
+                                                   const cl_event *eventWaitList,
+                                                   cl_event *events);
+
+/**
+ * batchCount products of one shape, each as in gemm. Product i has the scalars alphas[i] and betas[i],
+ * and its matrices at offsA[i], offsB[i] and offsC[i]. These five arrays are on the host, and are
+ * read before the call returns. Outputs must not overlap.
+ *
+ * Elements are `cl_half`.
+ */
+clblasStatus clblasHgemmBatchedFloatScalars(clblasOrder order,
+                                            clblasTranspose transA,
+                                            clblasTranspose transB,
+                                            size_t M,
+                                            size_t N,
+                                            size_t K,
+                                            const cl_float *alphas,
+                                            cl_mem A,
+                                            const size_t *offsA,
+                                            size_t lda,
+                                            cl_mem B,
+                                            const size_t *offsB,
+                                            size_t ldb,
+                                            const cl_float *betas,
+                                            cl_mem C,
+                                            const size_t *offsC,
+                                            size_t ldc,
+                                            size_t batchCount,
+                                            cl_uint numCommandQueues,
+                                            cl_command_queue *commandQueues,
+                                            cl_uint numEventsInWaitList,
+                                            const cl_event *eventWaitList,
+                                            cl_event *events);
+
+/**
+ * C = alpha A B + beta C (clblasLeft) or C = alpha B A + beta C (clblasRight), where B and C are
+ * M x N, and A is symmetric. Only its triangle uplo is used.
+ *
+ * Elements are `cl_half`.
+ */
+clblasStatus clblasHsymmFloatScalars(clblasOrder order,
+                                     clblasSide side,
+                                     clblasUplo uplo,
+                                     size_t M,
+                                     size_t N,
+                                     cl_float alpha,
+                                     cl_mem A,
+                                     size_t offA,
+                                     size_t lda,
+                                     cl_mem B,
+                                     size_t offB,
+                                     size_t ldb,
+                                     cl_float beta,
+                                     cl_mem C,
+                                     size_t offC,
+                                     size_t ldc,
+                                     cl_uint numCommandQueues,
+                                     cl_command_queue *commandQueues,
+                                     cl_uint numEventsInWaitList,
+                                     const cl_event *eventWaitList,
+                                     cl_event *events);
+
+/**
+ * C = alpha op(A) op(A)^T + beta C, where op(A) is N x K. Only the triangle uplo of C is used.
+ * With complex elements transA may not be clblasConjTrans.
+ *
+ * Elements are `cl_half`.
+ */
+clblasStatus clblasHsyrkFloatScalars(clblasOrder order,
+                                     clblasUplo uplo,
+                                     clblasTranspose transA,
+                                     size_t N,
+                                     size_t K,
+                                     cl_float alpha,
+                                     cl_mem A,
+                                     size_t offA,
+                                     size_t lda,
+                                     cl_float beta,
+                                     cl_mem C,
+                                     size_t offC,
+                                     size_t ldc,
+                                     cl_uint numCommandQueues,
+                                     cl_command_queue *commandQueues,
+                                     cl_uint numEventsInWaitList,
+                                     const cl_event *eventWaitList,
+                                     cl_event *events);
+
+/**
+ * C = alpha op(A) op(B)^T + alpha op(B) op(A)^T + beta C, where op(A) and op(B) are N x K.
+ * Only the triangle uplo of C is used. With complex elements trans may not be clblasConjTrans.
+ *
+ * Elements are `cl_half`.
+ */
+clblasStatus clblasHsyr2kFloatScalars(clblasOrder order,
+                                      clblasUplo uplo,
+                                      clblasTranspose trans,
+                                      size_t N,
+                                      size_t K,
+                                      cl_float alpha,
+                                      cl_mem A,
+                                      size_t offA,
+                                      size_t lda,
+                                      cl_mem B,
+                                      size_t offB,
+                                      size_t ldb,
+                                      cl_float beta,
+                                      cl_mem C,
+                                      size_t offC,
+                                      size_t ldc,
+                                      cl_uint numCommandQueues,
+                                      cl_command_queue *commandQueues,
+                                      cl_uint numEventsInWaitList,
+                                      const cl_event *eventWaitList,
+                                      cl_event *events);
+
+/**
+ * B = alpha op(A) B (clblasLeft) or B = alpha B op(A) (clblasRight).
+ * B is M x N, and A is triangular. Only its triangle uplo is used.
+ *
+ * Elements are `cl_half`.
+ */
+clblasStatus clblasHtrmmFloatScalars(clblasOrder order,
+                                     clblasSide side,
+                                     clblasUplo uplo,
+                                     clblasTranspose transA,
+                                     clblasDiag diag,
+                                     size_t M,
+                                     size_t N,
+                                     cl_float alpha,
+                                     cl_mem A,
+                                     size_t offA,
+                                     size_t lda,
+                                     cl_mem B,
+                                     size_t offB,
+                                     size_t ldb,
+                                     cl_uint numCommandQueues,
+                                     cl_command_queue *commandQueues,
+                                     cl_uint numEventsInWaitList,
+                                     const cl_event *eventWaitList,
+                                     cl_event *events);
 
 #ifdef __cplusplus
 }

@@ -3,7 +3,7 @@
 #include "harness/test.h"
 
 TEST(prototypes_and_constants_hold_in_c99_and_cxx) {
-    const char *expected = "278 functions, 30 named statuses\n";
+    const char *expected = "301 functions, 30 named statuses\n";
     CHECK_CONTAINS(shell("$SUITE/prototypes-c99"), expected);
     CHECK_CONTAINS(shell("$SUITE/prototypes-c++"), expected);
 }
@@ -22,9 +22,11 @@ TEST(complex_parts_can_be_assigned) {
     CHECK(narrow.s[0] == 11 && narrow.s[1] == 2 && wide.s[0] == 3 && wide.s[1] == 14);
 }
 
-// Apart from i?extreme, which is four of them in one, and has a test of its own.
+// Apart from i?extreme, which is four of them in one, and has a test of its own. A FloatScalars form
+// is its namesake with another type of scalar, and so has that one's entry.
 TEST(the_table_of_routines_leaves_none_out) {
-    const char *names = shell("cat $SUITE/*.tsv | grep 'QUEUES$' | cut -f1 | grep -v extreme");
+    const char *names = shell("cat $SUITE/*.tsv | grep 'QUEUES$' | cut -f1 | grep -v extreme"
+                              "| sed 's/FloatScalars$//' | sort -u");
     CHECK_EQUAL(occurrences(names, "\n"), routine_count);
     FOR_EVERY_ROUTINE(routine) {
         char line[64];

@@ -34,7 +34,22 @@ TEST(extreme_counts_from_the_index_that_it_is_given) {
                  clblasInvalidValue);
     CHECK_STATUS(clblasiSextreme(clblasSmallest, 2, 6, index, 0, vector, 0, 1, ON(default_device())),
                  clblasInvalidValue);
+    CHECK_STATUS(clblasiSextreme(clblasSmallest, 0, 6, index, 0, vector, 0, -1, ON(default_device())),
+                 clblasInvalidIncX);
     RELEASE_BUFFERS(vector, index);
+}
+
+TEST(float_scalars_are_not_rounded_to_halves) {
+    // 2049 * 1 - 2048 is 1, and would be 0 with the half that is nearest to 2049.
+    const cl_half one = 0x3c00, values[] = {one, 0xe800, 0xe800, 0x1234};
+    cl_half got[COUNT(values)];
+    cl_mem all = BUFFER_OF(values);
+    CHECK_OK(clblasHaxpyFloatScalars(1, 2049, all, 0, 1, all, 1, 1, ON(default_device())));
+    CHECK_OK(clblasHgemmFloatScalars(clblasColumnMajor, clblasNoTrans, clblasNoTrans, 1, 1, 1, 2049, all, 0, 1, all,
+                                     0, 1, 1, all, 2, 1, ON(default_device())));
+    read_buffer(default_device(), all, 0, sizeof got, got);
+    CHECK(got[0] == one && got[1] == one && got[2] == one && got[3] == values[3]);
+    RELEASE_BUFFERS(all);
 }
 
 TEST(a_reported_error_becomes_the_last_one) {

@@ -2,7 +2,7 @@
 
 use super::checks::USUAL;
 use super::operand::{Operand, Role};
-use super::status::{clblasInvalidDim, clblasInvalidValue, clblasNotImplemented, refuse};
+use super::status::{clblasInvalidDim, clblasInvalidIncX, clblasInvalidValue, clblasNotImplemented, refuse};
 use super::vector::VectorOperand;
 use super::{Completion, Request, VectorArgument};
 use crate::cl::Mem;
@@ -98,6 +98,9 @@ pub fn index_of(
 ) -> Completion {
     if first_index > 1 {
         refuse!(clblasInvalidValue, "firstIndex is {first_index}, and must be 0 or 1");
+    }
+    if first_index == 0 && x.increment < 0 {
+        refuse!(clblasInvalidIncX, "incx is {}, and must be positive when firstIndex is 0", x.increment);
     }
     let result = result.operand(&const { Role::X.lent_to("index", "offIndex") }, 1);
     find(request, extreme, first_index == 1, n, x, None, result)

@@ -15,6 +15,10 @@ pub fn set_up() {
 /// Drops the devices' state whatever the flag says, because gemm and scal build it without Setup.
 pub fn tear_down() {
     IS_SET_UP.store(false, Relaxed);
+    release_resources();
+}
+
+pub fn release_resources() {
     runtime::teardown();
 }
 

@@ -58,10 +58,13 @@ pub(in crate::capi) use copy;
 
 macro_rules! axpy {
     ($name:ident, $T:ty) => {
+        axpy!($name, $T; scalars: $T);
+    };
+    ($name:ident, $T:ty; scalars: $S:ty) => {
         routine! {
             /// Y = alpha X + Y, over N elements.
             $name<$T>(
-                N: usize, alpha: $T, X: cl_mem, offx: usize, incx: c_int, Y: cl_mem, offy: usize, incy: c_int,
+                N: usize, alpha: $S, X: cl_mem, offx: usize, incx: c_int, Y: cl_mem, offy: usize, incy: c_int,
             )
             |request| {
                 let (x, y) = (Vect::new(X, offx, incx), Vect::new(Y, offy, incy));

@@ -4,11 +4,14 @@ use crate::capi::prelude::*;
 
 macro_rules! gemv {
     ($name:ident, $T:ty) => {
+        gemv!($name, $T; scalars: $T);
+    };
+    ($name:ident, $T:ty; scalars: $S:ty) => {
         routine! {
             /// Y = alpha op(A) X + beta Y, where A is M x N.
             $name<$T>(
-                order: clblasOrder, transA: clblasTranspose, M: usize, N: usize, alpha: $T,
-                A: cl_mem, offA: usize, lda: usize, X: cl_mem, offx: usize, incx: c_int, beta: $T,
+                order: clblasOrder, transA: clblasTranspose, M: usize, N: usize, alpha: $S,
+                A: cl_mem, offA: usize, lda: usize, X: cl_mem, offx: usize, incx: c_int, beta: $S,
                 Y: cl_mem, offy: usize, incy: c_int,
             )
             |request| {
@@ -26,12 +29,15 @@ gemv!(clblasZgemv, DoubleComplex);
 pub(in crate::capi) use gemv;
 
 macro_rules! gbmv {
-    ($name:ident, $T:ty) => { routine! {
+    ($name:ident, $T:ty) => {
+        gbmv!($name, $T; scalars: $T);
+    };
+    ($name:ident, $T:ty; scalars: $S:ty) => { routine! {
         /// Y = alpha op(A) X + beta Y, where A is M x N, in band storage with KL diagonals below the main
         /// one and KU above it.
         $name<$T>(
-            order: clblasOrder, trans: clblasTranspose, M: usize, N: usize, KL: usize, KU: usize, alpha: $T,
-            A: cl_mem, offA: usize, lda: usize, X: cl_mem, offx: usize, incx: c_int, beta: $T,
+            order: clblasOrder, trans: clblasTranspose, M: usize, N: usize, KL: usize, KU: usize, alpha: $S,
+            A: cl_mem, offA: usize, lda: usize, X: cl_mem, offx: usize, incx: c_int, beta: $S,
             Y: cl_mem, offy: usize, incy: c_int,
         )
         |request| {
@@ -49,12 +55,15 @@ pub(in crate::capi) use gbmv;
 
 macro_rules! symv {
     ($name:ident, $T:ty, $kind:literal) => {
+        symv!($name, $T, $kind; scalars: $T);
+    };
+    ($name:ident, $T:ty, $kind:literal; scalars: $S:ty) => {
         routine! {
             #[doc = concat!(" Y = alpha A X + beta Y, where A is N x N and ", $kind, ".")]
             /// Only the triangle uplo is used.
             $name<$T>(
-                order: clblasOrder, uplo: clblasUplo, N: usize, alpha: $T, A: cl_mem, offA: usize, lda: usize,
-                X: cl_mem, offx: usize, incx: c_int, beta: $T, Y: cl_mem, offy: usize, incy: c_int,
+                order: clblasOrder, uplo: clblasUplo, N: usize, alpha: $S, A: cl_mem, offA: usize, lda: usize,
+                X: cl_mem, offx: usize, incx: c_int, beta: $S, Y: cl_mem, offy: usize, incy: c_int,
             )
             |request| {
                 let (x, y) = (Vect::new(X, offx, incx), Vect::new(Y, offy, incy));
@@ -72,12 +81,15 @@ pub(in crate::capi) use symv;
 
 macro_rules! sbmv {
     ($name:ident, $T:ty, $kind:literal) => {
+        sbmv!($name, $T, $kind; scalars: $T);
+    };
+    ($name:ident, $T:ty, $kind:literal; scalars: $S:ty) => {
         routine! {
             #[doc = concat!(" Y = alpha A X + beta Y, where A is N x N and ", $kind, ".")]
             /// A is in band storage, with K diagonals beside the main one in the triangle uplo.
             $name<$T>(
-                order: clblasOrder, uplo: clblasUplo, N: usize, K: usize, alpha: $T,
-                A: cl_mem, offA: usize, lda: usize, X: cl_mem, offx: usize, incx: c_int, beta: $T,
+                order: clblasOrder, uplo: clblasUplo, N: usize, K: usize, alpha: $S,
+                A: cl_mem, offA: usize, lda: usize, X: cl_mem, offx: usize, incx: c_int, beta: $S,
                 Y: cl_mem, offy: usize, incy: c_int,
             )
             |request| {
@@ -96,12 +108,15 @@ pub(in crate::capi) use sbmv;
 
 macro_rules! spmv {
     ($name:ident, $T:ty, $kind:literal) => {
+        spmv!($name, $T, $kind; scalars: $T);
+    };
+    ($name:ident, $T:ty, $kind:literal; scalars: $S:ty) => {
         routine! {
             #[doc = concat!(" Y = alpha A X + beta Y, where A is N x N and ", $kind, ".")]
             /// AP holds the triangle uplo of A in packed storage.
             $name<$T>(
-                order: clblasOrder, uplo: clblasUplo, N: usize, alpha: $T, AP: cl_mem, offA: usize,
-                X: cl_mem, offx: usize, incx: c_int, beta: $T, Y: cl_mem, offy: usize, incy: c_int,
+                order: clblasOrder, uplo: clblasUplo, N: usize, alpha: $S, AP: cl_mem, offA: usize,
+                X: cl_mem, offx: usize, incx: c_int, beta: $S, Y: cl_mem, offy: usize, incy: c_int,
             )
             |request| {
                 let (x, y) = (Vect::new(X, offx, incx), Vect::new(Y, offy, incy));
@@ -253,10 +268,13 @@ tpsv!(clblasCtpsv, FloatComplex);
 tpsv!(clblasZtpsv, DoubleComplex);
 
 macro_rules! ger {
-    ($name:ident, $T:ty, $conjugate:literal, $row:literal) => { routine! {
+    ($name:ident, $T:ty, $conjugate:literal, $row:literal) => {
+        ger!($name, $T, $conjugate, $row; scalars: $T);
+    };
+    ($name:ident, $T:ty, $conjugate:literal, $row:literal; scalars: $S:ty) => { routine! {
         #[doc = concat!(" A = alpha X ", $row, " + A, where A is M x N.")]
         $name<$T>(
-            order: clblasOrder, M: usize, N: usize, alpha: $T, X: cl_mem, offx: usize, incx: c_int,
+            order: clblasOrder, M: usize, N: usize, alpha: $S, X: cl_mem, offx: usize, incx: c_int,
             Y: cl_mem, offy: usize, incy: c_int, A: cl_mem, offA: usize, lda: usize,
         )
         |request| {
@@ -318,11 +336,14 @@ spr!(clblasZhpr, DoubleComplex, cl_double, "Hermitian");
 pub(in crate::capi) use spr;
 
 macro_rules! syr2 {
-    ($name:ident, $T:ty, $kind:literal) => { routine! {
+    ($name:ident, $T:ty, $kind:literal) => {
+        syr2!($name, $T, $kind; scalars: $T);
+    };
+    ($name:ident, $T:ty, $kind:literal; scalars: $S:ty) => { routine! {
         #[doc = concat!(" A = alpha X Y^H + conj(alpha) Y X^H + A, where A is N x N and ", $kind, ".")]
         /// Only the triangle uplo is used.
         $name<$T>(
-            order: clblasOrder, uplo: clblasUplo, N: usize, alpha: $T, X: cl_mem, offx: usize, incx: c_int,
+            order: clblasOrder, uplo: clblasUplo, N: usize, alpha: $S, X: cl_mem, offx: usize, incx: c_int,
             Y: cl_mem, offy: usize, incy: c_int, A: cl_mem, offA: usize, lda: usize,
         )
         |request| {
@@ -338,11 +359,14 @@ syr2!(clblasZher2, DoubleComplex, "Hermitian");
 pub(in crate::capi) use syr2;
 
 macro_rules! spr2 {
-    ($name:ident, $T:ty, $kind:literal) => { routine! {
+    ($name:ident, $T:ty, $kind:literal) => {
+        spr2!($name, $T, $kind; scalars: $T);
+    };
+    ($name:ident, $T:ty, $kind:literal; scalars: $S:ty) => { routine! {
         #[doc = concat!(" A = alpha X Y^H + conj(alpha) Y X^H + A, where A is N x N and ", $kind, ".")]
         /// AP holds the triangle uplo of A in packed storage.
         $name<$T>(
-            order: clblasOrder, uplo: clblasUplo, N: usize, alpha: $T, X: cl_mem, offx: usize, incx: c_int,
+            order: clblasOrder, uplo: clblasUplo, N: usize, alpha: $S, X: cl_mem, offx: usize, incx: c_int,
             Y: cl_mem, offy: usize, incy: c_int, AP: cl_mem, offA: usize,
         )
         |request| {

@@ -4,13 +4,16 @@ use crate::capi::prelude::*;
 
 macro_rules! gemm {
     ($name:ident, $T:ty) => {
+        gemm!($name, $T; scalars: $T);
+    };
+    ($name:ident, $T:ty; scalars: $S:ty) => {
         routine! {
             /// C = alpha op(A) op(B) + beta C, where op(A) is M x K, op(B) is K x N and C is M x N.
             /// With K = 0 it scales C, and A and B may be NULL.
             $name<$T>(
                 order: clblasOrder, transA: clblasTranspose, transB: clblasTranspose,
-                M: usize, N: usize, K: usize, alpha: $T, A: cl_mem, offA: usize, lda: usize,
-                B: cl_mem, offB: usize, ldb: usize, beta: $T, C: cl_mem, offC: usize, ldc: usize,
+                M: usize, N: usize, K: usize, alpha: $S, A: cl_mem, offA: usize, lda: usize,
+                B: cl_mem, offB: usize, ldb: usize, beta: $S, C: cl_mem, offC: usize, ldc: usize,
             )
             |request| {
                 let matrices = [(A, offA, lda), (B, offB, ldb), (C, offC, ldc)].map(dense(order));
@@ -27,12 +30,15 @@ pub(in crate::capi) use gemm;
 
 macro_rules! symm {
     ($name:ident, $T:ty, $mirror:ident, $kind:literal) => {
+        symm!($name, $T, $mirror, $kind; scalars: $T);
+    };
+    ($name:ident, $T:ty, $mirror:ident, $kind:literal; scalars: $S:ty) => {
         routine! {
             /// C = alpha A B + beta C (clblasLeft) or C = alpha B A + beta C (clblasRight), where B and C are
             #[doc = concat!(" M x N, and A is ", $kind, ". Only its triangle uplo is used.")]
             $name<$T>(
-                order: clblasOrder, side: clblasSide, uplo: clblasUplo, M: usize, N: usize, alpha: $T,
-                A: cl_mem, offA: usize, lda: usize, B: cl_mem, offB: usize, ldb: usize, beta: $T,
+                order: clblasOrder, side: clblasSide, uplo: clblasUplo, M: usize, N: usize, alpha: $S,
+                A: cl_mem, offA: usize, lda: usize, B: cl_mem, offB: usize, ldb: usize, beta: $S,
                 C: cl_mem, offC: usize, ldc: usize,
             )
             |request| {
@@ -51,12 +57,15 @@ symm!(clblasZhemm, DoubleComplex, Hermitian, "Hermitian");
 pub(in crate::capi) use symm;
 
 macro_rules! syrk {
-    ($name:ident, $T:ty) => { routine! {
+    ($name:ident, $T:ty) => {
+        syrk!($name, $T; scalars: $T);
+    };
+    ($name:ident, $T:ty; scalars: $S:ty) => { routine! {
         /// C = alpha op(A) op(A)^T + beta C, where op(A) is N x K. Only the triangle uplo of C is used.
         /// With complex elements transA may not be clblasConjTrans.
         $name<$T>(
-            order: clblasOrder, uplo: clblasUplo, transA: clblasTranspose, N: usize, K: usize, alpha: $T,
-            A: cl_mem, offA: usize, lda: usize, beta: $T, C: cl_mem, offC: usize, ldc: usize,
+            order: clblasOrder, uplo: clblasUplo, transA: clblasTranspose, N: usize, K: usize, alpha: $S,
+            A: cl_mem, offA: usize, lda: usize, beta: $S, C: cl_mem, offC: usize, ldc: usize,
         )
         |request| {
             let (a, c) = (Mat::dense(order, A, offA, lda), Mat::dense(order, C, offC, ldc));
@@ -88,12 +97,15 @@ herk!(clblasCherk, FloatComplex, cl_float);
 herk!(clblasZherk, DoubleComplex, cl_double);
 
 macro_rules! syr2k {
-    ($name:ident, $T:ty) => { routine! {
+    ($name:ident, $T:ty) => {
+        syr2k!($name, $T; scalars: $T);
+    };
+    ($name:ident, $T:ty; scalars: $S:ty) => { routine! {
         /// C = alpha op(A) op(B)^T + alpha op(B) op(A)^T + beta C, where op(A) and op(B) are N x K.
         /// Only the triangle uplo of C is used. With complex elements trans may not be clblasConjTrans.
         $name<$T>(
-            order: clblasOrder, uplo: clblasUplo, trans: clblasTranspose, N: usize, K: usize, alpha: $T,
-            A: cl_mem, offA: usize, lda: usize, B: cl_mem, offB: usize, ldb: usize, beta: $T,
+            order: clblasOrder, uplo: clblasUplo, trans: clblasTranspose, N: usize, K: usize, alpha: $S,
+            A: cl_mem, offA: usize, lda: usize, B: cl_mem, offB: usize, ldb: usize, beta: $S,
             C: cl_mem, offC: usize, ldc: usize,
         )
         |request| {
@@ -127,12 +139,12 @@ her2k!(clblasCher2k, FloatComplex, cl_float);
 her2k!(clblasZher2k, DoubleComplex, cl_double);
 
 macro_rules! triangular {
-    ($name:ident, $T:ty, $action:ident, $summary:expr) => { routine! {
+    ($name:ident, $T:ty, $S:ty, $action:ident, $summary:expr) => { routine! {
         #[doc = $summary]
         /// B is M x N, and A is triangular. Only its triangle uplo is used.
         $name<$T>(
             order: clblasOrder, side: clblasSide, uplo: clblasUplo, transA: clblasTranspose,
-            diag: clblasDiag, M: usize, N: usize, alpha: $T, A: cl_mem, offA: usize, lda: usize,
+            diag: clblasDiag, M: usize, N: usize, alpha: $S, A: cl_mem, offA: usize, lda: usize,
             B: cl_mem, offB: usize, ldb: usize,
         )
         |request| {
@@ -146,8 +158,11 @@ pub(in crate::capi) use triangular;
 
 macro_rules! trmm {
     ($name:ident, $T:ty) => {
+        trmm!($name, $T; scalars: $T);
+    };
+    ($name:ident, $T:ty; scalars: $S:ty) => {
         triangular! {
-            $name, $T, multiply,
+            $name, $T, $S, multiply,
             " B = alpha op(A) B (clblasLeft) or B = alpha B op(A) (clblasRight)."
         }
     };
@@ -161,7 +176,7 @@ pub(in crate::capi) use trmm;
 macro_rules! trsm {
     ($name:ident, $T:ty) => {
         triangular! {
-            $name, $T, solve,
+            $name, $T, $T, solve,
             " Replaces B with the X of op(A) X = alpha B (clblasLeft) or X op(A) = alpha B (clblasRight)."
         }
     };

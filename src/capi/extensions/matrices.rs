@@ -4,13 +4,16 @@ use crate::capi::prelude::*;
 use crate::ops::BatchEntry;
 
 macro_rules! gemm_strided_batched {
-    ($name:ident, $T:ty) => { routine! {
+    ($name:ident, $T:ty) => {
+        gemm_strided_batched!($name, $T; scalars: $T);
+    };
+    ($name:ident, $T:ty; scalars: $S:ty) => { routine! {
         /// batchCount products of one shape, each as in gemm. Product i has its matrices at offA + i strideA,
         /// offB + i strideB and offC + i strideC. A stride of 0 shares an input. Outputs must not overlap.
         $name<$T>(
             order: clblasOrder, transA: clblasTranspose, transB: clblasTranspose,
-            M: usize, N: usize, K: usize, alpha: $T, A: cl_mem, offA: usize, lda: usize, strideA: usize,
-            B: cl_mem, offB: usize, ldb: usize, strideB: usize, beta: $T,
+            M: usize, N: usize, K: usize, alpha: $S, A: cl_mem, offA: usize, lda: usize, strideA: usize,
+            B: cl_mem, offB: usize, ldb: usize, strideB: usize, beta: $S,
             C: cl_mem, offC: usize, ldc: usize, strideC: usize, batchCount: usize,
         )
         |request| {
@@ -25,18 +28,22 @@ gemm_strided_batched!(clblasDgemmStridedBatched, cl_double);
 gemm_strided_batched!(clblasCgemmStridedBatched, FloatComplex);
 gemm_strided_batched!(clblasZgemmStridedBatched, DoubleComplex);
 gemm_strided_batched!(clblasHgemmStridedBatched, cl_half);
+pub(super) use gemm_strided_batched;
 
 macro_rules! gemm_batched {
     ($name:ident, $T:ty) => {
+        gemm_batched!($name, $T; scalars: $T);
+    };
+    ($name:ident, $T:ty; scalars: $S:ty) => {
         routine! {
             /// batchCount products of one shape, each as in gemm. Product i has the scalars alphas[i] and betas[i],
             /// and its matrices at offsA[i], offsB[i] and offsC[i]. These five arrays are on the host, and are
             /// read before the call returns. Outputs must not overlap.
             $name<$T>(
                 order: clblasOrder, transA: clblasTranspose, transB: clblasTranspose,
-                M: usize, N: usize, K: usize, alphas: *const $T as HostArray,
+                M: usize, N: usize, K: usize, alphas: *const $S as HostArray,
                 A: cl_mem, offsA: *const usize as HostArray, lda: usize,
-                B: cl_mem, offsB: *const usize as HostArray, ldb: usize, betas: *const $T as HostArray,
+                B: cl_mem, offsB: *const usize as HostArray, ldb: usize, betas: *const $S as HostArray,
                 C: cl_mem, offsC: *const usize as HostArray, ldc: usize, batchCount: usize,
             )
             |request| {
@@ -60,6 +67,7 @@ gemm_batched!(clblasDgemmBatched, cl_double);
 gemm_batched!(clblasCgemmBatched, FloatComplex);
 gemm_batched!(clblasZgemmBatched, DoubleComplex);
 gemm_batched!(clblasHgemmBatched, cl_half);
+pub(super) use gemm_batched;
 
 macro_rules! gemmt {
     ($name:ident, $T:ty) => {
@@ -85,10 +93,13 @@ gemmt!(clblasZgemmt, DoubleComplex);
 
 macro_rules! omatcopy {
     ($name:ident, $T:ty) => {
+        omatcopy!($name, $T; scalars: $T);
+    };
+    ($name:ident, $T:ty; scalars: $S:ty) => {
         routine! {
             /// B = alpha op(A), where A is M x N. trans may also be clblasConjNoTrans. A and B must not overlap.
             $name<$T>(
-                order: clblasOrder, trans: clblasTranspose as AnyTranspose, M: usize, N: usize, alpha: $T,
+                order: clblasOrder, trans: clblasTranspose as AnyTranspose, M: usize, N: usize, alpha: $S,
                 A: cl_mem, offA: usize, lda: usize, B: cl_mem, offB: usize, ldb: usize,
             )
             |request| {
@@ -103,6 +114,7 @@ omatcopy!(clblasDomatcopy, cl_double);
 omatcopy!(clblasComatcopy, FloatComplex);
 omatcopy!(clblasZomatcopy, DoubleComplex);
 omatcopy!(clblasHomatcopy, cl_half);
+pub(super) use omatcopy;
 
 macro_rules! kron {
     ($name:ident, $T:ty) => {

@@ -25,12 +25,15 @@ axpby!(clblasZaxpby, DoubleComplex);
 
 macro_rules! axpy_batched {
     ($name:ident, $T:ty) => {
+        axpy_batched!($name, $T; scalars: $T);
+    };
+    ($name:ident, $T:ty; scalars: $S:ty) => {
         routine! {
             /// batchCount of axpy, each over N elements. Member i has the scalar alphas[i], and its vectors at
             /// offsx[i] and offsy[i]. These three arrays are on the host, and are read before the call returns.
             /// Outputs must not overlap.
             $name<$T>(
-                N: usize, alphas: *const $T as HostArray, X: cl_mem, offsx: *const usize as HostArray, incx: c_int,
+                N: usize, alphas: *const $S as HostArray, X: cl_mem, offsx: *const usize as HostArray, incx: c_int,
                 Y: cl_mem, offsy: *const usize as HostArray, incy: c_int, batchCount: usize,
             )
             |request| {
@@ -51,15 +54,19 @@ axpy_batched!(clblasDaxpyBatched, cl_double);
 axpy_batched!(clblasCaxpyBatched, FloatComplex);
 axpy_batched!(clblasZaxpyBatched, DoubleComplex);
 axpy_batched!(clblasHaxpyBatched, cl_half);
+pub(super) use axpy_batched;
 
 macro_rules! had {
     ($name:ident, $T:ty) => {
+        had!($name, $T; scalars: $T);
+    };
+    ($name:ident, $T:ty; scalars: $S:ty) => {
         routine! {
             /// Z(i) = alpha X(i) Y(i) + beta Z(i), over N elements. Z may be the same vector as X or Y.
             /// Its faults get the statuses of a matrix C.
             $name<$T>(
-                N: usize, alpha: $T, X: cl_mem, offx: usize, incx: c_int, Y: cl_mem, offy: usize, incy: c_int,
-                beta: $T, Z: cl_mem, offz: usize, incz: c_int,
+                N: usize, alpha: $S, X: cl_mem, offx: usize, incx: c_int, Y: cl_mem, offy: usize, incy: c_int,
+                beta: $S, Z: cl_mem, offz: usize, incz: c_int,
             )
             |request| {
                 let vectors = [Vect::new(X, offx, incx), Vect::new(Y, offy, incy), Vect::new(Z, offz, incz)];
@@ -73,6 +80,7 @@ had!(clblasDhad, cl_double);
 had!(clblasChad, FloatComplex);
 had!(clblasZhad, DoubleComplex);
 had!(clblasHhad, cl_half);
+pub(super) use had;
 
 macro_rules! sum {
     ($name:ident, $T:ty) => {
@@ -123,6 +131,7 @@ macro_rules! extreme {
     ($name:ident, $T:ty) => {
         routine! {
             /// Any of iamax, iamin, imax and imin, with positions counted from firstIndex, which is 0 or 1.
+            /// With 0 the increment must be positive, since no position could then stand for "none".
             $name<$T>(
                 extreme: clblasExtreme, firstIndex: cl_uint, N: usize, index: cl_mem, offIndex: usize,
                 X: cl_mem, offx: usize, incx: c_int,
