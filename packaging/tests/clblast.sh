@@ -28,7 +28,7 @@ quietly make -C "$checkout" uninstall PREFIX="$prefix"
 quietly make -C "$checkout" install-clblast PREFIX="$prefix"
 check_clblast_cmake "$prefix" "$prefix/lib"
 flags=$(PKG_CONFIG_PATH="$prefix/lib/pkgconfig" pkg-config --cflags --libs clblast)
-eval "${CXX:-c++} -DCL_TARGET_OPENCL_VERSION=120 consumer/consumer.cpp -o by-pkg-config $flags -Wl,-rpath,'$prefix/lib' -lOpenCL"
+eval "${CXX:-c++} consumer/consumer.cpp -o by-pkg-config $flags -Wl,-rpath,'$prefix/lib' -lOpenCL"
 check_consumer ./by-pkg-config "$prefix/lib"
 quietly make -C "$checkout" uninstall-clblast PREFIX="$prefix"
 find "$prefix" ! -type d | sort | diff without - || fail "make uninstall-clblast did not leave what make install gives"

@@ -16,6 +16,7 @@ fn main() -> io::Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or(io::Error::other("cargo sets OUT_DIR"))?);
     let for_each_routine = |write: fn(_) -> String| ROUTINES.iter().map(write).collect::<String>();
     let header = |template: &str, enums: String, routines: String| {
+        let template = template.replace("@opencl@", include_str!("../include/opencl.in").trim());
         template.replace("@enums@", enums.trim()).replace("@routines@", routines.trim())
     };
     let c = header(include_str!("../include/clblast_c.h.in"), enums::in_c(), for_each_routine(languages::c));

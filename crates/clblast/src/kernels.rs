@@ -1,17 +1,18 @@
-//! The calls that concern CLBlast's own kernels. There are none here, so these have nothing to do.
+//! The calls that concern CLBlast's own kernels. There are none here, so most have nothing to do.
 
 use std::ffi::{c_char, c_int};
 
 use cl_sys::{cl_command_queue, cl_device_id};
 
-use crate::argument::{Argument, check_queue};
+use crate::argument::{Argument, Double2, check_queue};
 use crate::flags::{Layout, Transpose};
-use crate::library::report;
+use crate::library::{clblasReleaseResources, report};
 use crate::status::{Result, SUCCESS, Status};
 
 /// Not `clblasTeardown`, which would stop the routines of others in the process.
 #[unsafe(no_mangle)]
 pub extern "C" fn CLBlastClearCache() -> Status {
+    clblasReleaseResources();
     SUCCESS
 }
 
@@ -32,7 +33,10 @@ pub extern "C" fn CLBlastOverrideParameters(
     SUCCESS
 }
 
-/// The library has a workspace of its own, so gemm needs none of the caller's.
+/// The library has a workspace of its own, so gemm needs none of the caller's. But callers make a buffer
+/// of the size that they are told, or of that many elements, and OpenCL has no empty buffers.
+const TEMP_BUFFER_BYTES: usize = size_of::<Double2>();
+
 macro_rules! temp_buffer_size {
     ($($name:ident),*) => {$(
         #[unsafe(no_mangle)]
@@ -49,7 +53,7 @@ macro_rules! temp_buffer_size {
                 // SAFETY: the caller's promise about pointers, and this one is not null.
                 unsafe {
                     check_queue(queue)?;
-                    temp_buffer_size.write(0);
+                    temp_buffer_size.write(TEMP_BUFFER_BYTES);
                 }
                 Ok(SUCCESS)
             };

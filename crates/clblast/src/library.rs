@@ -20,6 +20,7 @@ pub const FIRST_INDEX: cl_uint = 0;
 
 unsafe extern "C" {
     safe fn clblasSetup() -> Status;
+    pub safe fn clblasReleaseResources();
     fn clblasReportError(status: Status, message: *const c_char);
 }
 

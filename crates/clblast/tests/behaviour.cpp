@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 
 #include <atomic>
+#include <chrono>
 #include <cmath>
 #include <complex>
 #include <cstdio>
@@ -180,9 +181,15 @@ static void bad_arguments_get_clblasts_status_and_change_nothing() {
     CHECK_STATUS(GemmStridedBatched<float>(column, no, no, 1, 1, 1, 1, a, 0, 1, 1, b, 0, 1, 1, 0, c, 0, 1, 1,
                                            0, &queue),
                  -2049);
-    CHECK_STATUS(GemmStridedBatched<float>(column, no, no, 1, 1, 1, 1, a, 0, 1, 1, b, 0, 1, 1, 0, c, 0, 1, 0,
-                                           2, &queue),
-                 -1017);
+    for (size_t count : {1, 2}) {
+        auto into_one_c = [&](auto one) {
+            return GemmStridedBatched(column, no, no, 1, 1, 1, one, a, 0, 1, 0, b, 0, 1, 0, one, c, 0, 1, 0,
+                                      count, &queue);
+        };
+        for (StatusCode status : {into_one_c(1.0f), into_one_c(1.0), into_one_c(Complex(1)),
+                                  into_one_c(std::complex<double>(1)), into_one_c(FloatToHalf(1))})
+            CHECK_STATUS(status, -1017);
+    }
     CHECK_STATUS(AxpyBatched<float>(1, ones, a, offsets, 1, c, offsets, 1, 0, &queue), -2049);
     CHECK_STATUS(AxpyBatched<float>(2, ones, a, offsets, 1, c, offsets, 1, 2, &queue), -1008);
     CHECK_STATUS(AxpyBatched<float>(1, nullptr, a, offsets, 1, c, offsets, 1, 2, &queue), -30);
@@ -220,9 +227,6 @@ static void calls_about_clblasts_kernels_are_harmless() {
     CHECK_OK(ClearCache());
 
     const auto no = Transpose::kNo;
-    CHECK_OK(GemmTempBufferSize<half>(Layout::kRowMajor, no, no, 999, 999, 999, 0, 999, 0, 999, 0, 999,
-                                      &queue, bytes));
-    CHECK(bytes == 0);
     Buffer<float> a{2}, c{1}, temp{7};
     CHECK_OK(Gemm<float>(Layout::kRowMajor, no, no, 1, 1, 1, 3, a, 0, 1, a, 0, 1, 1, c, 0, 1, &queue, nullptr,
                          temp));
@@ -231,6 +235,38 @@ static void calls_about_clblasts_kernels_are_harmless() {
     CHECK(c.holds({17}) && temp.holds({7}));
     // ClearCache has not torn the library down.
     CHECK_OK(clblasScopy(1, a, 0, 1, c, 0, 1, 1, &queue, 0, nullptr, nullptr));
+}
+
+template <typename T> static void a_temp_buffer_can_be_made() {
+    const auto no = Transpose::kNo;
+    for (size_t n : {1, 1000}) {
+        size_t bytes = 0;
+        CHECK_OK(GemmTempBufferSize<T>(Layout::kRowMajor, no, no, n, n, n, 0, n, 0, n, 0, n, &queue, bytes));
+        Buffer<T> temp(std::vector<T>(bytes / sizeof(T)));
+        CHECK(temp.length * sizeof(T) == bytes);
+    }
+}
+
+static cl_uint references(cl_context counted) {
+    cl_uint count = 0;
+    CHECK_OK(clGetContextInfo(counted, CL_CONTEXT_REFERENCE_COUNT, sizeof count, &count, nullptr));
+    return count;
+}
+
+static void clear_cache_lets_go_of_a_context() {
+    cl_context own = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
+    cl_command_queue own_queue = clCreateCommandQueue(own, device, 0, nullptr);
+    cl_mem x = clCreateBuffer(own, CL_MEM_READ_WRITE, sizeof(float), nullptr, nullptr);
+    CHECK_OK(Scal<float>(1, 2, x, 0, 1, &own_queue));
+    CHECK_OK(clFinish(own_queue));
+    CHECK_OK(clReleaseMemObject(x));
+    CHECK_OK(clReleaseCommandQueue(own_queue));
+    CHECK_OK(ClearCache());
+    // The driver's own threads may take a moment to drop the finished command.
+    for (int tries = 0; references(own) > 1 && tries < 1000; tries++)
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    CHECK(references(own) == 1);
+    CHECK_OK(clReleaseContext(own));
 }
 
 static void the_teardown_of_another_does_not_matter() {
@@ -267,6 +303,12 @@ int main(int argc, char **) {
     syrk_and_herk_take_either_transposition();
     bad_arguments_get_clblasts_status_and_change_nothing();
     calls_about_clblasts_kernels_are_harmless();
+    a_temp_buffer_can_be_made<half>();
+    a_temp_buffer_can_be_made<float>();
+    a_temp_buffer_can_be_made<double>();
+    a_temp_buffer_can_be_made<Complex>();
+    a_temp_buffer_can_be_made<std::complex<double>>();
+    clear_cache_lets_go_of_a_context();
     the_teardown_of_another_does_not_matter();
     a_device_without_doubles();
 }

@@ -22,6 +22,20 @@ echo "== CLBlast's prototypes, in C99 and C++"
 build "${CC:-cc}" -std=c99 prototypes.c -o prototypes && ./prototypes || fail "clblast_c.h in C"
 build "${CXX:-c++}" -std=c++11 -x c++ prototypes.c -o prototypes && ./prototypes || fail "clblast_c.h in C++"
 
+echo "== the headers, for a program that chooses no version of OpenCL, in a kit without cl_half.h"
+mkdir -p kit/CL
+echo '#error this kit has no cl_half.h' >kit/CL/cl_half.h
+for use in 'clblast_c.h c' 'clblast_c.h c++' 'clblast.h c++'; do
+    printf '%s\n' "#include <${use% *}>" '#include <clblast_half.h>' 'int main(void) {' \
+        'return clCreateCommandQueue(0, 0, 0, 0) || clEnqueueBarrier(0) || FloatToHalf(1)' \
+        '|| clCreateCommandQueueWithProperties(0, 0, 0, 0); }' >plain.txt
+    quietly "${CC:-cc}" -x "${use#* }" -fsyntax-only -Wall -Wextra -Werror -pedantic -Ikit -I"$STAGE/include" plain.txt
+    [ ! -s log ] || { cat log; fail "$use: the compiler has remarks"; }
+done
+
+echo "== FloatToHalf and HalfToFloat"
+build "${CC:-cc}" -std=c99 -O2 "$tests/halves.c" -o halves && ./halves || fail "clblast_half.h"
+
 echo "== statuses, indices, Teardown, the log and the profiler"
 build "${CXX:-c++}" -std=c++17 -pthread -rdynamic "$tests/behaviour.cpp" -o behaviour
 ./behaviour

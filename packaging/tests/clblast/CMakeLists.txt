@@ -3,6 +3,6 @@ cmake_minimum_required(VERSION 3.10)
 project(consumer CXX)
 
 find_package(CLBlast REQUIRED)
-add_definitions(-DCL_TARGET_OPENCL_VERSION=120 -Wall -Wextra -Werror)
+add_definitions(-Wall -Wextra -Werror)
 add_executable(consumer consumer.cpp)
 target_link_libraries(consumer clblast)
