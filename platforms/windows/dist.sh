@@ -1,7 +1,7 @@
 #!/bin/sh
 # Cross-builds the zip for Windows into build/dist-windows: dist.sh release|dev
 #
-# VERSION comes from the environment, and OPENCL_HEADERS may name the folder that holds cl.h.
+# VERSION and CLBLAST_VERSION come from the environment, and OPENCL_HEADERS may name the folder that holds cl.h.
 set -eu
 cd "$(dirname "$0")/../.."
 profile=$1 here=platforms/windows mingw=x86_64-w64-mingw32
@@ -32,10 +32,15 @@ $mingw-gcc -shared -s -static-libgcc -Wl,--gc-sections -o "$tree/bin/clblast.dll
     "$built/libclblast.a" "$tree/lib64/import/clBLAS.lib" -L"$sdk" -lOpenCL -lntdll -luserenv -lws2_32
 sed 1d build/windows/clblast.def | $here/import-library.sh clblast.dll "$tree/lib64/import/clblast.lib"
 
+# cmake_package NAME VERSION
+cmake_package() {
+    cp "$here/$1Config.cmake" "$tree/CMake"
+    sed -e "s/@VERSION@/$2/" -e "s/@MAJOR@/${2%%.*}/" packaging/cmake/clBLASConfigVersion.cmake.in \
+        >"$tree/CMake/$1ConfigVersion.cmake"
+}
 mkdir "$tree/CMake"
-cp $here/clBLASConfig.cmake "$tree/CMake"
-sed -e "s/@VERSION@/$VERSION/" -e "s/@MAJOR@/${VERSION%%.*}/" packaging/cmake/clBLASConfigVersion.cmake.in \
-    >"$tree/CMake/clBLASConfigVersion.cmake"
+cmake_package clBLAS "$VERSION"
+cmake_package CLBlast "$CLBLAST_VERSION"
 
 (cd build/windows && zip -qrX "../dist-windows/$name.zip" "$name")
 echo "build/dist-windows/$name.zip"

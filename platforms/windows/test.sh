@@ -54,11 +54,12 @@ make -s -j2 -C examples-c run PREFIX="$tree" BUILD="$work/examples" CC="$cc -I$o
     LINK_CLBLAS="$tree/lib64/import/clBLAS.lib -L$opencl" >"$work/log" || { cat "$work/log"; fail "an example"; }
 echo "$(grep -c '^== ' "$work/log") print what they say"
 
-echo "== a program built with CMake"
+echo "== programs built with CMake"
 cmake -S platforms/windows/consumer -B "$work/cmake" -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER="${cc%% *}" \
     -DCMAKE_PREFIX_PATH="$tree" -DOpenCL_INCLUDE_DIR="$opencl" -DOpenCL_LIBRARY="$opencl/libOpenCL.a" >"$work/log"
 cmake --build "$work/cmake" >"$work/log"
 wine "$work/cmake/sgemm.exe" | diff --strip-trailing-cr "$work/examples/sgemm.expected" -
+[ "$(wine "$work/cmake/clblast-dot.exe" | tr -d '\r')" = 14 ] || fail "the program for CLBlast"
 
 echo "== the C suite"
 make -s -j2 -C c-tests -f windows.mk CC="$cc" PREFIX="$tree" OPENCL="$opencl" BUILD="$work/c-tests"
