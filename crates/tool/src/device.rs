@@ -10,6 +10,7 @@ use clBLAS::device::Capabilities;
 
 use crate::call::{Call, Operand};
 use crate::sys::CPU_DRIVER;
+use crate::typed;
 
 /// A device with a context of its own.
 pub struct Device {
@@ -56,16 +57,18 @@ pub fn list() -> Result<Vec<(cl::Device<'static>, Capabilities)>> {
 }
 
 impl Device {
-    /// `wanted` is an index or a part of a name. Without it: the first GPU, or else the first device.
+    /// `wanted` is an index, `gpu`, `cpu` or a part of a name. Without it: the first GPU, or else the
+    /// first device.
     pub fn open(wanted: Option<&str>) -> Result<Self> {
         let devices = list()?;
         let find = |fits: &dyn Fn(&Capabilities) -> bool| devices.iter().position(|(_, info)| fits(info));
-        let index = match wanted {
-            None => find(&|info| info.is_gpu).or(Some(0)),
+        let index = match wanted.map(typed::word).as_deref() {
+            None | Some("auto") => find(&|info| info.is_gpu).or(Some(0)),
+            Some("gpu") => find(&|info| info.is_gpu),
+            Some("cpu") => find(&|info| info.is_cpu),
+            // Longer numbers are parts of names, such as 4090.
             Some(wanted) => wanted.parse().ok().filter(|_| wanted.len() <= 2).or_else(|| {
-                find(&|info| {
-                    format!("{} {}", info.vendor, info.name).to_lowercase().contains(&wanted.to_lowercase())
-                })
+                find(&|info| typed::word(&format!("{} {}", info.vendor, info.name)).contains(wanted))
             }),
         };
         let Some((index, (id, info))) = index.and_then(|index| Some((index, devices.get(index)?.clone())))

@@ -1,8 +1,8 @@
-//! Choosing kernels by name and precision, for the subcommands that build them.
+//! Choosing kernels by name, routine and precision, for the subcommands that build them.
 
 use std::collections::BTreeSet;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use clBLAS::cl::Queue;
 use clBLAS::device::Capabilities;
 use clBLAS::kernel::{Description, Kernel, Shape, Shapes, Target};
@@ -11,31 +11,73 @@ use clBLAS::ops::kernels;
 use clBLAS::settings::Settings;
 use clBLAS::{engines, runtime};
 
-use crate::selection::parse_precision;
+use crate::call::Call;
+use crate::routine_kernels::may_launch;
+use crate::selection::{functions, parse_precision};
 use crate::typed;
 
 #[derive(clap::Args)]
 pub struct Wanted {
-    /// Such as matvec, or matvec.s for one precision; `clblas info --shapes` lists them [default: all
-    /// that the device uses]
-    #[arg(value_name = "KERNEL", value_parser = parse_names)]
+    /// Routines (sgemm, gemm, level2), or kernels (matvec, or matvec.s for one precision) as `clblas info
+    /// --shapes` lists them [default: all kernels that the device uses]
+    #[arg(value_name = "WHAT", value_parser = parse_names)]
     names: Vec<NameList>,
     /// Only these precisions, of s, d, c, z and h
     #[arg(short, long, value_delimiter = ',', value_parser = parse_precision)]
     precision: Vec<Precision>,
 }
 
-/// Kernels, each in one precision or in all.
 #[derive(Clone)]
-struct NameList(Vec<(&'static Kernel, Option<Precision>)>);
+struct NameList(Vec<Name>);
+
+/// A word that stands for a kernel, for routines, or like `trsm` for both.
+#[derive(Clone)]
+struct Name {
+    text: String,
+    /// In one precision or in all.
+    kernel: Option<(&'static Kernel, Option<Precision>)>,
+    routines: Vec<Call>,
+}
+
+/// What a name means if a kernel and a routine both have it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum SharedName {
+    TheKernel,
+    AllOfTheRoutine,
+}
+
+impl Name {
+    fn parse(text: &str) -> Result<Self> {
+        let (stem, letter) = text.split_once('.').map_or((text, None), |(stem, letter)| (stem, Some(letter)));
+        let precision = letter.map(parse_precision).transpose()?;
+        let (kernel, mut routines) =
+            match (typed::choose(stem, kernels(), |kernel| kernel.name), functions(stem)) {
+                (Err(error), routines) if routines.is_empty() => {
+                    bail!("{error}; nor is it a routine, such as sgemm, gemm or level3")
+                }
+                (kernel, routines) => (kernel.ok(), routines),
+            };
+        // `trsm.s` is how the log and the profile name the kernel.
+        routines.retain(|call| {
+            precision.is_none_or(|precision| kernel.is_none() && call.precision() == precision)
+        });
+        Ok(Self { text: text.into(), kernel: kernel.map(|kernel| (kernel, precision)), routines })
+    }
+
+    fn includes(&self, variant: Variant, shared: SharedName) -> bool {
+        let is_it = |(kernel, precision): (_, Option<_>)| {
+            kernel == variant.kernel && precision.is_none_or(|precision| precision == variant.precision)
+        };
+        let launches_it =
+            |call: &Call| call.precision() == variant.precision && may_launch(call, variant.kernel);
+        let means_routines = self.kernel.is_none() || shared == SharedName::AllOfTheRoutine;
+        self.kernel.is_some_and(is_it) || (means_routines && self.routines.iter().any(launches_it))
+    }
+}
 
 fn parse_names(list: &str) -> Result<NameList> {
-    let parse = |name: &str| {
-        let (name, letter) = name.split_once('.').map_or((name, None), |(name, letter)| (name, Some(letter)));
-        Ok((typed::choose(name, kernels(), |kernel| kernel.name)?, letter.map(parse_precision).transpose()?))
-    };
-    let names = typed::items(list, ',').into_iter().map(parse).collect::<Result<Vec<_>>>()?;
-    ensure!(!names.is_empty(), "the kernel's name is empty");
+    let names = typed::items(list, ',').into_iter().map(Name::parse).collect::<Result<Vec<_>>>()?;
+    ensure!(!names.is_empty(), "the name is empty");
     Ok(NameList(names))
 }
 
@@ -98,25 +140,19 @@ impl Wanted {
         Self { names: Vec::new(), precision: BTreeSet::from_iter(precisions).into_iter().collect() }
     }
 
-    fn named(&self) -> impl Iterator<Item = (&'static Kernel, Option<Precision>)> {
-        self.names.iter().flat_map(|list| list.0.iter().copied())
+    fn named(&self) -> impl Iterator<Item = &Name> {
+        self.names.iter().flat_map(|list| &list.0)
     }
 
     /// The command line that asks for the same.
     pub fn command_line(&self) -> impl Iterator<Item = String> {
         let precisions = self.precision.iter().map(|precision| format!("--precision={}", precision.letter()));
-        let name = |(kernel, precision): (&'static Kernel, Option<_>)| {
-            precision.map_or(kernel.name.into(), |precision| Variant { kernel, precision }.to_string())
-        };
-        self.named().map(name).chain(precisions)
+        self.named().map(|name| name.text.clone()).chain(precisions)
     }
 
-    pub fn on(&self, device: &Capabilities, style: Style) -> Result<Vec<Variant>> {
+    pub fn on(&self, device: &Capabilities, style: Style, shared: SharedName) -> Result<Vec<Variant>> {
         let is_wanted = |variant: &Variant| {
-            let is_it = |(kernel, precision): (_, Option<_>)| {
-                kernel == variant.kernel && precision.is_none_or(|precision| precision == variant.precision)
-            };
-            (self.names.is_empty() || self.named().any(is_it))
+            (self.names.is_empty() || self.named().any(|name| name.includes(*variant, shared)))
                 && (self.precision.is_empty() || self.precision.contains(&variant.precision))
         };
         let variants: Vec<_> = used_on(device, style).filter(is_wanted).collect();

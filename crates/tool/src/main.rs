@@ -13,6 +13,7 @@ mod kernels;
 mod library;
 mod parallel;
 mod progress;
+mod routine_kernels;
 #[cfg(target_os = "linux")]
 mod run;
 mod selection;
@@ -30,7 +31,7 @@ use clap::{Parser, Subcommand};
 #[derive(Parser)]
 #[command(name = "clblas", version)]
 struct CommandLine {
-    /// The device's index, or a part of its name [default: the first GPU, or else the first device]
+    /// The device's index, gpu, cpu, or a part of its name [default: the first GPU, or else the first device]
     #[arg(short, long, global = true)]
     device: Option<String>,
     #[command(subcommand)]

@@ -21,20 +21,35 @@ pub fn patterns_and_names(words: &[String]) -> Result<(Vec<String>, Vec<String>)
     Ok((patterns, names))
 }
 
+/// The functions that a name such as `sgemm`, `gemm` or `level3` stands for.
+pub fn functions(name: &str) -> Vec<Call> {
+    match typed::word(name)
+        .strip_prefix("level")
+        .and_then(|level| level.trim_start_matches([' ', '-', '_']).parse::<u8>().ok())
+    {
+        Some(level) => Call::of_every_function().filter(|call| call.family().level() == level).collect(),
+        None => Call::named(name),
+    }
+}
+
 /// An empty list excludes nothing.
 pub struct Selection {
-    names: Vec<String>,
+    /// The functions of each name.
+    named: Vec<Vec<Call>>,
     precisions: Vec<Precision>,
 }
 
 impl Selection {
-    /// A name comes from [`patterns_and_names`], and is like `sgemm`, `gemm` or `level3`.
+    /// The names come from [`patterns_and_names`].
     pub fn new(names: &[String], precisions: &[Precision]) -> Result<Self> {
-        for name in names {
-            let is_known = Call::of_every_function().any(|call| is_named(&call, name));
-            ensure!(is_known, "there is no routine `{name}`; names are like sgemm, gemm and level3");
+        let named: Vec<_> = names.iter().map(|name| functions(name)).collect();
+        for (name, functions) in names.iter().zip(&named) {
+            ensure!(
+                !functions.is_empty(),
+                "there is no routine `{name}`; names are like sgemm, gemm and level3"
+            );
         }
-        let selection = Self { names: names.into(), precisions: precisions.into() };
+        let selection = Self { named, precisions: precisions.into() };
         ensure!(
             Call::of_every_function().any(|call| selection.includes(&call)),
             "none of these routines has that precision"
@@ -42,14 +57,14 @@ impl Selection {
         Ok(selection)
     }
 
+    /// For each name, the functions that it stands for.
+    pub fn routines(&self) -> impl Iterator<Item = Vec<Call>> {
+        self.named.iter().cloned()
+    }
+
     pub fn includes(&self, call: &Call) -> bool {
-        (self.names.is_empty() || self.names.iter().any(|name| is_named(call, name)))
+        let is_it = |named: &Call| named.function.symbol == call.function.symbol;
+        (self.named.is_empty() || self.named.iter().flatten().any(is_it))
             && (self.precisions.is_empty() || self.precisions.contains(&call.precision()))
     }
-}
-
-fn is_named(call: &Call, name: &str) -> bool {
-    [call.function.name(), call.function.generic_name.into(), format!("level{}", call.family().level())]
-        .iter()
-        .any(|own| own == name)
 }

@@ -6,7 +6,7 @@ use clBLAS::settings::{self, Settings};
 
 use crate::call::Call;
 use crate::device::Device;
-use crate::kernels::{Variant, Wanted, shapes_in_force};
+use crate::kernels::{SharedName, Variant, Wanted, shapes_in_force};
 use crate::library::Library;
 use crate::parallel::{host_threads, in_processes, on_libraries};
 use crate::{cache, progress};
@@ -34,7 +34,8 @@ pub fn ahead_of(device: &Device, routines: &[Call]) {
 /// Where a process builds one program at a time, fills the caches from a process on each core.
 fn ahead(device: &Device, wanted: &Wanted) {
     let style = shapes_in_force(&device.info, &settings::current()).style;
-    let kernels = wanted.on(&device.info, style).map_or(0, |variants| variants.len());
+    let kernels =
+        wanted.on(&device.info, style, SharedName::AllOfTheRoutine).map_or(0, |variants| variants.len());
     let count = host_threads().min(kernels / LEAST_KERNELS_PER_PROCESS);
     if !device.info.builds_side_by_side() && count > 1 {
         let share = |index: usize| ["warm".into(), "--share".into(), index.to_string(), count.to_string()];
@@ -50,7 +51,7 @@ pub fn run(Options { wanted, share }: &Options, device: Option<&str>) -> Result<
     let cache = cache::open(&settings)?;
     settings::replace(Settings { cache_is_requested: true, ..Settings::clone(&settings) });
     let shapes = shapes_in_force(&device.info, &settings);
-    let mut variants = wanted.on(&device.info, shapes.style)?;
+    let mut variants = wanted.on(&device.info, shapes.style, SharedName::AllOfTheRoutine)?;
     variants.retain(|variant| {
         let on = variant.target(&device.info, shapes.style);
         engines::owner(variant.kernel).is_none_or(|engine| engine.obstacle(on, &settings).is_none())

@@ -20,7 +20,7 @@ const USUAL_SEED: u64 = 1;
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Options {
-    /// Calls (sgemm:4096x16x4096:TN, sgemm,dgemm:512,1024), the first run of an LU decomposition
+    /// Calls (sgemm:4096x16x4096:TN, gemm:512,1024), the first run of an LU decomposition
     /// (lu:8000), or the routines whose rows to run (sgemm, gemm, level2) [default: all standard rows]
     #[arg(value_name = "WHAT")]
     wanted: Vec<String>,
@@ -57,7 +57,11 @@ pub struct Choice<'a> {
 impl<'a> Choice<'a> {
     pub fn new(options: &'a Options) -> Result<Self> {
         let (patterns, names) = patterns_and_names(&options.wanted)?;
-        let typed = patterns.iter().map(|pattern| Row::expand(pattern)).collect::<Result<Vec<_>>>()?.concat();
+        let typed = patterns
+            .iter()
+            .map(|pattern| Row::expand(pattern, &options.precision))
+            .collect::<Result<Vec<_>>>()?
+            .concat();
         let choice = Self {
             options,
             typed,
@@ -71,6 +75,11 @@ impl<'a> Choice<'a> {
 
     pub fn draw(&self) -> Option<Draw> {
         self.options.draw.map(|count| Draw { count, seed: self.options.seed.unwrap_or(USUAL_SEED) })
+    }
+
+    /// Whether every word of the command line was a whole call, and there was one.
+    pub fn is_only_typed(&self) -> bool {
+        !self.typed.is_empty() && !self.names_routines
     }
 
     pub fn has_summaries(&self) -> bool {
@@ -116,7 +125,16 @@ impl<'a> Choice<'a> {
             } else {
                 let is_wanted =
                     |row: &&Row| is_selected(&row.call) && (!self.names_routines || row.calls().len() == 1);
-                all.extend(standard.iter().filter(is_wanted).cloned().map(alone));
+                let wanted: Vec<_> = standard.iter().filter(is_wanted).cloned().collect();
+                let has_row =
+                    |plain: &Call| wanted.iter().any(|row| row.call.function.symbol == plain.function.symbol);
+                let others: Vec<_> =
+                    (self.selection.routines().filter(|functions| !functions.iter().any(has_row)))
+                        .flatten()
+                        .filter(is_selected)
+                        .filter_map(|plain| Row::at_a_usual_size(&plain, is_gpu))
+                        .collect();
+                all.extend(wanted.into_iter().chain(others).map(alone));
             }
         }
         for rows in &mut all {

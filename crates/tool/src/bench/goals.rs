@@ -123,7 +123,7 @@ impl Goals {
     fn add_rows(&mut self, pattern: &str, goal: Goal) -> Result<()> {
         let names = match typed::word(pattern) {
             name if name == STANDARD => vec![name],
-            _ => Row::expand(pattern)?.into_iter().map(|row| row.name).collect(),
+            _ => Row::expand(pattern, &[])?.into_iter().map(|row| row.name).collect(),
         };
         for name in names {
             let is_known = self.rows.iter().any(|(own, known)| *own == name && known.against == goal.against);
@@ -134,7 +134,7 @@ impl Goals {
     }
 
     fn add_limits(&mut self, pattern: &str, table: &Item) -> Result<()> {
-        let rows = Row::expand(pattern)?;
+        let rows = Row::expand(pattern, &[])?;
         ensure!(
             rows.iter().all(Row::is_first_run),
             "only a first run, such as `first sgemm:1024`, has builds"

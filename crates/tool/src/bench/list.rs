@@ -24,7 +24,7 @@ fn rows_of(line: &str) -> Result<Vec<Row>> {
     let Some(last) = words.len().checked_sub(1) else { return Ok(Vec::new()) };
     let (group, pattern) = words.split_at(words.iter().position(|word| word.contains(':')).unwrap_or(last));
     let group = (!group.is_empty()).then(|| typed::word(&group.join(" ")));
-    Ok(Call::expand(&pattern.join(" "))?
+    Ok(Call::expand(&pattern.join(" "), &[])?
         .into_iter()
         .map(|call| Row { group: group.clone(), ..Row::new(call) })
         .collect())

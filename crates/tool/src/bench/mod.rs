@@ -74,6 +74,7 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
     let named_peers = named_peers.collect::<Result<Vec<Peer>>>()?;
     let device = Device::open(device)?;
     if options.once {
+        ensure!(choice.is_only_typed(), "--once takes calls with their sizes, as in sgemm:1024");
         let library = Library::open(named_peers.first(), &device)?;
         let time = |call| {
             timing::find_room(&device, call)?;

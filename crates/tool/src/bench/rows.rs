@@ -4,9 +4,10 @@ use std::fmt;
 use std::str::FromStr;
 
 use anyhow::{Context, Error, Result};
+use clBLAS::model::Precision;
 
 use super::goals::{Goal, Limit};
-use crate::call::Call;
+use crate::call::{Call, Family};
 use crate::library::peer;
 use crate::typed;
 
@@ -91,7 +92,7 @@ impl Row {
     }
 
     /// Reads calls, `first` and calls, or `first lu:ORDER`.
-    pub fn expand(pattern: &str) -> Result<Vec<Self>> {
+    pub fn expand(pattern: &str, precisions: &[Precision]) -> Result<Vec<Self>> {
         let folded = typed::word(pattern);
         let first = folded.strip_prefix("first");
         if let ["lu", order] = typed::items(first.unwrap_or(&folded), ':')[..] {
@@ -99,7 +100,21 @@ impl Row {
             return Ok(vec![Self::first_lu(order.context("lu takes one size, up to 100000")?)]);
         }
         let row = |call| if first.is_some() { Self::first_call(call) } else { Self::new(call) };
-        Ok(Call::expand(first.unwrap_or(pattern))?.into_iter().map(row).collect())
+        Ok(Call::expand(first.unwrap_or(pattern), precisions)?.into_iter().map(row).collect())
+    }
+
+    /// For a routine that has no standard row: a size at which launches no longer count.
+    pub fn at_a_usual_size(plain: &Call, is_gpu: bool) -> Option<Self> {
+        let (on_a_cpu, on_a_gpu) = match plain.family() {
+            Family::Kron | Family::Im2col | Family::Col2im | Family::Convgemm => (48, 96),
+            family if family.level() == 1 => (1 << 22, 1 << 24),
+            family if family.level() == 2 => (2048, 4096),
+            _ => (512, 2048),
+        };
+        let name = plain.function.name();
+        let sized = format!("{name}:{}", if is_gpu { on_a_gpu } else { on_a_cpu });
+        // rotg and rotmg have no size.
+        sized.parse().or_else(|_| name.parse()).ok().map(Self::new)
     }
 
     fn first_call(call: Call) -> Self {
@@ -173,7 +188,7 @@ const BATCHES: &[&str] = &[
 ];
 
 fn rows_of(patterns: &[&str]) -> impl Iterator<Item = Row> {
-    patterns.iter().flat_map(|pattern| Row::expand(pattern).expect("the standard rows are well formed"))
+    patterns.iter().flat_map(|pattern| Row::expand(pattern, &[]).expect("the standard rows are well formed"))
 }
 
 pub fn standard_rows(is_gpu: bool) -> Vec<Row> {

@@ -4,6 +4,7 @@ mod conditions;
 mod data;
 mod flags;
 mod layout;
+mod name;
 mod operand;
 mod routine;
 mod syntax;

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use clBLAS::engines::{ENGINES, Engine};
-use clBLAS::model::Style;
+use clBLAS::model::{Precision, Style};
 use num_complex::Complex64;
 
 use super::{
@@ -59,10 +59,11 @@ impl FromStr for Call {
     fn from_str(text: &str) -> Result<Self> {
         let (text, mut fields) = (text.trim(), typed::items(text, ':').into_iter());
         let name = fields.next().unwrap_or_default();
-        let mut call =
-            Self::of_every_function().find(|call| call.function.name() == typed::word(name)).with_context(
-                || format!("there is no routine `{name}`; names are like sgemm, dznrm2 and isamax"),
-            )?;
+        let named = Self::named(name);
+        ensure!(!named.is_empty(), "there is no routine `{name}`; names are like sgemm, gemm and isamax");
+        let Ok([mut call]) = <[Self; 1]>::try_from(named) else {
+            bail!("`{text}` must be one call, so `{name}` needs the letter of a precision");
+        };
         let has_sizes = fields.clone().any(is_sizes) || call.routine.size_indices().count() == 0;
         ensure!(has_sizes, "`{text}` needs a size, as in {name}:1024");
         fields
@@ -79,7 +80,9 @@ fn is_sizes(field: &str) -> bool {
 
 impl Call {
     /// Parses a pattern whose fields may list alternatives: `sgemm,dgemm:512,1024:NN,TN:beta=0,1`.
-    pub fn expand(pattern: &str) -> Result<Vec<Self>> {
+    /// A routine without the letter of a precision stands for each of `precisions` that takes the other
+    /// fields, or for each of all if that list is empty.
+    pub fn expand(pattern: &str, precisions: &[Precision]) -> Result<Vec<Self>> {
         let mut texts = vec![String::new()];
         for field in typed::items(pattern, ':') {
             let (key, values) = field.split_at(field.find('=').map_or(0, |index| index + 1));
@@ -89,7 +92,22 @@ impl Call {
                 |text: &String| values.iter().map(|value| format!("{text}:{key}{value}")).collect::<Vec<_>>();
             texts = texts.iter().flat_map(extend).collect();
         }
-        texts.iter().map(|text| text.trim_start_matches(':').parse()).collect()
+        let calls =
+            texts.iter().map(|text| Self::in_each_precision(text.trim_start_matches(':'), precisions));
+        Ok(calls.collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    fn in_each_precision(text: &str, precisions: &[Precision]) -> Result<Vec<Self>> {
+        let (name, fields) = text.split_at(text.find(':').unwrap_or(text.len()));
+        let mut named = Self::named(name);
+        if named.len() < 2 {
+            return Ok(vec![text.parse()?]);
+        }
+        named.retain(|call| precisions.is_empty() || precisions.contains(&call.precision()));
+        let parse = |call: &Self| format!("{}{fields}", call.function.name()).parse();
+        let first = named.first().with_context(|| format!("`{name}` has none of these precisions"))?;
+        let calls: Vec<_> = named.iter().flat_map(parse).collect();
+        if calls.is_empty() { parse(first).map(|call| vec![call]) } else { Ok(calls) }
     }
 
     fn set(&mut self, field: &str) -> Result<()> {

@@ -17,7 +17,7 @@ use clBLAS::diag::profile::Profile;
 use clBLAS::settings::{self, Settings};
 
 use crate::device::Device;
-use crate::kernels::{Variant, Wanted, shapes_in_force};
+use crate::kernels::{SharedName, Variant, Wanted, shapes_in_force};
 use crate::library::{Library, Staged};
 use crate::progress;
 use climb::{Climb, Finding};
@@ -72,7 +72,7 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
     // Some shapes are expected to fail, and `--verbose` says why.
     settings.log = if settings.log == Level::Error { Level::Off } else { settings.log };
 
-    let mut variants = options.wanted.on(&device.info, style)?;
+    let mut variants = options.wanted.on(&device.info, style, SharedName::TheKernel)?;
     variants.retain(|variant| workload::urgency(*variant, style).is_some());
     ensure!(!variants.is_empty(), "these kernels have only one shape");
     variants.sort_by_key(|variant| (workload::urgency(*variant, style), variant.precision));

@@ -73,7 +73,11 @@ impl Failure {
 
 pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
     let (patterns, mut names) = patterns_and_names(&options.wanted)?;
-    let calls = patterns.iter().map(|pattern| Call::expand(pattern)).collect::<Result<Vec<_>>>()?.concat();
+    let calls = patterns
+        .iter()
+        .map(|pattern| Call::expand(pattern, &options.precision))
+        .collect::<Result<Vec<_>>>()?
+        .concat();
     let suites: Vec<_> = names.extract_if(.., |name| ["accuracy", "load"].contains(&name.as_str())).collect();
     let selection = Selection::new(&names, &options.precision)?;
     let chosen = Conditions { engine: options.engine, style: options.style, workspace_mb: None };

@@ -1,6 +1,6 @@
 use std::process::Command;
 
-use crate::{clblas, finish};
+use crate::{Finished, clblas, clblas_in, finish};
 
 #[test]
 fn a_malformed_call_is_explained() {
@@ -38,6 +38,7 @@ fn a_filter_that_leaves_nothing_is_an_error() {
     clblas(&["verify", "herk", "--precision", "s"]).fails_with("none of these routines has that precision");
     clblas(&["verify", "axpy", "--engine", "vector"]).fails_with("can run none of these routines");
     clblas(&["bench", "--filter", "nothing"]).fails_with("no row matches");
+    clblas(&["bench", "--once", "gemm"]).fails_with("--once takes calls with their sizes");
     clblas(&["bench", "--peers", "mkl"]).fails_with("the peers are");
 }
 
@@ -49,6 +50,68 @@ fn a_device_is_chosen_by_index_or_name() {
     for choice in ["0", &name.to_uppercase()] {
         assert!(clblas(&["verify", "saxpy:4", "--device", choice]).success().starts_with(name));
     }
+}
+
+#[test]
+fn every_subcommand_takes_a_kind_of_device() {
+    let cache = tempfile::tempdir().unwrap();
+    let (programs, tuning) = (cache.path().join("programs"), cache.path().join("tuning.toml"));
+    let environment = [("CLBLAS_CACHE_PATH", programs.to_str().unwrap())];
+    let subcommands: [&[&str]; 5] = [
+        &["info"],
+        &["verify", "saxpy:4"],
+        &["bench", "saxpy:4", "--peers", "none", "--time", "0"],
+        &["warm", "map.s"],
+        &["tune", "asum.s", "--seconds", "1", "--file", tuning.to_str().unwrap()],
+    ];
+    for words in subcommands {
+        clblas_in(&environment, &[words, &["--device", " CPU"]].concat()).success();
+    }
+    // The default is the first GPU if there is one, and `gpu` never settles for anything else.
+    let name = |finished: Finished| finished.success().lines().next().map(String::from);
+    let on = |device| clblas(&["verify", "saxpy:4", "--device", device]);
+    let gpu = on("gpu");
+    if gpu.succeeded {
+        let gpu = name(gpu);
+        assert!(gpu == name(on("auto")) && gpu != name(on("cpu")));
+    } else {
+        gpu.fails_with("no device matches `gpu`");
+        assert_eq!(name(on("auto")), name(on("0")));
+    }
+}
+
+#[test]
+fn routines_are_named_with_or_without_a_precision_and_as_in_c() {
+    let cases: [(&[&str], _); 7] = [
+        (&["gemm:8"], "sgemm:8 dgemm:8 cgemm:8 zgemm:8 hgemm:8"),
+        (&["axpy,sscal:8", "-p", "d,z"], "daxpy:8 zaxpy:8 sscal:8"),
+        (&["axpy:8:alpha=1+2i"], "caxpy:8:alpha=1+2i zaxpy:8:alpha=1+2i"),
+        (&["nrm2:8", "amax:8", "-p", "c"], "scnrm2:8 icamax:8"),
+        (
+            &["clblasSgemm,cblas_dgemm,SGEMM_,CLBlastSgemm,cublasDgemm:8"],
+            "sgemm:8 dgemm:8 sgemm:8 sgemm:8 dgemm:8",
+        ),
+        (&["gemm_batched:8", "-p", "s"], "sgemmbatched:8"),
+        (&["clblasTrsm:8", "-p", "s"], "strsm:8"),
+    ];
+    let calls = |printed: String| {
+        let first_words = printed.lines().filter_map(|line| line.split(' ').next());
+        first_words.filter(|word| word.contains(":8")).collect::<Vec<_>>().join(" ")
+    };
+    for (words, expected) in cases {
+        for subcommand in [&["verify", "--verbose"][..], &["bench", "--peers", "none", "--time", "0"]] {
+            assert_eq!(calls(clblas(&[subcommand, words].concat()).success()), expected);
+        }
+    }
+    clblas(&["bench", "gemm:8x8"]).fails_with("sgemm takes 3 sizes");
+    clblas(&["verify", "herk:8", "-p", "s"]).fails_with("`herk` has none of these precisions");
+}
+
+#[test]
+fn bench_times_a_routine_that_has_no_standard_row() {
+    let printed =
+        clblas(&["bench", "rotg", "cblas_sspr", "-p", "s", "--peers", "none", "--time", "0"]).success();
+    assert!(printed.contains("\nsrotg") && printed.contains("\nsspr:"), "{printed}");
 }
 
 #[test]

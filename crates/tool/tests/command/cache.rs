@@ -37,6 +37,31 @@ fn warm_takes_kernels_as_people_type_them_and_as_info_prints_them() {
 }
 
 #[test]
+fn a_routine_that_was_warmed_builds_nothing() {
+    let parent = tempfile::tempdir().unwrap();
+    let folder = parent.path().join("programs");
+    let environment = [("CLBLAS_CACHE_PATH", folder.to_str().unwrap()), ("CLBLAS_LOG", "info")];
+    let clblas = |arguments: &[&str]| clblas_in(&environment, arguments);
+    // Later routines need more, so that what is in the cache already hides little.
+    let routines: [(&str, &[&str]); 6] = [
+        ("cblas_sscal", &["sscal:100:alpha=0,2"]),
+        ("amin", &["isamin:100000"]),
+        ("sger", &["sger:5x900,300"]),
+        ("gemv", &["sgemv:3x9000,9000x3,300:N,T:alpha=0,1"]),
+        ("SGEMM", &["sgemm:5,300,1x40x40,8x8x20000:NN,TT"]),
+        ("trsm", &["strsm:300,300x1"]),
+    ];
+    for (routine, calls) in routines {
+        clblas(&["warm", routine, "-p", "s"]).success();
+        let log = clblas(&[&["verify"], calls].concat());
+        assert!(log.succeeded && log.stderr.contains("loaded from the disk cache"), "{}", log.stderr);
+        assert!(!log.stderr.contains("built from source"), "{routine}: {}", log.stderr);
+    }
+    assert!(clblas(&["warm", "trsm.s"]).success().starts_with("1 kernels are ready"));
+    clblas(&["warm", "gemn"]).fails_with("nor is it a routine");
+}
+
+#[test]
 fn a_cache_that_cannot_be_used_is_explained() {
     clblas_in(&[("CLBLAS_CACHE_PATH", "")], &["warm"]).fails_with("the disk cache is off");
     let folder = tempfile::tempdir().unwrap();

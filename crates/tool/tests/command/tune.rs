@@ -74,7 +74,8 @@ fn a_file_that_it_cannot_read_in_full_is_left_alone() {
 
 #[test]
 fn bad_arguments_are_explained() {
-    with_file("", &["tune", "sgemm"]).0.fails_with("`sgemm` is none of");
+    with_file("", &["tune", "sgemn"]).0.fails_with("`sgemn` is none of");
+    with_file("", &["tune", "srotg"]).0.fails_with("only one shape");
     with_file("", &["tune", "portable"]).0.fails_with("uses no such kernel");
     with_file("", &["tune", "givens"]).0.fails_with("only one shape");
     with_file("", &["tune", "--file", "/"]).0.fails_with("is not a file");

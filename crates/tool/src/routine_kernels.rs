@@ -1,0 +1,37 @@
+//! Which kernels a routine may launch, whatever its sizes and flags.
+
+use clBLAS::engines;
+use clBLAS::kernel::Kernel;
+
+use crate::call::{Batching, Call, Family};
+
+pub fn may_launch(call: &Call, kernel: &Kernel) -> bool {
+    use Family::*;
+    let name = kernel.name;
+    // These also copy vectors, add up partial sums and scale outputs.
+    let serves_matvec = name.starts_with("matvec") || matches!(name, "map" | "combine");
+    // A product with one row or column is a matrix times a vector.
+    let serves_gemm = serves_matvec || engines::owner(kernel).is_some();
+    match call.family() {
+        Axpy if call.routine.batching != Batching::None => matches!(name, "axpy_batch" | "map" | "combine"),
+        Swap | Scal | Copy | Axpy | Rot => name == "map",
+        Axpby => matches!(name, "map" | "combine"),
+        Had => matches!(name, "hadamard" | "map" | "combine"),
+        Rotg | Rotmg => name == "givens",
+        Rotm => name == "rotm",
+        Dot => name == "dot",
+        Nrm2 => name == "nrm2",
+        Asum | Sum => name == "asum",
+        Iamax | Iamin | Imax | Imin => name == "iamax",
+        Gemv | Symv | Trmv => serves_matvec,
+        Trsv => name == "trsv" || serves_matvec,
+        Ger | Syr | Syr2 => name.starts_with("rank_update"),
+        Omatcopy => matches!(name, "copy_matrix" | "map" | "combine"),
+        Kron => matches!(name, "kronecker" | "combine"),
+        Im2col => name == "im2col",
+        Col2im => name == "col2im",
+        Gemm | Gemmt | Symm | Syrk | Syr2k | Trmm => serves_gemm,
+        Trsm => matches!(name, "trsm" | "trsv") || serves_gemm,
+        Convgemm => matches!(name, "convolve" | "im2col") || serves_gemm,
+    }
+}
