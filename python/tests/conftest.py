@@ -25,5 +25,10 @@ def copies(monkeypatch):
     """The arrays that calls have copied."""
     copied = []
     record = _relayout.record
-    monkeypatch.setattr(_relayout, "record", lambda event, arrays: (copied.append(arrays[0]), record(event, arrays)))
+
+    def note(event, queue, arrays, *rest):
+        copied.append(arrays[0])
+        record(event, queue, arrays, *rest)
+
+    monkeypatch.setattr(_relayout, "record", note)
     return copied

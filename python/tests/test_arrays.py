@@ -1,6 +1,6 @@
-"""Copies, overlaps, allocators and events."""
+"""Copies, overlaps and allocators."""
 
-from concurrent.futures import ThreadPoolExecutor, wait
+import itertools
 
 import numpy as np
 import pyopencl as cl
@@ -10,9 +10,6 @@ import pytest
 from device import assert_close, wide
 
 import clblas
-from clblas import _relayout
-
-COMPLETE = cl.command_execution_status.COMPLETE
 
 
 def test_what_blas_can_express_is_not_copied(device, copies):
@@ -74,96 +71,54 @@ def test_one_queue_among_the_arrays_is_enough(device):
     assert_close(clblas.matmul(a.array.with_queue(None), a.array).get(), wide(a.values) @ a.values)
 
 
-@pytest.fixture
-def gate(queue):
-    event = cl.UserEvent(queue.context)
-    yield event
-    if event.command_execution_status != COMPLETE:
-        event.set_status(COMPLETE)
+def sub_buffer_twins(queue, values):
+    """Arrays over the same elements: in a buffer, and in two sub-buffers of it that start at different places."""
+    unit = queue.device.mem_base_addr_align // 8
+    whole = cl.Buffer(queue.context, cl.mem_flags.READ_WRITE, 2 * unit + values.nbytes)
+    cl.enqueue_copy(queue, whole, values, dst_offset=2 * unit)
+    places = (whole, 2 * unit), (whole[unit:], unit), (whole[2 * unit :], 0)
+    return [cl_array.Array(queue, values.shape, values.dtype, data=data, offset=offset) for data, offset in places]
 
 
-def without_waiting(gate, work):
-    """Runs `work` while the gate is shut, and then opens it. A wait would never end, and is cut short."""
-    with ThreadPoolExecutor(1) as thread:
-        try:
-            return thread.submit(work).result(timeout=120)
-        finally:
-            gate.set_status(COMPLETE)
+ALIASED = {
+    "matmul": (lambda a, out: clblas.matmul(a, a, out=out), lambda a: a @ a),
+    "stack": (lambda a, out: clblas.matmul(a[0], a, out=out), lambda a: a[0] @ a),
+    "gemm": (lambda a, out: [clblas.gemm(a[i], a[i], out[i]) for i in (0, 1)], lambda a: a @ a),
+    "transpose": (lambda a, out: [clblas.omatcopy(a[i].T, out[i]) for i in (0, 1)], lambda a: a.transpose(0, 2, 1)),
+    "reverse": (lambda a, out: clblas.copy(a.ravel()[::-1], out.ravel()), lambda a: a[::-1, ::-1, ::-1]),
+    "axpy_batched": (lambda a, out: clblas.axpy_batched(a[::-1], out), lambda a: a + a[::-1]),
+}
 
 
-@pytest.mark.parametrize("layout", ["rows", "spaced"])
-def test_calls_wait_for_events_and_the_host_does_not(device, gate, layout):
-    loading, working = cl.CommandQueue(device.queue.context), cl.CommandQueue(device.queue.context)
-    a = cl_array.zeros(loading, (4, 4), np.float32)
-    c = device.place(np.zeros((4, 4), np.float32), layout)
-    values = np.arange(16, dtype=np.float32).reshape(4, 4)
-    a.add_event(cl.enqueue_copy(loading, a.data, values, is_blocking=False, wait_for=[gate]))
-    loading.flush()
-
-    def accumulate():
-        for _ in range(40):
-            clblas.gemm(a, a, c.array.with_queue(working), beta=1)
-        working.flush()
-        return [event.command_execution_status for event in c.array.events]
-
-    (status,) = without_waiting(gate, accumulate)
-    assert status > COMPLETE
-    np.testing.assert_array_equal(c.read(), 40 * values @ values)
+@pytest.mark.parametrize("name", ALIASED)
+def test_overlaps_are_seen_through_sub_buffers(device, name):
+    call, formula = ALIASED[name]
+    values = device.random.integers(-3, 4, (2, 150, 150)).astype(np.float32)
+    for source, target in itertools.permutations(range(3), 2):
+        twins = sub_buffer_twins(device.queue, values)
+        call(twins[source], twins[target])
+        np.testing.assert_array_equal(twins[target].get(), formula(values))
 
 
-def test_a_write_waits_for_an_earlier_read(device, gate):
-    other = cl.CommandQueue(device.queue.context)
-    x, y = device.new((4,)), device.new((4,))
-    y.array.add_event(gate)
-
-    def read_then_write():
-        clblas.copy(x.array, y.array)
-        clblas.scal(x.array.with_queue(other), 0)
-        other.flush()
-        device.queue.flush()
-        # Work that waits for nothing, to give a write that is not held back its chance.
-        clblas.nrm2(cl_array.zeros(cl.CommandQueue(other.context), 4, np.float32)).get()
-
-    without_waiting(gate, read_then_write)
-    np.testing.assert_array_equal(y.read(), x.values)
-    assert not x.read().any()
+def test_sub_buffers_that_share_nothing_are_not_copied_and_outputs_that_do_are_refused(device, copies):
+    whole, first, second = sub_buffer_twins(device.queue, device.numbers((2, 4, 4)))
+    clblas.gemm(first[0], whole[0], second[1])
+    assert not copies
+    with pytest.raises(ValueError, match="x and y overlap"):
+        clblas.swap(first[0, 0], second[0, 0, ::-1])
 
 
-def test_an_out_of_order_queue(device):
-    properties = device.queue.device.queue_properties & cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE
-    queue = cl.CommandQueue(device.queue.context, properties=properties)
-    step = np.eye(50, dtype=np.float32) + np.eye(50, k=1, dtype=np.float32)
-    a, power = cl_array.to_device(queue, step), cl_array.to_device(queue, step)
-    for _ in range(19):
-        clblas.matmul(a, power, out=power)
-    np.testing.assert_array_equal(power.get(), np.linalg.matrix_power(step, 20))
-
-
-def test_threads_share_an_input(device):
-    a = device.new((6, 6), layout="spaced")
-
-    def scaled(factor):
-        queue = cl.CommandQueue(device.queue.context)
-        b = cl_array.to_device(queue, factor * np.eye(6, dtype=np.float32))
-        return clblas.matmul(b, a.array).get()
-
-    with ThreadPoolExecutor(4) as threads:
-        for factor, product in enumerate(threads.map(scaled, range(32))):
-            assert_close(product, factor * a.values)
-
-
-def test_no_call_enters_the_library_while_the_copy_kernel_builds(device, monkeypatch):
-    x, a = device.new((5,)), device.new((6, 6), layout="spaced")
-    clblas.norm(x.array)
-    build, calls = cl.Program.build, []
-
-    def build_beside_a_call(program, options):
-        calls.append(other.submit(clblas.norm, x.array))
-        assert not wait(calls, timeout=0.3).done
-        return build(program, options)
-
-    _relayout._kernel.cache_clear()
-    monkeypatch.setattr(cl.Program, "build", build_beside_a_call)
-    with ThreadPoolExecutor(1) as other:
-        assert_close(clblas.matmul(a.array, a.array).get(), a.values @ a.values)
-    assert_close(calls[0].result().get(), np.linalg.norm(x.values))
+def test_an_output_is_refused_just_if_its_elements_overlap(device):
+    x = device.place(np.ones(3, np.float32))
+    for strides in device.random.integers(0, 9, (60, 3)):
+        places = np.indices((2, 2, 3)).T @ strides
+        room = cl_array.zeros(device.queue, 40, np.float32)
+        y = cl_array.Array(device.queue, (2, 2, 3), np.float32, data=room.data, strides=(4 * strides).tolist())
+        expected = np.bincount(places.ravel(), minlength=40)
+        if expected.max() > 1:
+            with pytest.raises(ValueError, match="cannot overlap"):
+                clblas.axpy_batched(x.array, y)
+            expected[:] = 0
+        else:
+            clblas.axpy_batched(x.array, y)
+        np.testing.assert_array_equal(room.get(), expected)

@@ -36,7 +36,24 @@ BAD_CALLS = [
     ("trsm(a, wide)", ValueError, "trsm: a must have the shape (3, 3), not (4, 4)"),
     ("trsm(a, b, side='L')", ValueError, "trsm: side must be one of 'left', 'right', not 'L'"),
     ("axpby(halves, halves)", TypeError, "axpby: x is float16, but must be one of float32, float64, complex64"),
-    ("scal(halves, 1e6)", ValueError, "scal: alpha = 1000000.0 does not fit float16"),
+    ("scal(halves, 1e39)", ValueError, "scal: alpha = 1e+39 does not fit float32"),
+    ("axpy(a[0], x, 1e-44)", ValueError, "axpy: alpha = 1e-44 does not fit float32"),
+    ("scal(doubles[0], 10**400)", ValueError, "scal: alpha is too large for float64"),
+    ("scal(pairs, 1e-50j)", ValueError, "scal: alpha = 1e-50j does not fit complex64"),
+    ("rot(x, a[0], 1, 1e-50)", ValueError, "rot: s = 1e-50 does not fit float32"),
+    ("gemm_batched(a, b, stack, 1, [1, 1e39, 1])", ValueError, "beta = 1e+39 does not fit float32"),
+    ("axpy_batched(x, a, [1, [2, 3]])", TypeError, "alpha must be numbers on the host"),
+    ("axpy_batched(x, a, [one] * 4)", TypeError, "alpha must be numbers on the host"),
+    ("axpy(a[0], x, one)", TypeError, "not Array; its .get() brings it there"),
+    ("axpy(a[0], x, np.ones(2))", TypeError, "axpy: alpha must be a real number on the host, not ndarray"),
+    ("gbmv(wide, x, a[0], 1.0, 1)", TypeError, "gbmv: kl must be an integer, not 1.0"),
+    ("norm(a, axis='0')", TypeError, "norm: an axis must be an integer, not '0'"),
+    ("norm(a, axis=[0, 0])", ValueError, "axis must be one or two different axes"),
+    ("asarray(np.eye(4))", TypeError, "asarray: array must be a pyopencl array, not numpy.ndarray"),
+    ("omatcopy(a, respaced(b, 8, 4))", ValueError, "omatcopy: b is written, so its elements cannot overlap"),
+    ("matmul(a, b, out=respaced(b, 4, 4))", ValueError, "c is written, so its elements cannot overlap"),
+    ("gemm_batched(a, b, respaced(stack, 32, 16, 4))", ValueError, "c is written, so its elements cannot overlap"),
+    ("axpy_batched(x, respaced(b, 8, 4))", ValueError, "y is written, so its elements cannot overlap"),
     ("spr(x, a[0])", ValueError, "spr: ap must have the shape (10,), not (4,)"),
     ("gbmv(wide, x, a[0], 1, 2)", ValueError, "gbmv: ab must have the shape (4, 4), not (3, 4)"),
     ("gbmv(wide, x, a[0], -1, 3)", ValueError, "kl and ku cannot be negative"),
@@ -45,15 +62,15 @@ BAD_CALLS = [
     ("iamax(x, one)", TypeError, "iamax: out is float32, but must be uint32"),
     ("nrm2(integers)", TypeError, "nrm2: x is int32"),
     ("swap(x[1:], x[:-1])", ValueError, "swap: x and y overlap"),
-    ("copy(a[0], respaced(x, 0))", ValueError, "copy: y is written, so it cannot have a stride of 0"),
+    ("copy(a[0], respaced(x, 0))", ValueError, "copy: y is written, so its elements cannot overlap"),
     ("copy(a[0], respaced(x, 5))", ValueError, "is misaligned or leaves its buffer"),
     ("copy(a[0], respaced(x, 400))", clblas.Error, "but the buffer has 28"),
     ("scal(x.with_queue(None), 2)", ValueError, "scal: no array has a queue"),
 ]
 
 
-def respaced(x, stride):
-    return cl_array.Array(x.queue, x.shape, x.dtype, data=x.base_data, strides=(stride,))
+def respaced(x, *strides):
+    return cl_array.Array(x.queue, x.shape, x.dtype, data=x.base_data, strides=strides)
 
 
 @pytest.mark.parametrize(("call", "error", "message"), BAD_CALLS, ids=[row[0] for row in BAD_CALLS])
@@ -61,6 +78,7 @@ def test_bad_call(device, call, error, message):
     shapes = {"one": (), "x": (4,), "a": (4, 4), "b": (4, 4), "wide": (3, 4), "stack": (3, 4, 4)}
     placed = {name: device.new(shape) for name, shape in shapes.items()}
     placed["halves"], placed["doubles"] = device.new((4,), np.float16), device.new((4, 4), np.float64)
+    placed["pairs"] = device.new((4,), np.complex64)
     placed["integers"] = device.place(np.arange(4, dtype=np.int32))
     names = {name: operand.array for name, operand in placed.items()} | {"np": np, "respaced": respaced}
     if "foreign" in call:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import scipy.linalg
 from device import LAYOUTS, TYPES, assert_close, wide
+from pyopencl.array import Array
 
 import clblas
 
@@ -120,3 +121,71 @@ def test_an_empty_system(device):
 def test_the_1_norm(device):
     x = device.new((5, 4), layout="reversed")
     assert_close(clblas.norm(x.array, 1, axis=1).get(), np.linalg.norm(wide(x.values), 1, axis=1))
+
+
+@pytest.mark.parametrize("dtype", TYPES.values())
+def test_a_stack_may_be_solved_in_place_by_its_own_matrices(device, dtype):
+    values = np.multiply.outer([2, 4, 6], np.eye(3)).astype(dtype)
+    for matrices in 0, 2, slice(None, None, -1):
+        stack = device.place(values)
+        x = clblas.solve_triangular(stack.array[matrices], stack.array, overwrite_b=True)
+        # Halves are solved in single precision, and so not in place.
+        assert_close(x.get() if dtype is np.float16 else stack.read(), np.linalg.inv(wide(values[matrices])) @ values)
+
+
+def test_a_broadcast_right_side_is_not_overwritten(device):
+    a, b = device.place(np.multiply.outer([2, 4], np.eye(3)).astype(np.float32)), device.new((3, 3))
+    twice = Array(
+        device.queue,
+        (2, 3, 3),
+        np.float32,
+        data=b.array.base_data,
+        offset=b.array.offset,
+        strides=(0, *b.array.strides),
+    )
+    assert_close(
+        clblas.solve_triangular(a.array, twice, overwrite_b=True).get(), np.stack([b.values / 2, b.values / 4])
+    )
+    b.assert_unchanged()
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_solutions_are_in_c_order(device, layout):
+    a = device.place(device.numbers((2, 5, 5)) / 4 + np.eye(5, dtype=np.float32))
+    b = device.new((5, 3), layout=layout)
+    x = clblas.solve_triangular(a.array.transpose((0, 2, 1)), b.array)
+    assert x.flags.c_contiguous
+    assert_close(x.get(), np.linalg.inv(np.triu(wide(a.values).transpose(0, 2, 1))) @ b.values)
+
+
+@pytest.mark.parametrize("dtype", TYPES.values())
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_singular_matrix_is_refused(device, dtype, layout):
+    values = np.tile(np.eye(4, dtype=dtype), (3, 1, 1))
+    values[1, 2, 2] = -0.0
+    a, b = device.place(values, layout), device.new((4, 2), dtype)
+    for matrices, right, place in (a.array, b.array, "1, 2, 2"), (a.array[1], b.array[:, 0], "2, 2"):
+        with pytest.raises(scipy.linalg.LinAlgError, match=rf"singular matrix: a\[{place}\] is 0"):
+            clblas.solve_triangular(matrices, right, overwrite_b=True, check_finite=False)
+    b.assert_unchanged()
+    assert_close(clblas.solve_triangular(a.array[1], b.array, unit_diagonal=True).get(), b.values)
+    assert not np.isfinite(clblas.solve_triangular(a.array[1], b.array, check_singular=False).get()).all()
+
+
+@pytest.mark.parametrize("dtype", TYPES.values())
+def test_check_finite(device, dtype):
+    large = np.finfo(dtype).max / 2
+    clean = {"a": np.eye(4, dtype=dtype), "b": np.full((4, 3), large, dtype)}
+    x = clblas.solve_triangular(*(device.place(it).array for it in clean.values()), 0, False, False, False, True)
+    np.testing.assert_array_equal(x.get(), clean["b"])
+    for name, bad in itertools.product("ab", [np.inf, np.nan]):
+        values = {key: it.copy() for key, it in clean.items()}
+        values[name][1, 2] = bad
+        with pytest.raises(ValueError, match=f"{name} must not contain infinities or NaN"):
+            clblas.solve_triangular(*(device.place(it, "spaced").array for it in values.values()), check_finite=True)
+
+
+@pytest.mark.parametrize("axis", [[0, 1], np.array([0, 1]), range(2), (np.int8(0), np.array(1))], ids=repr)
+def test_axes_in_any_sequence(device, axis):
+    x = device.new((2, 3, 4))
+    assert_close(clblas.norm(x.array, axis=axis).get(), np.linalg.norm(wide(x.values), axis=(0, 1)))

@@ -39,6 +39,8 @@ def test_every_routine_of_the_headers_is_bound_with_its_prototype():
         # i?extreme stands for the four searches, and convolutions are not BLAS.
         if not re.fullmatch(r"clblas(i.a?m(ax|in)|.(im2col|col2im|convgemm))", name)
     }
+    # Half precision is bound in the form that does not round its scalars.
+    declared = {name: types for name, types in declared.items() if name + "FloatScalars" not in declared}
     routines = [thing for thing in gc.get_objects() if type(thing) is Routine]
     pointers = [function.pointer for routine in routines for function in routine.functions.values()]
     assert {pointer.__name__ for pointer in pointers} == set(declared)

@@ -10,7 +10,7 @@ from device import LAYOUTS, TYPES, assert_close, wide
 from scipy.linalg import blas
 
 import clblas
-from clblas._call import Real
+from clblas._arguments import Real
 
 M, N, K, KL, KU = 5, 4, 3, 2, 1
 PACKED = N * (N + 1) // 2
@@ -211,7 +211,7 @@ EXTREMES = {
 
 
 def test_every_public_name_is_tested():
-    elsewhere = {"Error", "matmul", "dot", "norm", "solve_triangular", "rotg", "rotm", "rotmg"}
+    elsewhere = {"Array", "Error", "asarray", "matmul", "dot", "norm", "solve_triangular", "rotg", "rotm", "rotmg"}
     assert set(clblas.__all__) == {*ROUTINES, *EXTREMES, *elsewhere}
 
 

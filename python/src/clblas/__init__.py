@@ -1,5 +1,6 @@
-"""BLAS for pyopencl arrays. Calls only enqueue; they wait for their arrays' events, and give them their own."""
+"""BLAS for pyopencl arrays. A call is enqueued in the order of its arrays' events and queues."""
 
+from ._array import Array, asarray
 from ._batched import axpy_batched, gemm_batched
 from ._level1 import (
     asum,
@@ -54,9 +55,10 @@ from ._library import Error
 from ._linalg import dot, matmul, norm, solve_triangular
 
 __all__ = [
-    "Error", "asum", "axpby", "axpy", "axpy_batched", "copy", "dot", "dotc", "dotu", "gbmv", "gemm", "gemm_batched",
-    "gemmt", "gemv", "ger", "gerc", "geru", "had", "hbmv", "hemm", "hemv", "her", "her2", "her2k", "herk", "hpmv",
-    "hpr", "hpr2", "iamax", "iamin", "imax", "imin", "kron", "matmul", "norm", "nrm2", "omatcopy", "rot", "rotg",
-    "rotm", "rotmg", "sbmv", "scal", "solve_triangular", "spmv", "spr", "spr2", "sum", "swap", "symm", "symv",
-    "syr", "syr2", "syr2k", "syrk", "tbmv", "tbsv", "tpmv", "tpsv", "trmm", "trmv", "trsm", "trsv",
+    "Array", "Error", "asarray", "asum", "axpby", "axpy", "axpy_batched", "copy", "dot", "dotc", "dotu", "gbmv",
+    "gemm", "gemm_batched", "gemmt", "gemv", "ger", "gerc", "geru", "had", "hbmv", "hemm", "hemv", "her", "her2",
+    "her2k", "herk", "hpmv", "hpr", "hpr2", "iamax", "iamin", "imax", "imin", "kron", "matmul", "norm", "nrm2",
+    "omatcopy", "rot", "rotg", "rotm", "rotmg", "sbmv", "scal", "solve_triangular", "spmv", "spr", "spr2", "sum",
+    "swap", "symm", "symv", "syr", "syr2", "syr2k", "syrk", "tbmv", "tbsv", "tpmv", "tpsv", "trmm", "trmv", "trsm",
+    "trsv",
 ]  # fmt: skip

@@ -9,9 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 from pyopencl.array import Array
 
-from ._arrays import broadcast_strides, common_stride
-from ._call import Call, Place, Scalar, buffer_of, leading_dimension
+from ._arguments import Scalar, narrowed
+from ._call import Call, Place, buffer_of, leading_dimension
+from ._layout import broadcast_strides, common_stride
 from ._library import COLUMN_MAJOR, NO_TRANS, ROW_MAJOR, TRANS
+from ._overlap import overlaps_itself
 from ._routine import Routine, Shape
 
 Scalars = Scalar | Sequence[Scalar] | NDArray[np.number[Any]]
@@ -42,9 +44,9 @@ def broadcast(*stacks: Shape) -> Shape | None:
 
 @lru_cache(maxsize=256)
 def _needs_copy(shape: Shape, strides: Shape, itemsize: int, item_rank: int, is_output: bool) -> bool:
-    """Whether items start within an element, or those of an output coincide, which the copy will refuse."""
+    """Whether items start within an element, or those of an output overlap, which the copy will refuse."""
     steps = [stride for length, stride in zip(shape[:-item_rank], strides, strict=False) if length > 1]
-    return any(step % itemsize for step in steps) or (is_output and 0 in steps)
+    return any(step % itemsize for step in steps) or (is_output and overlaps_itself(shape, strides, itemsize))
 
 
 def _stack(call: Call, output: Array, item_rank: int) -> Shape:
@@ -55,7 +57,7 @@ def _stack(call: Call, output: Array, item_rank: int) -> Shape:
             if own != stack and broadcast(own, stack) != stack and output.size:
                 problem = f"the stack of {name}, {own}, does not broadcast to the output's, {stack}"
                 raise ValueError(f"{call.routine.name}: {problem}")
-            if _needs_copy(array.shape, array.strides, array.dtype.itemsize, item_rank, array is output):
+            if _needs_copy(array.shape, array.strides, array.dtype.itemsize, item_rank, name in call.routine.outputs):
                 call.copy(name)
     return stack
 
@@ -111,13 +113,19 @@ def _listed(array: Array, item_rank: int, stack: Shape, place: Place) -> tuple[i
 
 def _each(call: Call, name: str, values: Scalars, stack: Shape) -> bytes:
     """One scalar for each item."""
-    dtype = call.precision.dtype
-    given = None if isinstance(values, Array) else np.asarray(values)
+    dtype = call.precision.scalar_dtype
+    try:
+        given = None if isinstance(values, Array) else np.asarray(values)
+    except ValueError:
+        given = None
     if given is None or not np.can_cast(given.dtype, dtype, "same_kind"):
         raise TypeError(f"{call.routine.name}: {name} must be numbers on the host that convert to {dtype}")
     if broadcast(given.shape, stack) != stack:
         raise ValueError(f"{call.routine.name}: {name} of shape {given.shape} does not broadcast to the stack {stack}")
-    return np.broadcast_to(given.astype(dtype), stack).tobytes()
+    scalars = narrowed(call.routine.name, name, given, call.precision)
+    if call.is_empty and name == "alpha":
+        scalars[...] = 0
+    return np.broadcast_to(scalars, stack).tobytes()
 
 
 def gemm_batched(
@@ -128,7 +136,7 @@ def gemm_batched(
     if (
         isinstance(alpha, _NUMBERS)
         and isinstance(beta, _NUMBERS)
-        and not (conj_a or conj_b)
+        and conj_a is conj_b is False
         and _run_as_they_lie(call, alpha, beta)
     ):
         return c

@@ -1,38 +1,28 @@
 """One call: its operands checked, turned into C arguments, and run between their events."""
 
-import numbers
 import struct
 from collections.abc import Mapping
 from ctypes import c_void_p
 from functools import lru_cache
-from typing import Any, Literal, TypeVar
+from typing import Any
 
 import numpy as np
 import pyopencl as cl
 from pyopencl.array import Array
 
-from ._arrays import empty, overlap, record
-from ._library import COLUMN_MAJOR, CONJ_TRANS, NO_TRANS, ROW_MAJOR, TRANS, last_error, turn
+from ._arguments import number, switch
+from ._layout import empty
+from ._library import COLUMN_MAJOR, CONJ_TRANS, LOWER, NO_TRANS, ROW_MAJOR, TRANS, UPPER, last_error, turn
+from ._order import prerequisites, record
+from ._overlap import PARENT, overlap, overlaps_itself
 from ._relayout import relayout
 from ._routine import Routine, Shape
 
-Real = float | np.floating[Any] | np.integer[Any]
-Scalar = complex | np.number[Any]
-Side = Literal["left", "right"]
-Trans = Literal["N", "T", "C"]
 # A buffer, an offset, and an increment or a leading dimension.
 Place = tuple[int, int, int]
-T = TypeVar("T")
 
 _INCREMENT_LIMIT = 2**31
 _pointer = struct.Struct("P").pack
-
-
-def choose(routine: str, name: str, value: object, choices: Mapping[Any, T]) -> T:
-    try:
-        return choices[value]
-    except (KeyError, TypeError):
-        raise ValueError(f"{routine}: {name} must be one of {', '.join(map(repr, choices))}, not {value!r}") from None
 
 
 def not_an_array(routine: str, name: str, value: object) -> TypeError:
@@ -73,7 +63,7 @@ def leading_dimension(shape: Shape, strides: Shape, itemsize: int, order: int) -
 class Call:
     """Nothing that the caller can see changes before `run`, so any step up to it may raise."""
 
-    __slots__ = ("arrays", "copied_outputs", "function", "precision", "queue", "routine", "sizes")
+    __slots__ = ("arrays", "copied_outputs", "function", "is_empty", "precision", "queue", "routine", "sizes")
 
     def __init__(self, routine: Routine, *operands: Array) -> None:
         self.routine = routine
@@ -81,21 +71,22 @@ class Call:
         self.copied_outputs: tuple[tuple[Array, Array], ...] = ()
         forms: list[object] = []
         buffers = set()
-        # Most calls have arrays in different buffers on one queue, and need no closer look.
+        # Most calls have arrays on one queue in different buffers, none of them a sub-buffer, and need no closer look.
         try:
             queue = operands[routine.first_output].queue
             for array in operands:
-                if array.queue is queue:
-                    buffers.add(array.base_data.int_ptr)  # type: ignore[union-attr]
+                buffer: Any = array.base_data
+                if array.queue is queue and buffer.get_info(PARENT) is None:
+                    buffers.add(buffer.int_ptr)
                 forms += array.dtype, array.shape
         except AttributeError:
             queue = None
         if queue is not None and len(buffers) == len(operands):
             self.queue = queue
-            self.function, self.sizes = routine.resolve(*forms)
+            self.function, self.sizes, self.is_empty = routine.resolve(*forms)
         else:
             self.queue = common_queue(routine.name, self.arrays, routine.outputs[0])
-            self.function, self.sizes = routine.resolve(
+            self.function, self.sizes, self.is_empty = routine.resolve(
                 *[it for array in operands for it in (array.dtype, array.shape)]
             )
             self._separate()
@@ -107,13 +98,7 @@ class Call:
         for output in outputs:
             written = self.arrays[output]
             for name, array in self.arrays.items():
-                if (
-                    name != output
-                    and array.size
-                    and written.size
-                    and buffer_of(array) == buffer_of(written)
-                    and overlap(array, written)
-                ):
+                if name != output and overlap(array, written):
                     if name in outputs:
                         raise ValueError(f"{self.routine.name}: {output} and {name} overlap")
                     self.copy(name)
@@ -122,11 +107,11 @@ class Call:
         """Puts a contiguous copy in an operand's place. `run` copies an output back."""
         array = self.arrays[name]
         is_output = name in self.routine.outputs
-        if is_output and any(
-            length > 1 and not stride for length, stride in zip(array.shape, array.strides, strict=True)
-        ):
-            raise ValueError(f"{self.routine.name}: {name} is written, so it cannot have a stride of 0")
-        copy = empty(array, tuple(length or 1 for length in array.shape), array.dtype, by_columns, scratch=True)
+        if is_output and overlaps_itself(array.shape, array.strides, array.dtype.itemsize):
+            problem = f"{name} is written, so its elements cannot overlap, but it has the strides {array.strides}"
+            raise ValueError(f"{self.routine.name}: {problem}")
+        copy = empty(array, tuple(length or 1 for length in array.shape), array.dtype, Array, by_columns, scratch=True)
+        copy.queue = self.queue
         assert isinstance(copy.base_data, cl.Buffer)
         if array.size:
             relayout(self.queue, array, copy, conjugate)
@@ -142,24 +127,27 @@ class Call:
         if given.shape != shape:
             raise ValueError(f"{self.routine.name}: {name} must have the shape {shape}, not {given.shape}")
 
-    def real(self, name: str, value: object) -> object:
-        if type(value) is not int and type(value) is not float and not isinstance(value, numbers.Real):
-            raise TypeError(
-                f"{self.routine.name}: {name} must be a real number on the host, not {type(value).__name__}"
-            )
-        try:
-            return self.precision.from_real(value)
-        except OverflowError:
-            raise ValueError(
-                f"{self.routine.name}: {name} = {value} does not fit {self.precision.real_dtype}"
-            ) from None
+    def switch(self, name: str, value: object) -> bool:
+        return value if value is False or value is True else switch(self.routine.name, name, value)
 
-    def scalar(self, name: str, value: object) -> object:
-        if not self.precision.is_complex:
-            return self.real(name, value)
-        if not isinstance(value, (int, float, complex, numbers.Complex)):
-            raise TypeError(f"{self.routine.name}: {name} must be a number on the host, not {type(value).__name__}")
-        return self.precision.scalar_type(value.real, value.imag)
+    def triangle(self, lower: object) -> int:
+        return LOWER if self.switch("lower", lower) else UPPER
+
+    def real(self, name: str, value: Any) -> object:
+        return self.scalar(name, value, is_real=True)
+
+    def scalar(self, name: str, value: Any, is_real: bool = False) -> object:
+        precision = self.precision
+        if type(value) is int and 0 <= value <= 1 and not (is_real or self.is_empty):
+            return precision.usual_scalars[value]
+        is_real = is_real or not precision.is_complex
+        is_plain = type(value) is int or type(value) is float
+        if not is_plain or (value and not precision.least < abs(value) < precision.most):
+            value = number(self.routine.name, name, value, precision, may_be_complex=not is_real)
+        if self.is_empty and name == "alpha":
+            # A sum of nothing is 0 even times an infinite alpha, and with alpha = 0 BLAS reads no input.
+            value = 0
+        return float(value) if is_real else precision.scalar_type(value.real, value.imag)
 
     def tight(self, name: str) -> tuple[int, int]:
         """The buffer and the offset of one element, or of a vector that can have no increment."""
@@ -211,7 +199,7 @@ class Call:
 
     def factor(self, name: str, order: int, conjugate: bool = False) -> tuple[int, Place]:
         """A matrix with a flag for transposition, which makes up for the other order. Only then can BLAS conjugate."""
-        conjugate = conjugate and self.precision.is_complex
+        conjugate = conjugate is not False and self.switch(f"conj_{name}", conjugate) and self.precision.is_complex
         if not conjugate and (place := self._as_it_lies(name, order)):
             return NO_TRANS, place
         if place := self._as_it_lies(name, 1 - order):
@@ -222,19 +210,15 @@ class Call:
         """Enqueues the routine unless `output` is empty, and returns that."""
         if not output.size:
             return output
-        arrays = self.arrays.values()
-        waits = set()
-        for array in arrays:
-            for event in array.events:
-                waits.add(event.int_ptr)
-        wait_list = b"".join(map(_pointer, waits)) or None
+        arrays, queue = self.arrays.values(), self.queue
         done = c_void_p()
         pointer, _, scratch = self.function
         with turn:
-            status = pointer(*arguments, *scratch, 1, _pointer(self.queue.int_ptr), len(waits), wait_list, done)
-        if status:
-            raise last_error(status)
-        record(cl.Event.from_int_ptr(done.value, False), arrays)  # type: ignore[arg-type]
+            awaited, unordered = prerequisites(queue, arrays)
+            wait_list = _pointer(*awaited) if len(awaited) == 1 else b"".join(map(_pointer, awaited)) or None
+            if status := pointer(*arguments, *scratch, 1, _pointer(queue.int_ptr), len(awaited), wait_list, done):
+                raise last_error(status)
+            record(cl.Event.from_int_ptr(done.value, False), queue, arrays, awaited, unordered)  # type: ignore[arg-type]
         for copy, original in self.copied_outputs:
             relayout(self.queue, copy, original)
         return output

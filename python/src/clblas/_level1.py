@@ -1,10 +1,11 @@
 """Routines on vectors."""
 
-import numpy as np
 from pyopencl.array import Array
 
-from ._arrays import empty
-from ._call import Call, Place, Real, Scalar, not_an_array
+from . import _array
+from ._arguments import Real, Scalar, is_complex
+from ._call import Call, Place, not_an_array
+from ._layout import empty
 from ._routine import Routine
 
 _SWAP = Routine("swap", "[HSDCZ]swap", "n x[n] y[n]", writes="x y")
@@ -39,7 +40,7 @@ def _result(routine: Routine, x: Array, out: Array | None) -> Array:
         return out
     if not isinstance(x, Array):
         raise not_an_array(routine.name, "x", x)
-    return empty(x, (), routine.operands[0].dtype(routine.function_for("x", x.dtype).precision))
+    return empty(x, (), routine.operands[0].dtype(routine.function_for("x", x.dtype).precision), _array.Array)
 
 
 def swap(x: Array, y: Array) -> None:
@@ -50,9 +51,8 @@ def swap(x: Array, y: Array) -> None:
 
 def scal(x: Array, alpha: Scalar) -> Array:
     """x = alpha x."""
-    is_complex = isinstance(alpha, (complex, np.complexfloating))
-    call = Call(_SCAL if is_complex else _REAL_SCAL, x)
-    factor = call.scalar("alpha", alpha) if is_complex else call.real("alpha", alpha)
+    call = Call(_SCAL if is_complex(alpha) else _REAL_SCAL, x)
+    factor = call.scalar("alpha", alpha) if call.routine is _SCAL else call.real("alpha", alpha)
     return call.run(x, *call.sizes, factor, *_upwards(call.vector("x")))
 
 

@@ -1,10 +1,9 @@
 """Routines on a matrix and vectors. Band and packed matrices are stored as in SciPy and LAPACK."""
 
-from operator import index
-
 from pyopencl.array import Array
 
-from ._call import Call, Real, Scalar, Trans, choose
+from ._arguments import Real, Scalar, Trans, choose, whole_number
+from ._call import Call
 from ._library import COLUMN_MAJOR, CONJ_TRANS, LOWER, NO_TRANS, NON_UNIT, TRANS, UNIT, UPPER
 from ._routine import Routine
 
@@ -62,7 +61,7 @@ def gemv(a: Array, x: Array, y: Array, alpha: Scalar = 1, beta: Scalar = 0, *, c
     call = Call(_GEMV, a, x, y)
     order, matrix = call.matrix("a")
     m, n = call.sizes
-    form = (1 - order, CONJ_TRANS, n, m) if conj_a else (order, NO_TRANS, m, n)
+    form = (1 - order, CONJ_TRANS, n, m) if call.switch("conj_a", conj_a) else (order, NO_TRANS, m, n)
     return call.run(
         y, *form, call.scalar("alpha", alpha), *matrix, *call.vector("x"), call.scalar("beta", beta), *call.vector("y")
     )
@@ -75,7 +74,7 @@ def gbmv(
     call = Call(_GBMV, ab, x, y)
     flag = choose("gbmv", "trans", trans, _TRANSPOSITIONS)
     m, n = (y.size, x.size) if flag == NO_TRANS else (x.size, y.size)
-    kl, ku = index(kl), index(ku)
+    kl, ku = whole_number("gbmv", "kl", kl), whole_number("gbmv", "ku", ku)
     if kl < 0 or ku < 0:
         raise ValueError(f"gbmv: kl and ku cannot be negative, but are {kl} and {ku}")
     call.expect("ab", ab, (kl + ku + 1, n))
@@ -89,7 +88,7 @@ def _product(routine: Routine, a: Array, x: Array, y: Array, alpha: Scalar, beta
     call = Call(routine, a, x, y)
     order, sizes, matrix = _triangle(call, a, x.size)
     product = call.scalar("alpha", alpha), *matrix, *call.vector("x")
-    return call.run(y, order, LOWER if lower else UPPER, *sizes, *product, call.scalar("beta", beta), *call.vector("y"))
+    return call.run(y, order, call.triangle(lower), *sizes, *product, call.scalar("beta", beta), *call.vector("y"))
 
 
 def symv(a: Array, x: Array, y: Array, alpha: Scalar = 1, beta: Scalar = 0, *, lower: bool = False) -> Array:
@@ -128,7 +127,8 @@ def _triangular(
     call = Call(routine, a, x)
     flag = choose(routine.name, "trans", trans, _TRANSPOSITIONS)
     order, sizes, matrix = _triangle(call, a, x.size)
-    if conjugate:
+    lower, unit_diagonal = call.switch("lower", lower), call.switch("unit_diagonal", unit_diagonal)
+    if call.switch("conj_a", conjugate):
         # conj(a) is the adjoint of the same elements read in the other order.
         order, lower, flag = 1 - order, not lower, CONJ_TRANS
     flags = order, LOWER if lower else UPPER, flag, UNIT if unit_diagonal else NON_UNIT
@@ -189,7 +189,7 @@ def gerc(x: Array, y: Array, a: Array, alpha: Scalar = 1) -> Array:
 def _rank_1(routine: Routine, x: Array, a: Array, alpha: Real, lower: bool) -> Array:
     call = Call(routine, x, a)
     order, sizes, matrix = _triangle(call, a, x.size)
-    return call.run(a, order, LOWER if lower else UPPER, *sizes, call.real("alpha", alpha), *call.vector("x"), *matrix)
+    return call.run(a, order, call.triangle(lower), *sizes, call.real("alpha", alpha), *call.vector("x"), *matrix)
 
 
 def syr(x: Array, a: Array, alpha: Real = 1, *, lower: bool = False) -> Array:
@@ -216,7 +216,7 @@ def _rank_2(routine: Routine, x: Array, y: Array, a: Array, alpha: Scalar, lower
     call = Call(routine, x, y, a)
     order, sizes, matrix = _triangle(call, a, x.size)
     vectors = *call.vector("x"), *call.vector("y")
-    return call.run(a, order, LOWER if lower else UPPER, *sizes, call.scalar("alpha", alpha), *vectors, *matrix)
+    return call.run(a, order, call.triangle(lower), *sizes, call.scalar("alpha", alpha), *vectors, *matrix)
 
 
 def syr2(x: Array, y: Array, a: Array, alpha: Real = 1, *, lower: bool = False) -> Array:

@@ -2,7 +2,8 @@
 
 from pyopencl.array import Array
 
-from ._call import Call, Real, Scalar, Side, choose
+from ._arguments import Real, Scalar, Side, choose
+from ._call import Call
 from ._library import CONJ_NO_TRANS, CONJ_TRANS, LEFT, LOWER, NO_TRANS, NON_UNIT, RIGHT, TRANS, UNIT, UPPER
 from ._routine import Routine
 
@@ -52,7 +53,7 @@ def gemmt(
     call = Call(_GEMMT, a, b, c)
     order, result = call.matrix("c")
     (trans_a, left), (trans_b, right) = call.factor("a", order, conj_a), call.factor("b", order, conj_b)
-    flags = order, LOWER if lower else UPPER, trans_a, trans_b
+    flags = order, call.triangle(lower), trans_a, trans_b
     return call.run(
         c, *flags, *call.sizes, call.scalar("alpha", alpha), *left, *right, call.scalar("beta", beta), *result
     )
@@ -65,9 +66,9 @@ def _side(call: Call, side: Side, a: Array, b: Array) -> int:
     return flag
 
 
-def _uplo(lower: bool, trans: int) -> int:
+def _uplo(call: Call, lower: bool, trans: int) -> int:
     """A triangle that lies in the other order is the other triangle to BLAS."""
-    return LOWER if bool(lower) == (trans == NO_TRANS) else UPPER
+    return LOWER if call.switch("lower", lower) == (trans == NO_TRANS) else UPPER
 
 
 def _sided_product(
@@ -81,7 +82,9 @@ def _sided_product(
     else:
         trans, square = call.factor("a", order)
     product = call.scalar("alpha", alpha), *square, *call.matrix_in("b", order)
-    return call.run(c, order, side_flag, _uplo(lower, trans), *call.sizes, *product, call.scalar("beta", beta), *result)
+    return call.run(
+        c, order, side_flag, _uplo(call, lower, trans), *call.sizes, *product, call.scalar("beta", beta), *result
+    )
 
 
 def symm(
@@ -105,7 +108,8 @@ def _triangular(
     side_flag = _side(call, side, a, b)
     order, result = call.matrix("b")
     trans, triangle = call.factor("a", order, conj_a)
-    flags = order, side_flag, _uplo(lower, trans), trans, UNIT if unit_diagonal else NON_UNIT
+    diagonal = UNIT if call.switch("unit_diagonal", unit_diagonal) else NON_UNIT
+    flags = order, side_flag, _uplo(call, lower, trans), trans, diagonal
     return call.run(b, *flags, *call.sizes, call.scalar("alpha", alpha), *triangle, *result)
 
 
@@ -148,7 +152,7 @@ def _update(call: Call, c: Array, alpha: object, beta: object, lower: bool, conj
         factors = list(place)
     if "b" in call.arrays:
         factors += call.matrix_in("b", order, conjugate) if trans == NO_TRANS else call.matrix_in("b", 1 - order)
-    return call.run(c, order, LOWER if lower else UPPER, trans, *call.sizes, alpha, *factors, beta, *result)
+    return call.run(c, order, call.triangle(lower), trans, *call.sizes, alpha, *factors, beta, *result)
 
 
 def syrk(a: Array, c: Array, alpha: Scalar = 1, beta: Scalar = 0, *, lower: bool = False) -> Array:
@@ -160,7 +164,7 @@ def syrk(a: Array, c: Array, alpha: Scalar = 1, beta: Scalar = 0, *, lower: bool
 def herk(a: Array, c: Array, alpha: Real = 1, beta: Real = 0, *, lower: bool = False, conj_a: bool = False) -> Array:
     """c = alpha a a^H + beta c, in one triangle."""
     call = Call(_HERK, a, c)
-    return _update(call, c, call.real("alpha", alpha), call.real("beta", beta), lower, conj_a)
+    return _update(call, c, call.real("alpha", alpha), call.real("beta", beta), lower, call.switch("conj_a", conj_a))
 
 
 def syr2k(a: Array, b: Array, c: Array, alpha: Scalar = 1, beta: Scalar = 0, *, lower: bool = False) -> Array:
@@ -174,7 +178,9 @@ def her2k(
 ) -> Array:
     """c = alpha a b^H + conj(alpha) b a^H + beta c, in one triangle."""
     call = Call(_HER2K, a, b, c)
-    return _update(call, c, call.scalar("alpha", alpha), call.real("beta", beta), lower, conj_ab)
+    return _update(
+        call, c, call.scalar("alpha", alpha), call.real("beta", beta), lower, call.switch("conj_ab", conj_ab)
+    )
 
 
 def omatcopy(a: Array, b: Array, alpha: Scalar = 1, *, conj_a: bool = False) -> Array:
@@ -183,7 +189,7 @@ def omatcopy(a: Array, b: Array, alpha: Scalar = 1, *, conj_a: bool = False) -> 
     order, result = call.matrix("b")
     trans, source = call.factor("a", order)
     sizes = call.sizes if trans == NO_TRANS else call.sizes[::-1]
-    if conj_a:
+    if call.switch("conj_a", conj_a):
         trans = CONJ_TRANS if trans == TRANS else CONJ_NO_TRANS
     return call.run(b, order, trans, *sizes, call.scalar("alpha", alpha), *source, *result)
 

@@ -1,9 +1,7 @@
 """The shared library: its functions, flags, precisions and errors."""
 
 import ctypes
-import struct
 import threading
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,7 +22,8 @@ except OSError as error:
 library.clblasStatusString.restype = library.clblasLastErrorMessage.restype = ctypes.c_char_p
 library.clblasSetup()
 
-# Held in the library and in our own kernel's build, because Intel's CPU runtime may hang in two builds at once.
+# Held from reading the events of a command's arrays to replacing them. That covers every build too, which matters
+# because Intel's CPU runtime may hang in two at once.
 turn = threading.RLock()
 
 
@@ -51,27 +50,32 @@ class DoubleComplex(ctypes.Structure):
     _fields_ = (("real", ctypes.c_double), ("imag", ctypes.c_double))
 
 
-def half_bits(value: float) -> int:
-    bits: int = struct.unpack("H", struct.pack("e", value))[0]
-    return bits
-
-
 class Precision(NamedTuple):
     dtype: np.dtype[Any]
     real_dtype: np.dtype[Any]
+    scalar_dtype: np.dtype[Any]
     scalar_type: Any
     real_type: Any
-    from_real: Callable[[Any], object]
-    is_complex: bool = False
+    # Between these magnitudes a scalar keeps all its digits.
+    least: float
+    most: float
+    is_complex: bool
+    # The scalars 0 and 1, which most calls have, ready for C.
+    usual_scalars: tuple[object, object]
 
 
-_HALF, _SINGLE, _DOUBLE = np.dtype("float16"), np.dtype("float32"), np.dtype("float64")
+def _precision(elements: str, scalars: str, scalar_type: Any, real_type: Any) -> Precision:
+    dtype, limits = np.dtype(elements), np.finfo(scalars)
+    least, most, usual = float(limits.tiny), float(limits.max), (scalar_type(0), scalar_type(1))
+    types = dtype, np.finfo(dtype).dtype, np.dtype(scalars), scalar_type, real_type
+    return Precision(*types, least, most, dtype.kind == "c", usual)
+
 
 PRECISIONS = {
-    "H": Precision(_HALF, _HALF, ctypes.c_uint16, ctypes.c_uint16, half_bits),
-    "S": Precision(_SINGLE, _SINGLE, ctypes.c_float, ctypes.c_float, float),
-    "D": Precision(_DOUBLE, _DOUBLE, ctypes.c_double, ctypes.c_double, float),
-    "C": Precision(np.dtype("complex64"), _SINGLE, FloatComplex, ctypes.c_float, float, is_complex=True),
-    "Z": Precision(np.dtype("complex128"), _DOUBLE, DoubleComplex, ctypes.c_double, float, is_complex=True),
+    "H": _precision("float16", "float32", ctypes.c_float, ctypes.c_float),
+    "S": _precision("float32", "float32", ctypes.c_float, ctypes.c_float),
+    "D": _precision("float64", "float64", ctypes.c_double, ctypes.c_double),
+    "C": _precision("complex64", "complex64", FloatComplex, ctypes.c_float),
+    "Z": _precision("complex128", "complex128", DoubleComplex, ctypes.c_double),
 }
 PRECISION_OF = {precision.dtype: precision for precision in PRECISIONS.values()}

@@ -1,24 +1,27 @@
 """NumPy's and SciPy's functions, in terms of BLAS."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from math import prod
-from operator import index
 from typing import Any, Literal
 
 import numpy as np
 import pyopencl as cl
 from pyopencl.array import Array
 
-from ._arrays import broadcast_strides, common_stride, empty, transposed, view, with_axes
+from . import _array
+from ._arguments import choose, switch, whole_number
 from ._batched import broadcast, gemm_batched
-from ._call import choose, common_queue
+from ._call import common_queue
+from ._layout import broadcast_strides, common_stride, empty, transposed, view, with_axes
 from ._level1 import asum, dotu, nrm2
 from ._level2 import gemv, trsv
 from ._level3 import gemm, trsm
 from ._library import PRECISION_OF
-from ._relayout import converted, relayout
+from ._overlap import overlap, overlaps_itself
+from ._relayout import converted, copied, relayout
 from ._routine import Shape
+from ._values import check_diagonal, check_is_finite
 
 _TRANSPOSITIONS = {0: "N", 1: "T", 2: "C", "N": "N", "T": "T", "C": "C"}
 
@@ -33,8 +36,8 @@ def _operands(function: str, **arrays: Array) -> cl.CommandQueue:
     return queue
 
 
-def _new(queue: cl.CommandQueue, like: Array, shape: Shape, dtype: np.dtype[Any], by_columns: bool = False) -> Array:
-    result = empty(like, shape, dtype, by_columns)
+def _new(queue: cl.CommandQueue, like: Array, shape: Shape, dtype: np.dtype[Any]) -> Array:
+    result = empty(like, shape, dtype, _array.Array)
     result.queue = queue
     return result
 
@@ -76,15 +79,16 @@ def _prepared(
     """The factors in the result's type, and the result."""
     # Most products have nothing to convert, and nothing to complain of that the routine would not.
     if (
-        type(a) is type(b) is Array
+        isinstance(a, Array)
+        and isinstance(b, Array)
         and a.dtype is b.dtype
         and a.dtype in PRECISION_OF
         and a.queue is b.queue is not None
     ):
         shape = shape_of(a.shape, b.shape)
         if out is None:
-            return a, b, empty(a, shape, a.dtype)
-        if type(out) is Array and out.dtype is a.dtype and out.queue is a.queue and out.shape == shape:
+            return a, b, empty(a, shape, a.dtype, _array.Array)
+        if isinstance(out, Array) and out.dtype is a.dtype and out.queue is a.queue and out.shape == shape:
             return a, b, out
 
     queue = _operands(function, b=b, a=a) if out is None else _operands(function, a=a, b=b, out=out)
@@ -147,10 +151,21 @@ def solve_triangular(
     lower: bool = False,
     unit_diagonal: bool = False,
     overwrite_b: bool = False,
+    check_finite: bool = False,
+    *,
+    check_singular: bool = True,
 ) -> Array:
-    """scipy.linalg.solve_triangular: x with a x = b. A singular a gives infinities or NaN, since a check would wait."""
-    queue = _operands("solve_triangular", a=a, b=b)
-    form = choose("solve_triangular", "trans", trans, _TRANSPOSITIONS)
+    """scipy.linalg.solve_triangular: x with a x = b.
+
+    A zero on the diagonal raises numpy.linalg.LinAlgError, and with check_finite an infinity or NaN in a or b raises
+    ValueError. Each check waits for the device. With check_singular=False and no check_finite, the call only enqueues.
+    """
+    name = "solve_triangular"
+    queue = _operands(name, a=a, b=b)
+    form = choose(name, "trans", trans, _TRANSPOSITIONS)
+    lower, unit_diagonal = switch(name, "lower", lower), switch(name, "unit_diagonal", unit_diagonal)
+    overwrite_b, check_finite = switch(name, "overwrite_b", overwrite_b), switch(name, "check_finite", check_finite)
+    check_singular = switch(name, "check_singular", check_singular)
     stack = broadcast(a.shape[:-2], b.shape[:-2])
     if a.ndim < 2 or not b.shape or not a.shape[-1] == a.shape[-2] == b.shape[-2:][0] or stack is None:
         raise ValueError(
@@ -160,12 +175,18 @@ def solve_triangular(
     a = converted(queue, a, dtype)
     rank = min(b.ndim, 2)
     shape = stack + b.shape[-rank:]
-    if overwrite_b and b.dtype == dtype and b.shape == shape and b.queue is queue:
+    if check_finite:
+        check_is_finite(name, queue, a=a, b=b)
+    if check_singular and not unit_diagonal and 0 not in shape:
+        check_diagonal(name, queue, a)
+    fits = b.dtype == dtype and b.shape == shape and b.queue is queue
+    if overwrite_b and fits and not overlaps_itself(b.shape, b.strides, dtype.itemsize):
         x = b
+        # One system's solution must not become another's matrix.
+        a = copied(queue, a, dtype) if overlap(a, x) else a
     else:
         source = view(b, shape, broadcast_strides(b.shape, b.strides, rank, stack) + b.strides[-rank:])
-        # In the order of a, BLAS can take its adjoint.
-        x = relayout(queue, source, _new(queue, b, shape, dtype, by_columns=a.strides[-2] < a.strides[-1]))
+        x = relayout(queue, source, _new(queue, b, shape, dtype))
     solve = trsv if rank == 1 else trsm
     for position in np.ndindex(stack) if stack else [()]:
         triangle, right = (_item(a, 2, stack, position), _item(x, rank, stack, position)) if stack else (a, x)
@@ -183,20 +204,27 @@ def _as_vectors(queue: cl.CommandQueue, x: Array, kept: list[int], summed: list[
     rank = len(kept)
     stride = common_stride(x.shape[rank:], x.strides[rank:])
     if stride is None:
-        x, stride = relayout(queue, x, empty(x, x.shape, x.dtype, scratch=True)), x.dtype.itemsize
+        x, stride = copied(queue, x, x.dtype), x.dtype.itemsize
     return view(x, (*x.shape[:rank], prod(x.shape[rank:])), (*x.strides[:rank], stride))
 
 
+def _axes(axis: Any) -> list[int]:
+    is_many = isinstance(axis, (tuple, list, range)) or (isinstance(axis, np.ndarray) and axis.ndim == 1)
+    return [whole_number("norm", "an axis", it) for it in (axis if is_many else [axis])]
+
+
 def norm(
-    x: Array, ord: Literal[1, 2, "fro"] | None = None, axis: int | Shape | None = None, keepdims: bool = False
+    x: Array, ord: Literal[1, 2, "fro"] | None = None, axis: int | Sequence[int] | None = None, keepdims: bool = False
 ) -> Array:
     """numpy.linalg.norm, for the norms that BLAS has: Euclidean, Frobenius, and the 1-norm of real vectors."""
-    if ord is axis is None and not keepdims and type(x) is Array and len(x.shape) == 1 and x.dtype in PRECISION_OF:
+    is_plain = ord is axis is None and keepdims is False
+    if is_plain and isinstance(x, Array) and len(x.shape) == 1 and x.dtype in PRECISION_OF:
         return nrm2(x)
     queue = _operands("norm", x=x)
     rank = len(x.shape)
-    given = range(rank) if axis is None else axis if isinstance(axis, tuple) else (axis,)
-    summed = sorted({index(i) % rank for i in given if -rank <= i < rank})
+    keepdims = switch("norm", "keepdims", keepdims)
+    given = range(rank) if axis is None else _axes(axis)
+    summed = sorted({i % rank for i in given if -rank <= i < rank})
     if len(summed) != len(given) or (axis is not None and len(summed) not in (1, 2)):
         raise ValueError(f"norm: axis must be one or two different axes of the shape {x.shape}, not {axis}")
     if ord is None or (ord, len(summed)) in ((2, 1), ("fro", 2)):

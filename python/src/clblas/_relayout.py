@@ -8,15 +8,26 @@ import numpy as np
 import pyopencl as cl
 from pyopencl.array import Array
 
-from ._arrays import empty, record
+from ._layout import empty
 from ._library import PRECISION_OF, turn
+from ._order import prerequisites, record
 
-_C_NAMES = {2: "half", 4: "float", 8: "double"}
+_REALS = {2: "half", 4: "float", 8: "double"}
+_BITS = {1: "uchar", 2: "ushort", 4: "uint", 8: "ulong"}
 _GROUP_MULTIPLE = 256
 
 
 def _real_size(dtype: np.dtype[Any]) -> int:
-    return PRECISION_OF[dtype].real_dtype.itemsize
+    return dtype.itemsize // 2 if dtype.kind == "c" else dtype.itemsize
+
+
+def _c_name(dtype: np.dtype[Any]) -> str:
+    """Of the type's parts. Other types than BLAS's are only ever copied as they are."""
+    if dtype in PRECISION_OF:
+        return _REALS[_real_size(dtype)]
+    if dtype.itemsize not in _BITS:
+        raise TypeError(f"an array of {dtype} cannot be copied into another layout")
+    return _BITS[dtype.itemsize]
 
 
 @lru_cache(maxsize=64)
@@ -24,7 +35,7 @@ def _kernel(context: cl.Context, source: np.dtype[Any], target: np.dtype[Any]) -
     options = []
     for side, dtype in ("SOURCE", source), ("TARGET", target):
         options += [
-            f"-D{side}={_C_NAMES[_real_size(dtype)]}",
+            f"-D{side}={_c_name(dtype)}",
             f"-D{side}_IS_HALF={dtype == np.float16:d}",
             f"-D{side}_IS_COMPLEX={dtype.kind == 'c':d}",
         ]
@@ -35,7 +46,8 @@ def _kernel(context: cl.Context, source: np.dtype[Any], target: np.dtype[Any]) -
 def _in_reals(array: Array) -> tuple[int, list[int]]:
     """The offset and the strides in real numbers, once it is sure that the kernel stays within the buffer."""
     unit = _real_size(array.dtype)
-    assert isinstance(array.base_data, cl.MemoryObjectHolder)
+    if not isinstance(array.base_data, cl.MemoryObjectHolder):
+        raise TypeError("an array in shared virtual memory cannot be copied into another layout")
     spans = [(length - 1) * stride for length, stride in zip(array.shape, array.strides, strict=True)]
     start = array.offset + sum(span for span in spans if span < 0)
     end = array.offset + sum(span for span in spans if span > 0) + array.dtype.itemsize
@@ -65,19 +77,24 @@ def relayout(queue: cl.CommandQueue, source: Array, target: Array, conjugate: bo
         ),
     )
     items = -(-source.size // _GROUP_MULTIPLE) * _GROUP_MULTIPLE
-    # The launch needs it too: a kernel's arguments are shared by all threads.
     with turn:
         kernel = _kernel(queue.context, source.dtype, target.dtype)
         # One size of group, because PoCL compiles a kernel anew for each.
         limit = kernel.get_work_group_info(cl.kernel_work_group_info.WORK_GROUP_SIZE, queue.device)
         group = min(_GROUP_MULTIPLE, 1 << limit.bit_length() - 1)
-        event = kernel(queue, (items,), (group,), *arguments, wait_for=source.events + target.events)
-    record(event, (source, target))
+        awaited, unordered = prerequisites(queue, (source, target))
+        event = kernel(queue, (items,), (group,), *arguments, wait_for=[*awaited.values()])
+        record(event, queue, (source, target), awaited, unordered)
     return target
+
+
+def copied(queue: cl.CommandQueue, array: Array, dtype: np.dtype[Any]) -> Array:
+    """A copy in C order, for use on this queue."""
+    copy = empty(array, array.shape, dtype, Array, scratch=True)
+    copy.queue = queue
+    return relayout(queue, array, copy)
 
 
 def converted(queue: cl.CommandQueue, array: Array, dtype: np.dtype[Any]) -> Array:
     """The array itself if it has this type, or else a copy that has."""
-    if array.dtype == dtype:
-        return array
-    return relayout(queue, array, empty(array, array.shape, dtype, scratch=True))
+    return array if array.dtype == dtype else copied(queue, array, dtype)

@@ -1,7 +1,7 @@
 """The description of a routine, from which its C prototypes and its checks of type and shape follow."""
 
 import re
-from ctypes import POINTER, c_char_p, c_int, c_size_t, c_uint, c_void_p
+from ctypes import POINTER, byref, c_char_p, c_int, c_size_t, c_uint, c_void_p
 from functools import lru_cache
 from types import SimpleNamespace
 from typing import Any, NamedTuple
@@ -15,10 +15,29 @@ Shape = tuple[int, ...]
 _INDEX = np.dtype("uint32")
 _FLAGS = ("order", "side", "uplo", "trans", "diag", "extreme")
 _QUEUES_AND_EVENTS = (c_uint, c_char_p, c_uint, c_char_p, POINTER(c_void_p))
-# Converting some twenty arguments is most of ctypes' time, and the same numbers keep coming back.
+
+
+class _Conversions(dict[int, object]):
+    """Converting some twenty arguments is most of ctypes' time, and the same numbers keep coming back."""
+
+    LIMIT = 4096
+
+    def __init__(self, c_type: Any) -> None:
+        self.convert = c_type.from_param
+
+    def __missing__(self, number: int) -> object:
+        if len(self) >= self.LIMIT:
+            self.clear()
+        converted = self[number] = self.convert(number)
+        return converted
+
+
 _CONVERTERS: dict[Any, Any] = {
-    c_type: SimpleNamespace(from_param=lru_cache(maxsize=4096)(c_type.from_param), c_type=c_type)
-    for c_type in (c_int, c_uint, c_size_t, c_void_p)
+    **{
+        it: SimpleNamespace(from_param=_Conversions(it).__getitem__, c_type=it)
+        for it in (c_int, c_uint, c_size_t, c_void_p)
+    },
+    POINTER(c_void_p): SimpleNamespace(from_param=byref, c_type=POINTER(c_void_p)),
 }
 
 
@@ -76,14 +95,16 @@ class Routine:
     def _bind(self, symbol: str, letter: str) -> Function:
         precision = PRECISIONS[letter]
         words = [word for word in self.words if word != "scratch" or letter != "H"]
-        pointer = library[symbol]
+        has_scalars = not {"scalar", "real", "scalars"}.isdisjoint(words)
+        pointer = library[symbol + "FloatScalars" if letter == "H" and has_scalars else symbol]
         types = [*(part for word in words for part in _c_types(word, precision)), *_QUEUES_AND_EVENTS]
         pointer.argtypes = [_CONVERTERS.get(c_type, c_type) for c_type in types]
         return Function(pointer, precision, (NO_SCRATCH,) if "scratch" in words else ())
 
-    def _resolve(self, *forms: Any) -> tuple[Function, Shape]:
-        """The function and the sizes for each operand's type and shape in turn."""
-        return self._function(forms[::2]), self._sizes(forms[1::2])
+    def _resolve(self, *forms: Any) -> tuple[Function, Shape, bool]:
+        """For each operand's type and shape in turn: the function, the sizes, and whether any operand is empty."""
+        shapes = forms[1::2]
+        return self._function(forms[::2]), self._sizes(shapes), any(0 in shape for shape in shapes)
 
     def function_for(self, name: str, dtype: np.dtype[Any]) -> Function:
         if dtype not in self.functions:

@@ -1,18 +1,16 @@
-"""Making pyopencl arrays, looking at their layout, and keeping their events."""
+"""Making pyopencl arrays and views of them, and looking at their layout."""
 
-from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 from math import prod
-from types import SimpleNamespace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
-import pyopencl as cl
-from pyopencl import NannyEvent
 from pyopencl.array import Array
 
 from ._routine import Shape
+
+Kind = TypeVar("Kind", bound=Array)
 
 
 @lru_cache(maxsize=256)
@@ -24,20 +22,26 @@ def _contiguous(shape: Shape, itemsize: int, by_columns: bool) -> tuple[Shape, i
     return tuple(itemsize * (prod(shape[axis + 1 :]) or 1) for axis in range(len(shape))), prod(shape)
 
 
-def empty(like: Array, shape: Shape, dtype: np.dtype[Any], by_columns: bool = False, scratch: bool = False) -> Array:
+def empty(
+    like: Array,
+    shape: Shape,
+    dtype: np.dtype[Any],
+    kind: type[Kind],
+    by_columns: bool = False,
+    scratch: bool = False,
+) -> Kind:
     """A new array on the queue of `like`. Scratch avoids its allocator: a pool would hand it out while still in use."""
     strides, size = _contiguous(shape, dtype.itemsize, by_columns)
     allocator = None if scratch else like.allocator
-    # Without _fast, pyopencl's checks of the shape take longer than all the rest of a call.
-    return Array(
-        None, shape, dtype, "C", allocator, None, 0, strides,
-        _fast=True, _size=size, _context=like.context, _queue=like.queue,
-    )  # fmt: skip
+    # The last four are _fast, _size, _context and _queue. Without them, or with keywords, this takes much longer.
+    return kind(None, shape, dtype, "C", allocator, None, 0, strides, None, None, True, size, like.context, like.queue)
 
 
 def view(array: Array, shape: Shape, strides: Shape, shift: int = 0) -> Array:
     """Other elements of the same buffer, starting `shift` bytes further on."""
-    return Array(
+    # A subclass with a constructor of its own may want other arguments.
+    kind = type(array) if type(array).__init__ is Array.__init__ else Array
+    return kind(
         None, shape, array.dtype, "C", array.allocator, array.base_data, array.offset + shift, strides, array.events,
         _fast=True, _size=prod(shape), _context=array.context, _queue=array.queue,
     )  # fmt: skip
@@ -70,40 +74,3 @@ def common_stride(shape: Shape, strides: Shape) -> int | None:
     if all(outer == length * stride for (_, outer), (length, stride) in pairwise(axes)):
         return axes[-1][1] if axes else 0
     return None
-
-
-def overlap(a: Array, b: Array) -> bool:
-    """Whether two arrays in one buffer may share an element. Blocks of a matrix interleave, and share none."""
-    return _overlap(b.offset - a.offset, (a.shape, a.strides, a.dtype), (b.shape, b.strides, b.dtype))
-
-
-@lru_cache(maxsize=1024)
-def _overlap(distance: int, *layouts: tuple[Shape, Shape, np.dtype[Any]]) -> bool:
-    # NumPy solves this from addresses alone, so these arrays are never read.
-    origin = 1 << 48
-    a, b = (
-        np.asarray(
-            SimpleNamespace(__array_interface__=dict(data=(at, True), shape=shape, strides=strides, typestr=dtype.str))
-        )
-        for at, (shape, strides, dtype) in zip((origin, origin + distance), layouts, strict=True)
-    )
-    return np.may_share_memory(a, b, max_work=10_000)  # type: ignore[arg-type, call-overload, no-any-return, unused-ignore]
-
-
-def record(event: cl.Event, arrays: Iterable[Array]) -> None:
-    """Gives the arrays an event that waited for all of theirs, and so replaces them.
-
-    Array.add_event would block once an array has a dozen, and so would dropping the event of an unfinished transfer.
-    """
-    alone = (event,)
-    for array in arrays:
-        events = array.events
-        for earlier in events:
-            if type(earlier) is NannyEvent:
-                events[:] = [
-                    event,
-                    *(it for it in events if type(it) is NannyEvent and it.command_execution_status > 0),
-                ]
-                break
-        else:
-            events[:] = alone

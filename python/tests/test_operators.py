@@ -1,0 +1,123 @@
+"""The operators of results, with operands in every layout on either side, against NumPy's."""
+
+import itertools
+import operator
+
+import numpy as np
+import pyopencl.array as cl_array
+import pytest
+from device import LAYOUTS, assert_close
+
+import clblas
+
+ARITHMETIC = ["add", "sub", "mul", "truediv", "pow"]
+COMPARISONS = ["eq", "ne", "lt", "le", "gt", "ge"]
+# A view of a square result, and the same of the host's array.
+VIEWS = [lambda it: it, lambda it: it.T, lambda it: it[::-1]]
+
+
+def small_numbers(device, dtype=np.float32):
+    values = device.random.integers(1, 4, (4, 4)).astype(dtype)
+    return values + 1j * values[::-1] if values.dtype.kind == "c" else values
+
+
+def result(device, values):
+    return clblas.matmul(device.place(np.eye(len(values), dtype=values.dtype)).array, device.place(values).array)
+
+
+def partners(device, values):
+    """pyopencl's own arrays: in both orders, and in layouts that it cannot compute with."""
+    yield from (cl_array.to_device(device.queue, np.array(values, order=order)) for order in "CF")
+    yield from (device.place(values, layout).array for layout in LAYOUTS)
+
+
+def test_a_residual_is_zero(device):
+    values = small_numbers(device)
+    identity, b = (cl_array.to_device(device.queue, it) for it in (np.eye(4, dtype=np.float32), values))
+    assert not (clblas.solve_triangular(identity.T, b) - b).get().any()
+    assert not (clblas.matmul(identity, b.T) - b.T).get().any()
+
+
+@pytest.mark.parametrize("name", ARITHMETIC + COMPARISONS)
+def test_binary_operator(device, name):
+    apply, ours, theirs = getattr(operator, name), small_numbers(device), small_numbers(device)
+    for view in VIEWS:
+        x = view(result(device, ours))
+        number = clblas.sum(device.place(np.ones(2, np.float32)).array)
+        # pyopencl has no powers or comparisons with an array of shape ().
+        numbers = [(2, 2), (number, np.float32(2))] if name in ("add", "sub", "mul", "truediv") else [(2, 2)]
+        for y, host in [*((it, theirs) for it in partners(device, theirs)), *numbers]:
+            for got, expected in (apply(x, y), apply(view(ours), host)), (apply(y, x), apply(host, view(ours))):
+                assert isinstance(got, clblas.Array)
+                np.testing.assert_allclose(got.get(), expected, rtol=1e-5)
+
+
+@pytest.mark.parametrize("name", ["and_", "or_", "xor", "iand", "ior", "ixor"])
+def test_masks(device, name):
+    apply, ours, theirs = getattr(operator, name), small_numbers(device), (small_numbers(device) > 1).astype(np.int8)
+    for view, y in itertools.product(VIEWS, partners(device, theirs)):
+        expected = apply(view(ours > 1).astype(np.int8), theirs)
+        np.testing.assert_array_equal(apply(view(result(device, ours) > 1), y).get(), expected)
+        if not name.startswith("i"):
+            np.testing.assert_array_equal(apply(y, view(result(device, ours) > 1)).get(), expected)
+
+
+@pytest.mark.parametrize("name", ["iadd", "isub", "imul", "itruediv"])
+def test_in_place_operator(device, name):
+    apply, ours, theirs = getattr(operator, name), small_numbers(device), small_numbers(device)
+    for view, y in itertools.product(VIEWS, [2, *partners(device, theirs)]):
+        whole, expected = result(device, ours), ours.copy()
+        x = view(whole)
+        assert apply(x, y) is x
+        apply(view(expected), y if isinstance(y, int) else theirs)
+        assert_close(whole.get(), expected)
+    for layout in LAYOUTS:
+        wrapped = device.place(theirs, layout)
+        apply(clblas.asarray(wrapped.array), result(device, ours))
+        assert_close(wrapped.read(), apply(theirs.copy(), ours))
+
+
+@pytest.mark.parametrize(
+    "statement",
+    ["x -= x.T", "x[1:] += x[:-1]", "x /= x[0, 1]", "x[:, 1:] *= x[:, :-1]", "x[1:] = x[:-1]", "x[...] = x.T"],
+)
+def test_an_operand_may_overlap_what_is_written(device, statement):
+    values = small_numbers(device) + 1
+    x = result(device, values)
+    for array in x, values:
+        exec(statement, {"x": array})
+    assert_close(x.get(), values)
+
+
+@pytest.mark.parametrize(
+    "expression",
+    ["-x", "abs(x)", "x.real", "x.imag", "x.conj()", "x.copy()", "x.astype(np.complex128)", "x * np.complex128(2j)"],
+)
+@pytest.mark.parametrize("dtype", [np.float32, np.complex64])
+def test_one_operand(device, dtype, expression):
+    values = small_numbers(device, dtype)
+    for view in VIEWS:
+        got, expected = (eval(expression, {"x": view(it), "np": np}) for it in (result(device, values), values))
+        np.testing.assert_allclose(got.get(), expected, rtol=1e-6)
+
+
+def test_mul_add(device):
+    ours, theirs = small_numbers(device), small_numbers(device)
+    for view, y in itertools.product(VIEWS, partners(device, theirs)):
+        assert_close(view(result(device, ours)).mul_add(2, y, 3).get(), 2 * view(ours) + 3 * theirs)
+
+
+@pytest.mark.parametrize("dtype", [np.float16, np.complex128])
+def test_get_fills_a_host_array_of_either_order(device, dtype):
+    values = small_numbers(device, dtype)
+    for view, order in itertools.product(VIEWS, "CF"):
+        x, host, later = view(result(device, values)), *(np.zeros_like(values, order=order) for _ in range(2))
+        x.get_async(ary=later)[1].wait()
+        for got in x.get(), x.get(ary=host), host, later:
+            np.testing.assert_array_equal(got, view(values))
+
+
+def test_every_function_with_a_new_result_gives_our_type(device):
+    a, x = device.new((4, 4)).array, device.new((4,)).array
+    results = clblas.dot(a, x), clblas.norm(a, axis=0, keepdims=True), clblas.solve_triangular(a, a), clblas.iamax(x)
+    assert all(type(it) is clblas.Array for it in results)
