@@ -99,7 +99,7 @@ build/host-gemm: crates/host/bench/gemm.c build/staged
 	$(CC) -O2 -Wall -Wextra -Werror $< -o $@ -ldl -lm
 
 bench-host: needs-demo build/host-gemm
-	build/stage/bin/clblas run build/host-gemm $(HOST_SIZE) $(HOST_BLAS) $(NVBLAS); status=$$?; \
+	build/host-gemm build/stage/lib/libclBLAS-host.so $(HOST_SIZE) $(HOST_BLAS) $(NVBLAS); status=$$?; \
 	crates/host/bench/numpy.sh build/stage/bin/clblas $(HOST_SIZE) && exit $$status
 
 # The last two run side by side, since each keeps one core busy and times nothing.
@@ -129,7 +129,7 @@ test-clblast-users: needs-clblast-users all
 	$(WITHOUT_SETTINGS) crates/clblast/tests/bindings.sh
 
 test-host: needs-test all build/host-gemm
-	$(WITHOUT_SETTINGS) crates/host/tests/behaviour.sh
+	printf 'crates/host/tests/%s.sh\n' behaviour guest | $(WITHOUT_SETTINGS) xargs -n 1 -P 2 sh
 
 test-host-users: needs-host-users all
 	$(WITHOUT_SETTINGS) crates/host/tests/netlib.sh

@@ -44,7 +44,8 @@ EOF
     echo "$folder/${package}_${VERSION}_$architecture.deb"
 }
 
-build_deb clblas-rs clblas "$RELEASE/libclBLAS.so" "$RELEASE/libclBLAS-host.so" "$RELEASE/clblas" <<EOF
+build_deb clblas-rs clblas "$RELEASE/libclBLAS.so" "$RELEASE/libclBLAS-host.so" "$RELEASE/host-worker" \
+    "$RELEASE/clblas" <<EOF
 Depends: @LIBC@, libgcc-s1, ocl-icd-libopencl1 | libopencl1
 Recommends: ocl-icd-opencl-dev | opencl-dev, pocl-opencl-icd | opencl-icd
 Provides: libclblas2 (= $VERSION), libclblas-dev (= $VERSION)

@@ -62,6 +62,7 @@ clblas() {
     put program "$RELEASE/clblas" "$prefix/bin/clblas"
     put_library libclBLAS.so
     put_library libclBLAS-host.so
+    put program "$RELEASE/host-worker" "$libdir/clblas/host-worker"
     put data "$RELEASE/libclBLAS.a" "$libdir/libclBLAS.a"
     put template packaging/clBLAS.pc.in "$libdir/pkgconfig/clBLAS.pc"
     for template in packaging/cmake/*.in; do
@@ -71,7 +72,7 @@ clblas() {
         put data "$file" "$prefix/$file"
     done
     put data LICENSE "$prefix/share/doc/clblas-rs/LICENSE"
-    tidy "$libdir/cmake/clBLAS" "$prefix/share/doc/clblas-rs"
+    tidy "$libdir/clblas" "$libdir/cmake/clBLAS" "$prefix/share/doc/clblas-rs"
 }
 
 clblast() {

@@ -62,4 +62,5 @@ check_tree() {
     check_cmake "$1" "$2"
     check_tool "$1/bin/clblas"
     "$1/bin/clblas" run cat /proc/self/maps | grep -qF "$2/libclBLAS-host" || fail "clblas run does not preload from $2"
+    "$2/clblas/host-worker" 2>&1 | grep -q 'only libclBLAS-host' || fail "the host BLAS's worker does not run from $2"
 }

@@ -1,6 +1,6 @@
 // Times warm calls of dgemm_ and sgemm_ through libclBLAS-host.so, beside the host BLAS and NVBLAS.
 //
-//   clblas run -- gemm LARGEST_SIZE HOST_BLAS [NVBLAS]
+//   gemm LIBCLBLAS_HOST LARGEST_SIZE HOST_BLAS [NVBLAS]
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <math.h>
@@ -93,17 +93,21 @@ static Gemm *find(const char *file, const char *name) {
 }
 
 int main(int argc, char **argv) {
-    int largest = argc > 2 ? atoi(argv[1]) : 0, misses = 0;
+    int largest = argc > 3 ? atoi(argv[2]) : 0, misses = 0;
     size_t bytes = sizeof(double) * largest * largest;
     if (largest < 16 || !(a = malloc(bytes)) || !(b = malloc(bytes)) || !(c = malloc(bytes)))
-        return fprintf(stderr, "usage: gemm LARGEST_SIZE HOST_BLAS [NVBLAS], with a size from 16 that fits\n"), 2;
+        return fprintf(stderr, "usage: gemm LIBCLBLAS_HOST LARGEST_SIZE HOST_BLAS [NVBLAS], with a size from 16\n"), 2;
+    // Once our library is loaded, the same names lead through it.
+    const char *const names[] = {"sgemm_", "dgemm_"};
+    Gemm *const plain[] = {find(argv[3], names[0]), find(argv[3], names[1])};
+    if (!dlopen(argv[1], RTLD_NOW)) return fprintf(stderr, "%s\n", dlerror()), 2;
     printf("%-6s %5s %13s %13s %8s %13s %8s\n", "call", "size", "host us", "with us", "ratio", "NVBLAS us", "ratio");
     for (is_double = 1; is_double >= 0; is_double--) {
-        const char *name = is_double ? "dgemm_" : "sgemm_";
-        Gemm *gemms[SIDES] = {find(argv[2], name), find("libclBLAS-host.so.2", name)};
+        const char *name = names[is_double];
+        Gemm *gemms[SIDES] = {plain[is_double], find(argv[3], name)};
         for (n = 16; n <= largest; n = next_size()) {
-            int sides = argc > 3 && n >= LARGE ? SIDES : NVBLAS;
-            if (sides == SIDES) gemms[NVBLAS] = find(argv[3], name);
+            int sides = argc > 4 && n >= LARGE ? SIDES : NVBLAS;
+            if (sides == SIDES) gemms[NVBLAS] = find(argv[4], name);
             double time[SIDES];
             fill(a), fill(b);
             measure(gemms, sides, time);

@@ -1,7 +1,7 @@
 //! The arguments of the Fortran and CBLAS interfaces: reading a call from them, and writing one.
 
-use crate::call::{Block, Call, Factor, Scalar, Transpose};
-use crate::routine::{Family, Routine};
+use clblas_host_common::call::{Block, Call, Factor, Scalar, Transpose};
+use clblas_host_common::routine::{Family, Routine};
 
 /// The arguments of any routine. x86-64 and AArch64 pass integers and pointers in one sequence of words, and
 /// reals in another, and a function ignores those that it does not expect. So a call that is handed on in this
@@ -13,7 +13,7 @@ pub struct Arguments {
     pub reals: [f64; 2],
 }
 
-/// How an exported name takes its arguments.
+/// How a function of the host BLAS takes its arguments.
 #[derive(Clone, Copy)]
 pub struct Interface {
     pub is_cblas: bool,
@@ -87,22 +87,25 @@ impl Interface {
         value.try_into().ok()
     }
 
-    /// No size of the call is above this. It is all that a small call waits for.
+    /// The call's smallest and largest size. It is all that a small call waits for.
     ///
     /// # Safety
     /// `arguments` are a program's, for this family and interface.
     #[inline]
-    pub unsafe fn largest_size(self, family: Family, arguments: &Arguments) -> Option<usize> {
+    pub unsafe fn size_limits(self, family: Family, arguments: &Arguments) -> Option<(usize, usize)> {
         let words = Parameter::list(family).iter().zip(&arguments.words[usize::from(self.is_cblas)..]);
         let mut sizes = words.take(6).filter(|(parameter, _)| matches!(parameter, M | N | K));
-        // SAFETY: the caller's promise.
-        sizes.try_fold(0, |largest, (_, &word)| Some(unsafe { self.size(word) }?.max(largest)))
+        sizes.try_fold((usize::MAX, 0), |(smallest, largest), (_, &word)| {
+            // SAFETY: the caller's promise.
+            let size = unsafe { self.size(word) }?;
+            Some((size.min(smallest), size.max(largest)))
+        })
     }
 
     /// `None` if an argument is bad.
     ///
     /// # Safety
-    /// As for [`Self::largest_size`].
+    /// As for [`Self::size_limits`].
     pub unsafe fn read(self, routine: Routine, arguments: &Arguments) -> Option<Call> {
         let (mut words, mut reals) = (arguments.words.into_iter(), arguments.reals.iter());
         let order = if self.is_cblas { words.next()? as u32 as usize } else { COLUMN_MAJOR };

@@ -11,12 +11,22 @@ build -shared -fPIC "$tests/faulty_driver.c" -o faulty.so
 build -DNAME=dgemm_ "$tests/module.c" -o module "$blas" -Wl,-rpath,"$netlib"
 faulty="LD_PRELOAD=$STAGE/lib/libclBLAS-host.so $scratch/faulty.so"
 
-echo "== exactly the level-3 names"
-for r in $all; do
-    printf '%s\n' ${r}_ cblas_$r ${r}_64_ cblas_${r}64_ cblas_${r}_64
-    printf 'scipy_%s\n' ${r}_ cblas_$r ${r}_64_ cblas_${r}64_
-done | sort >listed
-nm -D --defined-only -j "$STAGE/lib/libclBLAS-host.so" | sort | diff listed - || fail "the exports differ"
+echo "== no name of the BLAS is exported, and every spelling is taken"
+exported=$(nm -D --defined-only -j "$STAGE/lib/libclBLAS-host.so" | sed 's/@.*//' | LC_ALL=C sort | xargs)
+[ "$exported" = "CLBLAS_HOST __gmon_start__ __libc_start_main" ] || fail "the exports are $exported"
+for format in %s_ cblas_%s %s_64_ cblas_%s64_ cblas_%s_64 scipy_%s_ scipy_cblas_%s scipy_%s_64_ scipy_cblas_%s64_; do
+    case $format in *cblas*) plain=cblas_%s ;; *) plain=%s_ ;; esac
+    for routine in dgemm ddot; do
+        # shellcheck disable=SC2059 # they are formats
+        printf "$plain $format\n" $routine $routine
+    done >names
+    build -c -fPIC "$tests/forwarding_blas.c" -DBLAS="\"$blas\"" -o forwarding.o
+    objcopy --redefine-syms names forwarding.o
+    # Old libraries have only this kind of hash table.
+    build -shared forwarding.o -o spelt.so -Wl,--hash-style=sysv
+    reported ./calls ./spelt.so $format 32 1:20-40 dgemm
+    expect '1 of 1 level-3' 'there is a worker'
+done
 
 echo "== every routine in tiles, through both interfaces"
 for format in %s_ cblas_%s; do
@@ -60,8 +70,27 @@ for fault in clBuildProgram:0 clCreateBuffer:0 clCreateBuffer:20 clEnqueueWriteB
 done
 reported "$faulty" "$two_devices" FAIL=clEnqueueReadBuffer AFTER=12 ./calls "$blas" %s_ 32 1:150-160 dtrmm
 expect 'after the device failed' 'tiles on device'
-reported OCL_ICD_VENDORS=/nonexistent CLBLAS_HOST_DEVICES= ./calls "$blas" %s_ 32 1:1-100 dgemm
+reported CLBLAS_HOST_DEVICES= ./calls "$blas" %s_ 32 1:1-100 dgemm
 expect 'there is no GPU' 'no device for it'
+reported OCL_ICD_VENDORS=/nonexistent ./calls "$blas" %s_ 32 1:1-100 dgemm
+expect 'there is no OpenCL device' 'no device for it'
+reject 'not a list'
+
+echo "== and what a crashed or missing worker leaves"
+for routine in dgemm dtrsm dtrmm dsyr2k; do
+    reported "$faulty" FAIL=clEnqueueReadBuffer AFTER=5 CRASH=1 ./calls "$blas" %s_ 32 2:97-110 $routine
+    expect 'takes over: it has ended' ' 1 .*after the device failed' 'device 0: 4$' ' 1 .*no device'
+done
+mkdir -p lone/bin lone/lib
+cp "$clblas" lone/bin
+if lone/bin/clblas run true >log 2>&1; then
+    echo "(an installed libclBLAS-host serves a lone tool)"
+else
+    expect 'cargo install. installs the tool alone'
+fi
+cp -P "$STAGE"/lib/libclBLAS-host.so* lone/lib
+quietly lone/bin/clblas run --report ./module 40
+expect 'cannot run .*/lone/lib/clblas/host-worker: No such file' '^1 ' 'no device for it'
 
 echo "== an error handler that throws"
 ${CXX:-c++} -Wall -Wextra -Werror "$tests/throwing_handler.cpp" -o throwing "$blas" -Wl,-rpath,"$netlib"
@@ -70,19 +99,19 @@ expect '1 of 2 level-3' 'bad arguments'
 
 echo "== threads, and a fork among them"
 reported ./calls "$blas" cblas_%s 32 threads dgemm dtrsm
-expect '42 of 48 level-3' 'dgemm +3 .*forked child' 'dtrsm +3 .*forked child'
+expect '48 of 48 level-3'
 
-echo "== small calls, and those that are turned off, leave OpenCL closed; inner calls are not seen"
+echo "== small calls, and those that are turned off, start no worker; inner calls are not seen"
 reported CLBLAS_HOST_OFFLOAD=auto ./calls "$blas" cblas_%s 32 1:1-100 $all
-expect 'OpenCL is closed' '0 of 30 level-3' 'too small'
+expect 'there is no worker' '0 of 30 level-3' 'too small'
 quietly env -u CLBLAS_HOST_OFFLOAD "$clblas" run ./calls "$blas" cblas_%s 32 1:1-100 $all
-expect 'OpenCL is closed'
+expect 'there is no worker'
 reported CLBLAS_HOST_OFFLOAD=' Never ' ./calls "$blas" %s_ 32 1:512-512 sgemm
-expect 'OpenCL is closed' 'OFFLOAD=never'
+expect 'there is no worker' 'OFFLOAD=never'
 
 # mock FILE NAME MARK MICROSECONDS: a BLAS, and a module that is linked with it.
 mock() {
-    build -shared -fPIC -DNAME=$2 -DMARK=$3 -DMICROSECONDS=$4 "$tests/mock_blas.c" -o lib$1.so
+    build -shared -fPIC -DNAME=$2 -DDOT=ddot${2#dgemm} -DMARK=$3 -DMICROSECONDS=$4 "$tests/mock_blas.c" -o lib$1.so
     build -shared -fPIC -DNAME=$2 "$tests/module.c" -o $1.so "$scratch/lib$1.so"
 }
 
@@ -92,13 +121,19 @@ mock second dgemm_64_ 22 0
 quietly env CLBLAS_HOST_OFFLOAD=auto "$clblas" run ./module 8 ./second.so ./first.so ./second.so
 [ "$(cut -d ' ' -f 1 log | xargs)" = "22 11 22" ] || fail "calls went to another BLAS: $(cat log)"
 
+echo "== a wrapper of the BLAS stays in front of us"
+build -shared -fPIC -DNAME=dgemm_ -DMARK=44 -DMICROSECONDS=0 "$tests/mock_blas.c" -o wrapper.so
+quietly env LD_PRELOAD="$scratch/wrapper.so" "$clblas" run ./module 40
+expect '^44 '
+
 echo "== the faster side gets a large call"
 mock slow dgemm_64_ 33 500000
 reported CLBLAS_HOST_OFFLOAD=auto CLBLAS_HOST_MEMORY_MB=auto ./module 512 ./first.so ./slow.so
 expect '^11 ' 'dgemm +1 .*no slower' '^1 ' 'dgemm +1 .* device$'
 
 echo "== linked ahead of a BLAS"
-build -DNAME=dgemm_ "$tests/module.c" -o linked -L"$STAGE/lib" -Wl,-rpath,"$STAGE/lib",--as-needed -lclBLAS-host "$blas"
+build -DNAME=dgemm_ "$tests/module.c" -o linked -L"$STAGE/lib" -Wl,-rpath,"$STAGE/lib",--as-needed -lclBLAS-host \
+    "$blas" -Wl,-rpath,"$netlib"
 quietly env CLBLAS_PROFILE=1 ./linked 150
 expect "^$one$" '^clblasDgemm +125 '
 quietly env CLBLAS_HOST_OFFLOAD=never ./linked 150
@@ -113,6 +148,8 @@ reported CLBLAS_HOST_DEVICES=0,abacus ./module 40
 expect 'DEVICES="0,abacus" is not a list of .*\(0: ' '^1 '
 quietly env "$two_devices" "$clblas" --device 1 run --report ./module 40
 expect 'device 1: 4$'
+quietly env CLBLAS_HOST_OFFLOAD=ON "$clblas" info
+expect 'CLBLAS_HOST_OFFLOAD=always' 'CLBLAS_HOST_DEVICES=cpu' 'CLBLAS_HOST_MEMORY_MB=1$'
 
 echo "== clblas run leaves the program its status and environment"
 # ends_with STATUS ARGUMENTS...
@@ -133,6 +170,6 @@ quietly env -i LD_PRELOAD=libm.so.6 "$clblas" run /usr/bin/env
 [ "$(cat log)" = "LD_PRELOAD=$STAGE/lib/libclBLAS-host.so.2:libm.so.6" ] || fail "the environment became: $(cat log)"
 mkdir -p 'a tree/bin' 'a tree/lib/deep'
 cp "$clblas" 'a tree/bin'
-cp -P "$STAGE"/lib/libclBLAS*.so* 'a tree/lib/deep'
+cp -PR "$STAGE"/lib/libclBLAS-host.so* "$STAGE/lib/clblas" 'a tree/lib/deep'
 quietly 'a tree/bin/clblas' run --report ./module 40
 expect '1 of 1 level-3'

@@ -1,4 +1,4 @@
-// Makes level-3 calls through whatever is preloaded, and compares each whole output array, guards and all, with
+// Makes level-3 calls of a BLAS, and compares each whole output array, guards and all, with
 // what a second, untouched copy of the BLAS gives. The data are small integers, so both must be exact.
 //
 //   calls BLAS NAME_FORMAT 32|64 CALLS:LEAST_SIZE-MOST_SIZE|threads ROUTINE...
@@ -19,7 +19,7 @@ typedef void Routine(W, W, W, W, W, W, W, W, W, W, W, W, W, W, W, double, double
 
 enum { GUARD = 40, UNTOUCHABLE = -777, THREADS = 4 };
 
-static void *reference;
+static void *blas, *reference;
 static const char *format;
 static int is_cblas, has_long_integers;
 static char **routines;
@@ -142,7 +142,7 @@ static void check(const char *routine, unsigned *seed, int least, int most) {
 
     void *expected = memcpy(malloc(c.count * sizeof(double)), c.numbers, c.count * sizeof(double));
     feclearexcept(FE_DIVBYZERO);
-    invoke(RTLD_DEFAULT, routine, call);
+    invoke(blas, routine, call);
     REQUIRE(!fetestexcept(FE_DIVBYZERO), "%s left a flag raised", routine);
     call->words[c_word] += (W)expected - (W)c.numbers;
     invoke(reference, routine, call);
@@ -160,18 +160,23 @@ static void check_all(unsigned seed, int calls, int least, int most) {
 
 static void *in_a_thread(void *seed) { return check_all((W)seed, 5, 1, 100), NULL; }
 
-static int has_loaded(const char *file) { return dlopen(file, RTLD_LAZY | RTLD_NOLOAD) != NULL; }
+static int shares_memory(void) {
+    char line[4096];
+    for (FILE *maps = fopen("/proc/self/maps", "r"); fgets(line, sizeof line, maps);)
+        if (strstr(line, "/SYSV")) return 1;
+    return 0;
+}
 
 int main(int argc, char **argv) {
     REQUIRE(argc > 5, "too few arguments");
     // The first is private, as a wheel's is.
-    REQUIRE(dlopen(argv[1], RTLD_NOW) && (reference = dlmopen(LM_ID_NEWLM, argv[1], RTLD_NOW)), "%s", dlerror());
+    REQUIRE((blas = dlopen(argv[1], RTLD_NOW)) && (reference = dlmopen(LM_ID_NEWLM, argv[1], RTLD_NOW)), "%s", dlerror());
     format = argv[2], is_cblas = !!strstr(format, "cblas"), has_long_integers = atoi(argv[3]) == 64;
     routines = argv + 5;
     int calls, least, most, status;
     if (sscanf(argv[4], "%d:%d-%d", &calls, &least, &most) == 3) {
         check_all(getenv("SEED") ? atoi(getenv("SEED")) : 1, calls, least, most);
-        printf("OpenCL is %s\n", has_loaded("libOpenCL.so.1") || has_loaded("libclBLAS.so.2") ? "open" : "closed");
+        printf("there is %s worker\n", shares_memory() ? "a" : "no");
         return 0;
     }
     // Threads, and a fork while they are at work.

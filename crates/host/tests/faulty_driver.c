@@ -1,5 +1,6 @@
-// Preloaded, this makes the OpenCL function that FAIL names fail for good after AFTER calls. It also ends the
-// process if buffers take more than MOST_BYTES, and leaves a floating-point flag raised, as compilers do.
+// Preloaded, this makes the OpenCL function that FAIL names fail for good after AFTER calls, or with CRASH
+// end the process. It also ends the process if buffers take more than MOST_BYTES, and leaves a floating-point flag
+// raised, as compilers do.
 #define _GNU_SOURCE
 #include <CL/cl.h>
 #include <dlfcn.h>
@@ -13,7 +14,9 @@
 static int fails(const char *function) {
     static atomic_int calls;
     feraiseexcept(FE_DIVBYZERO);
-    return getenv("FAIL") && !strcmp(getenv("FAIL"), function) && calls++ >= atoi(getenv("AFTER"));
+    int is_due = getenv("FAIL") && !strcmp(getenv("FAIL"), function) && calls++ >= atoi(getenv("AFTER"));
+    if (is_due && getenv("CRASH")) abort();
+    return is_due;
 }
 
 #define FAULTY(name, parameters, arguments) \

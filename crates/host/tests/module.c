@@ -1,8 +1,9 @@
 // Multiplies two matrices with the dgemm called NAME, and prints the first element and a hash of all.
 //
-//   module SIZE              as a program
+//   module SIZE              as a program, on as many threads as THREADS says
 //   module SIZE MODULE...    the same in each of these builds of this file, loaded privately
 #include <dlfcn.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -20,8 +21,14 @@ void multiply(long n) {
     free(a), free(c);
 }
 
+static void *multiply_in_thread(void *size) { return multiply(atol(size)), NULL; }
+
 int main(int argc, char **argv) {
+    int others = getenv("THREADS") ? atoi(getenv("THREADS")) - 1 : 0;
+    pthread_t threads[others + 1];
+    for (int i = 0; i < others; i++) pthread_create(&threads[i], NULL, multiply_in_thread, argv[1]);
     if (argc == 2) multiply(atol(argv[1]));
+    for (int i = 0; i < others; i++) pthread_join(threads[i], NULL);
     for (int i = 2; i < argc; i++) {
         void *module = dlopen(argv[i], RTLD_NOW | RTLD_LOCAL);
         if (!module) return puts(dlerror()), 1;

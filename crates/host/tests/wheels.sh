@@ -20,6 +20,10 @@ echo "== NumPy's tests of matmul and dot"
 suite numpy._core.tests.test_multiarray '(matmul or dot) and not (huge or big_stride)'
 expect '^sgemm .* device$' '^dgemm .* device$' '^cgemm .* device$' '^zgemm .* device$' '^dsyrk .* device$'
 
+echo "== NumPy warns of an overflow"
+reported "$python" -c 'import numpy; a = numpy.full((40, 40), 1e200); a @ a.copy()'
+expect 'overflow encountered in matmul' '^dgemm .*not finite'
+
 echo "== SciPy's tests of level 3"
 suite scipy.linalg.tests.test_blas 'gemm or symm or syrk or syr2k or syhe or trmm or trsm'
 expect '^dgemm .* device$' '^zher2k .* device$' '^ssymm .* device$' '^dtrmm .* device$' '^ctrsm .* device$'

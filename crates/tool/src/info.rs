@@ -27,6 +27,10 @@ pub fn run(options: &Options, wanted: Option<&str>) -> Result<()> {
     for (name, value) in settings.variables() {
         println!("  {name}={value}");
     }
+    #[cfg(target_os = "linux")]
+    for (name, value) in clblas_host_common::settings::Settings::read().variables() {
+        println!("  {name}={value}");
+    }
     println!("\nDisk cache\n  {}", cache::describe(&settings).unwrap_or_else(|error| format!("{error:#}")));
 
     let chosen = Device::open(wanted)?.id;

@@ -1,22 +1,19 @@
-//! `clblas run`: runs a program with `libclBLAS-host.so` ahead of its BLAS.
+//! `clblas run`: runs a program with `libclBLAS-host.so` loaded into it.
 
+mod inheritance;
 mod report;
-#[path = "../../../host/src/routine.rs"]
-mod routine;
-#[path = "../../../host/src/tally.rs"]
-mod tally;
+mod stand_in;
 
 use std::env;
 use std::ffi::{OsStr, OsString};
-use std::io::ErrorKind;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::io::{ErrorKind, Write};
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
-use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
 use anyhow::{Context, Result, ensure};
-
-use self::tally::Tally;
+use clblas_host_common::settings;
+use clblas_host_common::tally::{self, Tally};
 
 const LIBRARY: &str = concat!("libclBLAS-host.so.", env!("CARGO_PKG_VERSION_MAJOR"));
 
@@ -34,8 +31,9 @@ pub struct Options {
 pub fn run(options: &Options, device: Option<&str>, environment: env::VarsOs) -> Result<ExitCode> {
     let mut command = Command::new(&options.command[0]);
     command.args(&options.command[1..]).env_clear().envs(environment);
-    command.envs(device.map(|device| ("CLBLAS_HOST_DEVICES", device)));
+    command.envs(device.map(|device| (settings::DEVICES, device)));
     preload(&mut command, &find_library()?)?;
+    inheritance::pass_on(&mut command);
     let not_started = |error: std::io::Error| {
         eprintln!("clblas: cannot run {}: {error}", options.command[0].display());
         // As a shell has them.
@@ -47,14 +45,14 @@ pub fn run(options: &Options, device: Option<&str>, environment: env::VarsOs) ->
     let file = tempfile::NamedTempFile::new().context("cannot make a file for the report")?;
     std::fs::write(&file, [0; size_of::<Tally>()]).context("cannot write the file for the report")?;
     let tally = Tally::map(file.as_file()).context("cannot map the file for the report")?;
-    let mut child = match command.env(tally::VARIABLE, file.path()).spawn() {
-        Ok(child) => child,
+    let status = match stand_in::supervise(command.env(tally::VARIABLE, file.path())) {
+        Ok(status) => status,
         Err(error) => return Ok(not_started(error)),
     };
-    leave_signals_to(child.id());
-    let status = child.wait()?;
-    eprint!("{}", report::table(tally));
-    Ok(ExitCode::from(status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1) as u8))
+    drop(file);
+    // A closed stream must not change the status.
+    _ = std::io::stderr().write_all(report::table(tally).as_bytes());
+    Ok(stand_in::end_as(status))
 }
 
 /// In the tool's own tree, whatever its `LIBDIR`, or else wherever the loader finds it.
@@ -64,11 +62,12 @@ fn find_library() -> Result<PathBuf> {
     let folders = ["lib", "lib64"].map(|name| prefix.join(name));
     let subfolders = folders.iter().flat_map(std::fs::read_dir).flatten().flatten().map(|entry| entry.path());
     let mut places = folders.iter().cloned().chain(subfolders).map(|folder| folder.join(LIBRARY));
-    // SAFETY: loading it starts nothing.
+    // SAFETY: loading it starts no process and no thread.
     let by_name = || unsafe { libloading::Library::new(LIBRARY) }.ok().map(|_| LIBRARY.into());
     places.find(|file| file.exists()).or_else(by_name).with_context(|| {
         format!(
-            "{LIBRARY} is neither in {} nor known to the loader: `make install` installs it",
+            "{LIBRARY} is neither in {} nor known to the loader: `make install` and the packages install it, \
+             but `cargo install` installs the tool alone",
             folders[0].display()
         )
     })
@@ -93,23 +92,4 @@ fn preload(command: &mut Command, library: &Path) -> Result<()> {
         _ => prepend("LD_PRELOAD", library.as_os_str()),
     }
     Ok(())
-}
-
-/// A terminal signals the program itself. What others send to us is passed on.
-fn leave_signals_to(child: u32) {
-    static CHILD: AtomicI32 = AtomicI32::new(0);
-    extern "C" fn pass_on(signal: i32) {
-        // SAFETY: `kill` may be called in a handler.
-        unsafe { libc::kill(CHILD.load(Relaxed), signal) };
-    }
-    CHILD.store(child as i32, Relaxed);
-    // SAFETY: the handler does nothing else.
-    unsafe {
-        for signal in [libc::SIGINT, libc::SIGQUIT] {
-            libc::signal(signal, libc::SIG_IGN);
-        }
-        for signal in [libc::SIGTERM, libc::SIGHUP, libc::SIGUSR1, libc::SIGUSR2] {
-            libc::signal(signal, pass_on as extern "C" fn(i32) as usize);
-        }
-    }
 }

@@ -2,16 +2,18 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::routine::Routine;
-use super::tally::{Outcome, Tally};
+use clblas_host_common::routine::Routine;
+use clblas_host_common::tally::{Outcome, Tally};
 
-const PLACES: [(Outcome, &str); 8] = [
+const PLACES: [(Outcome, &str); 10] = [
     (Outcome::Offloaded, "device"),
     (Outcome::Small, "host: too small"),
     (Outcome::HostIsFaster, "host: no slower than the device"),
     (Outcome::NoDevice, "host: no device for it"),
     (Outcome::TurnedOff, "host: CLBLAS_HOST_OFFLOAD=never"),
-    (Outcome::Forked, "host: in a forked child"),
+    (Outcome::Busy, "host: the devices were busy"),
+    (Outcome::FloatingPointMode, "host: not the default floating-point mode"),
+    (Outcome::NotFinite, "host: the result is not finite"),
     (Outcome::BadArguments, "host: bad arguments"),
     (Outcome::DeviceFailed, "host: after the device failed"),
 ];

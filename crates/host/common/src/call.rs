@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 pub use num_complex::Complex64 as Scalar;
+use serde::{Deserialize, Serialize};
 
 use crate::routine::{Family, Precision, Routine};
 
@@ -42,7 +43,7 @@ impl Precision {
 }
 
 /// In the order of CBLAS and of clBLAS.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Transpose {
     None,
     Plain,
@@ -50,7 +51,7 @@ pub enum Transpose {
 }
 
 /// A matrix in the program's memory, or a part of one.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Block {
     pub address: usize,
     pub rows: usize,
@@ -67,6 +68,15 @@ impl Block {
     pub fn part(&self, rows: &Range<usize>, columns: &Range<usize>) -> Self {
         let address = self.address_of(rows.start, columns.start);
         Self { address, rows: rows.len(), columns: columns.len(), ..*self }
+    }
+
+    /// The block as it lies on its way to a device, and there. Tensor cores want columns that start on 16 bytes.
+    pub fn staged_at(&self, address: usize) -> Self {
+        Self { address, ld: self.rows.next_multiple_of(16 / self.element_bytes), ..*self }
+    }
+
+    pub fn staged_bytes(&self) -> usize {
+        self.staged_at(0).address_of(0, self.columns)
     }
 }
 
@@ -89,7 +99,7 @@ impl Shape {
 }
 
 /// An input as the product sees it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Factor {
     pub stored: Block,
     pub transpose: Transpose,
@@ -115,7 +125,7 @@ impl Factor {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Call {
     pub routine: Routine,
     pub on_right: bool,
@@ -164,6 +174,7 @@ impl Call {
 }
 
 /// Real additions and multiplications, by the usual count.
+#[inline]
 pub fn operations(Routine { family, precision }: Routine, sizes: [usize; 3]) -> u64 {
     let is_half = family.is_in_place() || matches!(family, Family::Syrk | Family::Herk);
     let weight = if is_half { 1 } else { 2 } * if precision.is_complex() { 4 } else { 1 };

@@ -1,11 +1,11 @@
-//! The counters behind `clblas run --report`. The tool has this file too: it makes a file of zeros, which
+//! The counters behind `clblas run --report`. The tool makes a file of zeros, which
 //! every process of the program maps, so the counts survive forks and crashes.
 
 use std::fs::File;
 use std::os::fd::AsRawFd;
 use std::sync::atomic::AtomicU64;
 
-use super::routine::Routine;
+use crate::routine::Routine;
 
 /// Names the file. It is between the tool and the library, and no setting.
 pub const VARIABLE: &str = "CLBLAS_INTERNAL_TALLY";
@@ -18,7 +18,9 @@ pub enum Outcome {
     HostIsFaster,
     NoDevice,
     TurnedOff,
-    Forked,
+    Busy,
+    FloatingPointMode,
+    NotFinite,
     BadArguments,
     DeviceFailed,
 }

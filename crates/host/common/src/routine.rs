@@ -1,6 +1,8 @@
-//! The routines, by family and precision. The tool has this file too, for its report.
+//! The routines, by family and precision.
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Family {
     Gemm,
     Symm,
@@ -13,7 +15,7 @@ pub enum Family {
     Trsm,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Precision {
     S,
     D,
@@ -21,7 +23,7 @@ pub enum Precision {
     Z,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Routine {
     pub family: Family,
     pub precision: Precision,
@@ -43,7 +45,11 @@ impl Routine {
     }
 
     pub fn name(self) -> String {
+        self.name_in_parts().concat()
+    }
+
+    pub fn name_in_parts(self) -> [&'static str; 2] {
         let families = ["gemm", "symm", "hemm", "syrk", "herk", "syr2k", "her2k", "trmm", "trsm"];
-        ["s", "d", "c", "z"][self.precision as usize].to_owned() + families[self.family as usize]
+        [["s", "d", "c", "z"][self.precision as usize], families[self.family as usize]]
     }
 }

@@ -79,6 +79,12 @@ impl Tiling {
         self.call.lower ^ self.call.a.is_transposed() ^ self.call.on_right
     }
 
+    /// The step that completes the tile. Its output's shape is the tile's.
+    pub fn last_step(&self, tile: &Tile) -> Call {
+        let steps = self.steps(tile);
+        steps[steps.len() - 1]
+    }
+
     /// At least one, and all with the tile as their output.
     pub fn steps(&self, tile: &Tile) -> Vec<Call> {
         let whole = &self.call;

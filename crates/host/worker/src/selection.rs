@@ -1,7 +1,8 @@
 //! Which of the devices this process uses.
 
-use super::opencl::Description;
-use crate::settings::{self, Offload, folded, warn};
+use clblas_host_common::settings::{self, DEVICES, Offload, Settings, folded};
+
+use crate::opencl::Description;
 
 /// Where launchers put a rank's place on its node, and the number of ranks there: Open MPI, MPICH and Intel MPI,
 /// MVAPICH, Cray's PALS, and Slurm, which is last because the others may run under it.
@@ -13,13 +14,30 @@ const LAUNCHERS: [[&str; 2]; 5] = [
     ["SLURM_LOCALID", "SLURM_STEP_TASKS_PER_NODE"],
 ];
 
-pub fn choose(all: Vec<Description>) -> Vec<Description> {
-    let names: Vec<_> = all.iter().map(|device| format!("{}: {}", device.index, device.name)).collect();
-    let expected = format!("a list of this machine's devices ({})", names.join("; "));
-    let chosen = settings::parsed("CLBLAS_HOST_DEVICES", &expected, |list| named(&all, list));
-    let chosen = chosen.unwrap_or_else(|| like_gpus(&all));
-    if chosen.is_empty() && settings::current().offload == Offload::Always {
-        warn("there is no GPU, so only the host BLAS is used; CLBLAS_HOST_DEVICES can name another device");
+pub fn choose(all: Vec<Description>, settings: &Settings, warnings: &mut Vec<String>) -> Vec<Description> {
+    let is_forced = settings.offload == Offload::Always;
+    if all.is_empty() {
+        let warning =
+            "there is no OpenCL device, so only the host BLAS is used; install your GPU's OpenCL driver";
+        warnings.extend((is_forced || settings.devices.is_some()).then(|| warning.into()));
+        return all;
+    }
+    let listed = settings.devices.as_ref().and_then(|list| {
+        named(&all, list).or_else(|| {
+            let names: Vec<_> =
+                all.iter().map(|device| format!("{}: {}", device.index, device.report.name)).collect();
+            let names = names.join("; ");
+            warnings.push(format!(
+                "{DEVICES}={list:?} is not a list of this machine's devices ({names}); using auto"
+            ));
+            None
+        })
+    });
+    let chosen = listed.unwrap_or_else(|| like_gpus(&all));
+    if chosen.is_empty() && is_forced {
+        warnings.push(format!(
+            "there is no GPU, so only the host BLAS is used; {DEVICES} can name another device"
+        ));
     }
     let (rank, ranks) = local_rank().unwrap_or((0, 1));
     let hands = ranks.min(chosen.len()).max(1);
@@ -30,11 +48,11 @@ pub fn choose(all: Vec<Description>) -> Vec<Description> {
 fn named(all: &[Description], list: &str) -> Option<Vec<Description>> {
     let matches = |item: &str, device: &Description| match (item, item.parse::<usize>()) {
         ("all", _) => true,
-        ("gpu", _) => device.is_gpu,
-        ("cpu", _) => device.is_cpu,
+        ("gpu", _) => device.report.is_gpu,
+        ("cpu", _) => device.report.is_cpu,
         // Longer numbers are parts of names, such as 4090.
         (_, Ok(index)) if item.len() <= 2 => index == device.index,
-        _ => folded(&format!("{} {}", device.vendor, device.name)).contains(item),
+        _ => folded(&format!("{} {}", device.report.vendor, device.report.name)).contains(item),
     };
     let items: Vec<_> = list.split(',').map(str::trim).filter(|item| !item.is_empty()).collect();
     let chosen = all.iter().filter(|device| items.iter().any(|item| matches(item, device)));
@@ -44,9 +62,11 @@ fn named(all: &[Description], list: &str) -> Option<Vec<Description>> {
 
 /// Shares are equal, so a weaker GPU would hold the others back. One with memory of its own sets the kind.
 fn like_gpus(all: &[Description]) -> Vec<Description> {
-    let gpus = all.iter().filter(|device| device.is_gpu);
+    let gpus = all.iter().filter(|device| device.report.is_gpu);
     let Some(first) = gpus.clone().min_by_key(|gpu| gpu.shares_host_memory) else { return Vec::new() };
-    gpus.filter(|gpu| gpu.name == first.name && gpu.platform == first.platform).cloned().collect()
+    gpus.filter(|gpu| gpu.report.name == first.report.name && gpu.report.platform == first.report.platform)
+        .cloned()
+        .collect()
 }
 
 fn local_rank() -> Option<(usize, usize)> {

@@ -1,0 +1,117 @@
+//! Giving calls to this process's worker. It starts at the first call that wants it, and serves one call at a time.
+
+mod copy;
+mod race;
+mod run;
+mod spawn;
+mod worker;
+
+use std::ptr::null_mut;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicPtr};
+use std::sync::{Mutex, TryLockError};
+
+use clblas_host_common::call::Call;
+use clblas_host_common::log::warn;
+use clblas_host_common::settings::{Offload, Settings};
+use clblas_host_common::tally::Outcome;
+pub use run::Run;
+use worker::Worker;
+
+use crate::host_blas::HostBlas;
+
+/// A forked child has neither its parent's shared memory nor its threads, so it abandons this and starts afresh.
+static PROCESS: AtomicPtr<Process> = AtomicPtr::new(null_mut());
+
+/// There is no device, or the last has failed. Forked children inherit this, and so do not look again.
+static HAS_GIVEN_UP: AtomicBool = AtomicBool::new(false);
+
+struct Process {
+    /// Not every way to fork runs the handlers.
+    id: u32,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    worker: Option<Worker>,
+    gains: race::Gains,
+}
+
+/// Leaves in `run` what the devices have done of the call, which is all of it if the result is `Ok`.
+pub fn attempt(
+    settings: &Settings,
+    host: &HostBlas,
+    call: &Call,
+    run: &mut Option<Run>,
+) -> Result<(), Outcome> {
+    if HAS_GIVEN_UP.load(Relaxed) {
+        return Err(Outcome::NoDevice);
+    }
+    let process = Process::current();
+    let mut state = match process.state.try_lock() {
+        // Threads that queued for a device would leave their cores idle.
+        Err(TryLockError::WouldBlock) if settings.offload == Offload::Auto => return Err(Outcome::Busy),
+        Err(TryLockError::WouldBlock) => process.state.lock().ok(),
+        result => result.ok(),
+    };
+    let State { worker, gains } = &mut **state.as_mut().ok_or(Outcome::NoDevice)?;
+    if worker.is_none() && !HAS_GIVEN_UP.load(Relaxed) {
+        let failed =
+            |cause| warn(format_args!("only the host BLAS is used, because the worker failed: {cause}"));
+        *worker = Worker::start(settings).map_err(failed).ok().flatten();
+    }
+    let result = worker.as_mut().ok_or(Outcome::NoDevice).and_then(|worker| {
+        if settings.offload == Offload::Auto {
+            gains.judge(worker, host, call)?;
+        }
+        let plan = worker.plan(call)?;
+        worker.work(run.insert(plan))
+    });
+    worker.take_if(|worker| !worker.has_devices());
+    HAS_GIVEN_UP.store(worker.is_none(), Relaxed);
+    result
+}
+
+/// Lets the worker print its profile before the program's end. If another thread is in a call, the worker just
+/// notices that end, as it does any other.
+pub fn dismiss_worker() {
+    let Some(Ok(mut state)) =
+        Process::existing(PROCESS.load(Acquire)).map(|process| process.state.try_lock())
+    else {
+        return;
+    };
+    HAS_GIVEN_UP.store(true, Relaxed);
+    if let Some(worker) = state.worker.take() {
+        worker.dismiss();
+    }
+}
+
+pub fn watch_for_forks() {
+    extern "C" fn in_child() {
+        PROCESS.store(null_mut(), Relaxed);
+    }
+    // SAFETY: the handler only stores a word, and this library is never unloaded.
+    unsafe { libc::pthread_atfork(None, None, Some(in_child)) };
+}
+
+impl Process {
+    fn existing(pointer: *mut Self) -> Option<&'static Self> {
+        // SAFETY: what `PROCESS` has pointed to is never freed.
+        unsafe { pointer.as_ref() }.filter(|process| process.id == std::process::id())
+    }
+
+    fn current() -> &'static Self {
+        loop {
+            let pointer = PROCESS.load(Acquire);
+            if let Some(process) = Self::existing(pointer) {
+                return process;
+            }
+            let new = Box::into_raw(Box::new(Self { id: std::process::id(), state: Mutex::default() }));
+            if PROCESS.compare_exchange(pointer, new, AcqRel, Acquire).is_err() {
+                // SAFETY: no other thread has seen it.
+                drop(unsafe { Box::from_raw(new) });
+            }
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! The devices in use, and a job's way across them.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use anyhow::{Context, Result, anyhow};
+use clblas_host_common::protocol::{self, Failure, Job, Opened};
+use clblas_host_common::segment::Segment;
+use clblas_host_common::settings::Settings;
+
+use crate::opencl::{self, Description};
+use crate::pipeline::{Pipeline, Room};
+use crate::program::Program;
+use crate::{process, selection};
+
+/// A compiler's log may be of any length, and the mailbox is not.
+const LONGEST_CAUSE: usize = 1000;
+
+#[derive(Default)]
+pub struct Devices {
+    /// Each with its device's index. One that has failed stays, since releasing it could hang.
+    pipelines: Vec<(usize, Pipeline)>,
+    /// The pipelines' pinned buffers lie in it.
+    staging: Option<Segment>,
+}
+
+impl Devices {
+    pub fn open(settings: &Settings) -> (Self, Opened) {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let (mut devices, mut opened) = (Self::default(), Opened { cores, ..Opened::default() });
+        let chosen = selection::choose(opencl::devices(), settings, &mut opened.warnings);
+        if !chosen.is_empty()
+            && let Err(cause) = devices.add(&chosen, settings, &mut opened)
+        {
+            opened.warnings.push(format!("only the host BLAS is used: {cause:#}"));
+        }
+        (devices, opened)
+    }
+
+    fn add(&mut self, chosen: &[Description], settings: &Settings, opened: &mut Opened) -> Result<()> {
+        clBLAS::capi::clblasSetup();
+        let room = |device: &Description| Room::new(device.report.global_bytes, settings.memory_bytes);
+        let bytes = chosen.iter().map(|device| room(device).staging_bytes()).sum();
+        let staging = self.staging.insert(Segment::create(bytes).context("there is no shared memory")?);
+        staging.keep_private();
+        let mut offset = 0;
+        for device in chosen {
+            let (&Description { index, has_floats, has_doubles, .. }, room) = (device, room(device));
+            let (name, block_bytes) = (device.report.name.clone(), room.block_bytes);
+            // SAFETY: no other pipeline has this part of the segment, which is dropped after them all.
+            match unsafe { Pipeline::new(device.id, room, staging.address, offset) } {
+                Ok(pipeline) => {
+                    self.pipelines.push((index, pipeline));
+                    opened.devices.push(protocol::Device {
+                        index,
+                        name,
+                        has_floats,
+                        has_doubles,
+                        block_bytes,
+                    });
+                    opened.staging = Some(staging.id);
+                }
+                Err(cause) => opened.warnings.push(format!("cannot open {name}: {cause:#}")),
+            }
+            offset += room.staging_bytes();
+        }
+        Ok(())
+    }
+
+    /// Each device works through its share on a thread of its own.
+    pub fn run(&mut self, job: &Job, program: &Program) -> Vec<Failure> {
+        let tiling = &job.tiling();
+        let shares = &tiling.shares(job.devices.len());
+        let mut tasks = self.pipelines.iter_mut().filter_map(|(device, pipeline)| {
+            let share = job.devices.iter().position(|index| index == device)?;
+            let work = move || guarded(|| pipeline.work(program, share, tiling, &shares[share]));
+            (!shares[share].is_empty()).then_some((*device, work))
+        });
+        let results: Vec<_> = std::thread::scope(|scope| {
+            let own = tasks.next();
+            let others: Vec<_> =
+                tasks.map(|(device, work)| (device, process::thread().spawn_scoped(scope, work))).collect();
+            let own = own.map(|(device, mut work)| (device, work()));
+            let others = others.into_iter().map(|(device, thread)| {
+                (device, guarded(|| thread?.join().map_err(|_| anyhow!("an internal error"))?))
+            });
+            own.into_iter().chain(others).collect()
+        });
+        let failure = |(device, result): (usize, Result<()>)| {
+            Some(Failure {
+                device,
+                cause: format!("{:#}", result.err()?).chars().take(LONGEST_CAUSE).collect(),
+            })
+        };
+        results.into_iter().filter_map(failure).collect()
+    }
+}
+
+fn guarded(work: impl FnOnce() -> Result<()>) -> Result<()> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(anyhow!("an internal error")))
+}
