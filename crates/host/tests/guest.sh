@@ -196,6 +196,11 @@ signals_to_the_reporting_tool() {
     has_lines 7 && ! has_lines 8 || fail "the program heard: $(cat heard)"
 }
 
+a_program_that_is_stopped_alone() {
+    # shellcheck disable=SC2016 # for the inner shell
+    as_alone '' sh -c '(until grep -q "^State:.T" /proc/$$/status; do :; done; sleep 0.1; kill -CONT $$) & kill -STOP $$'
+}
+
 what_the_tool_inherits() {
     look='grep -E "^Sig(Ign|Blk)" /proc/self/status; test -e /proc/self/fd/0'
     as_launched() { observe $1 env --ignore-signal=PIPE,HUP --block-signal=USR2 $2 sh -c "$look" <&-; }
@@ -212,7 +217,7 @@ for name in ${*:-no_driver_is_loaded signal_handlers integer_division blocked_si
     children ignored_children_and_empty_caches forked_children_offload descriptors errno_and_dlerror \
     warning_into_a_closed_pipe little_address_space helpers_have_all_cores busy_devices \
     the_worker_ends_with_the_program a_later_global_blas tail_calls no_blas unloading \
-    signals_to_the_reporting_tool what_the_tool_inherits}; do
+    signals_to_the_reporting_tool a_program_that_is_stopped_alone what_the_tool_inherits}; do
     echo "== $name" | tr _ ' '
     # In the background, since a shell ignores `set -e` in a command whose status is tested.
     $name &

@@ -32,22 +32,26 @@ pub fn supervise(command: &mut Command) -> Result<ExitStatus> {
         unsafe { libc::close(descriptor) };
     }
     let witness = Witness::start().ok();
+    // A shell expects us to stop with the program, but whoever stops the program alone would not wake us.
+    let (mut stop_request, mut has_stopped) = (None, false);
     loop {
-        match Signals::all().wait() {
-            (libc::SIGCHLD, _) => match change_of(program) {
-                Some(status) if status.stopped_signal().is_some() => {
-                    status.stopped_signal().into_iter().for_each(suffer)
-                }
-                Some(status) => return Ok(status),
+        let (signal, sender) = Signals::all().wait();
+        if signal == libc::SIGCHLD {
+            match change_of(program) {
+                Some(status) if status.code().or(status.signal()).is_some() => return Ok(status),
+                Some(status) => has_stopped = !status.continued(),
                 None => {}
-            },
-            (signal, sender) => {
-                let has_reached_program = witness.as_ref().is_some_and(|witness| witness.has_seen(signal));
-                if !has_reached_program && sender != program {
-                    // SAFETY: the program has not been reaped, so the number is still its own.
-                    unsafe { libc::kill(program, signal) };
-                }
             }
+        } else if !witness.as_ref().is_some_and(|witness| witness.has_seen(signal)) && sender != program {
+            // SAFETY: the program has not been reaped, so the number is still its own.
+            unsafe { libc::kill(program, signal) };
+        }
+        if [libc::SIGTSTP, libc::SIGTTIN, libc::SIGTTOU].contains(&signal) {
+            stop_request = Some(signal);
+        }
+        if let Some(signal) = stop_request.take_if(|_| has_stopped) {
+            suffer(signal);
+            has_stopped = false;
         }
     }
 }
@@ -62,11 +66,12 @@ pub fn end_as(status: ExitStatus) -> ExitCode {
     ExitCode::from(status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1) as u8)
 }
 
-/// Whether the program has stopped or ended.
+/// Whether the program has stopped, continued or ended.
 fn change_of(program: pid_t) -> Option<ExitStatus> {
     let mut status = 0;
     // SAFETY: the kernel stores one integer.
-    let changed = unsafe { libc::waitpid(program, &mut status, libc::WNOHANG | libc::WUNTRACED) };
+    let changed =
+        unsafe { libc::waitpid(program, &mut status, libc::WNOHANG | libc::WUNTRACED | libc::WCONTINUED) };
     (changed == program).then(|| ExitStatus::from_raw(status))
 }
 
