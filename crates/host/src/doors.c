@@ -1,4 +1,5 @@
 // Every way by which control enters the library. It exports no name of the BLAS: binding/mod.rs says why.
+// This is C because Rust cannot ask for a return address.
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <stddef.h>
@@ -13,6 +14,7 @@ struct arguments {
 
 void clblas_host_enter(size_t door, const struct arguments *arguments);
 void clblas_host_loaded(const void *module);
+int clblas_host_locate(const void *address, Dl_info *info);
 void clblas_host_start(void);
 void clblas_host_finish(void);
 
@@ -34,7 +36,7 @@ void clblas_host_finish(void);
 #define EVERY(X) QUARTER(X, 00, 0, 1, 2, 3) QUARTER(X, 00, 4, 5, 6, 7) QUARTER(X, 01, 0, 1, 2, 3) QUARTER(X, 01, 4, 5, 6, 7)
 
 EVERY(DOOR)
-const void *const clblas_host_doors[] = {EVERY(ADDRESS)};
+__attribute__((visibility("hidden"))) const void *const clblas_host_doors[] = {EVERY(ADDRESS)};
 _Static_assert(sizeof clblas_host_doors / sizeof(void *) == 1024, "COUNT in binding/doors.rs must follow");
 
 // The C runtime of every module calls this, if it exists, after the loader has bound the module and before its
@@ -47,6 +49,9 @@ __attribute__((constructor)) static void start(void) {
 }
 
 __attribute__((destructor)) static void finish(void) { clblas_host_finish(); }
+
+// Programs ask which file holds their BLAS, as R does, and must not be told of a door.
+int dladdr(const void *address, Dl_info *info) { return clblas_host_locate(address, info); }
 
 // Under --as-needed a linker keeps only the libraries that a program takes a symbol from. Every program takes this.
 int __libc_start_main(void *main, int count, void *words, void *init, void *fini, void *loader_fini, void *stack) {

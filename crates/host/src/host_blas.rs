@@ -20,6 +20,8 @@ pub struct HostBlas {
 #[derive(Clone, Copy, PartialEq)]
 pub struct Functions {
     pub own: usize,
+    /// The C string that names it.
+    pub name: usize,
     /// The tiles of every routine need it.
     pub gemm: usize,
     pub ddot: usize,

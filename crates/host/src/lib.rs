@@ -51,6 +51,11 @@ extern "C" fn clblas_host_loaded(module: usize) {
 }
 
 #[unsafe(no_mangle)]
+extern "C" fn clblas_host_locate(address: usize, info: &mut libc::Dl_info) -> std::ffi::c_int {
+    binding::locate(address, info).into()
+}
+
+#[unsafe(no_mangle)]
 extern "C" fn clblas_host_start() {
     offload::watch_for_forks();
 }

@@ -13,7 +13,7 @@ faulty="LD_PRELOAD=$STAGE/lib/libclBLAS-host.so $scratch/faulty.so"
 
 echo "== no name of the BLAS is exported, and every spelling is taken"
 exported=$(nm -D --defined-only -j "$STAGE/lib/libclBLAS-host.so" | sed 's/@.*//' | LC_ALL=C sort | xargs)
-[ "$exported" = "CLBLAS_HOST __gmon_start__ __libc_start_main" ] || fail "the exports are $exported"
+[ "$exported" = "CLBLAS_HOST __gmon_start__ __libc_start_main dladdr" ] || fail "the exports are $exported"
 for format in %s_ cblas_%s %s_64_ cblas_%s64_ cblas_%s_64 scipy_%s_ scipy_cblas_%s scipy_%s_64_ scipy_cblas_%s64_; do
     case $format in *cblas*) plain=cblas_%s ;; *) plain=%s_ ;; esac
     for routine in dgemm ddot; do

@@ -232,6 +232,15 @@ static void errors(void) {
     printf("dlerror %d\n", dlerror() != NULL);
 }
 
+static void whereabouts(void) {
+    product();
+    Dl_info info;
+    REQUIRE(dladdr(dgemm_, &info) && info.dli_saddr == dlsym(RTLD_DEFAULT, "dgemm_"));
+    printf("%s is in %s\n", info.dli_sname, info.dli_fname);
+    REQUIRE(dladdr(getpid, &info));
+    printf("%s is in %s\n", info.dli_sname, info.dli_fname);
+}
+
 // The rest differ from the program alone, by design.
 
 // The calling thread is bound to one core, as under OMP_PROC_BIND. Some other thread must have them all.
@@ -276,7 +285,7 @@ int main(int argc, char **argv) {
         SCENE(rounding), SCENE(flushing), SCENE(trap), SCENE(flags), SCENE(small_stack), SCENE(early_exit),
         SCENE(last_thread_exits), SCENE(cancellation), SCENE(children), SCENE(ignored_children), SCENE(forked_child),
         SCENE(descriptors), SCENE(closed_standard_error), SCENE(errors), SCENE(bound_thread), SCENE(lingering),
-        SCENE(listener),
+        SCENE(listener), SCENE(whereabouts),
     };
     setvbuf(stdout, NULL, _IOLBF, 0);
     number = argc > 2 ? atoi(argv[2]) : 0;

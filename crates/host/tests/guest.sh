@@ -8,7 +8,7 @@ ulimit -c 0
 unset CLBLAS_HOST_OFFLOAD CLBLAS_HOST_DEVICES CLBLAS_HOST_MEMORY_MB
 forced='CLBLAS_HOST_OFFLOAD=always CLBLAS_HOST_DEVICES=cpu'
 blas=$netlib/libblas.so.3 blas64=$netlib/../blas64/libblas64.so.3
-build "$tests/guest.c" -o guest "$blas" -Wl,-rpath,"$netlib"
+build -fPIE -pie "$tests/guest.c" -o guest "$blas" -Wl,-rpath,"$netlib"
 build "$tests/binder.c" -o binder
 
 # bound FILE INTEGER OPTION...
@@ -82,6 +82,7 @@ last_thread_exits() { plays last_thread_exits; }
 children() { plays 'children 0' 'children 1'; }
 descriptors() { plays descriptors; }
 errno_and_dlerror() { plays errors; }
+the_file_of_a_routine() { plays whereabouts; }
 warning_into_a_closed_pipe() { plays closed_standard_error; }
 forked_children_offload() { plays 'forked_child 0' 'forked_child 1'; }
 
@@ -216,7 +217,7 @@ for name in ${*:-no_driver_is_loaded signal_handlers integer_division blocked_si
     floating_point_modes floating_point_flags small_stacks exit_during_the_first_call last_thread_exits cancellation \
     children ignored_children_and_empty_caches forked_children_offload descriptors errno_and_dlerror \
     warning_into_a_closed_pipe little_address_space helpers_have_all_cores busy_devices \
-    the_worker_ends_with_the_program a_later_global_blas tail_calls no_blas unloading \
+    the_worker_ends_with_the_program a_later_global_blas tail_calls no_blas unloading the_file_of_a_routine \
     signals_to_the_reporting_tool a_program_that_is_stopped_alone what_the_tool_inherits}; do
     echo "== $name" | tr _ ' '
     # In the background, since a shell ignores `set -e` in a command whose status is tested.

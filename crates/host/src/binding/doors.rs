@@ -20,8 +20,9 @@ pub fn behind(door: usize) -> &'static HostBlas {
     HOSTS[door].get().expect("a door's address is given out only when it has a function")
 }
 
-pub fn is_door(address: usize) -> bool {
-    clblas_host_doors.contains(&address)
+/// `None` if the address is no door's.
+pub fn behind_address(address: usize) -> Option<&'static HostBlas> {
+    HOSTS[clblas_host_doors.iter().position(|&door| door == address)?].get()
 }
 
 /// The address of a door that leads to `host`, unless all are taken.

@@ -59,6 +59,18 @@ pub fn divert_new_modules(initialised: usize) {
     });
 }
 
+/// `dladdr`, for which a door is the function behind it.
+pub fn locate(address: usize, info: &mut libc::Dl_info) -> bool {
+    let functions = doors::behind_address(address).map(|host| host.functions);
+    let place = functions.map_or(address, |functions| functions.own);
+    // SAFETY: this only compares the address, and without flags it fills nothing but `info`.
+    let is_found = unsafe { libc::dladdr1(place as _, info, std::ptr::null_mut(), 0) } != 0;
+    if let Some(Functions { name, .. }) = functions.filter(|_| is_found) {
+        (info.dli_sname, info.dli_saddr) = (name as _, address as _);
+    }
+    is_found
+}
+
 fn divert_definitions(module: &Module) -> Vec<Diversion> {
     let mut diversions = Vec::new();
     for (prefix, suffix) in SPELLINGS {
@@ -70,10 +82,11 @@ fn divert_definitions(module: &Module) -> Vec<Diversion> {
         for routine in Routine::all() {
             let gemm = Routine { family: Family::Gemm, ..routine };
             let (Some(own), Some(gemm)) = (&found[routine.index()], &found[gemm.index()]) else { continue };
-            if doors::is_door(own.address) {
+            if doors::behind_address(own.address).is_some() {
                 continue;
             }
-            let functions = Functions { own: own.address, gemm: gemm.address, ddot: ddot.address };
+            let functions =
+                Functions { own: own.address, name: own.name, gemm: gemm.address, ddot: ddot.address };
             let host =
                 HostBlas { routine, is_cblas: prefix.contains("cblas"), functions, integer_width: 0.into() };
             if let Some(door) = doors::assign(host) {

@@ -39,6 +39,8 @@ pub struct Module {
 /// A function in a module's table of symbols.
 pub struct Definition {
     pub address: usize,
+    /// The address of a C string.
+    pub name: usize,
     symbol: *const Elf64_Sym,
 }
 
@@ -90,6 +92,7 @@ impl Module {
             let is_function = symbol.st_info & 0xf == STT_FUNC && symbol.st_shndx != SHN_UNDEF;
             (is_function && name.clone().eq(found.to_bytes().iter().copied())).then_some(Definition {
                 address: self.base.wrapping_add(symbol.st_value as usize),
+                name: found.as_ptr().expose_provenance(),
                 symbol: place,
             })
         })

@@ -19,9 +19,9 @@ use crate::origin;
 
 const STACK_BYTES: usize = 64 << 10;
 
-// What the go-between reports, besides an error's number.
+// What the go-between reports, besides an error's number. It is also its exit status.
 const STARTED: u32 = 0;
-const REFUSED: u32 = u32::MAX - 1;
+const REFUSED: u32 = 255;
 const PENDING: u32 = u32::MAX;
 
 unsafe extern "C" {
@@ -68,19 +68,21 @@ fn send_go_between(errand: &Errand) -> Result<u32> {
     if child < 0 {
         return Err(Error::last_os_error());
     }
-    // SAFETY: this stores nothing.
-    let reap = |options: c_int| unsafe {
-        libc::syscall(libc::SYS_wait4, child, 0_usize, libc::__WCLONE | options, 0_usize)
+    let mut status: c_int = -1;
+    // SAFETY: the kernel stores one integer.
+    let mut reap = |options: c_int| unsafe {
+        libc::syscall(libc::SYS_wait4, child, &raw mut status, libc::__WALL | options, 0_usize)
     };
     if errand.stays {
         stack.leak();
         while errand.report.load(Acquire) == PENDING && reap(libc::WNOHANG) == 0 {
             futex::wait(&errand.report, PENDING, Duration::from_millis(1));
         }
-    } else {
-        reap(0);
+        return Ok(errand.report.load(Acquire));
     }
-    Ok(errand.report.load(Acquire))
+    // Under Valgrind the go-between has only a copy of our memory.
+    reap(0);
+    Ok(if libc::WIFEXITED(status) { libc::WEXITSTATUS(status) as u32 } else { REFUSED })
 }
 
 /// It has its own descriptors and signal actions, but the program's memory, so it must not allocate.
@@ -110,8 +112,8 @@ extern "C" fn go_between(errand: *mut c_void) -> c_int {
         if stays && report == STARTED {
             libc::syscall(libc::SYS_wait4, -1_isize, 0_usize, 0_usize, null_mut::<libc::rusage>());
         }
+        report as c_int
     }
-    0
 }
 
 /// # Safety
