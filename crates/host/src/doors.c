@@ -33,7 +33,8 @@ void clblas_host_finish(void);
 #define HALF(X, n, a, b, c, d) EIGHT(X, n##a) EIGHT(X, n##b) EIGHT(X, n##c) EIGHT(X, n##d)
 #define SIXTY_FOUR(X, n) HALF(X, n, 0, 1, 2, 3) HALF(X, n, 4, 5, 6, 7)
 #define QUARTER(X, n, a, b, c, d) SIXTY_FOUR(X, n##a) SIXTY_FOUR(X, n##b) SIXTY_FOUR(X, n##c) SIXTY_FOUR(X, n##d)
-#define EVERY(X) QUARTER(X, 00, 0, 1, 2, 3) QUARTER(X, 00, 4, 5, 6, 7) QUARTER(X, 01, 0, 1, 2, 3) QUARTER(X, 01, 4, 5, 6, 7)
+#define EVERY(X) \
+    QUARTER(X, 00, 0, 1, 2, 3) QUARTER(X, 00, 4, 5, 6, 7) QUARTER(X, 01, 0, 1, 2, 3) QUARTER(X, 01, 4, 5, 6, 7)
 
 EVERY(DOOR)
 __attribute__((visibility("hidden"))) const void *const clblas_host_doors[] = {EVERY(ADDRESS)};

@@ -170,7 +170,8 @@ static int shares_memory(void) {
 int main(int argc, char **argv) {
     REQUIRE(argc > 5, "too few arguments");
     // The first is private, as a wheel's is.
-    REQUIRE((blas = dlopen(argv[1], RTLD_NOW)) && (reference = dlmopen(LM_ID_NEWLM, argv[1], RTLD_NOW)), "%s", dlerror());
+    REQUIRE((blas = dlopen(argv[1], RTLD_NOW)), "%s", dlerror());
+    REQUIRE((reference = dlmopen(LM_ID_NEWLM, argv[1], RTLD_NOW)), "%s", dlerror());
     format = argv[2], is_cblas = !!strstr(format, "cblas"), has_long_integers = atoi(argv[3]) == 64;
     routines = argv + 5;
     int calls, least, most, status;

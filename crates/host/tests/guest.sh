@@ -199,7 +199,8 @@ signals_to_the_reporting_tool() {
 
 a_program_that_is_stopped_alone() {
     # shellcheck disable=SC2016 # for the inner shell
-    as_alone '' sh -c '(until grep -q "^State:.T" /proc/$$/status; do :; done; sleep 0.1; kill -CONT $$) & kill -STOP $$'
+    as_alone '' sh -c \
+        '(until grep -q "^State:.T" /proc/$$/status; do :; done; sleep 0.1; kill -CONT $$) & kill -STOP $$'
 }
 
 what_the_tool_inherits() {

@@ -115,7 +115,7 @@ impl Crew {
             }
         }
         let blocked = Signals::of(Signals::numbers().filter(|number| !FAULTS.contains(number)));
-        // SAFETY: the attributes are initialised before their use, and the thread's handle is valid until it is detached.
+        // SAFETY: the attributes are initialised first, and the thread's handle is valid until it is detached.
         blocked.blocked_during(|| unsafe {
             let (mut attributes, mut thread) = (std::mem::zeroed(), 0);
             libc::pthread_attr_init(&mut attributes);

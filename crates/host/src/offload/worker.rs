@@ -103,7 +103,7 @@ impl Worker {
         Ok(ToWorker::Copied)
     }
 
-    /// A device raises no floating-point flags. So a tile with an infinity or a NaN is left to the host BLAS, which does.
+    /// A device raises no floating-point flags. So a tile that is not finite is left to the host BLAS, which does.
     fn store(&self, run: &mut Run, share: usize, offset: usize) -> Result<ToWorker> {
         let step = run.next_due(share).ok_or_else(|| Error::other("it offered a tile too many"))?;
         let (from, shape) = (self.staged(&step.c, offset)?, step.output_shape());

@@ -107,7 +107,7 @@ pub struct Pinned {
 }
 
 impl Pinned {
-    /// Drivers pin the memory of a buffer that is mapped. Transfers from other memory are a seventh as fast on NVIDIA's.
+    /// Drivers pin the memory of a buffer that is mapped. NVIDIA's copies other memory at a seventh of the speed.
     ///
     /// # Safety
     /// The `bytes` at `offset` in `staging` stay mapped, and are no other buffer's.
