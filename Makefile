@@ -164,7 +164,7 @@ check-platforms:
 
 check-docs:
 	driver-tests/fetch.sh lychee
-	build/drivers/lychee/bin/lychee --offline --include-fragments --no-progress README.md docs c-tests/README.md
+	build/drivers/lychee/bin/lychee --offline --include-fragments --no-progress *.md docs c-tests/README.md
 
 test-packages: needs-test dist
 	$(WITHOUT_SETTINGS) packaging/tests/packages.sh

@@ -85,9 +85,7 @@ def test_halves_take_their_scalars_unrounded(device, name, alpha, size):
     if len(values) > 1 and name != "trmm":
         values[output][...] = 0
     exact = formula(name, values, options)[output]
-    # syr2k stores one of its two products before it adds the other.
-    roundings = 2 if name in ("syr2k", "her2k") else 1
-    allowed = roundings * 0.501 * np.spacing(exact.astype(np.float16))
+    allowed = 0.501 * np.spacing(exact.astype(np.float16))
     assert (abs(outputs(device, name, values, options)[output] - exact) <= allowed).all()
 
 
