@@ -22,7 +22,7 @@
 # make dist-windows    cross-build a zip for 64-bit Windows in build/dist-windows
 # make headers         regenerate include/ after a change to src/capi
 #
-# Targets that run something install the system packages that they lack. docs/install.md has more.
+# Targets that run something install the system packages that they lack. docs/reference/install.md has more.
 
 PREFIX ?= /usr/local
 LIBDIR ?= lib

@@ -1,4 +1,4 @@
-//! A drop-in replacement for clBLAS. `docs/architecture.md` follows a call through the modules.
+//! A drop-in replacement for clBLAS. `docs/internals/architecture.md` follows a call through the modules.
 //!
 //! The stable interface is the C one, in `include/`. Modules are public only for the tool and the tests.
 

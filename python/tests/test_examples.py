@@ -26,6 +26,6 @@ def test_the_regression_finds_the_sine(capsys):
 
 
 def test_the_manuals_examples_run():
-    blocks = re.findall(r"```python\n(.*?)```", (PYTHON.parent / "docs/python.md").read_text(), re.DOTALL)
+    blocks = re.findall(r"```python\n(.*?)```", (PYTHON.parent / "docs/guides/python.md").read_text(), re.DOTALL)
     assert "assert" in blocks[0]
     exec("".join(blocks), {})

@@ -1,4 +1,4 @@
-//! What the user has asked for. `docs/settings.md` describes each variable.
+//! What the user has asked for. `docs/reference/settings.md` describes each variable.
 
 mod environment;
 

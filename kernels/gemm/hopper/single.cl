@@ -1,4 +1,4 @@
-// Single precision on Hopper's tensor cores. docs/tensor-cores.md explains the method.
+// Single precision on Hopper's tensor cores. docs/internals/gemm.md explains the method.
 //
 // Six of the nine products of parts are kept; the others fall below the last bit. Tensor cores truncate as they
 // add, so each step is summed there from zero, and then added to the result with ordinary rounding. How much care a

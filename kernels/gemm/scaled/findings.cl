@@ -1,4 +1,4 @@
-// What the survey finds, at the start of the workspace. docs/tensor-cores.md has the reasoning.
+// What the survey finds, at the start of the workspace. docs/internals/gemm.md has the reasoning.
 //
 // A line may have one stray: an element that is not finite, or that towers over the others. It is multiplied
 // with FMAs, and all else here is about the line without it.

@@ -1,5 +1,5 @@
 // Single precision from three products of scaled halves, or from the tensor engine's six if the judge has turned
-// the operands away. docs/tensor-cores.md explains the method.
+// the operands away. docs/internals/gemm.md explains the method.
 
 #define MULTIPLY_PIECE(a_part, b_part, piece, keep)                                    \
     MULTIPLY_16_DEEP(slice, f16, at, a_part *HALVES_PART_BYTES + piece * SIXTEEN_DEEP, \

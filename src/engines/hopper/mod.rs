@@ -1,5 +1,5 @@
 //! What only NVIDIA's Hopper GPUs have: a copy engine that feeds the tensor cores, and `wgmma`.
-//! `docs/tensor-cores.md` has the methods.
+//! `docs/internals/gemm.md` has the methods.
 
 mod mapped;
 mod packed;

@@ -1,5 +1,5 @@
 //! The scaled engine on the host: its guard, its split and the arithmetic of the cores. With this, a machine
-//! without the GPU tests the reasoning in `docs/tensor-cores.md`.
+//! without the GPU tests the reasoning in `docs/internals/gemm.md`.
 
 use std::mem::replace;
 
