@@ -1,5 +1,5 @@
 # The portable part of the C suite, and the tests in windows/, built with MinGW against the unpacked zip at PREFIX.
-# OPENCL holds the folder CL and the loader's import library. platforms/windows/test.sh sets these, and CC.
+# OPENCL holds the folder CL and the loader's import library. tests/windows/test.sh sets these, and CC.
 
 CFLAGS ?= -O1
 

@@ -21,7 +21,7 @@ struct Usage {
 }
 
 fn run_with(compiler: &str, arguments: &[&str]) -> String {
-    let mut command = Command::new(format!("{PROJECT}/driver-tests/with.sh"));
+    let mut command = Command::new(format!("{PROJECT}/tests/drivers/with.sh"));
     let output = command.arg(compiler).args(arguments).output().expect("with.sh runs");
     let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     assert!(output.status.success(), "{command:?}:\n{text}");

@@ -51,7 +51,8 @@ fn prototypes(library: &[Item], module: &str) -> Result<String> {
     }
     let source = tempfile::NamedTempFile::new()?;
     fs::write(&source, items.iter().map(|item| item.to_token_stream().to_string()).collect::<String>())?;
-    let config = cbindgen::Config::from_file(concat!(env!("CARGO_MANIFEST_DIR"), "/cbindgen.toml"))?;
+    let config =
+        cbindgen::Config::from_file(concat!(env!("CARGO_MANIFEST_DIR"), "/packaging/headers/cbindgen.toml"))?;
     let mut text = Vec::new();
     cbindgen::Builder::new().with_config(config).with_src(source.path()).generate()?.write(&mut text);
     Ok(String::from_utf8(text)?)

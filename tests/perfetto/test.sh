@@ -2,7 +2,7 @@
 # Loads the profiler's timeline into Perfetto's trace processor, and compares what that finds with the profiler's table.
 set -eu
 cd "$(dirname "$0")/../.."
-driver-tests/fetch.sh perfetto
+scripts/fetch.sh perfetto
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 

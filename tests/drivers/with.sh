@@ -1,7 +1,7 @@
 #!/bin/sh
 # Runs a command with one fetched driver or compiler in place of the system's: with.sh NAME[:gpu] COMMAND...
 set -eu
-project=$(cd "$(dirname "$0")/.." && pwd)
+project=$(cd "$(dirname "$0")/../.." && pwd)
 name=${1%:gpu} type=cpu
 if [ "$name" != "$1" ]; then type=gpu; fi
 shift

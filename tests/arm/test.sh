@@ -1,5 +1,5 @@
 #!/bin/sh
-# Runs what build.sh has made under qemu, on Debian's PoCL for 64-bit ARM.
+# Runs what packaging/arm/build.sh has made under qemu, on Debian's PoCL for 64-bit ARM.
 set -eu
 cd "$(dirname "$0")/../.."
 work=$PWD/build/arm tree=$PWD/build/drivers/pocl-arm

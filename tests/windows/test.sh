@@ -55,7 +55,7 @@ make -s -j2 -C examples-c run PREFIX="$tree" BUILD="$work/examples" CC="$cc -I$o
 echo "$(grep -c '^== ' "$work/log") print what they say"
 
 echo "== programs built with CMake"
-cmake -S platforms/windows/consumer -B "$work/cmake" -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER="${cc%% *}" \
+cmake -S tests/windows/consumer -B "$work/cmake" -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER="${cc%% *}" \
     -DCMAKE_PREFIX_PATH="$tree" -DOpenCL_INCLUDE_DIR="$opencl" -DOpenCL_LIBRARY="$opencl/libOpenCL.a" >"$work/log"
 cmake --build "$work/cmake" >"$work/log"
 wine "$work/cmake/sgemm.exe" | diff --strip-trailing-cr "$work/examples/sgemm.expected" -

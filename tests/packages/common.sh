@@ -6,7 +6,7 @@ scratch=$(realpath "$(mktemp -d)")
 trap 'rm -rf "$scratch"' EXIT
 unset LD_LIBRARY_PATH PKG_CONFIG_PATH MAKEFLAGS DESTDIR PREFIX LIBDIR
 
-cp -r examples-c/sgemm.c examples-c/support packaging/tests/CMakeLists.txt "$scratch"
+cp -r examples-c/sgemm.c examples-c/support tests/packages/CMakeLists.txt "$scratch"
 cd "$scratch"
 sed -n 's|^ *//> ||p' sgemm.c >expected
 

@@ -1,7 +1,7 @@
 #!/bin/sh
-# Tests the staged library on other drivers, and compiles its programs for other GPUs: run.sh full|quick [NAME...]
+# Tests the staged library on other drivers, and compiles its programs for other GPUs: test.sh full|quick [NAME...]
 set -eu
-cd "$(dirname "$0")/.."
+cd "$(dirname "$0")/../.."
 extent=$1
 shift
 if [ $# = 0 ]; then set -- intel-cpu mesa-22 pocl-7 mesa-25 mesa-26 compilers; fi
@@ -15,7 +15,7 @@ verify() {
     driver=$1
     shift
     echo "---- $driver: clblas verify $*"
-    driver-tests/with.sh "$driver" "$PWD/build/stage/bin/clblas" verify "$@"
+    tests/drivers/with.sh "$driver" "$PWD/build/stage/bin/clblas" verify "$@"
 }
 
 # shellcheck disable=SC2086 # a list of calls
@@ -41,7 +41,7 @@ test_compilers() {
 }
 
 # Two at a time, because a fetch is part waiting and part unpacking.
-printf '%s\n' "$@" | sed 's/^compilers$/amd-compiler amd-libraries intel-compiler/' | xargs -n 1 -P 2 driver-tests/fetch.sh
+printf '%s\n' "$@" | sed 's/^compilers$/amd-compiler amd-libraries intel-compiler/' | xargs -n 1 -P 2 scripts/fetch.sh
 
 for name; do
     if [ "$name" = compilers ]; then test_compilers; else test_driver "$name"; fi

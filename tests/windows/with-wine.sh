@@ -10,7 +10,7 @@ if [ "$(cat /proc/self/personality)" = 00000000 ] && setarch --addr-no-randomize
 fi
 
 project=$(realpath "$(dirname "$0")/../..")
-"$project/driver-tests/fetch.sh" intel-windows
+"$project/scripts/fetch.sh" intel-windows
 files=$project/build/drivers/intel-windows/Library/bin
 runtime=$(echo "Z:$files" | tr / '\\')
 
@@ -31,7 +31,7 @@ if [ ! -e "$WINEPREFIX/ready" ]; then
     wine reg add 'HKLM\SOFTWARE\Khronos\OpenCL\Vendors' /v "$runtime\\intelocl64.dll" /t REG_DWORD /d 0 /f >/dev/null
     # A crash ends the program, and waits for no one to click.
     wine reg add 'HKCU\Software\Wine\WineDbg' /v ShowCrashDialog /t REG_DWORD /d 0 /f >/dev/null
-    x86_64-w64-mingw32-gcc -Wall -Wextra -Werror -shared "$project/platforms/windows/process_prng.c" \
+    x86_64-w64-mingw32-gcc -Wall -Wextra -Werror -shared "$project/tests/windows/process_prng.c" \
         -o "$system/bcryptprimitives.dll"
     touch "$WINEPREFIX/ready"
 fi

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Installs the last commit as a new user would, which shows that nothing it needs is uncommitted.
 built=$(realpath "$RELEASE")
-. packaging/tests/common.sh
+. tests/packages/common.sh
 
 # The compiled dependencies are reused. The project's own code is built again, from the clone, and not optimised.
 export CARGO_TARGET_DIR="$scratch/target"

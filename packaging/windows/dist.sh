@@ -4,7 +4,7 @@
 # VERSION and CLBLAST_VERSION come from the environment, and OPENCL_HEADERS may name the folder that holds cl.h.
 set -eu
 cd "$(dirname "$0")/../.."
-profile=$1 here=platforms/windows mingw=x86_64-w64-mingw32
+profile=$1 here=packaging/windows mingw=x86_64-w64-mingw32
 built=build/cross/x86_64-pc-windows-gnu/$(echo "$profile" | sed s/dev/debug/)
 name=clblas-rs-$VERSION-Windows-x64
 if [ "$profile" = dev ]; then name=$name-unoptimised; fi
@@ -16,7 +16,7 @@ mkdir -p "$sdk" "$tree/bin" "$tree/lib64/import" build/dist-windows
 ln -s "${OPENCL_HEADERS:-/usr/include/CL}" "$sdk/CL"
 grep -oP '^cl[A-Z]\w+(?= *\()' "$sdk/CL/cl.h" | $here/import-library.sh OpenCL.dll "$sdk/libOpenCL.a"
 
-platforms/cargo.sh build --locked --profile "$profile" --target x86_64-pc-windows-gnu -Zbuild-std=std,panic_unwind \
+scripts/cross-cargo.sh build --locked --profile "$profile" --target x86_64-pc-windows-gnu -Zbuild-std=std,panic_unwind \
     --config "target.x86_64-pc-windows-gnu.rustflags = ['-L', '$sdk']" --workspace --exclude 'clblas-host*' \
     --message-format json-render-diagnostics >build/windows/cargo.json
 $mingw-strip -o "$tree/bin/clBLAS.dll" "$built/clBLAS.dll"

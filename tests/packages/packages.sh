@@ -1,6 +1,6 @@
 #!/bin/sh
 # Builds programs against what `make dist` and `make install` produce.
-. packaging/tests/common.sh
+. tests/packages/common.sh
 
 echo "== the tarball, unpacked somewhere else"
 mkdir moved

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Builds a program against what `make install-clblast` and the second .deb of `make dist` produce.
-. packaging/tests/common.sh
-cp -r "$checkout/packaging/tests/clblast" consumer
+. tests/packages/common.sh
+cp -r "$checkout/tests/packages/clblast" consumer
 
 # check_consumer PROGRAM LIBDIR: it prints the right number, and loads both libraries from LIBDIR.
 check_consumer() {
