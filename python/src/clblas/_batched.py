@@ -1,5 +1,7 @@
 """Routines on stacks of vectors or matrices. The stacks of the inputs are broadcast to that of the output."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import lru_cache
 from math import prod

@@ -1,5 +1,7 @@
 """Routines on vectors."""
 
+from __future__ import annotations
+
 from pyopencl.array import Array
 
 from . import _array

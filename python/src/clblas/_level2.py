@@ -1,5 +1,7 @@
 """Routines on a matrix and vectors. Band and packed matrices are stored as in SciPy and LAPACK."""
 
+from __future__ import annotations
+
 from pyopencl.array import Array
 
 from ._arguments import Real, Scalar, Trans, choose, whole_number

@@ -1,5 +1,7 @@
 """Routines on matrices."""
 
+from __future__ import annotations
+
 from pyopencl.array import Array
 
 from ._arguments import Real, Scalar, Side, choose

@@ -1,5 +1,7 @@
 """NumPy's and SciPy's functions, in terms of BLAS."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from math import prod
