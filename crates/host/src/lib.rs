@@ -1,5 +1,5 @@
 //! Gives a program's large level-3 calls to OpenCL devices, and all others to the BLAS that the loader bound it
-//! to. It computes nothing, and no driver is ever loaded here. `docs/guides/unchanged-programs.md` is its manual.
+//! to. It computes nothing, and no driver is ever loaded here. `docs/reference/offloading.md` is its manual.
 //!
 //! [`binding`] leads each BLAS's functions through the doors of `doors.c`. [`arguments`] reads a call, [`offload`]
 //! has a worker process compute its tiles, and [`host_blas`] does whatever is left. [`manners`] keeps the calling

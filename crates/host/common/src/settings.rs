@@ -1,4 +1,4 @@
-//! What the environment asks for. `docs/guides/unchanged-programs.md` describes each variable.
+//! What the environment asks for. `docs/reference/settings.md` describes each variable.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,4 +1,5 @@
-//! The promise of accuracy, to which every engine that the device can run is held. `docs/reference/accuracy.md` states it.
+//! The promise of accuracy, to which every engine that the device can run is held.
+//! `docs/reference/accuracy.md` states it.
 
 mod errors;
 mod guard;
