@@ -19,6 +19,11 @@ installed/bin/ruff check --no-cache "$package"
 installed/bin/ruff format --no-cache --check "$package"
 (cd "$package" && "$python" -m mypy --cache-dir=/dev/null)
 
+runner=$package/../tests/guides/run.py
+installed/bin/ruff check --no-cache --config "$package/pyproject.toml" "$runner"
+installed/bin/ruff format --no-cache --check --config "$package/pyproject.toml" "$runner"
+"$python" -m mypy --cache-dir=/dev/null --strict "$runner"
+
 pip wheel --no-deps --no-build-isolation "$package"
 pip install --no-deps --no-index --target installed clblas-*.whl
 "$python" -m pytest -q -p no:cacheprovider "$package/tests" "$@"

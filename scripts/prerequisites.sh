@@ -1,6 +1,6 @@
 #!/bin/sh
 # Makes sure that the system has what a target needs: prerequisites.sh demo|test|clblast-users|drivers|host-users|python|mpi|
-# perfetto|dist-windows|windows|arm|ci
+# guides|perfetto|dist-windows|windows|arm|ci
 #
 # On Debian and Ubuntu it installs what is missing. Elsewhere it says what that is.
 set -eu
@@ -96,6 +96,9 @@ if [ "$1" = clblast-users ] || [ "$1" = ci ]; then
 fi
 if [ "$1" = host-users ] || [ "$1" = python ] || [ "$1" = perfetto ] || [ "$1" = windows ]; then
     need python3-pip "pip, to fetch wheels" "${SYSTEM_PYTHON:-/usr/bin/python3}" -m pip --version
+fi
+if [ "$1" = guides ] || [ "$1" = ci ]; then
+    need python3-venv "Python's virtual environments" "${SYSTEM_PYTHON:-/usr/bin/python3}" -c "import ensurepip"
 fi
 if [ "$1" = perfetto ] || [ "$1" = ci ]; then
     need nodejs "Node.js, to run Perfetto's trace processor" command -v node

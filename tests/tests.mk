@@ -55,6 +55,9 @@ test-rust-example: needs-test all ## Lint and run examples-rust
 test-perfetto: needs-perfetto all ## Load the profiler's timeline into Perfetto
 	$(WITHOUT_SETTINGS) tests/perfetto/test.sh
 
+test-guides: needs-guides all ## Run the programs and commands of docs/guides, and compare their output
+	$(WITHOUT_SETTINGS) tests/guides/test.sh
+
 test-from-git: needs-test all ## Install the last commit from a fresh clone
 	$(WITHOUT_SETTINGS) tests/packages/from-git.sh
 

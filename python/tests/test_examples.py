@@ -23,9 +23,3 @@ def test_the_regression_finds_the_sine(capsys):
     )
     assert residual < 1e-3
     assert after < before / 5
-
-
-def test_the_manuals_examples_run():
-    blocks = re.findall(r"```python\n(.*?)```", (PYTHON.parent / "docs/guides/python.md").read_text(), re.DOTALL)
-    assert "assert" in blocks[0]
-    exec("".join(blocks), {})
