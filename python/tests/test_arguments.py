@@ -13,7 +13,7 @@ import clblas
 
 
 def parameters(name):
-    return inspect.signature(getattr(clblas, name)).parameters
+    return inspect.signature(getattr(clblas, name), eval_str=True).parameters
 
 
 def values_for(device, name, dtype, options):

@@ -217,7 +217,7 @@ def test_every_public_name_is_tested():
 
 def options_of(name, dtype):
     """Each choice of the routine's flags, with its numbers."""
-    parameters = inspect.signature(getattr(clblas, name)).parameters
+    parameters = inspect.signature(getattr(clblas, name), eval_str=True).parameters
     numbers = {"alpha": 0.5 - 0.25j, "beta": -0.75 + 0.5j, "c": 0.6, "s": 0.8, "kl": KL, "ku": KU}
     given = {
         key: value.real if parameters[key].annotation is Real or np.dtype(dtype).kind == "f" else value
