@@ -29,7 +29,7 @@ FACTS := clblas.tsv extensions.tsv undeclared.h
 
 .PHONY: all test soak memcheck examples
 .DELETE_ON_ERROR:
-all: $(addprefix $(BUILD)/,$(PROGRAMS) $(FACTS)) examples
+all: $(addprefix $(BUILD)/,$(PROGRAMS) $(FACTS) routines.tsv) examples
 
 test: all
 	$(BUILD)/suite --jobs=$(JOBS) $(ONLY)
@@ -73,7 +73,10 @@ $(BUILD)/bridge/libblas.so.3: $(call objects,netlib/bridge.c) $(ENTRY_POINTS) $(
 $(addprefix $(BUILD)/,$(FACTS)): $(BUILD)/%: abi/% | $(BUILD)
 	cp $< $@
 
-$(BUILD)/prototypes.c: abi/prototypes.awk abi/clblas.tsv abi/extensions.tsv abi/constants.txt | $(BUILD)
+$(BUILD)/routines.tsv: $(BUILD)/table/routines.tsv
+	cp $< $@
+
+$(BUILD)/prototypes.c: abi/prototypes.awk abi/clblas.tsv abi/extensions.tsv $(BUILD)/routines.tsv abi/constants.txt
 	awk -f $^ > $@
 
 $(BUILD)/legacy.c: abi/legacy.awk abi/clblas.tsv | $(BUILD)

@@ -3,7 +3,9 @@
 #include "harness/test.h"
 
 TEST(prototypes_and_constants_hold_in_c99_and_cxx) {
-    const char *expected = "301 functions, 30 named statuses\n";
+    char expected[64];
+    int functions = atoi(shell("cat $SUITE/*.tsv | grep -c ^clblas"));
+    snprintf(expected, sizeof expected, "%d functions, 30 named statuses\n", functions);
     CHECK_CONTAINS(shell("$SUITE/prototypes-c99"), expected);
     CHECK_CONTAINS(shell("$SUITE/prototypes-c++"), expected);
 }

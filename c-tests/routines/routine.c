@@ -1,4 +1,4 @@
-// How each kind of parameter gets its arguments. table.awk writes the calls themselves, and `routines`.
+// How each kind of parameter gets its arguments. table.mk generates the calls themselves, and `routines`.
 #include "routines/call.h"
 
 #define PASS_FLAG(flag) call->flags[flag]

@@ -1,4 +1,4 @@
-// The entries of crates/tool/routines.txt as data, so that a test can say "for every routine".
+// The rows of crates/routines/routines.toml as data, so that a test can say "for every routine".
 #ifndef ROUTINE_H
 #define ROUTINE_H
 

@@ -1,4 +1,4 @@
-// The status that clBLAS gives for any arguments, worked out from the `checks` in routines.txt.
+// The status that clBLAS gives for any arguments, worked out from the `checks` in routines.toml.
 #ifndef STATUS_H
 #define STATUS_H
 

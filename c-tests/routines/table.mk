@@ -1,7 +1,10 @@
-# The table of routines, as C.
+# The table of routines: as C, and as a list of the prototypes that it puts into clBLAS-ext.h.
 
-TABLE := $(BUILD)/table/sizes.h $(BUILD)/table/routines.h
+TABLE := $(addprefix $(BUILD)/table/,sizes.h routines.h routines.tsv)
+CARGO ?= cargo
 
-$(TABLE): $(BUILD)/table/%.h: routines/table.awk ../crates/tool/routines.txt
-	@mkdir -p $(@D)
-	awk -v part=$* -f $^ > $@
+$(BUILD)/table/sizes.h: $(shell find ../crates/routines -type f)
+	cd .. && $(CARGO) run --quiet --release --locked --example c-suite-table $(abspath $(@D))
+
+# The same command writes these.
+$(BUILD)/table/routines.h $(BUILD)/table/routines.tsv: $(BUILD)/table/sizes.h ;

@@ -1,7 +1,7 @@
 //! Writes the generated headers of `include/` into a folder. `make headers` runs it.
 //!
 //! Usage: `headers EXPANDED FOLDER`, where EXPANDED is the library's source with its macros expanded.
-//! Each template beside this file has marks such as `@capi::classic::level1@`, which stand for the
+//! Each template beside this file has marks such as `@capi::routines::level1@`, which stand for the
 //! prototypes of that module.
 
 mod legacy;

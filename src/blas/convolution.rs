@@ -36,6 +36,11 @@ fn at_least_one(name: &str, suffix: &str, value: usize) -> Result<usize> {
 }
 
 impl Geometry {
+    pub fn new(mode: KernelMode, channels: usize, size: [usize; 2], window: [[usize; 2]; 4]) -> Self {
+        let [kernel, pad, stride, dilation] = window;
+        Self { mode, channels, size, kernel, pad, stride, dilation }
+    }
+
     fn windows(&self, images: usize) -> Result<Windows> {
         let channels = at_least_one("channels", "", self.channels)?;
         Ok(Windows { images, channels, down: self.axis(0)?, across: self.axis(1)? })

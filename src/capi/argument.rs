@@ -178,34 +178,6 @@ impl Argument for Scratch {
     }
 }
 
-/// An array on the host, with an element for each member of a batch.
-pub struct HostArray<T>(pub *const T);
-
-impl<T> Argument for HostArray<T> {
-    type Value = Self;
-
-    unsafe fn decode(self, _: &str, _: bool) -> Result<Self> {
-        Ok(self)
-    }
-}
-
-impl<T> HostArray<T> {
-    pub fn check(&self, name: &str) -> Result<()> {
-        if self.0.is_null() {
-            refuse!(clblasInvalidValue, "{name} is NULL");
-        }
-        Ok(())
-    }
-
-    /// # Safety
-    /// The array has more than `index` elements.
-    pub unsafe fn get(&self, index: usize) -> T {
-        // SAFETY: the caller's promise. Alignment is not assumed: `cl_double2` wants 16 bytes, but
-        // arrays of C99's complex numbers, which callers pass for it, have 8.
-        unsafe { self.0.add(index).read_unaligned() }
-    }
-}
-
 macro_rules! shown_as_displayed {
     ($($type:ty),*) => {$(
         impl Show for $type {

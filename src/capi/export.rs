@@ -2,7 +2,7 @@
 
 use std::slice;
 
-pub use super::argument::{AnyTranspose, Argument, Element, HostArray, Scratch};
+pub use super::argument::Argument;
 pub use super::guard::{guard, trace};
 use super::types::*;
 use crate::blas::transfer::Command;
@@ -24,43 +24,12 @@ macro_rules! guarded {
     };
 }
 
-/// Shadows each argument with its decoded value. `name as Wrapper` picks another decoding.
+/// Shadows each argument with its decoded value.
 macro_rules! decode {
-    ($complex:expr; $($argument:ident $(as $wrapper:ident)?),*) => {$(
-        $(let $argument = $wrapper($argument);)?
+    ($($argument:ident),*) => {$(
         // SAFETY: the caller of the exported function made these promises.
-        let $argument = unsafe { $argument.decode(stringify!($argument), $complex) }?;
+        let $argument = unsafe { $argument.decode(stringify!($argument), false) }?;
     )*};
-}
-
-/// Exports a BLAS routine on elements of type `$T`, adding the five queue and event arguments.
-macro_rules! routine {
-    (
-        $(#[$doc:meta])*
-        $name:ident<$T:ty>($($argument:ident: $type:ty $(as $wrapper:ident)?),* $(,)?)
-        |$request:ident| $body:expr
-    ) => {
-        $(#[$doc])*
-        #[doc = ""]
-        #[doc = concat!(" Elements are `", stringify!($T), "`.")]
-        #[unsafe(no_mangle)]
-        pub unsafe extern "C" fn $name(
-            $($argument: $type,)*
-            numCommandQueues: cl_uint,
-            commandQueues: *mut cl_command_queue,
-            numEventsInWaitList: cl_uint,
-            eventWaitList: *const cl_event,
-            events: *mut cl_event,
-        ) -> clblasStatus {
-            guarded!($name($($argument,)* numCommandQueues, commandQueues, numEventsInWaitList, eventWaitList, events), {
-                decode!(<$T>::PRECISION.is_complex(); $($argument $(as $wrapper)?),*);
-                let (queues, waits) = ((numCommandQueues, commandQueues), (numEventsInWaitList, eventWaitList));
-                let body = &mut |$request: &blas::Request| $body;
-                // SAFETY: the caller of the exported function made these promises.
-                unsafe { run_routine(stringify!($name), <$T>::PRECISION, queues, waits, events, body) }
-            })
-        }
-    };
 }
 
 /// Exports a transfer, adding the queue and the wait list, and the event if it is `Async`.
@@ -80,7 +49,7 @@ macro_rules! transfer {
             $($event: *mut cl_event,)?
         ) -> clblasStatus {
             guarded!($name($($argument,)* command_queue, numEventsInWaitList, eventWaitList $(, $event)?), {
-                decode!(false; $($argument),*);
+                decode!($($argument),*);
                 let (waits, slot) = ((numEventsInWaitList, eventWaitList), None $(.or(Some($event)))?);
                 let body = &mut |$command: blas::transfer::Command| $body;
                 // SAFETY: the caller of the exported function made these promises.
@@ -90,7 +59,7 @@ macro_rules! transfer {
     };
 }
 
-pub(super) use {decode, guarded, routine, transfer};
+pub(super) use {decode, guarded, transfer};
 
 /// # Safety
 /// `list` is null or has `count` events, which outlive the result.

@@ -1,7 +1,7 @@
 //! The exported functions: C types in, a status out.
 //!
-//! Each family of routines is a macro that holds one ordinary function, followed by one line for
-//! each symbol. The doc comments become those of the headers (`make headers`).
+//! [`routines`] come from the table of routines, and the few other functions are written out here. The doc
+//! comments become those of the headers (`make headers`).
 //!
 //! # Safety
 //! Every function asks the same of its caller. A handle is null or a live OpenCL object. A pointer
@@ -9,41 +9,30 @@
 
 #![allow(non_camel_case_types, non_upper_case_globals, clippy::missing_safety_doc)]
 
+// What the exported functions are made of.
 mod argument;
+mod batch;
 mod export;
 mod guard;
 mod types;
 
-/// `clBLAS.h`
-mod classic;
-/// `clBLAS-ext.h`
-mod extensions;
+// The exported functions.
+mod allocation;
+mod errors;
+mod library;
+mod resources;
+mod routines;
+mod transfer;
 /// What clBLAS exports and no header declares.
 mod undeclared;
 
-pub use classic::*;
-pub use extensions::*;
+pub use allocation::*;
+pub use errors::*;
+pub use library::*;
+pub use resources::*;
+pub use routines::*;
+pub use transfer::*;
 pub use types::*;
 pub use undeclared::*;
 
 pub use crate::blas::status::*;
-
-/// The names that the family macros use, wherever they are expanded.
-mod prelude {
-    pub use std::ffi::c_int;
-
-    pub(super) use super::export::*;
-    pub use super::types::*;
-    pub use crate::blas::gemm::Factors;
-    pub use crate::blas::transfer::{Rectangle, Site};
-    pub(crate) use crate::blas::{
-        self, MatrixArgument as Mat, VectorArgument as Vect, level1, level2, level3, reduction,
-    };
-    pub use crate::cl::Route;
-    pub use crate::model::{Mirror, Scalar};
-
-    /// Makes a dense matrix of each (buffer, offset, leading dimension).
-    pub fn dense<'a>(order: blas::Order) -> impl Fn((crate::cl::Mem<'a>, usize, usize)) -> Mat<'a> {
-        move |(buffer, offset, ld)| Mat::dense(order, buffer, offset, ld)
-    }
-}

@@ -1,6 +1,11 @@
-use super::classic::transfer::fill_matrix;
-use super::prelude::*;
+use std::ffi::c_int;
+
+use super::export::*;
+use super::transfer::fill_matrix;
+use super::types::*;
+use crate::blas;
 use crate::blas::status::{clblasInvalidValue, refuse};
+use crate::blas::transfer::Rectangle;
 
 fill_matrix!(clblasFillMatrixAsync -> event);
 

@@ -25,7 +25,9 @@ rmdir "$tree.new"
 WINEPATH="$(echo "Z:$tree/bin" | tr / '\\');$WINEPATH"
 
 echo "== the exports are those of clBLAS and of CLBlast's C interface"
-cat c-tests/abi/*.tsv c-tests/abi/undeclared.h | grep -oP '^([a-zA-Z_]+ )?\Kclblas\w+(?=[\t(])' | sort >"$work/listed"
+make -s -C c-tests -f windows.mk BUILD="$work/c-tests" "$work/c-tests/table/routines.tsv"
+cat c-tests/abi/*.tsv "$work/c-tests/table/routines.tsv" c-tests/abi/undeclared.h |
+    grep -oP '^([a-zA-Z_]+ )?\Kclblas\w+(?=[\t(])' | sort >"$work/listed"
 exports_of clBLAS.dll | diff "$work/listed" -
 grep -v '^#' crates/clblast/tests/facts/c-functions.tsv | cut -f 1 | sort >"$work/listed"
 exports_of clblast.dll | diff "$work/listed" -

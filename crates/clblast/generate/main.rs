@@ -6,6 +6,7 @@ mod languages;
 mod parameter;
 mod precision;
 mod routines;
+mod targets;
 
 use std::path::PathBuf;
 use std::{env, fs, io};
@@ -13,6 +14,7 @@ use std::{env, fs, io};
 use routines::ROUTINES;
 
 fn main() -> io::Result<()> {
+    targets::check().map_err(io::Error::other)?;
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or(io::Error::other("cargo sets OUT_DIR"))?);
     let for_each_routine = |write: fn(_) -> String| ROUTINES.iter().map(write).collect::<String>();
     let header = |template: &str, enums: String, routines: String| {

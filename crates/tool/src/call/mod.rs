@@ -57,7 +57,7 @@ pub struct Call {
     pub diag: Diag,
     pub mode: Mode,
     pub window: Window,
-    /// In the order of the `sizes` line of routines.txt. K and L are KL and KU in gbmv, and B's shape in kron.
+    /// M, N, K and L. K and L are KL and KU in gbmv, and B's shape in kron.
     pub sizes: [usize; SIZE_COUNT],
     pub batch_count: usize,
     pub alpha: Complex64,

@@ -46,7 +46,7 @@ pub enum Format {
     Array,
 }
 
-/// A factor of an operand's count of rows or columns. routines.txt explains each.
+/// A factor of an operand's count of rows or columns. routines.toml explains each.
 #[derive(Clone, Copy, Debug)]
 pub enum Extent {
     Number(usize),
@@ -60,7 +60,7 @@ pub enum Extent {
     Windows,
 }
 
-/// What else routines.txt says of an operand.
+/// What else routines.toml says of an operand.
 #[rustfmt::skip]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trait {

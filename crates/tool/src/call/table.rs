@@ -1,4 +1,4 @@
-//! Every routine of the library, as build.rs has read it from routines.txt.
+//! Every routine of the library, as build.rs has read it from routines.toml.
 
 use clBLAS::capi;
 use clBLAS::model::Precision;

@@ -1,6 +1,12 @@
 //! Moving and filling matrices
 
-use crate::capi::prelude::*;
+use std::ffi::c_int;
+
+use super::export::*;
+use super::types::*;
+use crate::blas;
+use crate::blas::transfer::{Rectangle, Site};
+use crate::cl::Route;
 
 macro_rules! sub_matrix {
     ($name:ident $(-> $event:ident)?, $route:ident, $From:ty, $To:ty) => { transfer! {
@@ -90,7 +96,7 @@ macro_rules! fill_matrix {
     }};
 }
 fill_matrix!(clblasFillMatrix);
-pub(in crate::capi) use fill_matrix;
+pub(super) use fill_matrix;
 
 macro_rules! fill_sub_matrix {
     ($name:ident $(-> $event:ident)?, $Index:ty) => { transfer! {

@@ -1,6 +1,7 @@
 //! What the library holds between calls
 
-use crate::capi::prelude::*;
+use super::export::*;
+use crate::blas;
 
 /// Does all that clblasTeardown does, but does not undo clblasSetup. So it is safe beside code that
 /// goes on calling routines, which then only have their kernels loaded again.

@@ -1,7 +1,9 @@
 //! Creating matrices
 
+use super::export::*;
+use super::types::*;
 use crate::blas::allocation;
-use crate::capi::prelude::*;
+use crate::blas::transfer::Rectangle;
 use crate::cl::{Buffer, Context, Queue};
 use crate::error::Result;
 
@@ -58,7 +60,7 @@ pub unsafe extern "C" fn clblasMatrixSizeInfo(
     fullsize: *mut usize,
 ) -> clblasStatus {
     guarded!(clblasMatrixSizeInfo(order, rows, columns, elemsize, padding, ld, fullsize), {
-        decode!(false; order);
+        decode!(order);
         // SAFETY: the caller's promise about pointers.
         unsafe { measure(Rectangle::new(order, elemsize, [rows, columns]), padding, ld, fullsize) }.map(drop)
     })
@@ -70,7 +72,7 @@ constructor! {
         context, order: clblasOrder, rows: usize, columns: usize, elemsize: usize, padding: usize,
         ld: *mut usize, fullsize: *mut usize,
     ) {
-        decode!(false; order);
+        decode!(order);
         let matrix = Rectangle::new(order, elemsize, [rows, columns]);
         // SAFETY: the caller's promise about pointers.
         Buffer::new(context, unsafe { measure(matrix, padding, ld, fullsize) }?)
@@ -84,7 +86,7 @@ constructor! {
         context, order: clblasOrder, rows: usize, columns: usize, elemsize: usize, ld: usize,
         fullsize: *mut usize,
     ) {
-        decode!(false; order);
+        decode!(order);
         let bytes = allocation::bytes(Rectangle::new(order, elemsize, [rows, columns]), ld)?;
         // SAFETY: the caller's promise about pointers.
         unsafe { store(fullsize, bytes) };
@@ -100,7 +102,7 @@ constructor! {
         host: *mut void, off_host: usize, ld_host: usize,
         command_queue: cl_command_queue, numEventsInWaitList: cl_uint, eventWaitList: *const cl_event,
     ) {
-        decode!(false; order, host);
+        decode!(order, host);
         let matrix = Rectangle::new(order, elemsize, [rows, columns]);
         // SAFETY: the caller's promises about handles and pointers.
         let (queue, waits) =

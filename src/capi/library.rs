@@ -1,6 +1,8 @@
 //! The library as a whole
 
-use crate::capi::prelude::*;
+use super::export::*;
+use super::types::*;
+use crate::blas;
 
 /// Stores the version of the interface, which is that of clBLAS.version.h. Any pointer may be NULL.
 #[unsafe(no_mangle)]

@@ -2,9 +2,9 @@
 
 use std::ffi::{CStr, c_char};
 
+use super::guard::{guard, keep_message, last_message};
+use super::types::clblasStatus;
 use crate::blas::status::status_name;
-use crate::capi::guard::{keep_message, last_message};
-use crate::capi::prelude::*;
 
 /// The name of a status, such as "clblasInvalidDim", or of an OpenCL error that was passed through,
 /// such as "CL_INVALID_BUFFER_SIZE". Any other value gives "unknown status". The string is static.
