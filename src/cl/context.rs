@@ -1,4 +1,6 @@
-use cl_sys::{clReleaseContext, clReleaseDevice, clRetainContext, clRetainDevice};
+use std::ptr::{null, null_mut};
+
+use cl_sys::*;
 
 use super::{Device, check, handle};
 use crate::error::Result;
@@ -26,6 +28,16 @@ impl ContextHold {
         Ok(hold)
     }
 
+    /// Makes a context for this device alone.
+    pub fn create(device: Device) -> Result<Self> {
+        let mut status = CL_SUCCESS;
+        // SAFETY: a list of one device, and no callback.
+        let raw = unsafe { clCreateContext(null(), 1, &device.raw(), None, null_mut(), &mut status) };
+        check("clCreateContext", status)?;
+        let first_reference = Self { context: Context::new(raw), device: Device::NULL };
+        Self::new(first_reference.context(), device)
+    }
+
     pub fn context(&self) -> Context<'_> {
         self.context
     }
@@ -37,7 +49,7 @@ impl ContextHold {
 
 impl Drop for ContextHold {
     fn drop(&mut self) {
-        // SAFETY: `new` took these references.
+        // SAFETY: `self` owns these references.
         unsafe {
             clReleaseContext(self.context.0);
             if !self.device.is_null() {

@@ -14,7 +14,41 @@ handle!(
     Device
 );
 
+/// Asks for a count, then for that many handles. A failure counts as none: that is how OpenCL says so.
+fn handles(ask: impl Fn(u32, *mut *mut c_void, *mut u32) -> cl_int) -> Vec<*mut c_void> {
+    let mut count = 0;
+    ask(0, null_mut(), &mut count);
+    let mut handles = vec![null_mut(); count as usize];
+    if count > 0 && ask(count, handles.as_mut_ptr(), null_mut()) == CL_SUCCESS { handles } else { Vec::new() }
+}
+
+impl Device<'static> {
+    /// The devices of all platforms. They live as long as the process.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let devices_of = |platform| {
+            // SAFETY: `place` has room for `room` handles.
+            handles(|room, place, count| unsafe {
+                clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, room, place, count)
+            })
+        };
+        // SAFETY: as above.
+        let platforms = handles(|room, place, count| unsafe { clGetPlatformIDs(room, place, count) });
+        platforms.into_iter().flat_map(devices_of).map(Self::new)
+    }
+}
+
 impl Device<'_> {
+    pub fn shares_host_memory(self) -> bool {
+        self.number::<u32>(CL_DEVICE_HOST_UNIFIED_MEMORY).is_ok_and(|answer| answer != 0)
+    }
+
+    /// Whether its floats, or its doubles, round as the host's do and have infinities, NaN and subnormal numbers.
+    pub fn has_ieee_numbers(self, in_double: bool) -> bool {
+        const WANTED: u64 = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST;
+        let name = if in_double { CL_DEVICE_DOUBLE_FP_CONFIG } else { CL_DEVICE_SINGLE_FP_CONFIG };
+        self.number::<u64>(name).is_ok_and(|features| features & WANTED == WANTED)
+    }
+
     /// For the types in here that keep the device alive themselves.
     pub(super) fn detached(self) -> Device<'static> {
         Device::new(self.0)

@@ -34,7 +34,7 @@ impl Mem<'_> {
     }
 }
 
-/// A buffer that the library made. OpenCL keeps it alive for the commands already enqueued on it.
+/// A buffer that we made. OpenCL keeps it alive for the commands already enqueued on it.
 #[derive(Debug)]
 pub struct Buffer(Mem<'static>);
 
@@ -59,9 +59,21 @@ impl Buffer {
         Self::create(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, contents.len(), host)
     }
 
+    /// # Safety
+    /// The `bytes` at `address` outlive the buffer, and are no other buffer's.
+    pub(super) unsafe fn over(context: Context, address: usize, bytes: usize) -> Result<Self> {
+        Self::create(context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes, address as _)
+    }
+
+    /// # Safety
+    /// `raw` is a buffer, and the caller hands over one reference to it.
+    pub unsafe fn adopt(raw: cl_mem) -> Self {
+        Self(Mem::new(raw))
+    }
+
     fn create(context: Context, flags: u64, bytes: usize, host: *mut c_void) -> Result<Self> {
         let mut status = CL_SUCCESS;
-        // SAFETY: `host` is null, or `bytes` long and only read during the call.
+        // SAFETY: `host` is null, or `bytes` long and live for as long as `flags` demand.
         let raw = unsafe { clCreateBuffer(context.raw(), flags, bytes, host, &mut status) };
         check("clCreateBuffer", status)?;
         Ok(Self(Mem::new(raw)))

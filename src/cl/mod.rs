@@ -1,9 +1,10 @@
-//! The OpenCL 1.2 calls that the library makes, behind safe types.
+//! OpenCL 1.2 behind safe types, for the library, the tool and the host front end's worker.
 //!
 //! [`Context`], [`Device`], [`Queue`], [`Mem`] and [`EventRef`] are handles borrowed from whoever
 //! keeps their objects alive. [`Buffer`], [`Event`], [`Program`], [`KernelObject`] and [`ContextHold`] own a
 //! reference and release it when dropped.
 
+mod bytes;
 mod compiler;
 mod context;
 mod device;
@@ -15,6 +16,7 @@ mod status;
 mod timing;
 mod transfer;
 
+pub use bytes::Pinned;
 pub use context::{Context, ContextHold};
 pub use device::{Device, Report};
 pub use event::{Event, EventRef, Progress};

@@ -3,7 +3,7 @@ use std::ptr::{null, null_mut};
 
 use cl_sys::*;
 
-use super::{Context, Device, Event, EventRef, KernelObject, Mem, check, handle, query};
+use super::{Context, Device, Event, EventRef, KernelObject, check, handle, query};
 use crate::error::Result;
 
 handle!(
@@ -67,24 +67,19 @@ impl<'a> Queue<'a> {
         })
     }
 
-    /// Waits for the first `bytes` of a buffer.
-    pub fn read(self, buffer: Mem, bytes: usize) -> Result<Vec<u8>> {
-        let mut contents = vec![0u8; bytes];
-        let place = contents.as_mut_ptr().cast();
-        enqueue("clEnqueueReadBuffer", &[], false, |count, list, event| {
-            // SAFETY: `place` has `bytes`, and the read has ended when the call returns.
-            unsafe { clEnqueueReadBuffer(self.0, buffer.raw(), CL_TRUE, 0, bytes, place, count, list, event) }
-        })?;
-        Ok(contents)
-    }
-
     pub fn flush(self) -> Result<()> {
         // SAFETY: the handle is valid or null.
         check("clFlush", unsafe { clFlush(self.0) })
     }
+
+    /// Waits for every command. The library itself never does.
+    pub fn finish(self) -> Result<()> {
+        // SAFETY: the handle is valid or null.
+        check("clFinish", unsafe { clFinish(self.0) })
+    }
 }
 
-/// A queue of the library's own.
+/// A queue that we made, and release.
 #[derive(Debug)]
 pub struct OwnQueue(Queue<'static>);
 

@@ -125,7 +125,7 @@ impl Queue<'_> {
 }
 
 impl Event {
-    /// Blocks. Only for the transfers that promise to: a BLAS routine never waits.
+    /// Blocks. In the library only the transfers that promise to may do so: a BLAS routine never waits.
     pub fn wait(&self) -> Result<()> {
         // SAFETY: a list of one event, which `self` keeps alive.
         check("clWaitForEvents", unsafe { clWaitForEvents(1, &self.handle().raw()) })

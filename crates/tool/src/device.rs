@@ -1,11 +1,9 @@
 //! Finding OpenCL devices, and opening the one that the user means.
 
 use std::process::Command;
-use std::ptr::{null, null_mut};
 
 use anyhow::{Context, Result, bail, ensure};
-use cl_sys::*;
-use clBLAS::cl::{self, check};
+use clBLAS::cl::{self, ContextHold};
 use clBLAS::device::Capabilities;
 
 use crate::call::{Call, Operand};
@@ -18,7 +16,7 @@ pub struct Device {
     pub index: usize,
     pub id: cl::Device<'static>,
     pub info: Capabilities,
-    context: cl::Context<'static>,
+    hold: ContextHold,
 }
 
 /// How many times the host holds each operand of a call, apart from the library's buffers.
@@ -28,27 +26,9 @@ pub struct HostCopies {
     pub of_outputs: usize,
 }
 
-/// Asks for a count, then for that many handles. A failure counts as none: that is how OpenCL says so.
-fn handles(ask: impl Fn(u32, *mut *mut c_void, *mut u32) -> i32) -> Vec<*mut c_void> {
-    let mut count = 0;
-    ask(0, null_mut(), &mut count);
-    let mut handles = vec![null_mut(); count as usize];
-    if count > 0 && ask(count, handles.as_mut_ptr(), null_mut()) == CL_SUCCESS { handles } else { Vec::new() }
-}
-
 /// The devices of all platforms, in the order in which `--device` counts them.
 pub fn list() -> Result<Vec<(cl::Device<'static>, Capabilities)>> {
-    // SAFETY: `place` has room for `room` handles.
-    let platforms = handles(|room, place, count| unsafe { clGetPlatformIDs(room, place, count) });
-    let devices = platforms.into_iter().flat_map(|platform| {
-        // SAFETY: as above.
-        handles(|room, place, count| unsafe {
-            clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, room, place, count)
-        })
-    });
-    // SAFETY: a platform's devices live as long as the process.
-    let devices = devices.map(|raw| unsafe { cl::Device::from_raw(raw) });
-    let devices: Vec<_> = devices.filter_map(|id| Some((id, Capabilities::of(id).ok()?))).collect();
+    let devices: Vec<_> = cl::Device::all().filter_map(|id| Some((id, Capabilities::of(id).ok()?))).collect();
     ensure!(
         !devices.is_empty(),
         "there is no OpenCL device: install your GPU's OpenCL driver, or {CPU_DRIVER}"
@@ -81,17 +61,12 @@ impl Device {
                 lines.collect::<String>()
             );
         };
-        let mut status = CL_SUCCESS;
-        // SAFETY: one valid device and no callback; the context lives until `Device` is dropped.
-        let context = unsafe {
-            cl::Context::from_raw(clCreateContext(null(), 1, &id.raw(), None, null_mut(), &mut status))
-        };
-        check("clCreateContext", status).with_context(|| format!("cannot open {}", info.name))?;
-        Ok(Self { index, id, info, context })
+        let hold = ContextHold::create(id).with_context(|| format!("cannot open {}", info.name))?;
+        Ok(Self { index, id, info, hold })
     }
 
     pub fn context(&self) -> cl::Context<'_> {
-        self.context
+        self.hold.context()
     }
 
     /// This tool again, for this device.
@@ -133,12 +108,5 @@ impl Device {
             needed >> 20
         );
         Ok(())
-    }
-}
-
-impl Drop for Device {
-    fn drop(&mut self) {
-        // SAFETY: `open` made this reference.
-        unsafe { clReleaseContext(self.context.raw()) };
     }
 }

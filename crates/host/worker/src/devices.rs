@@ -7,10 +7,10 @@ use clblas_host_common::protocol::{self, Failure, Job, Opened};
 use clblas_host_common::segment::Segment;
 use clblas_host_common::settings::Settings;
 
-use crate::opencl::{self, Description};
 use crate::pipeline::{Pipeline, Room};
+use crate::process;
 use crate::program::Program;
-use crate::{process, selection};
+use crate::selection::{self, Description};
 
 /// A compiler's log may be of any length, and the mailbox is not.
 const LONGEST_CAUSE: usize = 1000;
@@ -27,7 +27,7 @@ impl Devices {
     pub fn open(settings: &Settings) -> (Self, Opened) {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let (mut devices, mut opened) = (Self::default(), Opened { cores, ..Opened::default() });
-        let chosen = selection::choose(opencl::devices(), settings, &mut opened.warnings);
+        let chosen = selection::choose(settings, &mut opened.warnings);
         if !chosen.is_empty()
             && let Err(cause) = devices.add(&chosen, settings, &mut opened)
         {
@@ -44,7 +44,9 @@ impl Devices {
         staging.keep_private();
         let mut offset = 0;
         for device in chosen {
-            let (&Description { index, has_floats, has_doubles, .. }, room) = (device, room(device));
+            let (index, room) = (device.index, room(device));
+            let has_floats = device.id.has_ieee_numbers(false);
+            let has_doubles = device.report.has_doubles && device.id.has_ieee_numbers(true);
             let (name, block_bytes) = (device.report.name.clone(), room.block_bytes);
             // SAFETY: no other pipeline has this part of the segment, which is dropped after them all.
             match unsafe { Pipeline::new(device.id, room, staging.address, offset) } {

@@ -8,7 +8,6 @@
 
 mod devices;
 mod launch;
-mod opencl;
 mod pipeline;
 mod process;
 mod program;

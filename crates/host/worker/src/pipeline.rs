@@ -5,15 +5,15 @@
 //! another and the program's copying. Each slot's last event keeps them in order.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use anyhow::Result;
-use clBLAS::cl::{self, Buffer, ContextHold, OwnQueue};
+use clBLAS::cl::{self, Buffer, ContextHold, EventRef, OwnQueue};
 use clblas_host_common::call::{Block, Call};
 use clblas_host_common::protocol::{ToProgram, ToWorker};
 use clblas_host_common::tiles::{Tile, Tiling};
 
 use crate::launch::launch;
-use crate::opencl::{self, Event, Pinned, wait_for};
 use crate::program::Program;
 
 const DEFAULT_MEMORY_BYTES: usize = 4 << 30;
@@ -30,6 +30,15 @@ const PAGE_BYTES: usize = 4 << 10;
 pub struct Room {
     pub block_bytes: usize,
     most_slots: usize,
+}
+
+/// Several slots may wait for one.
+type Event = Arc<cl::Event>;
+
+/// A part of the staging memory.
+struct Pinned {
+    offset: usize,
+    memory: cl::Pinned,
 }
 
 struct Slot {
@@ -91,7 +100,7 @@ impl Pipeline {
     /// # Safety
     /// The room's staging bytes at `offset` in `staging` stay mapped, and are this pipeline's alone.
     pub unsafe fn new(device: cl::Device, room: Room, staging: usize, offset: usize) -> Result<Self> {
-        let context = opencl::new_context(device)?;
+        let context = ContextHold::create(device)?;
         let queue = || OwnQueue::plain(context.context(), device);
         Ok(Self {
             room,
@@ -139,11 +148,11 @@ impl Pipeline {
         let c = self.slot_for(&step.c, step.reads_output(), client)?;
         let a = self.slot_for(&step.a.stored, true, client)?;
         let b = step.b.map_or(Ok(a), |b| self.slot_for(&b.stored, true, client))?;
-        let after: Vec<_> =
-            [a, b, c].iter().filter_map(|&slot| self.slots[slot].last_event.clone()).collect();
         let buffers = [a, b, c].map(|slot| &self.slots[slot].buffer);
-        let event = launch(self.arithmetic_queue.handle(), step, buffers, &after)?;
-        self.note(&[a, b, c], &event);
+        let queue = self.arithmetic_queue.handle();
+        let event = launch(queue, step, buffers, &self.last_events(&[a, b, c]))?;
+        queue.flush()?;
+        self.note(&[a, b, c], event);
         Ok(c)
     }
 
@@ -176,35 +185,39 @@ impl Pipeline {
         let (offset, bytes) = (self.unpinned, self.room.block_bytes);
         self.unpinned += bytes;
         // SAFETY: the promise made to `new`. No more buffers are asked for than can be in flight.
-        unsafe { Pinned::new(self.upload_queue.handle(), self.staging, offset, bytes) }
+        let memory = unsafe { cl::Pinned::new(self.upload_queue.handle(), self.staging + offset, bytes) }?;
+        Ok(Pinned { offset, memory })
     }
 
     fn upload(&mut self, block: &Block, index: usize, program: &Program) -> Result<()> {
         let is_full = self.uploads.len() == UPLOADS_IN_FLIGHT;
         let pinned = match if is_full { self.uploads.pop_front() } else { None } {
-            Some((pinned, event)) => wait_for(&event).map(|()| pinned)?,
+            Some((pinned, event)) => event.wait().map(|()| pinned)?,
             None => self.pin_more()?,
         };
         program.ask(&ToProgram::Load { block: *block, offset: pinned.offset })?;
-        let (queue, slot) = (self.upload_queue.handle(), &self.slots[index]);
-        let event = pinned.upload(queue, &slot.buffer, block.staged_bytes(), slot.last_event.as_slice())?;
-        self.note(&[index], &event);
+        let (queue, buffer) = (self.upload_queue.handle(), self.slots[index].buffer.handle());
+        let event = pinned.memory.upload(queue, buffer, block.staged_bytes(), &self.last_events(&[index]))?;
+        queue.flush()?;
+        let event = self.note(&[index], event);
         self.uploads.push_back((pinned, event));
         Ok(())
     }
 
     fn download(&mut self, index: usize, tile: Block) -> Result<()> {
         let pinned = self.idle_for_downloads.pop().map_or_else(|| self.pin_more(), Ok)?;
-        let (queue, slot) = (self.download_queue.handle(), &self.slots[index]);
-        let event = pinned.download(queue, &slot.buffer, tile.staged_bytes(), slot.last_event.as_slice())?;
-        self.note(&[index], &event);
+        let (queue, buffer) = (self.download_queue.handle(), self.slots[index].buffer.handle());
+        let event =
+            pinned.memory.download(queue, buffer, tile.staged_bytes(), &self.last_events(&[index]))?;
+        queue.flush()?;
+        self.note(&[index], event);
         self.downloads.push_back(Download { tile, pinned, events: std::mem::take(&mut self.events) });
         Ok(())
     }
 
     fn finish_oldest(&mut self, client: &mut Client) -> Result<()> {
         let Some(Download { pinned, events, .. }) = self.downloads.pop_front() else { return Ok(()) };
-        events.iter().try_for_each(wait_for)?;
+        events.iter().try_for_each(|event| event.wait())?;
         if !client.has_declined {
             let answer =
                 client.program.ask(&ToProgram::Store { share: client.share, offset: pinned.offset })?;
@@ -214,8 +227,15 @@ impl Pipeline {
         Ok(())
     }
 
-    fn note(&mut self, slots: &[usize], event: &Event) {
+    fn last_events(&self, slots: &[usize]) -> Vec<EventRef<'_>> {
+        slots.iter().filter_map(|&slot| Some(self.slots[slot].last_event.as_ref()?.handle())).collect()
+    }
+
+    /// Makes this the last event of the slots, and one of the tile's.
+    fn note(&mut self, slots: &[usize], event: cl::Event) -> Event {
+        let event = Arc::new(event);
         slots.iter().for_each(|&slot| self.slots[slot].last_event = Some(event.clone()));
         self.events.push(event.clone());
+        event
     }
 }

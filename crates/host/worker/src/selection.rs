@@ -1,8 +1,15 @@
 //! Which of the devices this process uses.
 
+use clBLAS::cl::{Device, Report};
 use clblas_host_common::settings::{self, DEVICES, Offload, Settings, folded};
 
-use crate::opencl::Description;
+#[derive(Clone)]
+pub struct Description {
+    /// As `clblas info` counts.
+    pub index: usize,
+    pub id: Device<'static>,
+    pub report: Report,
+}
 
 /// Where launchers put a rank's place on its node, and the number of ranks there: Open MPI, MPICH and Intel MPI,
 /// MVAPICH, Cray's PALS, and Slurm, which is last because the others may run under it.
@@ -14,7 +21,10 @@ const LAUNCHERS: [[&str; 2]; 5] = [
     ["SLURM_LOCALID", "SLURM_STEP_TASKS_PER_NODE"],
 ];
 
-pub fn choose(all: Vec<Description>, settings: &Settings, warnings: &mut Vec<String>) -> Vec<Description> {
+pub fn choose(settings: &Settings, warnings: &mut Vec<String>) -> Vec<Description> {
+    let reports = Device::all().filter_map(|id| Some((id, id.report().ok()?)));
+    let all: Vec<_> =
+        reports.enumerate().map(|(index, (id, report))| Description { index, id, report }).collect();
     let is_forced = settings.offload == Offload::Always;
     if all.is_empty() {
         let warning =
@@ -63,7 +73,7 @@ fn named(all: &[Description], list: &str) -> Option<Vec<Description>> {
 /// Shares are equal, so a weaker GPU would hold the others back. One with memory of its own sets the kind.
 fn like_gpus(all: &[Description]) -> Vec<Description> {
     let gpus = all.iter().filter(|device| device.report.is_gpu);
-    let Some(first) = gpus.clone().min_by_key(|gpu| gpu.shares_host_memory) else { return Vec::new() };
+    let Some(first) = gpus.clone().min_by_key(|gpu| gpu.id.shares_host_memory()) else { return Vec::new() };
     gpus.filter(|gpu| gpu.report.name == first.report.name && gpu.report.platform == first.report.platform)
         .cloned()
         .collect()

@@ -47,7 +47,7 @@ impl Library {
             version: env!("CARGO_PKG_VERSION").into(),
             shared: None,
             dialect: Dialect::Clblas,
-            handle: queue.handle,
+            handle: queue.handle().raw() as usize,
             memory: Box::new(queue),
         })
     }

@@ -1,0 +1,94 @@
+//! Commands that move one run of bytes. Offsets count bytes, and the driver checks them against the buffers.
+
+use std::ptr::{null, null_mut};
+
+use cl_sys::*;
+
+use super::queue::enqueue;
+use super::{Buffer, Event, EventRef, Mem, Queue, check};
+use crate::error::Result;
+
+impl Queue<'_> {
+    /// Waits for the first `bytes` of a buffer.
+    pub fn read(self, buffer: Mem, bytes: usize) -> Result<Vec<u8>> {
+        let mut contents = vec![0; bytes];
+        self.read_into(buffer, 0, &mut contents).map(|()| contents)
+    }
+
+    /// Waits until `contents` is filled.
+    pub fn read_into(self, from: Mem, offset: usize, contents: &mut [u8]) -> Result<()> {
+        let (bytes, to) = (contents.len(), contents.as_mut_ptr().cast());
+        // SAFETY: `to` has `bytes`, and the read has ended when the call returns.
+        check("clEnqueueReadBuffer", unsafe {
+            clEnqueueReadBuffer(self.raw(), from.raw(), CL_TRUE, offset, bytes, to, 0, null(), null_mut())
+        })
+    }
+
+    /// Waits until the driver has taken `contents`.
+    pub fn write(self, to: Mem, offset: usize, contents: &[u8]) -> Result<()> {
+        let (bytes, from) = (contents.len(), contents.as_ptr().cast());
+        // SAFETY: `from` has `bytes`, and has been read when the call returns.
+        check("clEnqueueWriteBuffer", unsafe {
+            clEnqueueWriteBuffer(self.raw(), to.raw(), CL_TRUE, offset, bytes, from, 0, null(), null_mut())
+        })
+    }
+
+    /// Enqueues a copy of the first `bytes` of `from`.
+    pub fn copy(self, from: Mem, to: Mem, offset: usize, bytes: usize) -> Result<()> {
+        // SAFETY: the handles are valid or null.
+        check("clEnqueueCopyBuffer", unsafe {
+            clEnqueueCopyBuffer(self.raw(), from.raw(), to.raw(), 0, offset, bytes, 0, null(), null_mut())
+        })
+    }
+}
+
+/// Host memory that the device reaches at the full speed of its bus, for the rest of the process.
+#[derive(Debug)]
+pub struct Pinned {
+    address: usize,
+    bytes: usize,
+}
+
+impl Pinned {
+    /// Drivers pin the memory of a buffer that is mapped. NVIDIA's copies other memory at a seventh of the speed.
+    ///
+    /// # Safety
+    /// The `bytes` at `address` stay mapped, and are no other buffer's.
+    pub unsafe fn new(queue: Queue, address: usize, bytes: usize) -> Result<Self> {
+        let (access, mut status) = (CL_MAP_READ | CL_MAP_WRITE, CL_SUCCESS);
+        // SAFETY: the caller's promise. Such a buffer is mapped at the address that it was given.
+        unsafe {
+            let (queue, buffer) = (queue.raw(), Buffer::over(queue.context()?, address, bytes)?.into_raw());
+            clEnqueueMapBuffer(queue, buffer, CL_TRUE, access, 0, bytes, 0, null(), null_mut(), &mut status);
+        }
+        check("clEnqueueMapBuffer", status).map(|()| Self { address, bytes })
+    }
+
+    /// Enqueues a copy of the first `bytes` to a buffer.
+    pub fn upload(&self, queue: Queue, to: Mem, bytes: usize, after: &[EventRef]) -> Result<Event> {
+        assert!(bytes <= self.bytes);
+        let (queue, from) = (queue.raw(), self.address as _);
+        with_event("clEnqueueWriteBuffer", after, |count, list, event| {
+            // SAFETY: this memory has `bytes` and stays mapped; `enqueue` vouches for the rest.
+            unsafe { clEnqueueWriteBuffer(queue, to.raw(), CL_FALSE, 0, bytes, from, count, list, event) }
+        })
+    }
+
+    /// Enqueues a copy of the first `bytes` of a buffer.
+    pub fn download(&self, queue: Queue, from: Mem, bytes: usize, after: &[EventRef]) -> Result<Event> {
+        assert!(bytes <= self.bytes);
+        let (queue, to) = (queue.raw(), self.address as _);
+        with_event("clEnqueueReadBuffer", after, |count, list, event| {
+            // SAFETY: as above.
+            unsafe { clEnqueueReadBuffer(queue, from.raw(), CL_FALSE, 0, bytes, to, count, list, event) }
+        })
+    }
+}
+
+fn with_event(
+    function: &str,
+    after: &[EventRef],
+    command: impl FnOnce(u32, *const cl_event, *mut cl_event) -> i32,
+) -> Result<Event> {
+    Ok(enqueue(function, after, true, command)?.expect("an event was asked for"))
+}
