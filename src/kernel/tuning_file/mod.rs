@@ -10,25 +10,12 @@ mod text;
 
 use std::io::ErrorKind;
 
-pub use parse::{Contents, check_versions, parse};
+pub use parse::{Contents, Tuned, VERSION, check_versions, parse};
 pub use text::read_text;
 
-use super::Shape;
 use crate::diag::log;
-use crate::model::{Precision, Style};
+use crate::model::Style;
 use crate::settings::Settings;
-
-pub const VERSION: i64 = 1;
-
-/// A well-formed entry. Whether its kernel exists and takes this shape is for the caller to check.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Tuned {
-    pub kernel: String,
-    pub precision: Precision,
-    pub shape: Shape,
-    /// The file, line and table, for messages.
-    pub place: String,
-}
 
 /// The entries for one device and style. The log names whatever is malformed.
 pub fn load(settings: &Settings, device: &str, style: Style) -> Vec<Tuned> {

@@ -4,15 +4,26 @@ use std::ops::Range;
 
 use toml_edit::{Document, Item, Key, TableLike};
 
-use super::{Tuned, VERSION};
 use crate::kernel::Shape;
 use crate::model::{Precision, Style};
 use crate::typed::folded;
+
+pub const VERSION: i64 = 1;
 
 /// Far above any shape that a device can run, and low enough for products of fields not to overflow.
 const LARGEST_VALUE: i64 = 1 << 14;
 
 const LAYOUT: &str = "an entry is a table [device.\"NAME\".STYLE.KERNEL.PRECISION]";
+
+/// A well-formed entry. Whether its kernel exists and takes this shape is for the caller to check.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tuned {
+    pub kernel: String,
+    pub precision: Precision,
+    pub shape: Shape,
+    /// The file, line and table, for messages.
+    pub place: String,
+}
 
 #[derive(Debug, Default)]
 pub struct Contents {

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clBLAS::model::Precision;
 
-use super::goals::{Goal, Goals};
+use super::goals::Goals;
 use super::report::{Draw, Set};
-use super::rows::{Row, Yardstick, standard_rows};
+use super::rows::{Goal, Row, Yardstick, standard_rows};
 use super::{draw, list, sweep};
 use crate::call::Call;
 use crate::device::Device;

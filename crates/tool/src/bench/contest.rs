@@ -7,9 +7,8 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::first_run::time_in_new_process;
-use super::goals::{Goal, Limit, Spending};
 use super::report::{Builds, Record, Target, TimeTarget, Timing};
-use super::rows::{Measure, Row, Yardstick};
+use super::rows::{Goal, Limit, Measure, Row, Spending, Yardstick};
 use super::timing::{find_room, time_call, time_copy};
 use super::work;
 use crate::call::Call;

@@ -6,41 +6,12 @@ use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use toml_edit::{Document, Item, Key};
 
 use super::report::Set;
-use super::rows::{Row, Yardstick};
+use super::rows::{Goal, Limit, Row, Spending, Yardstick};
 use crate::selection::parse_precision;
 use crate::typed;
 
 /// Stands for each standard row that has no goal of its own against that yardstick.
 const STANDARD: &str = "standard";
-
-/// The least ratio of a row to a yardstick.
-#[derive(Clone)]
-pub struct Goal {
-    pub against: Yardstick,
-    pub ratio: f64,
-}
-
-/// The most seconds that a first run may spend on something.
-#[derive(Clone, Copy)]
-pub struct Limit {
-    pub on: Spending,
-    pub seconds: f64,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Spending {
-    Builds,
-    LongestBuild,
-}
-
-impl Spending {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Builds => "builds",
-            Self::LongestBuild => "longest_build",
-        }
-    }
-}
 
 /// The least mean and worst ratios of a set of rows to a peer.
 pub struct SetGoal {

@@ -94,7 +94,7 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
     );
     let mut peers = if options.peers.is_empty() { Peer::usual(&device) } else { named_peers };
     peers.retain(|peer| peer.name == CLBLAST || !is_sweep || !options.peers.is_empty());
-    let load = |peer: Peer| match peer.load(&device) {
+    let load = |peer: Peer| match Library::open(Some(&peer), &device) {
         Ok(library) => Some((peer, library)),
         Err(error) => {
             eprintln!("clblas: going on without {}: {error:#}", peer.name);

@@ -6,7 +6,6 @@ use std::str::FromStr;
 use anyhow::{Context, Error, Result};
 use clBLAS::model::Precision;
 
-use super::goals::{Goal, Limit};
 use crate::call::{Call, Family};
 use crate::library::peer;
 use crate::typed;
@@ -62,6 +61,35 @@ pub enum Measure {
     Latency,
     /// Of all these calls, in a new process with every cache empty.
     FirstRun(Vec<Call>),
+}
+
+/// The least ratio of a row to a yardstick.
+#[derive(Clone)]
+pub struct Goal {
+    pub against: Yardstick,
+    pub ratio: f64,
+}
+
+/// The most seconds that a first run may spend on something.
+#[derive(Clone, Copy)]
+pub struct Limit {
+    pub on: Spending,
+    pub seconds: f64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Spending {
+    Builds,
+    LongestBuild,
+}
+
+impl Spending {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Builds => "builds",
+            Self::LongestBuild => "longest_build",
+        }
+    }
 }
 
 #[derive(Clone)]

@@ -18,7 +18,7 @@ use crate::call::Call;
 use crate::device::Device;
 use dialect::Dialect;
 pub use memory::{Buffer, Memory};
-use peer::Peer;
+use peer::{Loaded, Peer};
 use queue::Queue;
 use shared::Shared;
 pub use staged::{Refusal, Staged};
@@ -54,7 +54,13 @@ impl Library {
 
     /// `peer`, or without one this library.
     pub fn open(peer: Option<&Peer>, device: &Device) -> Result<Self> {
-        peer.map_or_else(|| Self::ours(device), |peer| peer.load(device))
+        let Some(peer) = peer else { return Self::ours(device) };
+        let Loaded { shared, version, dialect, own_memory } = peer.load(device)?;
+        let (memory, handle) = match own_memory {
+            Some(own) => own,
+            None => Self::ours(device).map(|ours| (ours.memory, ours.handle))?,
+        };
+        Ok(Self { name: peer.name, version, memory, shared: Some(shared), dialect, handle })
     }
 
     /// The queue of a library that [uses OpenCL](Self::uses_opencl), or else a null one.

@@ -6,10 +6,9 @@ use std::str::FromStr;
 
 use anyhow::{Error, Result, bail, ensure};
 
-use super::Library;
 use super::cuda::Cublas;
 use super::dialect::Dialect;
-use super::memory::HostMemory;
+use super::memory::{HostMemory, Memory};
 use super::shared::Shared;
 use crate::device::Device;
 use crate::{sys, typed};
@@ -25,6 +24,15 @@ pub const NAMES: [&str; 4] = [CLBLAST, OPENBLAS, CUBLAS, OTHER_CLBLAS];
 pub struct Peer {
     pub name: &'static str,
     pub path: Option<String>,
+}
+
+/// A peer's library, ready for calls.
+pub(super) struct Loaded {
+    pub shared: Shared,
+    pub version: String,
+    pub dialect: Dialect,
+    /// What it has in place of an OpenCL queue: its memory, and its handle.
+    pub own_memory: Option<(Box<dyn Memory>, usize)>,
 }
 
 impl FromStr for Peer {
@@ -55,40 +63,43 @@ impl Peer {
         native.into_iter().chain([CLBLAST]).map(|name| Self { name, path: None }).collect()
     }
 
-    pub fn load(&self, device: &Device) -> Result<Library> {
+    pub(super) fn load(&self, device: &Device) -> Result<Loaded> {
         let open =
             |usual| self.path.as_deref().map_or_else(|| Shared::open(usual), |path| Shared::open(&[path]));
-        let library = |shared, version, dialect, handle, memory| Library {
-            name: self.name,
-            version,
-            shared: Some(shared),
-            dialect,
-            handle,
-            memory,
-        };
-        let (shared, version, dialect) = match self.name {
+        Ok(match self.name {
             CUBLAS => {
                 let cublas = Cublas::open(self.path.as_deref(), &device.info.name)?;
-                let memory = Box::new(cublas.memory);
-                return Ok(library(cublas.library, cublas.version, Dialect::Cublas, cublas.handle, memory));
+                let own_memory = Some((Box::new(cublas.memory) as _, cublas.handle));
+                Loaded {
+                    shared: cublas.library,
+                    version: cublas.version,
+                    dialect: Dialect::Cublas,
+                    own_memory,
+                }
             }
             OPENBLAS => {
-                let shared = open(sys::OPENBLAS_FILES)?;
-                let version = openblas_version(&shared)?;
-                return Ok(library(shared, version, Dialect::Cblas, 0, Box::new(HostMemory)));
+                let (shared, own_memory) = (open(sys::OPENBLAS_FILES)?, Some((Box::new(HostMemory) as _, 0)));
+                Loaded { version: openblas_version(&shared)?, shared, dialect: Dialect::Cblas, own_memory }
             }
             CLBLAST => {
                 let shared = open(sys::CLBLAST_FILES)?;
-                let version = clblast_version(&shared)?;
-                (shared, version, Dialect::Clblast)
+                Loaded {
+                    version: clblast_version(&shared)?,
+                    shared,
+                    dialect: Dialect::Clblast,
+                    own_memory: None,
+                }
             }
             _ => {
                 let shared = open(&[])?;
-                let version = set_up_clblas(&shared)?;
-                (shared, version, Dialect::Clblas)
+                Loaded {
+                    version: set_up_clblas(&shared)?,
+                    shared,
+                    dialect: Dialect::Clblas,
+                    own_memory: None,
+                }
             }
-        };
-        Ok(Library { name: self.name, version, shared: Some(shared), dialect, ..Library::ours(device)? })
+        })
     }
 }
 
