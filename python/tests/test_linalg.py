@@ -150,11 +150,12 @@ def test_a_broadcast_right_side_is_not_overwritten(device):
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_solutions_are_in_c_order(device, layout):
+def test_solutions_have_the_order_of_a(device, layout):
     a = device.place(device.numbers((2, 5, 5)) / 4 + np.eye(5, dtype=np.float32))
     b = device.new((5, 3), layout=layout)
     x = clblas.solve_triangular(a.array.transpose((0, 2, 1)), b.array)
-    assert x.flags.c_contiguous
+    assert x.transpose((0, 2, 1)).flags.c_contiguous
+    assert clblas.solve_triangular(a.array, b.array).flags.c_contiguous
     assert_close(x.get(), np.linalg.inv(np.triu(wide(a.values).transpose(0, 2, 1))) @ b.values)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pyopencl.array as cl_array
 import pytest
 from device import LAYOUTS, assert_close
+from pyopencl import clmath
 
 import clblas
 
@@ -57,6 +58,10 @@ def test_masks(device, name):
     apply, ours, theirs = getattr(operator, name), small_numbers(device), (small_numbers(device) > 1).astype(np.int8)
     for view, y in itertools.product(VIEWS, partners(device, theirs)):
         expected = apply(view(ours > 1).astype(np.int8), theirs)
+        if view(ours).flags.f_contiguous and y.flags.c_contiguous:
+            with pytest.raises(ValueError, match="does not tell its order"):
+                apply(view(result(device, ours) > 1), y)
+            y = clblas.asarray(y)
         np.testing.assert_array_equal(apply(view(result(device, ours) > 1), y).get(), expected)
         if not name.startswith("i"):
             np.testing.assert_array_equal(apply(y, view(result(device, ours) > 1)).get(), expected)
@@ -121,3 +126,80 @@ def test_every_function_with_a_new_result_gives_our_type(device):
     a, x = device.new((4, 4)).array, device.new((4,)).array
     results = clblas.dot(a, x), clblas.norm(a, axis=0, keepdims=True), clblas.solve_triangular(a, a), clblas.iamax(x)
     assert all(type(it) is clblas.Array for it in results)
+
+
+def in_order(device, values, order):
+    return cl_array.to_device(device.queue, np.array(values, order=order))
+
+
+# What pyopencl alone decides, with a result x and a plain b, and the same in NumPy.
+BY_PLACE = {
+    "isub": (lambda x, b: operator.isub(b, x), lambda x, b: b - x),
+    "imul": (lambda x, b: operator.imul(b, x), np.multiply),
+    "dot": (cl_array.dot, np.vdot),
+    "vdot": (lambda x, b: cl_array.vdot(b, x), np.vdot),
+    "maximum": (cl_array.maximum, np.maximum),
+    "minimum": (lambda x, b: cl_array.minimum(b, x), np.minimum),
+    "if_positive": (lambda x, b: cl_array.if_positive(b > 1, x, b), lambda x, b: np.where(b > 1, x, b)),
+    "fmod": (clmath.fmod, np.fmod),
+}
+
+
+@pytest.mark.parametrize("name", BY_PLACE)
+@pytest.mark.parametrize(("order", "other"), ["CF", "FC"])
+def test_pyopencl_pairs_a_solution_rightly_or_refuses(device, name, order, other):
+    (apply, reference), ours, theirs = BY_PLACE[name], small_numbers(device), small_numbers(device)
+    for order_of_b in "CF":
+        identity = in_order(device, np.eye(4, dtype=np.float32), order)
+        x = clblas.solve_triangular(identity, in_order(device, ours, order_of_b))
+        assert_close(apply(x, in_order(device, theirs, order)).get(), reference(ours, theirs))
+        b = in_order(device, theirs, other)
+        with pytest.raises(ValueError, match="pair the wrong elements"):
+            apply(x, b)
+        assert_close(b.get(), theirs)
+
+
+@pytest.mark.parametrize("statement", ["x = x * (b > 1)", "x = (b > 1) * x", "x *= b > 1"])
+def test_the_mask_of_a_plain_transpose_is_refused(device, statement):
+    ours, theirs = small_numbers(device), small_numbers(device)
+    names = {"x": result(device, ours).T, "b": in_order(device, theirs, "F")}
+    with pytest.raises(ValueError, match="does not tell its order"):
+        exec(statement, names)
+    names["b"] = clblas.asarray(names["b"])
+    exec(statement, names)
+    assert_close(names["x"].get(), ours.T * (theirs > 1))
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize(
+    "statement",
+    ["x.set(h)", "x.set(h, async_=True)", "x[...] = h", "x[...] = h.astype(np.int32)", "x[...] = 7", "x.fill(7)"],
+)
+def test_any_layout_is_written_from_the_host(device, layout, statement):
+    values = np.arange(64, dtype=np.float32).reshape(8, 8)
+    for host in values[:4, :4].copy(), values[:4, :4].copy("F"), values[::2, ::-2]:
+        gapped, dense = device.new((4, 4), layout=layout), [view(result(device, 0 * host)) for view in VIEWS]
+        for x in clblas.asarray(gapped.array), *dense:
+            exec(statement, {"x": x, "h": host, "np": np})
+        for got in gapped.read(), *(it.get() for it in dense):
+            np.testing.assert_array_equal(got, 7 if "7" in statement else host)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_inherited_methods_look_at_strides(device, layout):
+    placed = device.place(np.triu(device.numbers((4, 4))), layout)
+    x, values = clblas.asarray(placed.array), placed.values
+    assert_close(x.reverse().get(), values[::-1, ::-1])
+    assert_close(cl_array.zeros_like(x).get(), 0 * values)
+    assert (x[1:, 0].any().get(), x[:, 3].all().get()) == (0, 1)
+    mapped = x.map_to_host()
+    assert_close(mapped, values)
+    assert np.abs(mapped.strides) @ np.subtract(mapped.shape, 1) < mapped.base.nbytes
+
+
+def test_a_view_of_another_item_size_needs_a_contiguous_axis(device):
+    values = small_numbers(device, np.complex64)
+    x = result(device, values)
+    assert_close(x[::2].view(np.float32).get(), values[::2].view(np.float32))
+    with pytest.raises(ValueError, match="contiguous axis"):
+        x[:, ::2].view(np.float32)

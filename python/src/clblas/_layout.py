@@ -51,6 +51,12 @@ def transposed(array: Array) -> Array:
     return view(array, array.shape[::-1], array.strides[::-1])
 
 
+def extent(array: Array) -> tuple[int, int]:
+    """The first byte of the array's elements and the one after the last, counted from its offset."""
+    spans = [(length - 1) * stride for length, stride in zip(array.shape, array.strides, strict=True)]
+    return sum(span for span in spans if span < 0), sum(span for span in spans if span > 0) + array.dtype.itemsize
+
+
 def with_axes(array: Array, position: int, count: int = 1) -> Array:
     """The array with axes of length 1 put in at `position`."""
     shape, strides = array.shape, array.strides

@@ -38,8 +38,8 @@ def _operands(function: str, **arrays: Array) -> cl.CommandQueue:
     return queue
 
 
-def _new(queue: cl.CommandQueue, like: Array, shape: Shape, dtype: np.dtype[Any]) -> Array:
-    result = empty(like, shape, dtype, _array.Array)
+def _new(queue: cl.CommandQueue, like: Array, shape: Shape, dtype: np.dtype[Any], by_columns: bool = False) -> Array:
+    result = empty(like, shape, dtype, _array.Array, by_columns)
     result.queue = queue
     return result
 
@@ -188,7 +188,8 @@ def solve_triangular(
         a = copied(queue, a, dtype) if overlap(a, x) else a
     else:
         source = view(b, shape, broadcast_strides(b.shape, b.strides, rank, stack) + b.strides[-rank:])
-        x = relayout(queue, source, _new(queue, b, shape, dtype))
+        # Programs that pair elements by their place in memory rely on x having the order of a.
+        x = relayout(queue, source, _new(queue, b, shape, dtype, by_columns=a.strides[-2] < a.strides[-1]))
     solve = trsv if rank == 1 else trsm
     for position in np.ndindex(stack) if stack else [()]:
         triangle, right = (_item(a, 2, stack, position), _item(x, rank, stack, position)) if stack else (a, x)

@@ -8,7 +8,7 @@ import numpy as np
 import pyopencl as cl
 from pyopencl.array import Array
 
-from ._layout import empty
+from ._layout import empty, extent
 from ._library import PRECISION_OF, turn
 from ._order import prerequisites, record
 
@@ -48,9 +48,7 @@ def _in_reals(array: Array) -> tuple[int, list[int]]:
     unit = _real_size(array.dtype)
     if not isinstance(array.base_data, cl.MemoryObjectHolder):
         raise TypeError("an array in shared virtual memory cannot be copied into another layout")
-    spans = [(length - 1) * stride for length, stride in zip(array.shape, array.strides, strict=True)]
-    start = array.offset + sum(span for span in spans if span < 0)
-    end = array.offset + sum(span for span in spans if span > 0) + array.dtype.itemsize
+    start, end = (array.offset + it for it in extent(array))
     if start < 0 or end > array.base_data.size or any(step % unit for step in (array.offset, *array.strides)):
         raise ValueError(
             f"an array of shape {array.shape}, strides {array.strides} and offset {array.offset} "
