@@ -205,6 +205,25 @@ static void forked_child(void) {
     product();
 }
 
+// The program adopts orphans, and five children make a product each. NUMBER says how they leave: by exit, by _exit,
+// by a signal, or by exit from a program that they have executed.
+static void family(void) {
+    prctl(PR_SET_CHILD_SUBREAPER, 1L);
+    for (int turn = 0; turn < 5; turn++) {
+        int child = fork(), status;
+        if (child == 0) {
+            if (number == 3) execl("/proc/self/exe", "guest", "product", NULL);
+            product();
+            if (number == 2) raise(SIGKILL);
+            (number == 1 ? _exit : exit)(0);
+        }
+        printf("wait gives %s, ", wait(&status) == child ? "the child" : "a stranger");
+        printf("with status %d\n", status);
+    }
+    int child = waitpid(-1, NULL, WNOHANG);
+    printf("then it gives %d: %m\n", child);
+}
+
 static void descriptors(void) {
     int ends[2];
     REQUIRE(pipe2(ends, O_NONBLOCK) == 0);
@@ -259,11 +278,14 @@ static void bound_thread(void) {
     REQUIRE(!"a thread has all the cores");
 }
 
-// Prints the process's number, and then waits for a signal. With NUMBER it does so as another program.
+// Prints the process's number, and then waits for a signal. If NUMBER is odd, it does so as another program.
+// From 2 on it adopts orphans, and its worker must outlast the thread that started it.
 static void lingering(void) {
+    prctl(PR_SET_CHILD_SUBREAPER, (long)(number >= 2));
+    if (number >= 2) pthread_join(start(product_in_thread, 0), NULL), usleep(200000);
     product();
     printf("%d\n", getpid());
-    if (number) execlp("sleep", "sleep", "600", NULL);
+    if (number % 2) execlp("sleep", "sleep", "600", NULL);
     pause();
 }
 
@@ -285,7 +307,7 @@ int main(int argc, char **argv) {
         SCENE(rounding), SCENE(flushing), SCENE(trap), SCENE(flags), SCENE(small_stack), SCENE(early_exit),
         SCENE(last_thread_exits), SCENE(cancellation), SCENE(children), SCENE(ignored_children), SCENE(forked_child),
         SCENE(descriptors), SCENE(closed_standard_error), SCENE(errors), SCENE(bound_thread), SCENE(lingering),
-        SCENE(listener), SCENE(whereabouts),
+        SCENE(listener), SCENE(whereabouts), SCENE(family),
     };
     setvbuf(stdout, NULL, _IOLBF, 0);
     number = argc > 2 ? atoi(argv[2]) : 0;

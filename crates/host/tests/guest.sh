@@ -86,6 +86,21 @@ the_file_of_a_routine() { plays whereabouts; }
 warning_into_a_closed_pipe() { plays closed_standard_error; }
 forked_children_offload() { plays 'forked_child 0' 'forked_child 1'; }
 
+children_of_an_adopter() {
+    for leaving in 0 1 2; do
+        for settings in '' CLBLAS_HOST_DEVICES=cpu; do
+            as_alone "$settings" ./guest family $leaving
+            expect '^dgemm +5 .*forked from PID 1 or a subreaper'
+        done
+        # Each child's worker finds no GPU.
+        as_alone CLBLAS_HOST_OFFLOAD=always ./guest family $leaving
+        expect '^dgemm +5 .*no device'
+    done
+    as_alone "$forced" ./guest family 0
+    expect '^dgemm +5 .* device$'
+    plays 'family 3'
+}
+
 cancellation() {
     plays 'cancellation 0' 'cancellation 1'
     observe hosted "$clblas" run ./guest cancellation 2
@@ -139,18 +154,24 @@ busy_devices() {
 
 the_worker_ends_with_the_program() {
     has_worker() { grep -qszx -- "$program" $(grep -slz '/clblas/host-worker$' /proc/[0-9]*/cmdline) /dev/null; }
-    has_none() { ! has_worker; }
-    for executes in 0 1; do
+    # A go-between has the program's old memory, and so its old arguments.
+    has_go_between() {
+        grep -qszx lingering $(grep -sl "^PPid:.$program\$" /proc/[0-9]*/status | sed s/status/cmdline/) /dev/null
+    }
+    has_none() { ! has_worker && ! has_go_between; }
+    for manner in 0 1 2 3; do
         rm -f started
-        env $forced "$clblas" run ./guest lingering $executes >started &
+        env $forced "$clblas" run ./guest lingering $manner >started 2>log &
         program=$!
         trap 'kill -KILL $program 2>/dev/null || true' EXIT
         eventually test -s started
-        if [ $executes = 0 ]; then
+        if [ $((manner % 2)) = 0 ]; then
             has_worker || fail "there is no worker"
             kill -KILL $program
         fi
         eventually has_none
+        reject 'clBLAS host:'
+        kill -KILL $program 2>/dev/null || true
     done
 }
 
@@ -216,8 +237,8 @@ what_the_tool_inherits() {
 failed=
 for name in ${*:-no_driver_is_loaded signal_handlers integer_division blocked_signals interrupting_timer \
     floating_point_modes floating_point_flags small_stacks exit_during_the_first_call last_thread_exits cancellation \
-    children ignored_children_and_empty_caches forked_children_offload descriptors errno_and_dlerror \
-    warning_into_a_closed_pipe little_address_space helpers_have_all_cores busy_devices \
+    children children_of_an_adopter ignored_children_and_empty_caches forked_children_offload descriptors \
+    errno_and_dlerror warning_into_a_closed_pipe little_address_space helpers_have_all_cores busy_devices \
     the_worker_ends_with_the_program a_later_global_blas tail_calls no_blas unloading the_file_of_a_routine \
     signals_to_the_reporting_tool a_program_that_is_stopped_alone what_the_tool_inherits}; do
     echo "== $name" | tr _ ' '

@@ -19,6 +19,7 @@ pub enum Outcome {
     NoDevice,
     TurnedOff,
     Busy,
+    ForkedFromAnAdopter,
     FloatingPointMode,
     NotFinite,
     BadArguments,

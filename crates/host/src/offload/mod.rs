@@ -1,9 +1,11 @@
 //! Giving calls to this process's worker. It starts at the first call that wants it, and serves one call at a time.
 
 mod copy;
+mod family;
 mod race;
 mod run;
 mod spawn;
+mod vigil;
 mod worker;
 
 use std::ptr::null_mut;
@@ -19,6 +21,7 @@ pub use run::Run;
 use worker::Worker;
 
 use crate::host_blas::HostBlas;
+use crate::manners::keeping_errno;
 
 /// A forked child has neither its parent's shared memory nor its threads, so it abandons this and starts afresh.
 static PROCESS: AtomicPtr<Process> = AtomicPtr::new(null_mut());
@@ -47,6 +50,10 @@ pub fn attempt(
 ) -> Result<(), Outcome> {
     if HAS_GIVEN_UP.load(Relaxed) {
         return Err(Outcome::NoDevice);
+    }
+    // Nothing can hide a worker from the adopter once this process is killed or has called `_exit`.
+    if settings.offload == Offload::Auto && family::was_forked_from_an_adopter() {
+        return Err(Outcome::ForkedFromAnAdopter);
     }
     let process = Process::current();
     let mut state = match process.state.try_lock() {
@@ -88,11 +95,14 @@ pub fn dismiss_worker() {
 }
 
 pub fn watch_for_forks() {
+    extern "C" fn before() {
+        keeping_errno(family::note_before_fork);
+    }
     extern "C" fn in_child() {
         PROCESS.store(null_mut(), Relaxed);
     }
-    // SAFETY: the handler only stores a word, and this library is never unloaded.
-    unsafe { libc::pthread_atfork(None, None, Some(in_child)) };
+    // SAFETY: each handler only stores a word, and this library is never unloaded.
+    unsafe { libc::pthread_atfork(Some(before), None, Some(in_child)) };
 }
 
 impl Process {

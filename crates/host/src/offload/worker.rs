@@ -13,7 +13,7 @@ use clblas_host_common::tally::Outcome;
 
 use super::copy::{Copier, Task};
 use super::run::Run;
-use super::spawn::spawn;
+use super::spawn::{GoBetween, spawn};
 
 /// A worker that is silent for this long has hung. A build or a tile takes seconds.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -25,6 +25,7 @@ pub struct Worker {
     staging: Segment,
     devices: Vec<Device>,
     pub copier: Copier,
+    _go_between: Option<GoBetween>,
 }
 
 impl Worker {
@@ -32,14 +33,15 @@ impl Worker {
     pub fn start(settings: &Settings) -> Result<Option<Self>> {
         let mailbox = Segment::create(Channel::BYTES)?;
         mailbox.keep_private();
-        spawn([protocol::VERSION.into(), mailbox.id.to_string(), std::process::id().to_string()])?;
+        let go_between =
+            spawn([protocol::VERSION.into(), mailbox.id.to_string(), std::process::id().to_string()])?;
         let mut channel = Channel::new(mailbox, Side::Program)?;
         channel.send(&ToWorker::Open(settings.clone()))?;
         let Opened { devices, staging, cores, warnings } = channel.receive(PATIENCE)?;
         warnings.iter().for_each(warn);
         let Some(staging) = staging.map(Segment::attach).transpose()? else { return Ok(None) };
         staging.keep_private();
-        Ok(Some(Self { channel, staging, devices, copier: Copier::new(cores) }))
+        Ok(Some(Self { channel, staging, devices, copier: Copier::new(cores), _go_between: go_between }))
     }
 
     pub fn has_devices(&self) -> bool {

@@ -34,10 +34,12 @@ unsafe extern "C" fn main(count: c_int, words: *const *const c_char) -> c_int {
 }
 
 fn start(arguments: &[String]) -> Result<()> {
-    let [version, mailbox, program] = arguments else { bail!("only libclBLAS-host.so can use this program") };
+    // The last is for whoever lists the processes.
+    let [version, mailbox, _program] = arguments else {
+        bail!("only libclBLAS-host.so can use this program")
+    };
     ensure!(version == protocol::VERSION, "this worker is of another release than the program's library");
-    let (mailbox, program) = (mailbox.parse()?, program.parse()?);
-    let channel = process::detach(mailbox, program).context("the worker cannot start")?;
+    let channel = process::detach(mailbox.parse()?).context("the worker cannot start")?;
     let server = process::thread().spawn(|| serve(&Program::new(channel)))?;
     server.join().ok().context("an internal error")?
 }

@@ -2,7 +2,7 @@
 
 use std::ffi::c_int;
 use std::fs::File;
-use std::io::{Error, ErrorKind, Result};
+use std::io::{Error, Result};
 use std::os::fd::IntoRawFd;
 
 use clBLAS::diag::profile::Profile;
@@ -19,7 +19,7 @@ pub fn thread() -> std::thread::Builder {
 }
 
 /// Returns in a new process. The end of the first tells the program that the mailbox has its second user.
-pub fn detach(mailbox: c_int, program: libc::pid_t) -> Result<Channel> {
+pub fn detach(mailbox: c_int) -> Result<Channel> {
     let channel = Channel::new(Segment::attach(mailbox)?, Side::Worker)?;
     // This reads the library's settings, while warnings of bad ones can still be seen.
     let has_more_to_say = log::is_verbose() || !matches!(clBLAS::settings::current().profile, Profile::Off);
@@ -41,7 +41,7 @@ pub fn detach(mailbox: c_int, program: libc::pid_t) -> Result<Channel> {
     channel.segment().keep_private();
     let mailbox = channel.segment().users();
     std::thread::Builder::new().spawn(move || {
-        while mailbox.are_several() && exists(program) {
+        while mailbox.are_several() {
             std::thread::sleep(HEARTBEAT);
         }
         end(true)
@@ -61,11 +61,4 @@ fn silence(last: c_int) -> Result<()> {
     // SAFETY: no object owns these descriptors.
     (0..=last).for_each(|descriptor| _ = unsafe { libc::dup2(null, descriptor) });
     Ok(())
-}
-
-/// A go-between that stays keeps the program's memory, and so its place at the mailbox, beyond the program's end.
-fn exists(process: libc::pid_t) -> bool {
-    // SAFETY: this sends nothing.
-    let status = unsafe { libc::kill(process, 0) };
-    status == 0 || Error::last_os_error().kind() == ErrorKind::PermissionDenied
 }

@@ -5,13 +5,14 @@ use std::sync::atomic::Ordering::Relaxed;
 use clblas_host_common::routine::Routine;
 use clblas_host_common::tally::{Outcome, Tally};
 
-const PLACES: [(Outcome, &str); 10] = [
+const PLACES: [(Outcome, &str); 11] = [
     (Outcome::Offloaded, "device"),
     (Outcome::Small, "host: too small"),
     (Outcome::HostIsFaster, "host: no slower than the device"),
     (Outcome::NoDevice, "host: no device for it"),
     (Outcome::TurnedOff, "host: CLBLAS_HOST_OFFLOAD=never"),
     (Outcome::Busy, "host: the devices were busy"),
+    (Outcome::ForkedFromAnAdopter, "host: forked from PID 1 or a subreaper"),
     (Outcome::FloatingPointMode, "host: not the default floating-point mode"),
     (Outcome::NotFinite, "host: the result is not finite"),
     (Outcome::BadArguments, "host: bad arguments"),
