@@ -10,7 +10,6 @@ mod shapes;
 mod tune;
 mod verify;
 
-use std::path::Path;
 use std::process::Command;
 use std::sync::OnceLock;
 
@@ -74,17 +73,19 @@ impl Scratch {
     }
 }
 
-/// Builds `faulty_clblas.c`, and returns the word that names it as a peer.
+/// Builds a C file of this folder as a shared library, and returns its path.
+fn shared_library(name: &str) -> String {
+    let library = format!("{}/lib{name}.so", env!("CARGO_TARGET_TMPDIR"));
+    let built = Command::new("cc")
+        .args(["-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", &format!("tests/command/{name}.c")])
+        .args(["-o", &library, "-lOpenCL", "-lm", "-ldl"])
+        .status();
+    assert!(built.unwrap().success());
+    library
+}
+
+/// The word that names `faulty_clblas.c` as a peer.
 fn faulty_peer() -> &'static str {
     static PEER: OnceLock<String> = OnceLock::new();
-    PEER.get_or_init(|| {
-        let library = Path::new(env!("CARGO_TARGET_TMPDIR")).join("libfaulty_clblas.so");
-        let built = Command::new("cc")
-            .args(["-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", "tests/command/faulty_clblas.c", "-o"])
-            .arg(&library)
-            .args(["-lOpenCL", "-lm"])
-            .status();
-        assert!(built.unwrap().success());
-        format!("clblas={}", library.display())
-    })
+    PEER.get_or_init(|| format!("clblas={}", shared_library("faulty_clblas")))
 }

@@ -1,6 +1,6 @@
 use std::fs;
 
-use crate::{Finished, clblas, clblas_in};
+use crate::{Finished, Scratch, clblas, clblas_in, shared_library};
 
 /// The slowest legal shape of `asum` in the CPU style.
 const POOR: &str =
@@ -14,10 +14,13 @@ fn table(kernel: &str, fields: &str) -> String {
 
 /// Runs the tool with this tuning file, and returns the file's text afterwards too.
 fn with_file(text: &str, arguments: &[&str]) -> (Finished, String) {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&file, text).unwrap();
-    let environment = [("CLBLAS_TUNING_FILE", file.path().to_str().unwrap()), ("CLBLAS_KERNEL_STYLE", "cpu")];
-    (clblas_in(&environment, arguments), fs::read_to_string(&file).unwrap())
+    with_file_in(&[], text, arguments)
+}
+
+fn with_file_in(environment: &[(&str, &str)], text: &str, arguments: &[&str]) -> (Finished, String) {
+    let file = Scratch::holding(text);
+    let settings = [("CLBLAS_TUNING_FILE", file.path()), ("CLBLAS_KERNEL_STYLE", "cpu")];
+    (clblas_in(&[environment, &settings].concat(), arguments), fs::read_to_string(file.path()).unwrap())
 }
 
 #[test]
@@ -42,25 +45,27 @@ fn an_entry_counts_in_any_case_and_in_joined_files() {
     assert!(run.success().contains("2 from the tuning file"));
 }
 
-/// Which shape wins is a matter of timing, so this holds the file to what the tool reports.
+/// By the clock of `simulated_clock.c`, one shape is three times as fast as the poor one, and it is not the shipped one.
 #[test]
-fn the_file_gets_what_is_reported_and_keeps_the_rest() {
+fn the_fastest_shape_is_found_and_saved_and_then_left_alone() {
+    let clock = shared_library("simulated_clock");
+    let tune = |text: &str| {
+        let (run, after) = with_file_in(&[("LD_PRELOAD", &clock)], text, &["tune", "asum.s"]);
+        let report = run.success();
+        (report.lines().find(|line| line.starts_with("asum.s")).unwrap().to_owned(), after)
+    };
     let other = format!("# Mine.\n[device.Other.cpu.asum.s]\n{POOR}");
-    let before = format!("{other}{}", table("asum.s", POOR));
-    let (run, after) = with_file(&before, &["tune", "asum", "--precision", "s", "--seconds", "1"]);
-    let report = run.success();
-    let row = report.lines().find(|line| line.starts_with("asum.s")).unwrap();
-    match row.rsplit_once("x  ").unwrap().1 {
-        "unchanged" => assert_eq!(after, before),
-        shape => {
-            let info = with_file(&after, &["info", "--shapes"]).0.success();
-            assert!(
-                info.lines().any(|line| line.contains("asum.s") && line.contains(shape)),
-                "{report}{info}"
-            );
-            assert!(after.starts_with(&other), "{after}");
-        }
-    }
+    let fastest = POOR.replace("item_rows = 1", "item_rows = 2").replace("width = 1", "width = 2");
+
+    let (row, tuned) = tune(&format!("{other}{}", table("asum.s", POOR)));
+    assert_eq!(tuned, format!("{other}{}", table("asum.s", &fastest)), "{row}");
+    let (_, shape) = row.split_once(" 3.00x  ").expect(&row);
+    let info = with_file(&tuned, &["info", "--shapes"]).0.success();
+    assert!(info.lines().any(|line| line.contains("asum.s") && line.contains(shape)), "{row}\n{info}");
+
+    let (row, again) = tune(&tuned);
+    assert!(row.ends_with(" 1.00x  unchanged"), "{row}");
+    assert_eq!(again, tuned);
 }
 
 #[test]
