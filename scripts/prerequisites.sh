@@ -1,6 +1,5 @@
 #!/bin/sh
-# Makes sure that the system has what a target needs: prerequisites.sh demo|test|clblast-users|drivers|host-users|python|mpi|
-# guides|perfetto|dist-windows|windows|arm|ci
+# Makes sure that the system has what a target needs: prerequisites.sh PURPOSE, as in the last `case` below.
 #
 # On Debian and Ubuntu it installs what is missing. Elsewhere it says what that is.
 set -eu
@@ -73,10 +72,9 @@ need ocl-icd-opencl-dev "the OpenCL headers and loader" build_device_probe
 install_missing
 build_device_probe
 
-case $1 in
-demo) need pocl-opencl-icd "an OpenCL device; PoCL makes one of the CPU" "$scratch/has-device" ;;
-dist-windows | windows | arm) ;;
-*)
+python=${SYSTEM_PYTHON:-/usr/bin/python3}
+
+for_tests() {
     # Even beside a GPU: tests of two devices in one context get them from PoCL.
     need pocl-opencl-icd "PoCL, which makes an OpenCL device of the CPU" "$scratch/has-device" "Portable Computing"
     need clang "Clang" command -v clang
@@ -85,52 +83,63 @@ dist-windows | windows | arm) ;;
     need libblas64-3 "Netlib's BLAS with 64-bit integers, in the folder NETLIB_TESTERS/../blas64" has_long_blas
     need cmake "CMake" command -v cmake
     need pkg-config "pkg-config" command -v pkg-config
-    ;;
-esac
-if [ "$1" = clblast-users ] || [ "$1" = ci ]; then
+}
+
+for_wheels() { need python3-pip "pip, to fetch wheels" "$python" -m pip --version; }
+for_debian_trees() { need debian-archive-keyring "Debian's signing keys" ls /usr/share/keyrings/debian-archive-keyring.gpg; }
+for_guides() { need python3-venv "Python's virtual environments" "$python" -c "import ensurepip"; }
+for_perfetto() { need nodejs "Node.js, to run Perfetto's trace processor" command -v node; }
+for_mpi() { need scalapack-mpi-test "ScaLAPACK's testers for Open MPI, in the folder SCALAPACK_TESTERS" has_scalapack_testers; }
+for_drivers() { need bubblewrap "Bubblewrap, to run a driver in its own tree" command -v bwrap; }
+for_clones() { need git "Git" command -v git; }
+
+for_clblast_users() {
     need clblast-tests "CLBlast's testers" command -v clblast_test_xgemm
-    for module in pygpu pyopencl pytest scipy pip; do
-        need "python3-$module" "$module, for the system's Python" "${SYSTEM_PYTHON:-/usr/bin/python3}" -c "import $module"
+    for module in pygpu pyopencl pytest scipy; do
+        need "python3-$module" "$module, for the system's Python" "$python" -c "import $module"
     done
-    need python3-dev "Python's headers" "${SYSTEM_PYTHON:-/usr/bin/python3}-config" --includes
-fi
-if [ "$1" = host-users ] || [ "$1" = python ] || [ "$1" = perfetto ] || [ "$1" = windows ]; then
-    need python3-pip "pip, to fetch wheels" "${SYSTEM_PYTHON:-/usr/bin/python3}" -m pip --version
-fi
-if [ "$1" = guides ] || [ "$1" = ci ]; then
-    need python3-venv "Python's virtual environments" "${SYSTEM_PYTHON:-/usr/bin/python3}" -c "import ensurepip"
-fi
-if [ "$1" = perfetto ] || [ "$1" = ci ]; then
-    need nodejs "Node.js, to run Perfetto's trace processor" command -v node
-fi
-if [ "$1" = mpi ] || [ "$1" = ci ]; then
-    need scalapack-mpi-test "ScaLAPACK's testers for Open MPI, in the folder SCALAPACK_TESTERS" has_scalapack_testers
-fi
-if [ "$1" = drivers ] || [ "$1" = ci ]; then
-    need bubblewrap "Bubblewrap, to run a driver in its own tree" command -v bwrap
-    need debian-archive-keyring "Debian's signing keys" ls /usr/share/keyrings/debian-archive-keyring.gpg
-fi
-if [ "$1" = dist-windows ] || [ "$1" = windows ] || [ "$1" = ci ]; then
+    need python3-dev "Python's headers" "$python-config" --includes
+}
+
+for_mingw() {
     need gcc-mingw-w64-x86-64-win32 "MinGW's C compiler for 64-bit Windows" command -v x86_64-w64-mingw32-gcc
     need llvm "llvm-dlltool, which makes import libraries" command -v llvm-dlltool
     need zip "zip" command -v zip
-fi
-if [ "$1" = windows ] || [ "$1" = ci ]; then
+}
+
+for_wine() {
     need "wine wine64" "Wine" command -v wineserver
     need cmake "CMake" command -v cmake
     need unzip "unzip" command -v unzip
-fi
-if [ "$1" = arm ] || [ "$1" = ci ]; then
+}
+
+for_arm() {
     need "gcc-aarch64-linux-gnu libc6-dev-arm64-cross" "a C compiler for 64-bit ARM" command -v aarch64-linux-gnu-gcc
     need qemu-user "qemu, to run ARM programs" command -v qemu-aarch64
-    need debian-archive-keyring "Debian's signing keys" ls /usr/share/keyrings/debian-archive-keyring.gpg
-fi
-if [ "$1" = ci ]; then
+}
+
+for_ptx() {
     # Clang comes first, because libclc has to be of its version.
     install_missing
     libclc=libclc-$(clang -dumpversion | cut -d . -f 1)
-    need git "Git" command -v git
     need "$libclc" "libclc, OpenCL's functions for Clang" dpkg -L "$libclc"
-    need python3-pip "pip, to fetch ptxas" python3 -m pip --version
-fi
+}
+
+for_demo() { need pocl-opencl-icd "an OpenCL device; PoCL makes one of the CPU" "$scratch/has-device"; }
+
+case $1 in
+demo) groups=demo ;;
+test) groups=tests ;;
+host-users | python) groups="tests wheels" ;;
+clblast-users) groups="tests wheels clblast_users" ;;
+perfetto | ptx) groups="tests wheels $1" ;;
+guides | mpi | clones) groups="tests $1" ;;
+drivers) groups="tests debian_trees drivers" ;;
+dist-windows) groups=mingw ;;
+windows) groups="wheels mingw wine" ;;
+arm) groups="debian_trees arm" ;;
+ci) groups="tests wheels debian_trees clblast_users guides perfetto mpi drivers clones mingw wine arm ptx" ;;
+*) echo "There is no list of packages for $1." >&2 && exit 2 ;;
+esac
+for group in $groups; do "for_$group"; done
 install_missing

@@ -1,27 +1,44 @@
 # The tests' part of the Makefile.
 
+PTXAS ?= $(CURDIR)/build/drivers/ptxas/nvidia/cu13/bin/ptxas
 IN_C_TESTS := -C c-tests PREFIX="$(STAGE)" LIBDIR="$(STAGE)/lib" BUILD="$(CURDIR)/build/c-tests"
 # Tests must not depend on the settings in the caller's shell.
 WITHOUT_SETTINGS := env $(addprefix -u ,$(filter CLBLAS_%,$(.VARIABLES))) CLBLAS_TUNING_FILE=
 
+# What EXTENT=quick leaves to `make test-all`. Most of it is slow because it compiles kernels that no other test needs.
+ifeq ($(EXTENT),quick)
+SLOW_RUST_TESTS := the_shapes_for_ a_routine_that_was_warmed the_first_run_of_an_lu
+SLOW_C_TESTS := kernels/ $(addprefix field/,contexts failing_driver lesser_devices long_sums other_gpus proof \
+	refused_kernels shapes specification workspace)
+endif
+
 ##@ Test
 
-test: test-rust test-verify test-c test-host ## Run the six suites below
-	printf '%s\n' test-clblast test-packages | xargs -n 1 -P 2 $(MAKE)
-	@echo "All tests passed."
+# The first compiles most kernels, which the others then find in the driver's cache.
+test: needs-test all ## Run the six suites below, the first three with EXTENT=quick
+	@EXTENT=quick tests/run-suites.sh test-verify test-rust test-host test-packages test-clblast test-c
+
+test-all: test ## Run make test, and then those three in full
+	@EXTENT=full tests/run-suites.sh test-c test-verify test-rust
+
+# In two processes, because PoCL compiles one kernel at a time in each. The quick form runs the device's own kernels
+# in every precision, and those for a GPU in one.
+test-verify: needs-test all ## clblas verify: every routine on every engine, against a host reference
+ifeq ($(EXTENT),quick)
+	printf '%s\n' '--one-pass -p s,d,h' '--one-pass -p c,z' '--style gpu --quick -p s' | \
+		$(WITHOUT_SETTINGS) xargs -L 1 -P 2 build/stage/bin/clblas verify --jobs 1
+else
+	printf '%s\n' s,d,h c,z | $(WITHOUT_SETTINGS) xargs -n 1 -P 2 build/stage/bin/clblas verify --precision
+endif
 
 # The library's own tests compile it once more, and are not worth the optimiser's minute.
 test-rust: needs-test all ## The Rust tests of the library and of the clblas tool
 	$(WITHOUT_SETTINGS) $(CARGO) test --release --locked --package clblas --lib \
 		--config profile.release.package.clblas.opt-level=0
-	$(WITHOUT_SETTINGS) $(CARGO) test --release --locked --bins --test '*'
-
-# In two processes, because PoCL compiles one kernel at a time in each.
-test-verify: needs-test all ## clblas verify: every routine against a host reference
-	printf '%s\n' s,d,h c,z | $(WITHOUT_SETTINGS) xargs -n 1 -P 2 build/stage/bin/clblas verify --precision
+	$(WITHOUT_SETTINGS) $(CARGO) test --release --locked --bins --test '*' -- $(addprefix --skip=,$(SLOW_RUST_TESTS))
 
 test-c: needs-test all ## The C suite; ONLY=text picks tests by name
-	$(MAKE) -s -j2 $(IN_C_TESTS) test
+	$(MAKE) -s -j2 $(IN_C_TESTS) test ONLY="$(ONLY) $(addprefix -,$(SLOW_C_TESTS))"
 
 test-clblast: needs-test all build/clblast-overhead ## libclblast: its symbols, headers, statuses and results
 	$(WITHOUT_SETTINGS) crates/clblast/tests/interface.sh
@@ -58,7 +75,7 @@ test-perfetto: needs-perfetto all ## Load the profiler's timeline into Perfetto
 test-guides: needs-guides all ## Run the programs and commands of docs/guides, and compare their output
 	$(WITHOUT_SETTINGS) tests/guides/test.sh
 
-test-from-git: needs-test all ## Install the last commit from a fresh clone
+test-from-git: needs-clones all ## Install the last commit from a fresh clone
 	$(WITHOUT_SETTINGS) tests/packages/from-git.sh
 
 ##@ Test on other drivers and systems (EXTENT=quick runs less, as CI does)
@@ -81,6 +98,16 @@ memcheck: needs-test all ## Run the C suite under LeakSanitizer
 	$(WITHOUT_SETTINGS) $(MAKE) -s $(IN_C_TESTS) memcheck
 
 ##@ Check without a device
+
+lint: ## Check the Rust code's format, and run clippy
+	$(CARGO) fmt --check
+	$(CARGO) clippy --locked --all-targets --all-features -- -D warnings
+	@# Alone, the library gets no features from its neighbours' dependencies.
+	$(CARGO) check --locked --package clblas
+
+check-ptx: needs-ptx ## Compile the tensor-core kernels with NVIDIA's assembler, which is fetched unless PTXAS names it
+	command -v "$(PTXAS)" >/dev/null || scripts/fetch.sh ptxas
+	PTXAS="$(PTXAS)" $(CARGO) test --release --locked --test ptx -- --ignored
 
 check-headers: build/headers ## Check that include/ is up to date
 	@for header in build/headers/*.h; do \

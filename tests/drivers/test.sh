@@ -37,7 +37,7 @@ test_loop_limit() {
 
 test_compilers() {
     if [ "$extent" = quick ]; then export PROGRAMS=sample; fi
-    "${CARGO:-cargo}" test --release --locked --package clblas --test offline_compilers -- --ignored --nocapture
+    "${CARGO:-cargo}" test --release --locked --test offline_compilers -- --ignored --nocapture
 }
 
 # Two at a time, because a fetch is part waiting and part unpacking.

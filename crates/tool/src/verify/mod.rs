@@ -43,6 +43,9 @@ pub struct Options {
     /// Only a few calls of each routine, small enough for a simulator
     #[arg(long)]
     quick: bool,
+    /// Only the kernels that the library picks by itself: no pass for each engine and style, and no suites
+    #[arg(long, conflicts_with_all = ["engine", "style"])]
+    one_pass: bool,
     /// Picks other combinations of flags, sizes, placements and data
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -110,16 +113,17 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
     if runs_passes {
         let mut passes = passes(&device.info, chosen, if options.quick { Reach::Tiny } else { Reach::Huge });
         passes.retain(|pass| routines.iter().any(|call| pass.covers(call, &device.info)));
-        passes.truncate(if options.peer.is_some() { 1 } else { usize::MAX });
+        passes.truncate(if options.peer.is_some() || options.one_pass { 1 } else { usize::MAX });
         ensure!(!passes.is_empty(), "{} can run none of these routines in that way", device.info.name);
-        if options.peer.is_none() && options.style.is_none() {
+        // Building ahead takes more work in all, and pays only where the other cores are ours to use.
+        if options.peer.is_none() && options.style.is_none() && options.jobs != Some(NonZero::<usize>::MIN) {
             warm::ahead_of(&device, &routines);
         }
         for pass in &passes {
             failures.extend(verifier.pass(pass, &routines));
         }
     }
-    let runs_all = options.wanted.is_empty() && chosen == Conditions::default();
+    let runs_all = options.wanted.is_empty() && chosen == Conditions::default() && !options.one_pass;
     let runs =
         |suite: &str, unasked| options.peer.is_none() && (unasked || suites.iter().any(|name| name == suite));
     if runs("load", runs_all && !options.quick) {

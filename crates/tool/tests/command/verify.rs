@@ -42,6 +42,16 @@ fn every_engine_and_style_gets_a_pass() {
 }
 
 #[test]
+fn one_pass_leaves_out_the_other_settings_and_the_suites() {
+    let printed = clblas(&["verify", "--quick", "--one-pass", "--jobs=1", "--precision=h"]).success();
+    let lines: Vec<_> = printed.lines().collect();
+    assert!(
+        matches!(lines[..], [_, pass, "All results are right."] if pass.starts_with("default")),
+        "{printed}"
+    );
+}
+
+#[test]
 fn the_seed_decides_the_calls() {
     let calls = |seed| {
         let printed =
