@@ -14,6 +14,7 @@ type HostArray<T> = (&'static str, *const T);
 ///
 /// # Safety
 /// Each array is null, or has `count` elements for as long as the result is in use.
+#[inline(always)]
 pub unsafe fn batch_entries<T: Element, const SCALARS: usize, const OPERANDS: usize>(
     count: usize,
     scalars: [HostArray<T>; SCALARS],
