@@ -33,6 +33,7 @@ endif
 
 # The library's own tests compile it once more, and are not worth the optimiser's minute.
 test-rust: needs-test all ## The Rust tests of the library and of the clblas tool
+	$(CARGO) test --release --locked --package clblas-routines --lib
 	$(WITHOUT_SETTINGS) $(CARGO) test --release --locked --package clblas --lib \
 		--config profile.release.package.clblas.opt-level=0
 	$(WITHOUT_SETTINGS) $(CARGO) test --release --locked --bins --test '*' -- $(addprefix --skip=,$(SLOW_RUST_TESTS))
