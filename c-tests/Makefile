@@ -24,7 +24,7 @@ LIBS := -L$(LIBDIR) $(RUNPATH) -lclBLAS $(SYSTEM_LIBS)
 HEADERS := $(wildcard $(PREFIX)/include/*.h)
 
 PROGRAMS := suite soak kernel-tour bridge/libblas.so.3 prototypes-c99 prototypes-c++ legacy \
-            client client-static client-stand-in client-dlopen bad-disk.so
+            client client-static client-stand-in client-dlopen bad-disk.so plugin.so
 FACTS := clblas.tsv extensions.tsv undeclared.h
 
 .PHONY: all test soak memcheck examples
@@ -97,6 +97,9 @@ $(BUILD)/stand-in/libclBLAS.so.2: programs/stand_in.c
 
 $(BUILD)/bad-disk.so: programs/bad_disk.c | $(BUILD)
 	$(CC) -D_GNU_SOURCE $(STRICT) -shared -fPIC $< -ldl -o $@
+
+$(BUILD)/plugin.so: programs/plugin.c | $(BUILD)
+	$(CC) $(STRICT) -shared -fPIC $< -o $@
 
 # One program, with each way of reaching the library.
 $(BUILD)/client: REACH = $(LIBS)

@@ -1,10 +1,12 @@
-//! All that differs between operating systems. Both modules have the same functions.
+//! All that differs between operating systems. `unix` and `windows` have the same functions.
 
+mod stack;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
 mod windows;
 
+pub use stack::on_spare_stack;
 #[cfg(unix)]
 pub use unix::*;
 #[cfg(windows)]

@@ -62,6 +62,7 @@ pub fn thread_id() -> usize {
 pub fn stay_loaded() {}
 
 /// The C++ library allocates a thread's state at its first exception, and the loader aborts if that fails.
+/// This always takes the loader's lock, so a thread that gets through it can load what a compiler needs.
 pub fn prepare_thread_for_exceptions() {
     // SAFETY: the names are terminated, nothing is loaded, and the function takes no arguments.
     unsafe {
