@@ -5,10 +5,17 @@
 
 void *driver_function(const char *name) { return GetProcAddress(GetModuleHandleA("OpenCL.dll"), name); }
 
+// The tool shares the library's wrapper of OpenCL. MinGW's linker keeps the imports that only the tool calls.
+static bool is_only_for_the_tool(const char *name) {
+    return !strcmp(name, "clEnqueueMapBuffer") || !strcmp(name, "clFinish") || !strcmp(name, "clGetPlatformIDs");
+}
+
+static void forbidden(void) { FAIL("the library called a function of OpenCL that is only for the tool"); }
+
 static void redirect(void **slot, const char *name) {
     DWORD protection;
     CHECK(VirtualProtect(slot, sizeof *slot, PAGE_READWRITE, &protection));
-    *slot = GetProcAddress(GetModuleHandleA(NULL), name);
+    *slot = is_only_for_the_tool(name) ? (void *)forbidden : (void *)GetProcAddress(GetModuleHandleA(NULL), name);
     CHECK_THAT(*slot, "the interposer lacks %s", name);
     CHECK(VirtualProtect(slot, sizeof *slot, protection, &protection));
 }
