@@ -15,6 +15,8 @@ pub enum Cause {
     MissingType,
     /// The call is more than this driver can do.
     BeyondDriver,
+    /// A kernel, as it was built, cannot do what it was chosen for.
+    Unsuited,
     /// A program has failed its proof.
     WrongAnswer,
     /// A program could not take its proof.
@@ -27,22 +29,39 @@ pub enum Cause {
 
 /// Boxed, so that a `Result` fits in registers on the path of every call.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error(Box<(Cause, String)>);
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    cause: Cause,
+    message: String,
+    is_setback: bool,
+}
 
 impl Error {
     #[cold]
     pub fn new(cause: Cause, message: impl Into<String>) -> Self {
-        Self(Box::new((cause, message.into())))
+        Self(Box::new(Details { cause, message: message.into(), is_setback: false }))
     }
 
     pub fn cause(&self) -> Cause {
-        self.0.0
+        self.0.cause
+    }
+
+    /// Marks a failure that the call has learnt from, so that the same request would now be met in another way.
+    pub fn into_setback(mut self) -> Self {
+        self.0.is_setback = true;
+        self
+    }
+
+    pub fn is_setback(&self) -> bool {
+        self.0.is_setback
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0.1)
+        formatter.write_str(&self.0.message)
     }
 }
 

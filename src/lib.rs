@@ -8,6 +8,7 @@
 mod blas;
 pub mod capi;
 pub mod cl;
+mod combine;
 pub mod device;
 pub mod diag;
 pub mod engines;

@@ -1,7 +1,7 @@
 // output = alpha * (the sum of `splits` partial results) + beta * output, on the stored elements.
 // With no partial results, it scales the output.
 //
-// Partial result s has its element (i, j) at s * size + i + j * step. A work-item serves ITEM_ROWS elements.
+// Partial result s has its element (i, j) at first + s * size + i + j * step. A work-item serves ITEM_ROWS elements.
 // Sums are carried in twice the precision, so that splitting a sum costs its largest term one rounding at most.
 
 typedef struct {
@@ -36,7 +36,7 @@ INLINE void put_total(Output out, long row, long column, const Total *total) {
     put_result(out, row, column, scaled(out.alpha, total->sum) + rest);
 }
 
-KERNEL combine(global const value *partials, long splits, long size, long step, long sharer_count,
+KERNEL combine(global const value *partials, long first, long splits, long size, long step, long sharer_count,
                global stored *data, Matrix matrix, real4 scalars) {
     local value sums[GROUP_SIZE], losses[GROUP_SIZE];
     Sharers sharers = sharers_of((int)sharer_count, false);
@@ -50,7 +50,7 @@ KERNEL combine(global const value *partials, long splits, long size, long step, 
         Total total = {ZERO, ZERO};
         if (exists) {
             EIGHTFOLD_FOR (long s = sharers.own; s < splits; s += sharers.count)
-                add_to(&total, partials[s * size + row + column * step]);
+                add_to(&total, partials[first + s * size + row + column * step]);
         }
         pool_totals(&total, sharers, sums, losses);
         if (exists && sharers.own == 0) put_total(output(data, matrix, scalars), row, column, &total);

@@ -1,4 +1,4 @@
-// to = alpha * from, for CPUs. A work-item takes a strip of rows through COLUMNS columns. A transposed
+// to = alpha * from, for CPUs. A work-item takes a strip of rows through DEPTH columns. A transposed
 // `from` is first turned into the cache, so that both sides move in long runs.
 
 // The spare vector keeps the columns in different sets of the cache.
@@ -27,7 +27,7 @@ INLINE void end_bypass(void) {}
 // `rows` and `columns` are those of the result, and multiples of LANES.
 INLINE void read_transposed(Column *turned, global const stored *from, long step, int rows, int columns) {
     for (int i = 0; i < rows; i += LANES) {
-        long ahead = i + LANES < rows ? LANES * step : COLUMNS;
+        long ahead = i + LANES < rows ? LANES * step : DEPTH;
         for (int j = 0; j < columns; j += LANES) {
             Lanes square[LANES];
             UNROLLED_FOR (int l = 0; l < LANES; l++) {
@@ -43,16 +43,16 @@ INLINE void read_transposed(Column *turned, global const stored *from, long step
 KERNEL copy_matrix(global const stored *from_data, Matrix from, global stored *to_data, Matrix to,
                    real4 scalars) {
     uint strips = (uint)((to.rows + STRIP - 1) / STRIP);
-    long row = (long)(GROUP % strips) * STRIP, column = (long)(GROUP / strips) * COLUMNS;
+    long row = (long)(GROUP % strips) * STRIP, column = (long)(GROUP / strips) * DEPTH;
     int rows = window(range(0, to.rows), row, STRIP).y,
-        columns = window(range(0, to.columns), column, COLUMNS).y;
+        columns = window(range(0, to.columns), column, DEPTH).y;
     Strided source = strided(from, row, column);
     from_data += source.start;
     to_data += strided(to, row, column).start;
 
     bool is_transposed = has(from, TRANSPOSED), bypasses = suits_bypass(to_data, to);
     int whole_rows = rows / LANES * LANES, whole_columns = is_transposed ? columns / LANES * LANES : columns;
-    Column turned[COLUMNS];
+    Column turned[DEPTH];
     if (is_transposed) read_transposed(turned, from_data, from.step, whole_rows, whole_columns);
 
     for (int j = 0; j < columns; j++, from_data += source.column_stride, to_data += to.step) {

@@ -1,4 +1,4 @@
-// C = alpha * A (x) B, none of them transposed. A work-item takes a strip of rows through COLUMNS
+// C = alpha * A (x) B, none of them transposed. A work-item takes a strip of rows through DEPTH
 // columns. Each element of A scales a run of a column of B.
 
 INLINE void put_run(global stored *to, global const stored *from, value factor, int length) {
@@ -15,8 +15,8 @@ INLINE void put_run(global stored *to, global const stored *from, value factor, 
 KERNEL kronecker(global const stored *a_data, Matrix a, global const stored *b_data, Matrix b,
                  global stored *c_data, Matrix c, real4 scalars) {
     uint strips = (uint)((c.rows + STRIP - 1) / STRIP);
-    long row = (long)(GROUP % strips) * STRIP, first = (long)(GROUP / strips) * COLUMNS;
-    int rows = window(range(0, c.rows), row, STRIP).y, columns = window(range(0, c.columns), first, COLUMNS).y;
+    long row = (long)(GROUP % strips) * STRIP, first = (long)(GROUP / strips) * DEPTH;
+    int rows = window(range(0, c.rows), row, STRIP).y, columns = window(range(0, c.columns), first, DEPTH).y;
     long a_row = row / b.rows, a_column = first / b.columns, b_column = first - a_column * b.columns;
 
     for (long j = first; j < first + columns; j++) {

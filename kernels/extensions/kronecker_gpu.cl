@@ -1,13 +1,13 @@
 // C = alpha * A (x) B, none of them transposed. A work-item divides once to find its ITEM_ROWS rows
-// in A and B, and then counts its way across COLUMNS columns.
+// in A and B, and then counts its way across DEPTH columns.
 
 #define ROWS (GROUP_SIZE * ITEM_ROWS)
 
 KERNEL kronecker(global const stored *a_data, Matrix a, global const stored *b_data, Matrix b,
                  global stored *c_data, Matrix c, real4 scalars) {
     uint strips = (uint)((c.rows + ROWS - 1) / ROWS);
-    long row = (long)(GROUP % strips) * ROWS + ITEM, first = (long)(GROUP / strips) * COLUMNS;
-    int rows = window(range(0, c.rows), row, ROWS).y, columns = window(range(0, c.columns), first, COLUMNS).y;
+    long row = (long)(GROUP % strips) * ROWS + ITEM, first = (long)(GROUP / strips) * DEPTH;
+    int rows = window(range(0, c.rows), row, ROWS).y, columns = window(range(0, c.columns), first, DEPTH).y;
     global const stored *a_rows[ITEM_ROWS], *b_rows[ITEM_ROWS];
     UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) {
         long i = min(row + r * GROUP_SIZE, c.rows - 1), a_row = i / b.rows;

@@ -12,13 +12,18 @@
 #define LINES_BYTES(lines) ((lines) * DEPTH * PACKED_REAL_BYTES)
 #define BLOCK_BYTES(lines) (LINES_BYTES(lines) + TRAILER_BYTES)
 
-// Counted in elements. Each tile's depth is cut into parts of `span`. The panels of A and B and the tensor
-// maps start at these bytes of the workspace. `is_structured` is about the operands, and not C. A product that
-// runs in parts has this one's corner at `first_row` and `first_column`. One that `continues` adds to an earlier
-// part of the same sums in C.
+// What a launch is to do. src/engines/plan fills it, and a test holds the two together.
 typedef struct {
-    long tile_rows, tile_columns, tiles_down, tiles_across, span, a_stride, b_stride, c_stride, a_start,
-        b_start, maps_start, has_entries, is_structured, jobs, first_row, first_column, continues;
+    // In elements. Each tile's depth is cut into parts of `span`, and each part is a job.
+    long tile_rows, tile_columns, tiles_down, tiles_across, span, jobs;
+    // Between the products of a batch, unless it has entries.
+    long a_stride, b_stride, c_stride, has_entries;
+    // The corner of C in the whole product, if that runs in parts.
+    long first_row, first_column;
+    // Whether an operand is triangular or mirrored, and whether C holds an earlier part of the same sums.
+    long is_structured, continues;
+    // The bytes at which the regions of the workspace start. The findings of a guard come before them all.
+    long has_partials, partials_start, a_start, b_start, maps_start;
 } Plan;
 
 // One product of a batch whose offsets and scalars follow no rule.
@@ -40,10 +45,21 @@ INLINE long operand_offset(Plan plan, global const Entry *entries, uint product,
 
 INLINE int step_count(Matrix lines) { return (int)((view_columns(lines) + STEP - 1) / STEP); }
 
-// `a_data` and `b_data` are panels, or the caller's buffers for a kernel that reads in place.
-#define MULTIPLY_PARAMETERS                                                                          \
-    global const void *a_data, Matrix a, global const void *b_data, Matrix b, global stored *c_data, \
-        Matrix c, real4 scalars, global value *partials, global const Entry *entries, Plan plan
+// Null `counters` leave partial results to the combine kernel.
+#define MULTIPLY_PARAMETERS \
+    global const stored *a_data, Matrix a, global const stored *b_data, Matrix b, global stored *c_data, \
+        Matrix c, real4 scalars, global const Entry *entries, global uchar *workspace, global uint *counters, Plan plan
+#define MULTIPLY_ARGUMENTS a_data, a, b_data, b, c_data, c, scalars, entries, workspace, counters, plan
+
+// For the stages before it.
+#define OPERAND_PARAMETERS \
+    global const stored *a_data, Matrix a, global const stored *b_data, Matrix b, global const Entry *entries, \
+        global uchar *workspace, Plan plan
+#define OPERAND_ARGUMENTS a_data, a, b_data, b, entries, workspace, plan
+
+INLINE global value *partials_in(global uchar *workspace, Plan plan) {
+    return plan.has_partials ? (global value *)(workspace + plan.partials_start) : 0;
+}
 
 typedef struct {
     SPARE_FIELD;
@@ -97,7 +113,7 @@ INLINE Job find_job(uint group, Matrix a, Matrix b, global stored *c_data, Matri
 }
 
 #define THIS_GROUP balanced(GROUP, GROUP_COUNT)
-#define JOB_OF(group) find_job(group, a, b, c_data, c, scalars, partials, entries, plan)
+#define JOB_OF(group) find_job(group, a, b, c_data, c, scalars, partials_in(workspace, plan), entries, plan)
 #define THIS_JOB JOB_OF(THIS_GROUP)
 
 // False for a block in the triangle of C that is left alone.

@@ -28,9 +28,9 @@ INLINE void multiply_strip(real4 scalars, global const stored *x, global const s
 
 KERNEL hadamard(global const stored *x_data, Vector x, global const stored *y_data, Vector y,
                 global stored *z_data, Vector z, real4 scalars) {
-    long first = (long)GROUP * STRIPS * STRIP;
+    long first = (long)GROUP * DEPTH * STRIP;
     long4 strides = (long4)(x.stride, y.stride, z.stride, 0L);
-    int length = (int)min(z.length - first, (long)STRIPS * STRIP), done = 0;
+    int length = (int)min(z.length - first, (long)DEPTH * STRIP), done = 0;
     global const stored *xs = x_data + x.offset + first * x.stride,
                         *ys = y_data + y.offset + first * y.stride;
     global stored *zs = z_data + z.offset + first * z.stride;

@@ -1,4 +1,4 @@
-// Treats each pair of elements of two vectors by itself. A group takes STRIPS strips.
+// Treats each pair of elements of two vectors by itself. A group takes DEPTH strips.
 
 // In the order of `ops::map::Operation`.
 enum { SCALE_Y, COPY, SCALED_COPY, AXPBY, SWAP, ROTATE, OPERATIONS };
@@ -65,8 +65,8 @@ INLINE void map_strip(int operation, real4 scalars, global stored *x, long x_str
 
 INLINE void map_pairs(global stored *x_data, global stored *y_data, Pairs pairs, real4 scalars, uint group) {
     int operation = (int)pairs.operation;
-    long first = (long)group * STRIPS * STRIP, x_stride = pairs.x_stride, y_stride = pairs.y_stride;
-    int length = (int)min(pairs.length - first, (long)STRIPS * STRIP), done = 0;
+    long first = (long)group * DEPTH * STRIP, x_stride = pairs.x_stride, y_stride = pairs.y_stride;
+    int length = (int)min(pairs.length - first, (long)DEPTH * STRIP), done = 0;
     global stored *xs = x_data + pairs.x_offset + first * x_stride,
                   *ys = y_data + pairs.y_offset + first * y_stride;
 
@@ -74,13 +74,13 @@ INLINE void map_pairs(global stored *x_data, global stored *y_data, Pairs pairs,
         // On a CPU each operation gets a loop of its own, with no choices inside.
         UNROLLED_FOR (int copy = 0; copy < (CPU_STYLE ? OPERATIONS : 1); copy++) {
             int known = CPU_STYLE ? copy : operation;
-            ROLLED_FOR (int s = 0; s < STRIPS && known == operation && done + STRIP <= length; s++) {
+            ROLLED_FOR (int s = 0; s < DEPTH && known == operation && done + STRIP <= length; s++) {
                 map_strip(known, scalars, xs + done, 1, ys + done, 1, STRIP, true);
                 done += STRIP;
             }
         }
     }
-    ROLLED_FOR (int s = 0; s < STRIPS && done < length; s++, done += STRIP)
+    ROLLED_FOR (int s = 0; s < DEPTH && done < length; s++, done += STRIP)
         map_strip(operation, scalars, xs + done * x_stride, x_stride, ys + done * y_stride, y_stride,
                   min(length - done, STRIP), false);
 }

@@ -11,7 +11,7 @@
 
 #define SYMMETRIC (SUM_ROWS && SUM_COLUMNS)
 #define TILE_COLUMNS (GROUP_COLUMNS * ITEM_COLUMNS)
-#define OWNED (SUM_COLUMNS ? TILE_COLUMNS * COLUMN_TILES : STRIP)
+#define OWNED (SUM_COLUMNS ? TILE_COLUMNS * DEPTH : STRIP)
 
 #define MATVEC_PARAMETERS                                                                                \
     global const stored *a_data, Matrix a, global const stored *x_data, Vector x, global stored *y_data, \

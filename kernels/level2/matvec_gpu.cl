@@ -1,5 +1,5 @@
 // Matrix times vector for GPUs. A work-item holds ITEM_ROWS x ITEM_COLUMNS elements of a tile, and
-// its neighbours hold the neighbouring rows. WIDTH is one element and COLUMN_TILES is 1.
+// its neighbours hold the neighbouring rows. WIDTH is one element and DEPTH is 1.
 
 #define COLUMN_PLACE(c) (ITEM_COLUMN * ITEM_COLUMNS + (c))
 

@@ -1,5 +1,5 @@
 // S^T x for CPUs, where S is dense and its columns hold at most ITEM_ROWS vectors. Adding up a column's lanes
-// would cost more than its products, so LANES columns are added up together. A group takes BATCHES such batches.
+// would cost more than its products, so LANES columns are added up together. A group takes DEPTH such batches.
 
 // Lane l is the total of dots[l].
 INLINE wide totals(const Dot *dots) {
@@ -45,7 +45,7 @@ KERNEL matvec_short_transposed(global const stored *a_data, Matrix a, global con
         xs[i / LANES] = wide_conjugate_if(conjugated != (bool)x.conjugated,
                                           read_wide(x_data + x.offset, x.stride, i, (int2)(0, rows)));
 
-    long first = (long)GROUP * BATCHES * LANES, end = min(first + BATCHES * LANES, a.columns);
+    long first = (long)GROUP * DEPTH * LANES, end = min(first + DEPTH * LANES, a.columns);
     for (long j = first; j < end; j += LANES) {
         int columns = (int)(end - j);
         wide sums = batch_sums(a_data + a.offset + j * a.step, a.step, rows, columns, xs);

@@ -1,17 +1,17 @@
 // Matrix times vector, element by element, in one launch whatever the structure. It serves sums of few
 // terms, as in narrow bands, and matrices too small to repay a second launch.
-// A work-item takes part in ITEM_ROWS sums, and reads TERMS_AHEAD terms before it adds any.
+// A work-item takes part in ITEM_ROWS sums, and reads DEPTH terms before it adds any.
 
 // `has_strides` is a constant, and promises that every term is simply the one in memory.
 INLINE value share_of_sum(global const stored *a_data, Matrix a, global const stored *x_data, Vector x,
                           long row, Range terms, Sharers sharers, bool has_strides) {
     value sum = ZERO;
-    for (long first = terms.from + sharers.own; first < terms.to; first += TERMS_AHEAD * sharers.count) {
+    for (long first = terms.from + sharers.own; first < terms.to; first += DEPTH * sharers.count) {
         Strided line = strided(a, row, first);
         global const stored *a_place = a_data + line.start, *x_place = x_data + x.offset + first * x.stride;
-        int left = window(terms, first, TERMS_AHEAD * sharers.count).y;
-        value elements[TERMS_AHEAD], factors[TERMS_AHEAD];
-        UNROLLED_FOR (int k = 0; k < TERMS_AHEAD; k++) {
+        int left = window(terms, first, DEPTH * sharers.count).y;
+        value elements[DEPTH], factors[DEPTH];
+        UNROLLED_FOR (int k = 0; k < DEPTH; k++) {
             bool exists = k * sharers.count < left;
             if (has_strides) elements[k] = exists ? load(a_place) : ZERO;
             else elements[k] = exists ? element(a_data, a, row, first + k * sharers.count) : ZERO;
@@ -19,7 +19,7 @@ INLINE value share_of_sum(global const stored *a_data, Matrix a, global const st
             a_place += sharers.count * line.column_stride;
             x_place += sharers.count * x.stride;
         }
-        UNROLLED_FOR (int k = 0; k < TERMS_AHEAD; k++)
+        UNROLLED_FOR (int k = 0; k < DEPTH; k++)
             sum = add_term(sum, conjugate_if(has_strides && line.conjugated, elements[k]),
                            !has_strides && is_real_at(a, row, first + k * sharers.count),
                            conjugate_if(x.conjugated, factors[k]));

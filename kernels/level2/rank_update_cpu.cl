@@ -1,5 +1,5 @@
 // A += alpha x y^T, or alpha x y^H + conj(alpha) y x^H when `terms` is 2, on the stored elements.
-// A work-item keeps a strip of the vectors in the cache, and takes it through COLUMNS columns.
+// A work-item keeps a strip of the vectors in the cache, and takes it through DEPTH columns.
 
 typedef struct {
     wide x[ITEM_ROWS], y[ITEM_ROWS];
@@ -41,8 +41,8 @@ INLINE void update_column(const Held *held, Column column, long ahead, bool has_
 KERNEL rank_update(global stored *a_data, Matrix a, global const stored *x_data, Vector x,
                    global const stored *y_data, Vector y, real4 scalars, long terms, long strips) {
     uint group = balanced(GROUP, GROUP_COUNT);
-    long row = (long)(group % (uint)strips) * STRIP, first = (long)(group / (uint)strips) * COLUMNS;
-    Range across = overlap(range(first, first + COLUMNS), stored_columns(a, range(row, row + STRIP)));
+    long row = (long)(group % (uint)strips) * STRIP, first = (long)(group / (uint)strips) * DEPTH;
+    Range across = overlap(range(first, first + DEPTH), stored_columns(a, range(row, row + STRIP)));
     if (is_empty(across)) return;
 
     Held held;

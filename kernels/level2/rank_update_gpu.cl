@@ -1,5 +1,5 @@
 // A += alpha x y^T, or alpha x y^H + conj(alpha) y x^H when `terms` is 2, on the stored elements.
-// A group holds a strip of x, and takes it through COLUMN_TILES tiles of columns.
+// A group holds a strip of x, and takes it through DEPTH tiles of columns.
 
 #define TILE_COLUMNS (GROUP_COLUMNS * ITEM_COLUMNS)
 
@@ -13,9 +13,9 @@ INLINE void read_strip(wide *strip, global const stored *data, Vector v, long ro
 KERNEL rank_update(global stored *a_data, Matrix a, global const stored *x_data, Vector x,
                    global const stored *y_data, Vector y, real4 scalars, long terms, long strips) {
     long row = (long)(GROUP % (uint)strips) * STRIP,
-         first = (long)(GROUP / (uint)strips) * COLUMN_TILES * TILE_COLUMNS;
+         first = (long)(GROUP / (uint)strips) * DEPTH * TILE_COLUMNS;
     Range across =
-        overlap(range(first, first + COLUMN_TILES * TILE_COLUMNS), stored_columns(a, range(row, row + STRIP)));
+        overlap(range(first, first + DEPTH * TILE_COLUMNS), stored_columns(a, range(row, row + STRIP)));
     if (is_empty(across)) return;
 
     wide xs[ITEM_ROWS], ys[ITEM_ROWS];

@@ -44,16 +44,16 @@ INLINE value substitute(local value (*triangle)[BLOCK + 1], local Divisor *divis
     return solved;
 }
 #else
-// Every work-item solves these ROWS_AT_ONCE rows for itself, which is quicker than passing them round, and
+// Every work-item solves these DEPTH rows for itself, which is quicker than passing them round, and
 // takes them out of its own row.
 INLINE value eliminate(local value (*triangle)[BLOCK + 1], local Divisor *divisors, local value *rests,
                        int first, int band, value rest) {
-    value solved[ROWS_AT_ONCE];
-    UNROLLED_FOR (int i = 0; i < ROWS_AT_ONCE; i++) solved[i] = rests[first + i];
-    UNROLLED_FOR (int j = 0; j < ROWS_AT_ONCE; j++) {
+    value solved[DEPTH];
+    UNROLLED_FOR (int i = 0; i < DEPTH; i++) solved[i] = rests[first + i];
+    UNROLLED_FOR (int j = 0; j < DEPTH; j++) {
         value quick = quick_quotient(solved[j], divisors[first + j]);
         solved[j] = is_trusted(quick) ? quick : quotient(solved[j], divisors[first + j]);
-        UNROLLED_FOR (int i = 0; i < ROWS_AT_ONCE; i++)
+        UNROLLED_FOR (int i = 0; i < DEPTH; i++)
             if (i > j && i - j <= band)
                 solved[i] = add_product(solved[i], -triangle[first + i][first + j], solved[j]);
         value reduced = add_product(rest, -triangle[ITEM][first + j], solved[j]);
@@ -65,8 +65,8 @@ INLINE value eliminate(local value (*triangle)[BLOCK + 1], local Divisor *diviso
 
 INLINE value substitute(local value (*triangle)[BLOCK + 1], local Divisor *divisors, local value *rests,
                         int band, value rest) {
-    ROLLED_FOR (int first = 0; first < BLOCK; first += ROWS_AT_ONCE) {
-        if (first <= ITEM && ITEM < first + ROWS_AT_ONCE) rests[ITEM] = rest;
+    ROLLED_FOR (int first = 0; first < BLOCK; first += DEPTH) {
+        if (first <= ITEM && ITEM < first + DEPTH) rests[ITEM] = rest;
         barrier(CLK_LOCAL_MEM_FENCE);
         if (first <= ITEM && ITEM < BLOCK) rest = eliminate(triangle, divisors, rests, first, band, rest);
     }

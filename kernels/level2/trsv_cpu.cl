@@ -1,5 +1,5 @@
 // Solves a triangle against a few vectors by substitution, each in one work-item that walks down the stored
-// columns. The host hands it diagonal blocks of MOST_ROWS rows, or a whole narrow band.
+// columns. The host hands it diagonal blocks of DEPTH rows, or a whole narrow band.
 
 KERNEL trsv(global const stored *a_data, Matrix a, global stored *x_data, Vector x, long vectors,
             long spacing, global value *board) {

@@ -1,4 +1,4 @@
-// B = alpha * inverse(A) * B by substitution, for a triangle of at most MOST_ROWS rows.
+// B = alpha * inverse(A) * B by substitution, for a triangle of at most DEPTH rows.
 //
 // A work-item takes its share of B's columns, GROUP_COLUMNS panels at a time. It holds them transposed, so that a vector
 // is a piece of a row. Each band of ITEM_ROWS rows of A is copied once, and solves the panels in registers.
@@ -7,7 +7,7 @@
 #define IN_VECTORS(elements) (((elements) + LANES - 1) / LANES)
 
 typedef wide Row[ITEM_COLUMNS];
-typedef Row Panel[IN_VECTORS(MOST_ROWS) * LANES];
+typedef Row Panel[IN_VECTORS(DEPTH) * LANES];
 
 // Rows and columns count in the order of substitution, which runs backwards through an upper triangle.
 typedef struct {
@@ -163,7 +163,7 @@ INLINE void exchange(Panel *x, global stored *data, Matrix b, Range columns, boo
 OUT_OF_LINE void solve_columns(global const stored *a_data, Matrix a, global stored *b_data, Matrix b,
                                value alpha, Range all) {
     Panel x[GROUP_COLUMNS];
-    wide room[IN_VECTORS(MOST_ROWS) * IN_VECTORS(ITEM_ROWS) * LANES];
+    wide room[IN_VECTORS(DEPTH) * IN_VECTORS(ITEM_ROWS) * LANES];
     Band band;
     band.start = (int)row_at(a, 0);
     band.direction = (int)row_at(a, 1) - band.start;

@@ -1,4 +1,4 @@
-// B = alpha * inverse(A) * B by substitution. The host hands it triangles of at most MOST_ROWS rows.
+// B = alpha * inverse(A) * B by substitution. The host hands it triangles of at most DEPTH rows.
 //
 // A group owns COLUMNS columns of B and goes through them ROWS rows at a time: it subtracts what the
 // solved rows contribute, and then one work-item solves each column in its registers.

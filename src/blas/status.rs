@@ -59,7 +59,7 @@ pub(crate) fn status_of(error: &Error) -> i32 {
     match error.cause() {
         Cause::BadArgument(status) | Cause::Driver(status) => status,
         Cause::MissingType => clblasInvalidDevice,
-        Cause::BeyondDriver | Cause::Unproven => clblasOutOfResources,
+        Cause::BeyondDriver | Cause::Unsuited | Cause::Unproven => clblasOutOfResources,
         Cause::WrongAnswer => clblasBuildProgramFailure,
         Cause::UnusableBinary => cl_sys::CL_INVALID_BINARY,
         Cause::Bug => clblasInvalidOperation,

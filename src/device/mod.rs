@@ -57,14 +57,18 @@ pub struct Capabilities {
     pub loop_limit: Option<usize>,
     /// The most cycles, by the architecture's costs, for which one launch may keep a compute unit busy.
     pub longest_launch: Option<f64>,
+    /// Engines for tensor cores take the plain tile. See [`settings::Settings::emulates_tensor_cores`].
+    pub emulates_tensor_cores: bool,
     /// What the compiler has to be told if a buffer may be larger than 4 GB.
     pub large_buffer_option: Option<&'static str>,
 }
 
 impl Capabilities {
     pub fn of(device: Device) -> Result<Self> {
-        let whole = Self::new(device.report()?);
-        Ok(if settings::current().inline_ptx { whole } else { whole.without_ptx() })
+        let settings = settings::current();
+        let whole =
+            Self { emulates_tensor_cores: settings.emulates_tensor_cores, ..Self::new(device.report()?) };
+        Ok(if settings.inline_ptx { whole } else { whole.without_ptx() })
     }
 
     pub fn without_ptx(&self) -> Self {
@@ -127,6 +131,7 @@ impl Capabilities {
             loop_limit: (emulates_gpu && major < Some(25)).then_some(65535),
             longest_launch: (report.is_gpu && !is_tested && !emulates_gpu)
                 .then_some(LONGEST_LAUNCH_SECONDS * hertz * architecture.least_speed),
+            emulates_tensor_cores: false,
             large_buffer_option: (is_intel_s_for_gpus && report.global_bytes as u64 > 1 << 32)
                 .then_some("-cl-intel-greater-than-4GB-buffer-required"),
             report,

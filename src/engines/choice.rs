@@ -1,14 +1,16 @@
 //! Which engine and kernel run a task, and into how many parts its depth is split.
 
+use super::engine::{Choice, Engine};
+use super::kinds::{ENGINES, named};
+use super::plan::{Plan, Region};
+use super::recent;
 use super::shared::{estimate, packing};
-use super::{ENGINES, Engine, Plan, Task, forced, recent};
+use super::task::Task;
 use crate::kernel::Kernel;
 use crate::runtime::Call;
 
 /// A guarded engine is taken only if it costs, at worst, so many times the next best plan.
 const MOST_LOSS: f64 = 1.09;
-
-pub type Choice = (&'static dyn Engine, Plan);
 
 /// The plan's least part fits the workspace, unless it [`packing::is_too_deep`]. There is none only for a
 /// product in place that has to be cut up first, and when every kernel is `declined`.
@@ -20,7 +22,8 @@ pub fn choose(call: &Call, task: &Task, declined: &[&Kernel]) -> Option<Choice> 
 }
 
 pub fn takes_guarded_engine(call: &Call, task: &Task) -> bool {
-    choose(call, task, &[]).is_some_and(|(engine, _)| engine.is_guarded())
+    choose(call, task, &[])
+        .is_some_and(|(engine, plan)| engine.cycles_if_turned_away(call, task, &plan).is_some())
 }
 
 fn weigh(call: &Call, task: &Task, declined: &[&Kernel]) -> Option<Choice> {
@@ -46,15 +49,14 @@ fn weigh(call: &Call, task: &Task, declined: &[&Kernel]) -> Option<Choice> {
         };
         let offers =
             ENGINES.iter().filter(|engine| !is_superseded(**engine)).flat_map(|engine| offers(*engine));
-        let plans = offers.filter(|(_, kernel)| call.slot(kernel).description.is_used).filter_map(plan);
-        let (wagers, others): (Vec<_>, Vec<_>) = plans.partition(|(engine, _)| engine.is_guarded());
+        let plans = offers.filter(|(_, kernel)| call.form(kernel).description.is_used).filter_map(plan);
+        let at_worst = |(engine, plan): &Choice| engine.cycles_if_turned_away(call, task, plan);
+        let (guarded, others): (Vec<_>, Vec<_>) = plans.partition(|choice| at_worst(choice).is_some());
         let sure = quickest(call, task, others.into_iter())?;
-        let pays = |(engine, plan): &Choice| {
-            let otherwise = sure.0.cycles(call, task, &sure.1);
-            engine.cycles(call, task, plan) < otherwise
-                && engine.cycles_at_worst(call, task, plan) <= MOST_LOSS * otherwise
-        };
-        Some(wagers.into_iter().find(pays).unwrap_or(sure))
+        let cycles = |(engine, plan): &Choice| engine.cycles(call, task, plan);
+        let worth_the_risk =
+            guarded.into_iter().filter(|choice| at_worst(choice) <= Some(MOST_LOSS * cycles(&sure)));
+        [sure].into_iter().chain(worth_the_risk).min_by(|one, other| cycles(one).total_cmp(&cycles(other)))
     };
     // A kernel of the other style is slow, but shares the least code with those that have failed.
     let last_resort = || {
@@ -63,7 +65,9 @@ fn weigh(call: &Call, task: &Task, declined: &[&Kernel]) -> Option<Choice> {
     };
     let is_wanted =
         |(_, kernel): &(_, &Kernel)| call.settings().gemm_kernel.is_none_or(|name| name == kernel.name);
-    forced(call.settings())
+    call.settings()
+        .engine
+        .and_then(named)
         .and_then(|engine| quickest(call, task, offers(engine).filter(is_wanted).filter_map(plan)))
         .or_else(usual)
         .or_else(last_resort)
@@ -80,7 +84,7 @@ fn quickest(call: &Call, task: &Task, wholes: impl Iterator<Item = Choice>) -> O
 
     let room = call.workspace_room();
     let fits = |plan: &Plan| {
-        plan.partial_bytes() <= room / 4
+        plan.bytes_of(Region::Partials) <= room / 4
             && (plan.least_part().workspace_bytes() <= room || packing::is_too_deep(call, task, plan))
     };
     for (engine, whole) in wholes {

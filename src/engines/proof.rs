@@ -3,8 +3,10 @@
 
 use half::f16;
 
-use super::launch::launch;
-use super::{Engine, Product, Task};
+use super::engine::Engine;
+use super::launch;
+use super::plan::Part;
+use super::task::{Product, Task};
 use crate::cl::{Buffer, Mem};
 use crate::error::Result;
 use crate::kernel::Kernel;
@@ -105,8 +107,7 @@ pub fn trial(call: &mut Call, engine: &dyn Engine, kernel: &'static Kernel) -> R
     let bytes = plan.workspace_bytes();
     let workspace = (bytes > 0).then(|| Buffer::new(call.context(), bytes)).transpose()?;
     let buffer = workspace.as_ref().map_or(Mem::NULL, Buffer::handle);
-    engine.survey(call, &task, &plan, buffer)?;
-    launch(call, &task, engine, &plan, Workspace { buffer, bytes, counters: Mem::NULL })?;
+    launch::stages(call, Part { task, plan, workspace: Workspace { buffer, bytes, counters: Mem::NULL } })?;
 
     multiply(&a, &b, &mut c);
     let wanted = encoded(&c, precision);

@@ -3,8 +3,8 @@
 
 use std::cell::RefCell;
 
-use super::Task;
-use super::choice::Choice;
+use super::engine::Choice;
+use super::task::Task;
 use crate::cl::Mem;
 use crate::model::{Matrix, Precision};
 use crate::runtime::Call;

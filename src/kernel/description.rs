@@ -89,8 +89,6 @@ pub struct Description {
     pub shape: [usize; 6],
     /// The values worth trying for each field. A field with none has to keep its value.
     pub choices: [&'static [usize]; 6],
-    /// The name that [`Shape::stint`] has in the sources.
-    pub stint: &'static str,
     pub rule: Option<Rule>,
     /// An upper bound on the reals in a group's local memory, or on the stack in the CPU style. The second
     /// argument is the reals in an element.
@@ -110,11 +108,10 @@ impl Description {
             options: Vec::new(),
             shape: [1, 1, 1, 1, 1, on.precision.parts()],
             choices: [FIXED; 6],
-            stint: "STINT",
             rule: None,
             memory: match on.style {
                 Style::Cpu => {
-                    |shape, parts| 2 * shape.tile_rows() + shape.tile_columns() * shape.stint * parts
+                    |shape, parts| 2 * shape.tile_rows() + shape.tile_columns() * shape.depth * parts
                 }
                 Style::Gpu => |_, _| 0,
             },

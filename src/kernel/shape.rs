@@ -3,14 +3,15 @@ use std::fmt;
 /// The numbers that a kernel is compiled with.
 ///
 /// A group has `group_rows x group_columns` work-items. Each holds `item_rows x item_columns` vectors of
-/// `width` reals. A `stint` is what a group takes on at a time, in a unit that the kernel's description names.
+/// `width` reals. In gemm, `depth` is how many values of k a group multiplies in one step. Any other kernel says at the top
+/// of its source what it counts with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shape {
     pub group_rows: usize,
     pub group_columns: usize,
     pub item_rows: usize,
     pub item_columns: usize,
-    pub stint: usize,
+    pub depth: usize,
     pub width: usize,
 }
 
@@ -30,12 +31,12 @@ impl Shape {
         ["group_rows", "group_columns", "item_rows", "item_columns", "depth", "width"];
 
     pub const fn from_values(values: [usize; 6]) -> Self {
-        let [group_rows, group_columns, item_rows, item_columns, stint, width] = values;
-        Self { group_rows, group_columns, item_rows, item_columns, stint, width }
+        let [group_rows, group_columns, item_rows, item_columns, depth, width] = values;
+        Self { group_rows, group_columns, item_rows, item_columns, depth, width }
     }
 
     pub fn values(self) -> [usize; 6] {
-        [self.group_rows, self.group_columns, self.item_rows, self.item_columns, self.stint, self.width]
+        [self.group_rows, self.group_columns, self.item_rows, self.item_columns, self.depth, self.width]
     }
 
     pub fn group_size(self) -> usize {
@@ -55,10 +56,10 @@ impl Shape {
         self.group_columns * self.item_columns
     }
 
-    /// With half the work-items, or for a lone one half of a long stint.
+    /// With half the work-items, or for a lone one half of a long depth.
     pub fn halved(self) -> Option<Self> {
         match self.group_size() {
-            1 => (self.stint >= 16).then_some(Self { stint: self.stint / 2, ..self }),
+            1 => (self.depth >= 16).then_some(Self { depth: self.depth / 2, ..self }),
             _ if self.group_rows > self.group_columns => {
                 Some(Self { group_rows: self.group_rows / 2, ..self })
             }
@@ -69,10 +70,10 @@ impl Shape {
 
 impl fmt::Display for Shape {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { group_rows, group_columns, item_rows, item_columns, stint, width } = self;
+        let Self { group_rows, group_columns, item_rows, item_columns, depth, width } = self;
         write!(
             formatter,
-            "group {group_rows}x{group_columns}, item {item_rows}x{item_columns}, depth {stint}, width {width}"
+            "group {group_rows}x{group_columns}, item {item_rows}x{item_columns}, depth {depth}, width {width}"
         )
     }
 }

@@ -30,7 +30,7 @@ impl Source {
         let version = (device.language_version >= (1, 2)).then_some("-cl-std=CL1.2");
         let division = (device.has_exact_division && !precision.is_double())
             .then_some("-cl-fp32-correctly-rounded-divide-sqrt");
-        let fields = ["GROUP_ROWS", "GROUP_COLUMNS", "ITEM_ROWS", "ITEM_COLUMNS", kernel.stint, "WIDTH"];
+        let fields = ["GROUP_ROWS", "GROUP_COLUMNS", "ITEM_ROWS", "ITEM_COLUMNS", "DEPTH", "WIDTH"];
         let facts = [
             ("GROUP_SIZE", group_size),
             ("DOUBLE", precision.is_double().into()),

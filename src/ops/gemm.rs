@@ -1,13 +1,13 @@
 //! Matrix products as tasks for the engines. One that is too deep for them is halved here.
 
+use super::matvec;
 use super::write_only::{forbids_passes, through_blocks};
-use super::{matvec, rounded_once};
 use crate::cl::Mem;
+use crate::combine::scale_output;
 use crate::diag::log;
-use crate::engines::combine::scale_output;
-use crate::engines::{self, BatchEntry, Product, Task};
+use crate::engines::{self, BatchEntry, Outcome, Product, Task};
 use crate::error::Result;
-use crate::model::{Matrix, Mirror, Precision, Scalar};
+use crate::model::{Matrix, Scalar};
 use crate::runtime::Call;
 
 /// `c = alpha * a * b + beta * c`, on the stored elements of `c`.
@@ -16,7 +16,7 @@ pub fn gemm(call: &mut Call, product: Product) -> Result<()> {
     if product.is_empty_sum() {
         return scale_output(call, beta, c);
     }
-    if engines::forced(call.settings()).is_none() && c.is_general() {
+    if call.settings().engine.is_none() && c.is_general() {
         // A part of a mirrored matrix is not mirrored about its own diagonal.
         let suits_matvec = |m: &Matrix| m.is_general() || (m.rows() == m.columns() && m.shift == 0);
         if c.columns() == 1 && suits_matvec(&a) && b.is_general() {
@@ -32,7 +32,7 @@ pub fn gemm(call: &mut Call, product: Product) -> Result<()> {
 /// One that `continues` adds to an earlier part of the same sums.
 fn on_engines(call: &mut Call, product: Product, continues: bool) -> Result<()> {
     let Product { beta, c, .. } = product;
-    if engines::run(call, &Task { continues, ..Task::new(product) })? {
+    if engines::run(call, &Task { continues, ..Task::new(product) })? == Outcome::Enqueued {
         return Ok(());
     }
     if forbids_passes(beta, &c)? {
@@ -43,31 +43,6 @@ fn on_engines(call: &mut Call, product: Product, continues: bool) -> Result<()> 
     on_engines(call, second, true)
 }
 
-/// A product whose `c` is its `b`, with a triangular `a`. Returns false, with nothing enqueued, if it
-/// is too large to be read whole before it is written.
-pub(super) fn multiply_in_place(call: &mut Call, product: Product) -> Result<bool> {
-    engines::run(call, &Task { in_place: true, ..Task::new(product) })
-}
-
-/// `c = alpha * a * b + beta * c`, plus the transpose of the first term, or for a Hermitian `c` its adjoint.
-pub fn rank2k_update(call: &mut Call, product: Product) -> Result<()> {
-    if call.precision() == Precision::Half && !product.is_empty_sum() {
-        return rounded_once::rank2k_update(call, product);
-    }
-    let Product { alpha, a, b, beta, c } = product;
-    let (alpha, a, b) = match c.mirror {
-        Mirror::Hermitian => (alpha.conjugated(), b.adjoint(), a.adjoint()),
-        _ => (alpha, b.transposed(), a.transposed()),
-    };
-    let passes = [product, Product { alpha, a, b, beta: Scalar::ONE, c }];
-    if forbids_passes(beta, &c)? {
-        return through_blocks(call, c, |call, rows, columns, c| {
-            passes.iter().try_for_each(|pass| gemm(call, pass.part(rows.clone(), columns.clone(), c)))
-        });
-    }
-    passes.into_iter().try_for_each(|pass| gemm(call, pass))
-}
-
 /// `count` products, whose operands lie `strides` apart in the order a, b, c.
 pub fn gemm_strided(call: &mut Call, first: Product, strides: [usize; 3], count: usize) -> Result<()> {
     if count == 1 || (first.is_empty_sum() && first.beta == Scalar::ONE) {
@@ -75,7 +50,7 @@ pub fn gemm_strided(call: &mut Call, first: Product, strides: [usize; 3], count:
     }
     let alpha = if first.is_empty_sum() { Scalar::ZERO } else { first.alpha };
     let task = Task::batch(Product { alpha, ..first }, count, strides, Mem::NULL);
-    if engines::run(call, &task)? {
+    if engines::run(call, &task)? == Outcome::Enqueued {
         return Ok(());
     }
     let (Product { a, b, beta, c, .. }, [a_stride, b_stride, c_stride]) = (first, strides);
@@ -91,12 +66,15 @@ pub fn gemm_batched(call: &mut Call, shape: Product, entries: &[BatchEntry]) -> 
     if let Some(strides) = BatchEntry::common_strides(entries) {
         return gemm_strided(call, entries[0].product(shape), strides, entries.len());
     }
-    let has_run = match call.upload(&BatchEntry::table(entries, &shape, call.precision())) {
+    let outcome = match call.upload(&BatchEntry::table(entries, &shape, call.precision())) {
         Ok(table) => engines::run(call, &Task::batch(shape, entries.len(), [0; 3], table.handle()))?,
         Err(error) => {
             log::info(format_args!("no room for a batch's table, so its products run one by one: {error}"));
-            false
+            Outcome::MustBeCut
         }
     };
-    if has_run { Ok(()) } else { entries.iter().try_for_each(|entry| gemm(call, entry.product(shape))) }
+    match outcome {
+        Outcome::Enqueued => Ok(()),
+        Outcome::MustBeCut => entries.iter().try_for_each(|entry| gemm(call, entry.product(shape))),
+    }
 }

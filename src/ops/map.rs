@@ -2,10 +2,10 @@
 
 use std::ffi::CStr;
 
-use super::{BatchEntry, strip};
+use super::BatchEntry;
 use crate::cl::Mem;
+use crate::combine::scale_output;
 use crate::diag::log;
-use crate::engines::combine::scale_output;
 use crate::error::Result;
 use crate::kernel::choices::*;
 use crate::kernel::{Description, Kernel, Target, WIDE, files};
@@ -30,7 +30,7 @@ fn pairwise(on: Target, name: &'static CStr, source: &'static str) -> Descriptio
         Style::Gpu => ([128, 1, 2, 1, 1, on.width()], [LINE, FIXED, FEW, FIXED, FEW, WIDTHS]),
     };
     let sources = [WIDE, files!("level1/pairwise"), source];
-    Description { shape, choices, stint: "STRIPS", ..Description::new(on, name, &sources) }
+    Description { shape, choices, ..Description::new(on, name, &sources) }
 }
 
 /// In the order of `kernels/level1/pairwise.cl`.
@@ -60,13 +60,13 @@ impl<'a> Pairs<'a> {
         Self { operation, x, y }
     }
 
-    fn groups(&self, call: &Call, program: &Compiled) -> usize {
-        self.y.len.div_ceil(strip(call, program) * program.shape.stint)
+    fn groups(&self, program: &Compiled) -> usize {
+        self.y.len.div_ceil(program.strip() * program.shape.depth)
     }
 
     /// For so many pairs of vectors like these.
-    fn grid(&self, call: &Call, program: &Compiled, count: usize) -> Grid {
-        call.moving(self.groups(call, program) * count, 4 * self.y.len * count)
+    fn grid(&self, program: &Compiled, count: usize) -> Grid {
+        Grid::moving(self.groups(program) * count, 4 * self.y.len * count)
     }
 }
 
@@ -90,7 +90,7 @@ impl Bind for Words {
 
 fn map(call: &mut Call, operation: Operation, scalars: [Scalar; 2], x: Vector, y: Vector) -> Result<()> {
     let (program, pairs) = (call.program(&MAP)?, Pairs::new(operation, x, y));
-    call.launch(program, pairs.grid(call, program, 1), &[&pairs, &scalars])
+    call.launch(program, pairs.grid(program, 1), &[&pairs, &scalars])
 }
 
 pub fn swap(call: &mut Call, x: Vector, y: Vector) -> Result<()> {
@@ -142,12 +142,12 @@ pub fn axpy_batched(call: &mut Call, x: Vector, y: Vector, entries: &[BatchEntry
                   [x_stride, y_stride, _]: [usize; 3],
                   table: Option<Mem>| {
         let (program, pairs) = (call.program(&AXPY_BATCH)?, Pairs::new(Operation::Axpby, x, y));
-        let each = pairs.groups(call, program);
+        let each = pairs.groups(program);
         let batch = Words([each, x_stride, y_stride, table.is_some().into()]);
         let table = OrBlank(table.unwrap_or(Mem::NULL));
         call.launch(
             program,
-            pairs.grid(call, program, entries.len()),
+            pairs.grid(program, entries.len()),
             &[&pairs, &[entries[0].alpha, Scalar::ONE], &batch, &table],
         )
     };
@@ -172,8 +172,8 @@ pub fn hadamard(call: &mut Call, alpha: Scalar, [x, y]: [Vector; 2], beta: Scala
         return axpby(call, alpha, z, beta, z);
     }
     let program = call.program(&HADAMARD)?;
-    let groups = z.len.div_ceil(strip(call, program) * program.shape.stint);
-    call.launch(program, call.moving(groups, 4 * z.len), &[&x, &y, &z, &[alpha, beta]])
+    let groups = z.len.div_ceil(program.strip() * program.shape.depth);
+    call.launch(program, Grid::moving(groups, 4 * z.len), &[&x, &y, &z, &[alpha, beta]])
 }
 
 pub fn rotate(call: &mut Call, x: Vector, y: Vector, cosine: f64, sine: f64) -> Result<()> {
@@ -183,5 +183,5 @@ pub fn rotate(call: &mut Call, x: Vector, y: Vector, cosine: f64, sine: f64) -> 
 
 pub fn rotate_modified(call: &mut Call, x: Vector, y: Vector, parameters: Vector) -> Result<()> {
     let (program, pairs) = (call.program(&ROTM)?, Pairs::new(Operation::Rotate, x, y));
-    call.launch(program, pairs.grid(call, program, 1), &[&pairs, &parameters.buffer, &parameters.offset])
+    call.launch(program, pairs.grid(program, 1), &[&pairs, &parameters.buffer, &parameters.offset])
 }

@@ -8,31 +8,32 @@ mod gemm;
 mod givens;
 mod map;
 mod matvec;
+mod rank2k;
 mod rank_update;
 mod rearrange;
 mod reduce;
-mod rounded_once;
 mod scratch;
 mod triangular;
 mod write_only;
 
 pub use convolution::columns::{fold, unfold};
 pub use convolution::convolve;
-pub use gemm::{gemm, gemm_batched, gemm_strided, rank2k_update};
+pub use gemm::{gemm, gemm_batched, gemm_strided};
 pub use givens::{givens, modified_givens};
 pub use map::{axpby, axpy_batched, copy, hadamard, rotate, rotate_modified, scale, swap};
 pub use matvec::{matvec, triangular_matvec};
 pub use rank_update::{rank1_update, rank2_update};
+pub use rank2k::rank2k_update;
 pub use rearrange::{copy_matrix, kronecker};
 pub use reduce::{Destination, Extreme, dot, index_of, norm, sum, sum_of_magnitudes};
 pub use triangular::{TRSV, triangular_multiply, triangular_solve, triangular_solve_vector};
 
 use once_cell::sync::Lazy;
 
+use crate::combine;
+use crate::engines::ENGINES;
 pub use crate::engines::{BatchEntry, Product};
-use crate::engines::{ENGINES, combine};
 use crate::kernel::Kernel;
-use crate::runtime::{Call, Compiled};
 
 /// Every kernel: those that are launched from here, and then the engines'.
 pub fn kernels() -> &'static [&'static Kernel] {
@@ -52,7 +53,7 @@ pub fn kernels() -> &'static [&'static Kernel] {
         &matvec::walk::TRANSPOSED,
         &matvec::SHORT_TRANSPOSED,
         &matvec::walk::SYMMETRIC,
-        &matvec::THIN,
+        &matvec::thin::THIN,
         &rank_update::USUAL,
         &rank_update::SHORT,
         &triangular::TRSV,
@@ -66,11 +67,6 @@ pub fn kernels() -> &'static [&'static Kernel] {
     static ALL: Lazy<Vec<&Kernel>> =
         Lazy::new(|| OWN.iter().chain(ENGINES.iter().flat_map(|engine| engine.kernels())).copied().collect());
     &ALL
-}
-
-/// The elements in the strip that a group's rows of work-items hold.
-fn strip(call: &Call, program: &Compiled) -> usize {
-    program.shape.tile_rows() / call.precision().parts()
 }
 
 #[cfg(test)]

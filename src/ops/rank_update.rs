@@ -1,11 +1,10 @@
 //! Adds outer products to the stored elements of a matrix.
 
-use super::strip;
 use crate::error::Result;
 use crate::kernel::choices::*;
 use crate::kernel::{Description, Kernel, Target, WIDE, files};
 use crate::model::{Matrix, Scalar, Style, Vector};
-use crate::runtime::Call;
+use crate::runtime::{Call, Grid};
 
 pub static USUAL: Kernel = Kernel::new("rank_update", |on| describe(on, [128, 2], on.by_size([2, 4, 4])));
 /// For an A of few rows.
@@ -19,13 +18,11 @@ fn describe(on: Target, [group_rows, group_columns]: [usize; 2], column_tiles: u
         Style::Cpu => Description {
             shape: [1, 1, on.vectors_in(16 << 10), 1, 64, on.width()],
             choices: [FIXED, FIXED, LINE, FIXED, SIDE, FEW],
-            stint: "COLUMNS",
             ..Description::new(on, c"rank_update", &[WIDE, files!("level2/rank_update_cpu")])
         },
         Style::Gpu => Description {
             shape: [group_rows, group_columns, 2, on.by_size([2, 1, 1]), column_tiles, on.width()],
             choices: [SIDE, SIDE, FEW, FEW, FEW, WIDTHS],
-            stint: "COLUMN_TILES",
             ..Description::new(on, c"rank_update", &[WIDE, files!("level2/rank_update_gpu")])
         },
     }
@@ -38,9 +35,9 @@ fn update(call: &mut Call, terms: usize, alpha: Scalar, x: Vector, y: Vector, a:
     let usual_strip = call.expected_shape(&USUAL).tile_rows() / call.precision().parts();
     let is_short = call.style() == Style::Gpu && a.stored_rows <= usual_strip / 2;
     let program = call.program(if is_short { &SHORT } else { &USUAL })?;
-    let strips = a.stored_rows.div_ceil(strip(call, program));
-    let groups = strips * a.stored_columns.div_ceil(program.shape.tile_columns() * program.shape.stint);
-    let grid = call.moving(groups, 2 * a.stored_elements());
+    let strips = a.stored_rows.div_ceil(program.strip());
+    let groups = strips * a.stored_columns.div_ceil(program.shape.tile_columns() * program.shape.depth);
+    let grid = Grid::moving(groups, 2 * a.stored_elements());
     call.launch(program, grid, &[&a, &x, &y, &[alpha, Scalar::ZERO], &terms, &strips])
 }
 

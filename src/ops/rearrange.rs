@@ -1,19 +1,18 @@
 //! The routines that write a matrix without summing anything.
 
-use super::{axpby, strip};
-use crate::engines::combine::scale_output;
+use super::axpby;
+use crate::combine::scale_output;
 use crate::error::Result;
 use crate::kernel::choices::*;
 use crate::kernel::{Description, Kernel, Shape, WIDE, files};
 use crate::model::{Matrix, Scalar, Style, Vector};
-use crate::runtime::Call;
+use crate::runtime::{Call, Grid};
 
 pub static COPY_MATRIX: Kernel = Kernel::new("copy_matrix", |on| match on.style {
     Style::Cpu => Description {
         shape: [1, 1, on.vectors_in(1024), 1, 128, on.width()],
         choices: [FIXED, FIXED, SIDE, FIXED, SIDE, FEW],
-        stint: "COLUMNS",
-        memory: |shape, _| (shape.tile_rows() + shape.width) * shape.stint,
+        memory: |shape, _| (shape.tile_rows() + shape.width) * shape.depth,
         ..Description::new(
             on,
             c"copy_matrix",
@@ -50,12 +49,7 @@ pub static KRONECKER: Kernel = Kernel::new("kronecker", |on| {
             [LINE, FIXED, FEW, FIXED, SIDE, FIXED],
         ),
     };
-    Description {
-        shape,
-        choices,
-        stint: "COLUMNS",
-        ..Description::new(on, c"kronecker", &[WIDE, source]).without_half(on)
-    }
+    Description { shape, choices, ..Description::new(on, c"kronecker", &[WIDE, source]).without_half(on) }
 });
 
 /// `to = alpha * from`.
@@ -72,12 +66,12 @@ pub fn copy_matrix(call: &mut Call, alpha: Scalar, from: Matrix, to: Matrix) -> 
 
 fn copy_in_tiles(call: &mut Call, alpha: Scalar, from: Matrix, to: Matrix) -> Result<()> {
     let program = call.program(&COPY_MATRIX)?;
-    let (side, scalars) = (strip(call, program), [alpha, Scalar::ZERO]);
+    let (side, scalars) = (program.strip(), [alpha, Scalar::ZERO]);
     let tiles = |rows, columns| {
-        call.moving(to.rows().div_ceil(rows) * to.columns().div_ceil(columns), 2 * to.stored_elements())
+        Grid::moving(to.rows().div_ceil(rows) * to.columns().div_ceil(columns), 2 * to.stored_elements())
     };
     match call.style() {
-        Style::Cpu => call.launch(program, tiles(side, program.shape.stint), &[&from, &to, &scalars]),
+        Style::Cpu => call.launch(program, tiles(side, program.shape.depth), &[&from, &to, &scalars]),
         Style::Gpu => {
             let rows = stretched_rows(side, &from);
             call.launch(program, tiles(rows, side * side / rows), &[&from, &to, &scalars, &rows])
@@ -118,10 +112,10 @@ pub fn kronecker(call: &mut Call, alpha: Scalar, a: Matrix, b: Matrix, c: Matrix
         [a, b, c].map(|row| Matrix::dense(row.buffer, row.offset as usize, row.stored_columns, 1, 1));
     let [a, b, c] = if are_rows { as_columns } else { [a, b, c] };
     let program = call.program(&KRONECKER)?;
-    let strips = c.stored_rows.div_ceil(strip(call, program));
+    let strips = c.stored_rows.div_ceil(program.strip());
     call.launch(
         program,
-        call.moving(strips * c.stored_columns.div_ceil(program.shape.stint), 2 * c.stored_elements()),
+        Grid::moving(strips * c.stored_columns.div_ceil(program.shape.depth), 2 * c.stored_elements()),
         &[&a, &b, &c, &[alpha, Scalar::ZERO]],
     )
 }

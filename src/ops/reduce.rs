@@ -1,7 +1,6 @@
 //! The level-1 routines that give one number. Partial results go in the caller's scratch buffer, or else
 //! in the workspace.
 
-use super::strip;
 use crate::cl::Mem;
 use crate::error::Result;
 use crate::kernel::choices::*;
@@ -76,14 +75,14 @@ fn reduce(
         Style::Gpu if x.len <= 2 * LEAST_GPU_SPAN => 2 * LEAST_GPU_SPAN,
         Style::Gpu => x.len.div_ceil(call.device().compute_units * GPU_GROUPS_PER_UNIT).max(LEAST_GPU_SPAN),
     }
-    .next_multiple_of(strip(call, program));
+    .next_multiple_of(program.strip());
     let (groups, lone_group) = (x.len.div_ceil(span), Grid::in_one_piece(1));
-    let admit = |call: &Call, span: usize| call.device().admit_turns(2 * span / strip(call, program));
+    let admit = |call: &Call, span: usize| call.device().admit_turns(2 * span / program.strip());
     let in_two_steps = |call: &mut Call, partials: Mem| {
         admit(call, span)?;
         call.launch_before_more(
             program,
-            call.moving(groups, 2 * x.len),
+            Grid::moving(groups, 2 * x.len),
             &[&x, &y, &variant, &span, &partials, &0usize, &result, &offset],
         )?;
         call.launch(program, lone_group, &[&x, &y, &variant, &span, &partials, &groups, &result, &offset])

@@ -9,6 +9,9 @@ use crate::runtime::Call;
 /// With no workspace, blocks pass through a buffer of this size, if one fits.
 const SPARE_BYTES: usize = 1 << 18;
 
+/// Tensor cores are quickest on columns that start at a multiple of so many halves.
+pub const COLUMN_ALIGNMENT: usize = 8;
+
 /// Runs `launches` with a buffer and its size, which is within `bytes`.
 pub fn with_scratch(
     call: &mut Call,

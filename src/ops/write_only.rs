@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::scratch::{pieces, with_scratch};
-use crate::engines::combine::{Partials, combine};
+use crate::combine::{Partials, combine};
 use crate::error::Result;
 use crate::model::{Matrix, Scalar};
 use crate::runtime::Call;
@@ -34,7 +34,7 @@ pub fn through_blocks(
                 )?;
                 combine(
                     call,
-                    Partials { buffer, count: 1, size: 0, step },
+                    Partials { buffer, first: 0, count: 1, size: 0, step },
                     [Scalar::ONE, Scalar::ZERO],
                     block,
                 )?;

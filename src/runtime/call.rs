@@ -1,14 +1,18 @@
 //! The launches of one call, kept in order without ever waiting on the host.
 
+use std::ffi::CStr;
 use std::ops::{Range, RangeInclusive};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::device::{DeviceState, Slot};
+use super::binding::{Bind, Binder};
+use super::build::Compiled;
+use super::device::DeviceState;
 use super::fallback::Refusals;
+use super::form::Form;
 use super::grid::{Grid, MOST_IN_A_GRID};
-use super::profiling::Launch;
+use super::launch::Launch;
+use super::request::{Queues, Routine};
 use super::workspace::Sequence;
-use super::{Bind, Binder, Compiled, Queues, Routine};
 use crate::cl::{Buffer, Context, Event, EventRef, KernelObject, Mem, Trouble};
 use crate::device::Capabilities;
 use crate::diag::log;
@@ -34,15 +38,17 @@ pub struct Call<'a> {
     /// Whether each launch waits for the event of the last. An in-order queue has no need, but for
     /// passing on the failure of an event in the caller's wait list.
     is_chained: bool,
-    pub(super) launches: usize,
+    launches: usize,
+    /// Those that may have written what is the caller's, and so cannot be made again.
+    final_launches: usize,
     last_event: Option<Event>,
-    /// The length of the launches since the queue was last flushed, as [`Call::length_of`] gives it.
+    /// The length of the launches since the queue was last flushed, as [`Grid::length`] gives it.
     unflushed: f64,
     uses_workspace: bool,
     workspace_room: usize,
     pub(super) refusals: Refusals<'a>,
     /// In a proof, the form that stands for its kernel.
-    pub(super) examined: Option<&'a Slot>,
+    examined: Option<&'a Form>,
     /// Every launch, if the profiler has asked for them.
     pub(super) noted: Option<Vec<Launch>>,
 }
@@ -62,6 +68,7 @@ impl<'a> Call<'a> {
             },
             is_chained: !in_order || !queues.wait_list.is_empty(),
             launches: 0,
+            final_launches: 0,
             last_event: None,
             unflushed: 0.0,
             uses_workspace: false,
@@ -73,8 +80,8 @@ impl<'a> Call<'a> {
     }
 
     /// A proof brings its own workspace, whatever the limit.
-    pub(super) fn bound_to(self, slot: &'a Slot) -> Self {
-        Self { examined: Some(slot), workspace_room: 64 * MEGABYTE, ..self }
+    pub(super) fn bound_to(self, form: &'a Form) -> Self {
+        Self { examined: Some(form), workspace_room: 64 * MEGABYTE, ..self }
     }
 
     pub(super) fn state(&self) -> &'a DeviceState {
@@ -82,7 +89,7 @@ impl<'a> Call<'a> {
     }
 
     pub fn context(&self) -> Context<'a> {
-        self.device.hold.context()
+        self.device.builder.hold.context()
     }
 
     pub fn precision(&self) -> Precision {
@@ -90,7 +97,7 @@ impl<'a> Call<'a> {
     }
 
     pub fn device(&self) -> &'a Capabilities {
-        &self.device.capabilities
+        &self.device.builder.capabilities
     }
 
     /// Calls with the same serial have the same device, settings and shapes.
@@ -99,52 +106,79 @@ impl<'a> Call<'a> {
     }
 
     pub fn style(&self) -> Style {
-        self.device.shapes.style
+        self.target().style
     }
 
     pub fn target(&self) -> Target<'a> {
-        self.device.target(self.precision())
+        self.device.builder.target(self.precision(), false)
     }
 
     pub fn settings(&self) -> &'a Settings {
-        &self.device.settings
+        &self.device.builder.settings
     }
 
     pub fn routine_name(&self) -> &'static str {
         self.routine.name
     }
 
-    pub fn slot(&self, kernel: &'static Kernel) -> &'a Slot {
-        self.device.slot(kernel, self.precision())
+    pub fn form(&self, kernel: &'static Kernel) -> &'a Form {
+        self.device.form(kernel, self.precision())
     }
 
     /// For choosing among kernels without building them. Building one may yet shrink it.
     pub fn expected_shape(&self, kernel: &'static Kernel) -> Shape {
-        self.slot(kernel).shape
+        self.form(kernel).shape
     }
 
     pub fn program(&self, kernel: &'static Kernel) -> Result<&'a Compiled> {
         Ok(self.usable(kernel)?.1)
     }
 
-    pub fn preparation(&self, kernel: &'static Kernel, index: usize) -> Result<&'a Compiled> {
-        self.device.program(self.usable(kernel)?.0, Some(index))
+    /// One of the entries that the kernel's description has beside its main one.
+    pub fn preparation(&self, kernel: &'static Kernel, name: &CStr) -> Result<&'a Compiled> {
+        let found = self.usable(kernel)?.0.built().find(|program| program.entry == name);
+        found.ok_or_else(|| Error::new(Cause::Bug, format!("kernel {} has no entry {name:?}", kernel.name)))
+    }
+
+    #[inline]
+    pub(super) fn usable(&self, kernel: &'static Kernel) -> Result<(&'a Form, &'a Compiled)> {
+        let builder = &self.device.builder;
+        match self.examined.filter(|form| form.kernel == kernel) {
+            Some(form) => Ok((form, form.build_all(builder)?)),
+            None => self.refusals.usable(builder, self.form(kernel)),
+        }
+    }
+
+    /// The one loop of all fallbacks. It makes the `attempt` again after each setback, unless that came too late. A
+    /// whole call is run in this way. So must any part of one be that may follow other launches.
+    #[inline]
+    pub fn retrying<T>(&mut self, mut attempt: impl FnMut(&mut Self) -> Result<T>) -> Result<T> {
+        let before = self.final_launches;
+        loop {
+            match attempt(self) {
+                Err(error) if error.is_setback() && self.final_launches == before => {}
+                outcome => return outcome,
+            }
+        }
     }
 
     pub fn upload(&self, contents: &[u8]) -> Result<Buffer> {
-        Buffer::with_contents(self.device.hold.context(), contents)
+        Buffer::with_contents(self.device.builder.hold.context(), contents)
     }
 
-    /// Waits for the queue, so it is only for a proof.
+    /// Waits for the queue, so it is only for a proof, or for `clblas verify`.
     pub fn read(&self, buffer: Mem, bytes: usize) -> Result<Vec<u8>> {
         self.queues.main.read(buffer, bytes)
     }
 
     pub fn launch(&mut self, program: &Compiled, grid: Grid, values: &[&dyn Bind]) -> Result<()> {
-        self.enqueue(program, grid, values, self.uses_workspace || self.needs_final_event())
+        let before = self.launches;
+        let outcome = self.enqueue(program, grid, values, self.uses_workspace || self.needs_final_event());
+        self.final_launches += self.launches - before;
+        outcome
     }
 
-    /// For a launch that another is sure to follow. It can do without an event, which costs a third as much again.
+    /// For a launch that writes only working memory, and that another is sure to follow. It can do without an event, which costs a third as much again.
     pub fn launch_before_more(&mut self, program: &Compiled, grid: Grid, values: &[&dyn Bind]) -> Result<()> {
         self.enqueue(program, grid, values, false)
     }
@@ -173,7 +207,7 @@ impl<'a> Call<'a> {
                 .iter()
                 .try_for_each(|value| value.bind(&mut binder))
                 .and_then(|()| self.enqueue_grid(program, binder.object(), grid, may_be_last));
-            if device.capabilities.kernels_hold_buffers {
+            if device.builder.capabilities.kernels_hold_buffers {
                 binder.unbind_buffers();
             }
             outcome
@@ -193,10 +227,10 @@ impl<'a> Call<'a> {
         if self.device().is_tested {
             return self.enqueue_part(program, object, (0..groups, groups), may_be_last);
         }
-        let (mut done, mut most) = (0, self.largest_part(grid, program.group_size));
+        let (mut done, mut most) = (0, grid.largest_part(self.target(), program.group_size));
         while done < groups {
             let end = groups.min(done + most);
-            self.make_time_for(self.length_of(grid) * (end - done) as f64 / groups as f64)?;
+            self.make_time_for(grid.length(self.target()) * (end - done) as f64 / groups as f64)?;
             match self.enqueue_part(program, object, (done..end, groups), may_be_last && end == groups) {
                 Ok(()) => done = end,
                 Err(error) if Trouble::of(&error) == Some(Trouble::GridTooLarge) && end - done > 1 => {
@@ -233,7 +267,7 @@ impl<'a> Call<'a> {
         if let (Some(noted), Some(event)) = (&mut self.noted, &self.last_event) {
             noted.push(Launch::new(&program.name, event.share()?));
         }
-        self.queues.hold(self.device, self.last_event.as_ref())
+        self.queues.hold(self.device.held_events.as_ref(), self.last_event.as_ref())
     }
 
     #[cold]
@@ -261,10 +295,10 @@ impl<'a> Call<'a> {
             program.name, program.shape, device.name
         );
         let error = Error::new(error.cause(), format!("{what}: {error}{limit}"));
-        if let Some(slot) = self.slot(program.kernel).holder_of(program) {
-            self.refusals.blame(slot, &error);
+        match self.form(program.kernel).holder_of(program) {
+            Some(form) => self.refusals.blame(form, error),
+            None => error,
         }
-        error
     }
 
     /// The most workspace that a plan may count on. It does not depend on what other calls are doing,
@@ -291,7 +325,7 @@ impl<'a> Call<'a> {
             if most < least {
                 return Ok(self.note_refusal(least));
             }
-            match pool.take(self.device.hold.context(), most, most == least, self.sequence) {
+            match pool.take(self.device.builder.hold.context(), most, most == least, self.sequence) {
                 Some(chunk) => break chunk,
                 None if most == least => return Ok(self.note_refusal(least)),
                 None => most = (most / 2).max(least),
@@ -339,8 +373,8 @@ impl<'a> Call<'a> {
         }
         if self.launches == 0 && (self.needs_final_event() || !wait_list.is_empty()) {
             self.last_event = main.placeholder(wait_list).or_else(|_| main.marker(wait_list, true))?;
-            self.queues.hold(self.device, self.last_event.as_ref())?;
+            self.queues.hold(self.device.held_events.as_ref(), self.last_event.as_ref())?;
         }
-        self.queues.end_with(self.device, self.last_event)
+        self.queues.end_with(self.device.held_events.as_ref(), self.last_event)
     }
 }

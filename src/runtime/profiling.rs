@@ -5,17 +5,18 @@
 //! same order. A command before them and one after hold their place in the caller's queue. Nothing
 //! waits on the host, and no call comes to depend on anything that it did not depend on before.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Instant;
 
 use parking_lot::Mutex;
 
+use super::call::Call;
 use super::device::DeviceState;
-use super::{Call, Queues, Routine};
+use super::launch::Launch;
+use super::request::{Queues, Routine};
 use crate::cl::{ContextHold, Event, OwnQueue, Progress};
 use crate::diag::log;
-use crate::diag::profile::{self, HostCall, KernelRun, Pending};
+use crate::diag::profile::{self, HostCall, Pending};
 use crate::error::Result;
 use crate::sys;
 
@@ -34,35 +35,6 @@ struct Original {
 /// Each unfinished call holds a reference to its shadow. The last one is always this list's, so that
 /// no queue is released while it has work, which may block, or from the driver's own thread.
 static SHADOWS: Mutex<Vec<(Original, Arc<OwnQueue>)>> = Mutex::new(Vec::new());
-
-/// A kernel that has been enqueued.
-pub struct Launch {
-    kernel: &'static str,
-    event: Event,
-    queued_on_host: Instant,
-}
-
-impl Launch {
-    pub fn new(kernel: &str, event: Event) -> Self {
-        // The profile outlives the programs, whose names are few.
-        static NAMES: Mutex<BTreeSet<&'static str>> = Mutex::new(BTreeSet::new());
-        let queued_on_host = Instant::now();
-        let mut names = NAMES.lock();
-        let kernel = names.get(kernel).copied().unwrap_or_else(|| kernel.to_owned().leak());
-        names.insert(kernel);
-        Self { kernel, event, queued_on_host }
-    }
-
-    fn into_run(self) -> Result<KernelRun> {
-        let Self { kernel, event, queued_on_host } = self;
-        event.times().map(|times| KernelRun {
-            kernel,
-            queued: times.queued,
-            span: times.start..times.end,
-            queued_on_host,
-        })
-    }
-}
 
 /// The profiled form of a call, which `body` cannot tell from the plain one.
 pub fn run(
@@ -129,10 +101,10 @@ impl Detour {
         if main.records_times()? {
             return Ok(None);
         }
-        let addresses = [main.raw(), device.hold.context().raw(), device.hold.device().raw()];
+        let addresses = [main.raw(), device.builder.hold.context().raw(), device.builder.hold.device().raw()];
         let original =
             Original { addresses: addresses.map(|raw| raw as usize), in_order: main.is_in_order()? };
-        let Some(shadow) = shadow_of(original, &device.hold) else { return Ok(None) };
+        let Some(shadow) = shadow_of(original, &device.builder.hold) else { return Ok(None) };
         let turn = main.placeholder(wait_list)?;
         main.flush()?;
         Ok(turn.map(|turn| Self { shadow, turn }))
@@ -151,7 +123,7 @@ impl Detour {
     fn rejoin(&self, device: &DeviceState, queues: Queues, last: Option<&Launch>) -> Result<Option<Event>> {
         self.shadow.handle().flush()?;
         queues.end_with(
-            device,
+            device.held_events.as_ref(),
             queues.main.placeholder(&[last.map_or(&self.turn, |launch| &launch.event).handle()])?,
         )
     }

@@ -1,54 +1,19 @@
-//! Has a program prove itself on a queue of the library's own, and keeps the verdict.
+//! Has a program prove itself on a driver that we have not tested, and keeps the verdict.
 
-use std::time::{Duration, Instant};
-
-use parking_lot::Mutex;
+use std::time::Instant;
 
 use super::build::Verdict;
-use super::device::DeviceState;
-use super::{Call, Queues, Routine, Slot};
-use crate::cl::{Event, OwnQueue, Progress};
+use super::call::Call;
+use super::form::Form;
+use super::request::{Queues, Routine};
+use crate::cl::Queue;
 use crate::diag::{Work, log};
 use crate::error::{Cause, Error, Result};
 use crate::kernel::Kernel;
 
-/// An idle queue answers far sooner. One that does not is held up by other queues, whose work may be waiting
-/// for the very call that wants the proof.
-const PATIENCE: Duration = Duration::from_secs(2);
-
-/// One proof runs at a time on a device.
-#[derive(Default)]
-pub struct Examiner(Mutex<Option<PrivateQueue>>);
-
-struct PrivateQueue {
-    /// A marker that did not complete in time.
-    unanswered: Option<Event>,
-    queue: OwnQueue,
-}
-
-impl PrivateQueue {
-    fn is_free(&mut self) -> Result<bool> {
-        let is_pending = |marker: &Event| marker.progress() == Progress::Pending;
-        if self.unanswered.as_ref().is_some_and(is_pending) {
-            return Ok(false);
-        }
-        let (queue, started) = (self.queue.handle(), Instant::now());
-        self.unanswered = queue.marker(&[], true)?;
-        queue.flush()?;
-        while self.unanswered.as_ref().is_some_and(is_pending) {
-            if started.elapsed() > PATIENCE {
-                return Ok(false);
-            }
-            std::thread::sleep(Duration::from_micros(100));
-        }
-        self.unanswered = None;
-        Ok(true)
-    }
-}
-
 impl<'a> Call<'a> {
-    /// Makes sure that a kernel computes rightly, unless the driver is one that we have tested. `trial` gets a
-    /// call on the private queue, and returns what was wrong, if anything.
+    /// Makes sure that a kernel computes rightly. `trial` gets a call on a private queue, and returns what was wrong,
+    /// if anything.
     #[inline]
     pub fn prove(
         &self,
@@ -58,59 +23,57 @@ impl<'a> Call<'a> {
         if self.device().is_tested {
             return Ok(());
         }
-        let (slot, _) = self.usable(kernel)?;
-        if slot.verdict() == Verdict::Open {
-            self.examine(slot, trial)?;
+        let (form, program) = self.usable(kernel)?;
+        if form.verdict() == Verdict::Open {
+            let state = self.state();
+            state.examiner.with_queue(&state.builder.hold, |queue| self.examine(form, queue, trial))?;
         }
-        if slot.verdict() != Verdict::Wrong {
+        if form.verdict() != Verdict::Wrong {
             return Ok(());
         }
-        let (name, device) = (&self.program(kernel)?.name, self.device());
+        let (name, device) = (&program.name, self.device());
         let what = format!(
             "kernel {name} ({}) gives a wrong product on {} (driver {})",
-            slot.shape, device.name, device.driver_version
+            form.shape, device.name, device.driver_version
         );
-        Err(Error::new(Cause::WrongAnswer, what)).inspect_err(|error| self.refusals.blame(slot, error))
+        Err(self.refusals.blame(form, Error::new(Cause::WrongAnswer, what)))
     }
 
     /// Whether the kernel is built, and has passed its proof.
     pub fn has_proven(&self, kernel: &'static Kernel) -> bool {
-        let slot = self.slot(kernel);
-        slot.ready().is_some() && slot.verdict() == Verdict::Right
+        let form = self.form(kernel);
+        form.ready().is_some() && form.verdict() == Verdict::Right
     }
 
     #[cold]
-    fn examine(&self, slot: &'a Slot, trial: impl FnOnce(&mut Call) -> Result<Option<String>>) -> Result<()> {
-        let DeviceState { examiner, hold, .. } = self.state();
-        let mut private = examiner.0.lock();
-        let private = match &mut *private {
-            Some(private) => private,
-            none => none.insert(PrivateQueue {
-                unanswered: None,
-                queue: OwnQueue::plain(hold.context(), hold.device())?,
-            }),
-        };
-        if slot.verdict() != Verdict::Open {
+    fn examine(
+        &self,
+        form: &'a Form,
+        queue: Option<Queue>,
+        trial: impl FnOnce(&mut Call) -> Result<Option<String>>,
+    ) -> Result<()> {
+        // Another thread may have got there first.
+        if form.verdict() != Verdict::Open {
             return Ok(());
         }
-        let name = &self.program(slot.kernel)?.name;
-        if !private.is_free()? {
+        let (name, started) = (&self.program(form.kernel)?.name, Instant::now());
+        let main = queue.ok_or_else(|| {
             let what = format!(
                 "kernel {name} has to be checked before its first use, but the driver holds up the check behind \
                  other work; call again when that work has ended"
             );
-            return Err(Error::new(Cause::Unproven, what));
-        }
-        let started = Instant::now();
+            Error::new(Cause::Unproven, what)
+        })?;
         let routine = Routine { name: "proof", precision: self.precision(), work: Work::Flops(0.0) };
-        let queues = Queues { main: private.queue.handle(), others: &[], wait_list: &[], wants_event: false };
-        let mut call = Call::new(self.state(), routine, queues)?.bound_to(slot);
-        let fault = trial(&mut call).inspect_err(|error| self.refusals.blame(slot, error))?;
+        let queues = Queues { main, others: &[], wait_list: &[], wants_event: false };
+        let mut call = Call::new(self.state(), routine, queues)?.bound_to(form);
+        let fault = trial(&mut call).map_err(|error| self.refusals.blame(form, error))?;
         match &fault {
             Some(fault) => log::info(format_args!("{name}: failed its proof: {fault}")),
             None => log::info(format_args!("{name}: passed its proof in {:.2?}", started.elapsed())),
         }
-        slot.pass_verdict(self.state(), if fault.is_some() { Verdict::Wrong } else { Verdict::Right });
+        let verdict = if fault.is_some() { Verdict::Wrong } else { Verdict::Right };
+        form.built().for_each(|program| program.keep_verdict(&self.state().builder, verdict));
         Ok(())
     }
 }

@@ -35,9 +35,9 @@ fn now() -> u64 {
 }
 
 fn look_up(states: &[Kept], context: Context, device: Device) -> Option<Arc<DeviceState>> {
-    let kept = states
-        .iter()
-        .find(|kept| kept.state.hold.context() == context && kept.state.hold.device() == device)?;
+    let kept = states.iter().find(|kept| {
+        kept.state.builder.hold.context() == context && kept.state.builder.hold.device() == device
+    })?;
     // A lone state has no rival in age, and most programs need never read the clock.
     if states.len() > 1 {
         kept.last_used.store(now(), Relaxed);

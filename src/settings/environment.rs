@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use super::{MEGABYTE, Settings};
+use super::values::{ENGINE_NAMES, MEGABYTE, Settings};
 use crate::diag::log::Level;
 use crate::diag::profile::Profile;
 use crate::model::Style;
@@ -83,10 +83,10 @@ const VARIABLES: [Variable; 10] = [
     Variable {
         name: "CLBLAS_ENGINE",
         read: |settings, text| {
-            settings.engine = Some(word(text)).filter(|name| !["", AUTO].contains(&name.as_str()));
-            Ok(())
+            let engines = ENGINE_NAMES.map(|name| (name, Some(name)));
+            one_of(text, [(AUTO, None)].into_iter().chain(engines)).map(|engine| settings.engine = engine)
         },
-        show: |settings| settings.engine.clone().unwrap_or(AUTO.into()),
+        show: |settings| settings.engine.unwrap_or(AUTO).into(),
     },
 ];
 
@@ -200,7 +200,7 @@ mod tests {
 
     #[test]
     fn a_bad_value_is_named_and_leaves_the_default() {
-        let is_name = |name: &str| ["_PATH", "_FILE", "_ENGINE"].iter().any(|end| name.ends_with(end));
+        let is_name = |name: &str| ["_PATH", "_FILE"].iter().any(|end| name.ends_with(end));
         for name in VARIABLES.map(|variable| variable.name).into_iter().filter(|name| !is_name(name)) {
             for value in ["banana", "-1", "1.5", "18446744073709551615"] {
                 let (settings, faults) = read_pairs(&[(name, value)]);

@@ -34,7 +34,7 @@ OUT_OF_LINE void multiply_job(uint group, MULTIPLY_PARAMETERS) {
     // Oclgrind cannot run a function that returns a struct straight into one whose address is passed on.
     Job job = JOB_OF(group);
     Product product = {job, a, b, reach_of(a), reach_of(b)};
-    find_operands(&product, a_data, b_data, entries, plan);
+    find_operands(&product, OPERAND_ARGUMENTS);
     Range rows = job.rows, columns = job.columns;
     long depth = max(job.depth.to - job.depth.from, (long)CELL);
 
@@ -54,5 +54,5 @@ OUT_OF_LINE void multiply_job(uint group, MULTIPLY_PARAMETERS) {
 }
 
 KERNEL multiply(MULTIPLY_PARAMETERS) {
-    multiply_job(THIS_GROUP, a_data, a, b_data, b, c_data, c, scalars, partials, entries, plan);
+    multiply_job(THIS_GROUP, MULTIPLY_ARGUMENTS);
 }

@@ -33,13 +33,12 @@ INLINE Slab slab_of_panels(PANEL_SPACE const real *start, long pitch) {
 #if PACKED
 #define ROOM(reals) 1
 
-INLINE void find_operands(Product *product, global const void *a_data, global const void *b_data,
-                          global const Entry *entries, Plan plan) {
+INLINE void find_operands(Product *product, OPERAND_PARAMETERS) {
     long line_bytes = view_columns(product->a) * sizeof(value), number = product->job.product;
     long a_line = number * plan.tiles_down * plan.tile_rows,
          b_line = number * plan.tiles_across * plan.tile_columns;
-    product->a_data = (global const char *)a_data + plan.a_start + a_line * line_bytes;
-    product->b_data = (global const char *)b_data + plan.b_start + b_line * line_bytes;
+    product->a_data = workspace + plan.a_start + a_line * line_bytes;
+    product->b_data = workspace + plan.b_start + b_line * line_bytes;
 }
 
 INLINE void find_panels(Panels *panels, const Product *product, real *room) {
@@ -55,10 +54,9 @@ INLINE Slab find_slab(const Product *product, const Panels *panels, Range column
 #else
 #define ROOM(reals) (reals)
 
-INLINE void find_operands(Product *product, global const void *a_data, global const void *b_data,
-                          global const Entry *entries, Plan plan) {
-    product->a_data = (global const stored *)a_data + operand_offset(plan, entries, product->job.product, 0);
-    product->b_data = (global const stored *)b_data + operand_offset(plan, entries, product->job.product, 1);
+INLINE void find_operands(Product *product, OPERAND_PARAMETERS) {
+    product->a_data = a_data + operand_offset(plan, entries, product->job.product, 0);
+    product->b_data = b_data + operand_offset(plan, entries, product->job.product, 1);
 }
 
 INLINE void find_panels(Panels *panels, const Product *product, real *room) {

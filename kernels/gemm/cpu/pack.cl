@@ -1,8 +1,7 @@
 // Packs both operands of every product for the vector engine. A work-item takes the lines of one
 // tile through PACK_DEPTH elements of depth.
 
-OUT_OF_LINE void pack_slab(uint group, global const stored *a_data, Matrix a, global const stored *b_data,
-                           Matrix b, global real *panels, global const Entry *entries, Plan plan) {
+OUT_OF_LINE void pack_slab(uint group, OPERAND_PARAMETERS) {
     long depth = view_columns(a), tiles = plan.tiles_down + plan.tiles_across,
          slabs = (depth + PACK_DEPTH - 1) / PACK_DEPTH;
     long tile = group % tiles, first = group / tiles % slabs * PACK_DEPTH;
@@ -13,14 +12,11 @@ OUT_OF_LINE void pack_slab(uint group, global const stored *a_data, Matrix a, gl
     long tile_lines = is_a ? plan.tile_rows : plan.tile_columns,
          line = (is_a ? tile : tile - plan.tiles_down) * tile_lines;
     long lines_before = product * (is_a ? plan.tiles_down : plan.tiles_across) * tile_lines + line;
-    panels += (is_a ? plan.a_start : plan.b_start) / sizeof(real) + lines_before * PARTS * depth;
+    global real *panels = (global real *)(workspace + (is_a ? plan.a_start : plan.b_start)) + lines_before * PARTS * depth;
     pack_block(panels + first * STEP_OF(is_a), depth,
                (is_a ? a_data : b_data) + operand_offset(plan, entries, product, !is_a), &m,
                range(line, min(line + tile_lines, view_rows(m))),
                range(first, min(first + PACK_DEPTH, depth)), is_a);
 }
 
-KERNEL pack(global const stored *a_data, Matrix a, global const stored *b_data, Matrix b, global real *panels,
-            global const Entry *entries, Plan plan) {
-    pack_slab(GROUP, a_data, a, b_data, b, panels, entries, plan);
-}
+KERNEL pack(OPERAND_PARAMETERS) { pack_slab(GROUP, OPERAND_ARGUMENTS); }

@@ -9,11 +9,11 @@ typedef struct {
 } Blocks;
 
 // The blocks of the job's first step.
-INLINE Blocks find_blocks(Job job, global const uchar *panels, Matrix a, Plan plan) {
+INLINE Blocks find_blocks(Job job, global const uchar *workspace, Matrix a, Plan plan) {
     long steps = step_count(a);
-    Blocks blocks = {panels + plan.a_start +
+    Blocks blocks = {workspace + plan.a_start +
                          ((job.product * plan.tiles_down + job.tile_row) * steps + first_step(job)) * A_BYTES,
-                     panels + plan.b_start +
+                     workspace + plan.b_start +
                          ((job.product * plan.tiles_across + job.tile_column) * steps + first_step(job)) *
                              B_BYTES};
     return blocks;

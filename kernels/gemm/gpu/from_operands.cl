@@ -37,8 +37,7 @@ INLINE Source open_source(global const stored *data, Matrix view, Range lines, i
     return source;
 }
 
-INLINE void open_feed(Feed *feed, Job job, global const stored *a_data, Matrix a, global const stored *b_data,
-                      Matrix b, global const Entry *entries, Plan plan) {
+INLINE void open_feed(Feed *feed, Job job, OPERAND_PARAMETERS) {
     feed->depth = (long)first_step(job) * STEP;
     feed->a_source = open_source(a_data + operand_offset(plan, entries, job.product, 0), a, job.rows, A_LINES,
                                  feed->depth);

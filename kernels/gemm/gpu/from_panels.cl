@@ -10,10 +10,7 @@ typedef struct {
     uint4 a[SHARE(A_BYTES)], b[SHARE(B_BYTES)];
 } Feed;
 
-INLINE void open_feed(Feed *feed, Job job, global const void *a_data, Matrix a, global const void *b_data,
-                      Matrix b, global const Entry *entries, Plan plan) {
-    feed->next = find_blocks(job, a_data, a, plan);
-}
+INLINE void open_feed(Feed *feed, Job job, OPERAND_PARAMETERS) { feed->next = find_blocks(job, workspace, a, plan); }
 
 INLINE void fetch(Feed *feed) {
     UNROLLED_FOR (int s = 0; s < SHARE(A_BYTES); s++)

@@ -37,7 +37,7 @@ KERNEL multiply(MULTIPLY_PARAMETERS) {
     UNROLLED_FOR (int j = 0; j < ITEM_COLUMNS; j++)
         UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) sums[j][r] = WIDE_ZERO;
     Feed feed;
-    open_feed(&feed, job, a_data, a, b_data, b, entries, plan);
+    open_feed(&feed, job, OPERAND_ARGUMENTS);
     if (steps > 0) fetch(&feed);
     for (int step = 0; step < steps; step++) {
         deliver(&feed, a_blocks[step % 2], b_blocks[step % 2]);
@@ -47,7 +47,7 @@ KERNEL multiply(MULTIPLY_PARAMETERS) {
     }
     long first_row = job.rows.from + row / PARTS, first_column = job.columns.from + column;
 #ifdef PACKED_REAL_BYTES
-    mend_from_blocks(sums, first_row, first_column, a, b, job, find_blocks(job, a_data, a, plan));
+    mend_from_blocks(sums, first_row, first_column, a, b, job, find_blocks(job, workspace, a, plan));
 #elif STRUCTURED
     Factors factors = {feed.a_source.data, feed.b_source.data};
     mend_sums(sums, first_row, first_column, a, b, stepped_depth(job, a), factors);

@@ -37,10 +37,6 @@ INLINE Run read_run(global const stored *data, Matrix m, long row, long first) {
     return run;
 }
 
-#define PACK_PARAMETERS                                                                                 \
-    global const stored *a_data, Matrix a, global const stored *b_data, Matrix b, global uchar *panels, \
-        global const Entry *entries, Plan plan
-
 // Run `index` of `line`, in a block of so many `lines` of reals.
 typedef struct {
     SPARE_FIELD;
@@ -87,12 +83,13 @@ INLINE bool read_from_operand(Piece *piece, global uchar *blocks, global const s
 }
 
 // False for a work-item that has none. One piece of code serves both operands, which halves the time of its build.
-INLINE bool read_piece(Piece *piece, PACK_PARAMETERS) {
+INLINE bool read_piece(Piece *piece, OPERAND_PARAMETERS) {
     uint down = (uint)plan.tiles_down, across = (uint)plan.tiles_across, steps = step_count(a);
     uint a_groups = groups_for(down * steps, TILE_ROWS),
          groups = a_groups + groups_for(across * steps, TILE_COLUMNS);
     uint product = GROUP / groups, group = GROUP - product * groups;
     bool is_a = piece->is_a = group < a_groups;
+    global uchar *panels = workspace;
     panels += is_a ? plan.a_start + (ulong)product * down * steps * BLOCK_BYTES(TILE_ROWS)
                    : plan.b_start + (ulong)product * across * steps * BLOCK_BYTES(TILE_COLUMNS);
     return read_from_operand(piece, panels,

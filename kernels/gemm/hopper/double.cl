@@ -22,7 +22,7 @@ KERNEL multiply(MULTIPLY_PARAMETERS) {
     int steps = end_step(job) - first_step(job);
     int lane = ITEM % WARP, row = ITEM / WARP % WARPS_DOWN * WARP_ROWS,
         column = ITEM / WARP / WARPS_DOWN * 32;
-    Blocks blocks = find_blocks(job, a_data, a, plan);
+    Blocks blocks = find_blocks(job, workspace, a, plan);
     Ring ring = open_ring(stages, barriers, WARPS);
     if (ITEM == 0)
         for (int step = 0; step < min(AHEAD, steps); step++) fill_stage(ring, blocks, step);

@@ -49,17 +49,17 @@ INLINE void multiply_steps(float *sums, Ring ring, uint first, uint end, bool a_
 
 #define FOR_OWN_JOBS(index) ROLLED_FOR (uint index = GROUP; index < (uint)plan.jobs; index += GROUP_COUNT)
 
-KERNEL multiply(MULTIPLY_PARAMETERS, FINISHING_PARAMETERS) {
+KERNEL multiply(MULTIPLY_PARAMETERS) {
     SPARE_THE_ASSEMBLER;
     local uchar stages[STAGES * STAGE_BYTES] __attribute__((aligned(1024)));
-    local uchar pieces[READERS / WARP * PIECE_BYTES] __attribute__((aligned(32)));
+    local uchar pieces[SUMMERS / WARP * PIECE_BYTES] __attribute__((aligned(32)));
     local uint drafts[2][WARP] __attribute__((aligned(MAP_BYTES)));
     local ulong barriers[2 * STAGES];
-    Ring ring = open_ring(stages, barriers, READERS / WARP);
+    Ring ring = open_ring(stages, barriers, SUMMERS / WARP);
     uint turn = 0;
     plan.is_structured = plan.has_entries = false;
 
-    if (ITEM >= READERS) {
+    if (ITEM >= SUMMERS) {
         global uchar *a_map = workspace + plan.maps_start + GROUP * 2 * MAP_BYTES, *b_map = a_map + MAP_BYTES;
         make_map(a_map, drafts[0], a_data, a, plan.a_stride, (uint)plan.jobs);
         make_map(b_map, drafts[1], b_data, b, plan.b_stride, (uint)plan.jobs);
@@ -92,7 +92,7 @@ KERNEL multiply(MULTIPLY_PARAMETERS, FINISHING_PARAMETERS) {
         wide sums[ITEM_COLUMNS][ITEM_ROWS];
         pair_up(sums, accumulators);
         long row = job.rows.from + own_row(), column = job.columns.from + own_column();
-        if (complete_sums(job, sums, row, column, partials, counters, plan))
+        if (complete_sums(job, sums, row, column, workspace, counters, plan))
             put_halves(job.out, sums, row, column, pieces);
     }
 }

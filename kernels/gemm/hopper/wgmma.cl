@@ -1,17 +1,12 @@
-// What the single and half engines share. Each warpgroup of four warps owns 64 columns of the tile,
-// and one more warp, or warpgroup, fills the ring.
+// Hopper's instruction for a warpgroup of four warps, which owns 64 columns of the tile.
 //
 // `wgmma` needs the sm_90a target, which no build option selects. So its lines start with a marker
 // that makes them comments; the host removes it from the PTX text, changes the target, and builds again.
-//
-// The instruction computes the tile transposed. A work-item then holds pairs of neighbouring rows,
-// which are stored together, and are the two parts of a complex element.
 
 #define HOPPER_LINE(text) "//@@" text "\n"
 #define WGMMA_LINE(text) HOPPER_LINE("wgmma." text)
 // Starts a kernel. The first build then has nothing to assemble, and the host takes the line out for the second.
 #define SPARE_THE_ASSEMBLER __asm__ volatile("exit; //@@first build")
-#define READERS (GROUP_ROWS * GROUP_COLUMNS)
 
 // Where the instruction finds an operand, and how far apart its pieces lie along the depth and across it.
 INLINE ulong descriptor(uint address, uint leading_bytes, uint stride_bytes) {
@@ -27,6 +22,3 @@ INLINE ulong descriptor(uint address, uint leading_bytes, uint stride_bytes) {
     "7,%" #tens "8,%" #tens "9,"
 #define FIRST_30 TEN() TEN(1) TEN(2)
 #define FIRST_60 FIRST_30 TEN(3) TEN(4) TEN(5)
-
-INLINE int own_row(void) { return ITEM % 4 * 2; }
-INLINE int own_column(void) { return ITEM / WARP * 16 + ITEM % WARP / 4; }

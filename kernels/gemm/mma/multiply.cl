@@ -96,13 +96,13 @@ INLINE void multiply_all(Accumulators accumulators, local uchar *ring, Walk walk
     }
 }
 
-KERNEL multiply(MULTIPLY_PARAMETERS, FINISHING_PARAMETERS) {
+KERNEL multiply(MULTIPLY_PARAMETERS) {
     local uchar ring[STAGES * STAGE_BYTES] __attribute__((aligned(128)));
     plan.is_structured = STRUCTURED;
     Job job = THIS_JOB;
     if (!is_wanted(job, job.rows, job.columns)) return;
-    Factors factors = {(global const stored *)a_data + operand_offset(plan, entries, job.product, 0),
-                       (global const stored *)b_data + operand_offset(plan, entries, job.product, 1)};
+    Factors factors = {a_data + operand_offset(plan, entries, job.product, 0),
+                       b_data + operand_offset(plan, entries, job.product, 1)};
     Walk walk;
     walk.a = operand(factors.a, a, job.rows);
     walk.b = operand(factors.b, b, job.columns);
@@ -120,7 +120,7 @@ KERNEL multiply(MULTIPLY_PARAMETERS, FINISHING_PARAMETERS) {
     // A triangular product may overwrite its own operand, which every work-item must have read by then.
     barrier(CLK_GLOBAL_MEM_FENCE);
 #endif
-    if (!complete_sums(job, sums, row, column, partials, counters, plan)) return;
+    if (!complete_sums(job, sums, row, column, workspace, counters, plan)) return;
 #if HALF
     put_halves(job.out, sums, row, column, ring);
 #else

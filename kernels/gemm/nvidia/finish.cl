@@ -1,17 +1,11 @@
 // Lets the last group of a tile whose depth is split add up the partial results, in their order. That saves
 // the combine kernel's launch. No group waits for another.
 
-// After MULTIPLY_PARAMETERS. Null `counters` leave partial results to the combine kernel.
-#define FINISHING_PARAMETERS global uchar *workspace, global uint *counters
-
-// The work-items that hold sums. A kernel may have more, which must not meet their barrier.
-#define SUMMERS (GROUP_ROWS * GROUP_COLUMNS)
-
 // True in one of `expected` groups, which can then read all that the others wrote. The counter starts at
 // zero and is left at zero.
 INLINE bool is_last_to_arrive(global uint *counter, uint expected) {
     uint earlier = expected, is_last;
-    __asm__ volatile("bar.sync 1, %0;" ::"n"(SUMMERS) : "memory");
+    summers_meet();
     if (ITEM == 0)
         __asm__ volatile("atom.acq_rel.gpu.global.inc.u32 %0, [%1], %2;" : "=r"(earlier)
                          : "l"(counter), "r"(expected - 1) : "memory");
@@ -21,7 +15,7 @@ INLINE bool is_last_to_arrive(global uint *counter, uint expected) {
 }
 
 // Returns whether the sums are now whole, and this group's to write.
-INLINE bool complete_sums(Job job, wide (*sums)[ITEM_ROWS], long row, long column, global value *partials,
+INLINE bool complete_sums(Job job, wide (*sums)[ITEM_ROWS], long row, long column, global uchar *workspace,
                           global uint *counters, Plan plan) {
     if (!job.partial) return true;
     put_partial(job, sums, row, column);
@@ -29,7 +23,7 @@ INLINE bool complete_sums(Job job, wide (*sums)[ITEM_ROWS], long row, long colum
     if (!counters || !is_last_to_arrive(counters + job.tile_row + job.tile_column * plan.tiles_down, splits))
         return false;
 
-    partials += row + column * job.partial_step;
+    global value *partials = partials_in(workspace, plan) + row + column * job.partial_step;
     UNROLLED_FOR (int i = 0; i < SUM_COUNT; i++) SUM(i) = WIDE_ZERO;
 #if SUM_COUNT * WIDE_BYTES <= 128
 #pragma unroll 4

@@ -1,14 +1,9 @@
-// What all of NVIDIA's tensor-core kernels share. Their instructions leave a work-item with pairs of rows that
-// are 8 apart, in columns that are 8 apart.
+// The PTX that all of NVIDIA's tensor-core kernels share.
 
-#define WARP 32
-#define LANE ((int)((uint)ITEM % WARP))
 #define SHARED_ADDRESS(pointer) ((uint)(size_t)(pointer))
 #define ELEMENT_BYTES (HALF ? 2 : (int)sizeof(value))
-#define ROW_GAP (4 * WIDTH)
-#ifndef COLUMN_OFFSET
-#define COLUMN_OFFSET(c) (8 * (c))
-#endif
+
+INLINE void summers_meet(void) { __asm__ volatile("bar.sync 1, %0;" ::"n"(SUMMERS) : "memory"); }
 
 INLINE void warp_sync(void) { __asm__ volatile("bar.warp.sync -1;" ::: "memory"); }
 
@@ -30,12 +25,3 @@ INLINE void prefetch_output(Job job, int helper, int helpers) {
                                                               column * job.out.matrix.step));
     }
 }
-
-#if !DOUBLE && WIDTH == 2
-// `accumulators` are [8 rows][column][row], for two columns.
-INLINE void pair_up(wide (*sums)[ITEM_ROWS], const float *accumulators) {
-    UNROLLED_FOR (int c = 0; c < 2; c++)
-        UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++)
-            sums[c][r] = (wide)(accumulators[4 * r + 2 * c], accumulators[4 * r + 2 * c + 1]);
-}
-#endif

@@ -3,16 +3,17 @@
 //! Times arrive from `runtime::profiling` as each call finishes on its device. So a report needs
 //! nothing from OpenCL, which may be gone by the time that the process exits.
 
+mod records;
 mod summary;
 mod timeline;
 
-use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::{Work, log};
+use super::log;
 use crate::sys;
+pub use records::{HostCall, KernelRun};
 use summary::Summary;
 use timeline::Timeline;
 
@@ -30,33 +31,6 @@ pub enum Profile {
     Summary,
     /// The table, and a trace in this file.
     Timeline(PathBuf),
-}
-
-/// One call, as the host saw it.
-#[derive(Clone, Debug)]
-pub struct HostCall {
-    pub routine: &'static str,
-    pub work: Work,
-    pub thread: usize,
-    /// The address of the caller's queue.
-    pub queue: usize,
-    pub span: Range<Instant>,
-}
-
-/// One kernel of a call, in nanoseconds on the device's clock.
-#[derive(Clone, Debug)]
-pub struct KernelRun {
-    pub kernel: &'static str,
-    pub queued: u64,
-    pub span: Range<u64>,
-    /// What the host's clock said at `queued`.
-    pub queued_on_host: Instant,
-}
-
-impl KernelRun {
-    fn nanoseconds(&self) -> u64 {
-        self.span.end.saturating_sub(self.span.start)
-    }
 }
 
 struct Ledger {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
-use super::{HostCall, KernelRun};
+use super::records::{HostCall, KernelRun};
 
 pub struct Summary(BTreeMap<&'static str, Routine>);
 

@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::time::Instant;
 
-use super::{HostCall, KernelRun};
+use super::records::{HostCall, KernelRun};
 use crate::diag::log;
 
 /// About 20 MB in memory.

@@ -1,6 +1,6 @@
 //! The CPU kernel that multiplies in vector registers, whoever packs for it.
 
-use super::JOB;
+use crate::engines::task::JOB;
 use crate::kernel::choices::*;
 use crate::kernel::{Description, Shape, Target, WIDE, files};
 
@@ -41,7 +41,6 @@ pub fn describe(on: Target, pack: Option<&'static str>) -> Description {
         ],
         shape: [on.vectors_in(bytes) / vectors, 64 * on.precision.parts(), vectors, 6, depth, on.width()],
         choices: [TILES, TILES, &[1, 2, 3, 4, 5, 6], &[2, 4, 5, 6, 8, 12, 14], DEPTHS, FEW],
-        stint: "DEPTH",
         memory: if pack.is_some() {
             waiting_sums
         } else {
@@ -56,5 +55,5 @@ fn waiting_sums(shape: Shape, parts: usize) -> usize {
 }
 
 fn own_panels(shape: Shape) -> usize {
-    (shape.tile_rows() + shape.group_columns.min(MOST_SLAB_STRIPS) * shape.item_columns) * shape.stint
+    (shape.tile_rows() + shape.group_columns.min(MOST_SLAB_STRIPS) * shape.item_columns) * shape.depth
 }

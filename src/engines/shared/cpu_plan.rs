@@ -1,9 +1,9 @@
 //! How a CPU's cores share a product, and how long they take. The kernel takes a tile of any size, block by block.
 
 use super::cpu::FEW_TILES;
-use super::estimate::Pace;
-use super::plan::Plan;
-use super::task::Task;
+use super::stages::{FROM_OPERANDS, FROM_PANELS};
+use crate::engines::plan::{Pace, Plan};
+use crate::engines::task::Task;
 use crate::kernel::{Kernel, Shape};
 use crate::model::{Matrix, Mirror, Precision};
 use crate::runtime::Call;
@@ -25,7 +25,8 @@ const MOST_LINES: usize = 1 << 20;
 
 pub fn plan(call: &Call, task: &Task, kernel: &'static Kernel, shape: Shape, is_packed: bool) -> Plan {
     let tile = Sharing::new(call, task, shape, is_packed).best_tile();
-    Plan::new(call, task, kernel, shape, Pace::steady(call, f64::INFINITY, 1)).with_tile(task, tile)
+    let stages = if is_packed { FROM_PANELS } else { FROM_OPERANDS };
+    Plan::new(call, task, (kernel, shape), Pace::steady(call, f64::INFINITY, 1), stages).with_tile(task, tile)
 }
 
 /// Closely enough to choose an engine and a split.
@@ -55,9 +56,9 @@ impl<'a> Sharing<'a> {
         let (cores, precision) = (call.device().compute_units, call.precision());
         let lanes = shape.width / precision.parts();
         let register_tile = (shape.item_rows * lanes, shape.item_columns / precision.parts());
-        let block = match is_packed || task.depth() > shape.stint {
+        let block = match is_packed || task.depth() > shape.depth {
             true => (shape.group_rows * register_tile.0, shape.group_columns * register_tile.1),
-            false => (shape.group_rows * shape.stint / task.depth().max(1) * register_tile.0, MOST_LINES),
+            false => (shape.group_rows * shape.depth / task.depth().max(1) * register_tile.0, MOST_LINES),
         };
         Self { task, is_packed, cores, precision, lanes, register_tile, block }
     }

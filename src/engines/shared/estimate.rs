@@ -1,8 +1,7 @@
 //! How long a plan will take on a GPU, closely enough to rank plans. The architecture gives the figures.
 
-use super::plan::Plan;
-use super::task::Task;
-use crate::device::Costs;
+use crate::engines::plan::{Plan, Region};
+use crate::engines::task::Task;
 use crate::model::{Mirror, Style};
 use crate::runtime::Call;
 
@@ -10,30 +9,6 @@ use crate::runtime::Call;
 const BUSY_WEIGHT: f64 = 0.85;
 /// The same for the host's time and the memory's, and the multiplying.
 const HIDDEN_SHARE: f64 = 0.75;
-
-/// How a kernel keeps a compute unit busy.
-#[derive(Clone, Copy, Debug)]
-pub struct Pace {
-    /// Multiply-adds of reals in a cycle, with enough groups.
-    pub rate: f64,
-    /// Groups that run at one time.
-    pub resident_groups: usize,
-    /// A group that has the compute unit to itself takes so many times as long for a step, and then waits.
-    pub lone_slowdown: f64,
-    pub lone_latency: f64,
-    /// From a group's start to its first step, and from its last step to its end.
-    pub ends: f64,
-    /// Bytes of C in a cycle.
-    pub write_rate: f64,
-}
-
-impl Pace {
-    /// Of a kernel in which a group by itself never waits for memory.
-    pub fn steady(call: &Call, rate: f64, resident_groups: usize) -> Self {
-        let Costs { group_ends: ends, write_rate, .. } = call.device().architecture.costs;
-        Self { rate, resident_groups, lone_slowdown: 1.0, lone_latency: 0.0, ends, write_rate }
-    }
-}
 
 pub fn least_when_split(call: &Call) -> f64 {
     let costs = &call.device().architecture.costs;
@@ -62,7 +37,7 @@ pub fn promising_splits(
 ) -> impl Iterator<Item = usize> + use<> {
     const LEAST_SPAN: usize = 64;
     let is_cpu = whole.style == Style::Cpu;
-    let least_steps = if is_cpu { 8 } else { LEAST_SPAN.div_ceil(whole.shape.stint) };
+    let least_steps = if is_cpu { 8 } else { LEAST_SPAN.div_ceil(whole.shape.depth) };
     let (tile_share, depth_share) = shares(task, whole);
     let steps = (whole.jobs() * whole.steps_per_group()) as f64 * tile_share * depth_share;
     let costs = &call.device().architecture.costs;
@@ -123,7 +98,7 @@ pub fn cycles(call: &Call, task: &Task, plan: &Plan) -> f64 {
         |bytes: usize, rate: f64| if bytes == 0 { 0.0 } else { costs.launch + bytes as f64 / (rate * units) };
     let adding_up = match plan.finishes_itself() {
         true => (plan.splits * tile * precision.value_bytes()) as f64 / costs.finish_rate,
-        false => extra_launch(plan.partial_bytes(), costs.combine_rate),
+        false => extra_launch(plan.bytes_of(Region::Partials), costs.combine_rate),
     };
     let workspace = if plan.workspace_bytes() > 0 { costs.workspace } else { 0.0 };
     beside(multiplying, streaming.max(costs.host))

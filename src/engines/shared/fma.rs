@@ -1,6 +1,6 @@
 //! The GPU kernel that multiplies out of local memory with ordinary arithmetic, whatever feeds it.
 
-use super::estimate::Pace;
+use crate::engines::plan::Pace;
 use crate::kernel::choices::*;
 use crate::kernel::{Description, Shape, Target};
 use crate::model::Style;
@@ -12,7 +12,6 @@ pub fn describe(on: Target, sources: &[&'static str], shapes: [[usize; 6]; 2]) -
         is_used: on.is_gpu_style(),
         shape: shapes[usize::from(on.precision.is_double())],
         choices: [SIDE, SIDE, FEW, FEW, &[8, 16, 32, 64], WIDTHS],
-        stint: "DEPTH",
         ..Description::new(Target { style: Style::Gpu, ..on }, c"multiply", sources)
     }
 }

@@ -1,12 +1,12 @@
 //! What the engines for NVIDIA's tensor cores share.
 
-use super::JOB;
+use crate::engines::task::JOB;
 use crate::error::{Cause, Error, Result};
 use crate::kernel::{Description, Entry, Target, WIDE, files};
 use crate::model::Style;
 use crate::settings::Settings;
 
-pub const WARP: &str = files!("gemm/nvidia/warp");
+pub const WARP: &str = files!("gemm/nvidia/fragments", "gemm/nvidia/warp");
 
 pub fn is_hopper(on: Target) -> bool {
     on.device.ptx_level == Some((9, 0))
@@ -27,7 +27,6 @@ pub fn describe(on: Target, fit: bool, shape: [usize; 6], sources: &[&'static st
     Description {
         is_used: on.is_gpu_style() && fit,
         shape,
-        stint: "DEPTH",
         shrunk: |_| None,
         ..Description::new(Target { style: Style::Gpu, ..on }, c"multiply", &sources)
     }

@@ -62,9 +62,9 @@ pub(super) fn strips_and_groups(program: &Compiled, items: usize, planes: usize)
     (strips, strips * planes.div_ceil(program.shape.item_columns))
 }
 
-fn grid(call: &Call, groups: usize, windows: Windows) -> Grid {
+fn grid(groups: usize, windows: Windows) -> Grid {
     let taps = windows.channels * windows.down.taps * windows.across.taps;
-    call.moving(groups, 2 * windows.images * windows.area() * taps)
+    Grid::moving(groups, 2 * windows.images * windows.area() * taps)
 }
 
 pub fn unfold(call: &mut Call, windows: Windows, images: Planes, columns: Planes) -> Result<()> {
@@ -73,7 +73,7 @@ pub fn unfold(call: &mut Call, windows: Windows, images: Planes, columns: Planes
         Style::Cpu => (1, windows.images * windows.channels * windows.down.taps),
         Style::Gpu => strips_and_groups(program, windows.images * windows.area(), windows.channels),
     };
-    call.launch(program, grid(call, groups, windows), &[&images, &columns, &windows, &strips])
+    call.launch(program, grid(groups, windows), &[&images, &columns, &windows, &strips])
 }
 
 /// Adds each element of `columns` to the pixel of the one `image` that [`unfold`] would take it from.
@@ -83,5 +83,5 @@ pub fn fold(call: &mut Call, windows: Windows, columns: Planes, image: Planes) -
         Style::Cpu => (1, windows.channels * windows.down.size),
         Style::Gpu => strips_and_groups(program, windows.pixels(), windows.channels),
     };
-    call.launch(program, grid(call, groups, windows), &[&columns, &image, &windows, &strips])
+    call.launch(program, grid(groups, windows), &[&columns, &image, &windows, &strips])
 }

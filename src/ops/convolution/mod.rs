@@ -4,11 +4,10 @@ pub mod columns;
 
 use self::columns::{describe, strips_and_groups, unfold};
 use super::{Product, gemm, gemm_strided};
-use crate::engines::forced;
 use crate::error::Result;
 use crate::kernel::{Description, Kernel, files};
 use crate::model::{Matrix, Planes, Scalar, Style, Windows};
-use crate::runtime::{Call, Workspace};
+use crate::runtime::{Call, Grid, Workspace};
 
 pub static CONVOLVE: Kernel = Kernel::new("convolve", |on| Description {
     is_used: !on.precision.is_complex(),
@@ -40,14 +39,18 @@ pub fn convolve(
     let program = call.program(&CONVOLVE)?;
     let (strips, groups) = strips_and_groups(program, windows.images * windows.area(), filters.columns());
     let products = (windows.images * windows.area()) as f64 * filters.stored_elements() as f64;
-    call.launch(program, call.multiplying(groups, products), &[&images, &filters, &result, &windows, &strips])
+    call.launch(
+        program,
+        Grid::multiplying(groups, products),
+        &[&images, &filters, &result, &windows, &strips],
+    )
 }
 
 /// Whether a GPU ends it, straight from the images, in the time that a second launch would take.
 fn is_small(call: &Call, windows: Windows, filters: Matrix) -> bool {
     let multiply_adds = (windows.images * windows.area()).saturating_mul(filters.rows() * filters.columns());
     call.style() == Style::Gpu
-        && forced(call.settings()).is_none()
+        && call.settings().engine.is_none()
         && filters.rows() <= 64
         && multiply_adds <= 1 << 23
 }

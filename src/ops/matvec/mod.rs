@@ -1,19 +1,18 @@
 //! Matrix times vector, for every storage and structure.
 
+pub mod thin;
 pub mod walk;
 
+use self::thin::{is_thin, thin};
 use self::walk::{one_sided, symmetric};
 use super::copy;
 use crate::cl::Mem;
-use crate::engines::combine::{scale_output, sharers, with_sharers};
+use crate::combine::scale_output;
 use crate::error::Result;
 use crate::kernel::choices::*;
 use crate::kernel::{Description, Kernel, Target, WIDE, files};
 use crate::model::{Matrix, Mirror, Scalar, Style, Vector};
-use crate::runtime::Call;
-
-pub static THIN: Kernel =
-    Kernel::new("matvec_thin", |on| with_sharers(on, c"matvec_thin", files!("level2/matvec_thin"), 8));
+use crate::runtime::{Call, Grid};
 
 pub static SHORT_TRANSPOSED: Kernel = Kernel::new("matvec_short_transposed", |on| {
     let cpu = Target { style: Style::Cpu, ..on };
@@ -22,13 +21,9 @@ pub static SHORT_TRANSPOSED: Kernel = Kernel::new("matvec_short_transposed", |on
         is_used: on.style == Style::Cpu,
         shape: [1, 1, cpu.vectors_in(1024), 1, 256, cpu.width()],
         choices: [FIXED, FIXED, SIDE, FIXED, LINE, FEW],
-        stint: "BATCHES",
         ..Description::new(cpu, c"matvec_short_transposed", &[WIDE, source])
     }
 });
-
-/// Less than a GPU's tile is wide.
-const FEW_TERMS: usize = 24;
 
 /// `y = alpha * a * x + beta * y`.
 pub fn matvec(call: &mut Call, alpha: Scalar, a: Matrix, x: Vector, beta: Scalar, y: Vector) -> Result<()> {
@@ -93,35 +88,7 @@ fn short_transposed(
     output: Matrix,
 ) -> Result<()> {
     let program = call.program(&SHORT_TRANSPOSED)?;
-    let columns = program.shape.stint * program.shape.width / call.precision().parts();
-    let grid = call.moving(a.stored_columns.div_ceil(columns), a.stored_elements());
+    let columns = program.shape.depth * program.shape.width / call.precision().parts();
+    let grid = Grid::moving(a.stored_columns.div_ceil(columns), a.stored_elements());
     call.launch(program, grid, &[&a, &x, &output, &scalars])
-}
-
-/// The most terms in any sum.
-fn terms(a: &Matrix) -> usize {
-    let diagonals =
-        if a.mirror == Mirror::Zeros { (a.below + a.above + 1) as usize } else { 2 * a.bandwidth() + 1 };
-    diagonals.min(a.columns())
-}
-
-/// Whether the columns are too short for a tile or a vector, or the whole too small for two launches.
-fn is_thin(call: &Call, a: &Matrix) -> bool {
-    let side = call.device().architecture.costs.one_launch_side;
-    match call.style() {
-        Style::Gpu => terms(a) <= FEW_TERMS || (terms(a) <= side && a.rows() * terms(a) <= side * side),
-        Style::Cpu => terms(a) <= 8 && (a.transposed || terms(a) < a.columns()),
-    }
-}
-
-fn thin(call: &mut Call, scalars: [Scalar; 2], a: Matrix, x: Vector, output: Matrix) -> Result<()> {
-    let program = call.program(&THIN)?;
-    // Sharing a few terms gains nothing, unless it makes neighbours read neighbours.
-    let sharers = if terms(&a) <= FEW_TERMS && !a.transposed { 1 } else { sharers(program, terms(&a)) };
-    let groups = a.rows().div_ceil(program.group_size / sharers * program.shape.item_rows);
-    call.launch(
-        program,
-        call.moving(groups, 2 * a.rows() * terms(&a)),
-        &[&a, &x, &output, &scalars, &sharers],
-    )
 }

@@ -1,15 +1,14 @@
 //! The kernel that walks a matrix in tiles, summing along its rows, its columns or both.
 
-use super::thin;
+use super::thin::thin;
 use crate::cl::Mem;
-use crate::engines::combine::{LONGEST_SUM, Partials, combine};
+use crate::combine::{LONGEST_SUM, Partials, combine};
 use crate::error::Result;
 use crate::kernel::choices::*;
 use crate::kernel::{Description, Kernel, Shape, Target, WIDE, files};
 use crate::model::{Matrix, Mirror, Precision, Scalar, Style, Vector};
-use crate::ops::strip;
 use crate::ops::write_only::forbids_passes;
-use crate::runtime::{Bind, Call, Compiled, Workspace};
+use crate::runtime::{Bind, Call, Compiled, Grid, Workspace};
 
 pub static PLAIN: Kernel =
     Kernel::new("matvec", |on| describe(on, [true, false], [32, 8, on.by_size([4, 2, 2]), 4]));
@@ -62,7 +61,7 @@ fn describe(on: Target, [sums_rows, sums_columns]: [bool; 2], gpu_tile: [usize; 
         ("LAST_GROUP_FINISHES", on.device.groups_can_cooperate),
     ];
     let options = flags.map(|(name, flag)| (name, flag.into())).into();
-    Description { options, shape, choices, stint: "COLUMN_TILES", memory, ..usual }
+    Description { options, shape, choices, memory, ..usual }
 }
 
 /// How groups share a matrix: each owns a section of the output, and walks one span of the input.
@@ -77,9 +76,9 @@ struct Walk {
 impl Walk {
     fn new(call: &Call, program: &Compiled, a: &Matrix, is_symmetric: bool) -> Self {
         let costs = &call.device().architecture.costs;
-        let (rows, columns) = (strip(call, program), program.shape.tile_columns());
+        let (rows, columns) = (program.strip(), program.shape.tile_columns());
         let (outputs, owned, inputs, pace) = match is_symmetric || a.transposed {
-            true => (a.stored_columns, columns * program.shape.stint, a.stored_rows, rows),
+            true => (a.stored_columns, columns * program.shape.depth, a.stored_rows, rows),
             false => (a.stored_rows, rows, a.stored_columns, columns),
         };
         let sections = outputs.div_ceil(owned);
@@ -115,7 +114,7 @@ impl Walk {
         let size = output.columns();
         let bytes = count * size * call.precision().value_bytes();
         call.with_workspace(bytes..=bytes, |call, Workspace { buffer, counters, .. }| {
-            let grid = call.moving(self.sections * self.splits, a.stored_elements());
+            let grid = Grid::moving(self.sections * self.splits, a.stored_elements());
             let counters = if self.finishes_itself { counters } else { Mem::NULL };
             let values: &[&dyn Bind] =
                 &[&a, &x, &output, &scalars, &buffer, &counters, &self.splits, &self.span];
@@ -123,14 +122,14 @@ impl Walk {
                 return call.launch(program, grid, values);
             }
             call.launch_before_more(program, grid, values)?;
-            combine(call, Partials { buffer, count, size, step: 1 }, scalars, output)
+            combine(call, Partials { buffer, first: 0, count, size, step: 1 }, scalars, output)
         })
     }
 }
 
 fn admit_walk(call: &Call, program: &Compiled, span: usize) -> Result<()> {
     const TURNS_PER_TILE: usize = 4;
-    let side = strip(call, program).min(program.shape.tile_columns());
+    let side = program.strip().min(program.shape.tile_columns());
     call.device().admit_turns(span / side.max(1) * TURNS_PER_TILE)
 }
 
@@ -159,7 +158,7 @@ pub fn one_sided(call: &mut Call, scalars: [Scalar; 2], a: Matrix, x: Vector, ou
         });
     }
     admit_walk(call, program, length)?;
-    let grid = call.moving(walk.sections, a.stored_elements());
+    let grid = Grid::moving(walk.sections, a.stored_elements());
     call.launch(program, grid, &[&a, &x, &output, &scalars, &Mem::NULL, &Mem::NULL, &1usize, &x.len])
 }
 
@@ -184,10 +183,7 @@ pub fn symmetric(
         }
     }
     // Two passes would round each sum to a half between them.
-    if call.precision() == Precision::Half {
-        return super::thin(call, [alpha, beta], a, x, output);
-    }
-    if forbids_passes(beta, &output)? {
+    if call.precision() == Precision::Half || forbids_passes(beta, &output)? {
         return thin(call, [alpha, beta], a, x, output);
     }
     one_sided(call, [alpha, beta], a, x, output)?;

@@ -1,14 +1,14 @@
 //! Solves against a matrix.
 
-use super::vector_solve::{most_rows_by_vectors, solve_vectors};
-use super::{DIVIDE, Halves};
-use crate::engines::combine::scale_output;
+use super::halves::Halves;
+use super::vector_solve::{DIVIDE, most_rows_by_vectors, solve_vectors};
+use crate::combine::scale_output;
 use crate::error::Result;
 use crate::kernel::choices::*;
 use crate::kernel::{Description, Kernel, WIDE, files};
 use crate::model::{Matrix, Scalar, Style};
 use crate::ops::{Product, gemm};
-use crate::runtime::Call;
+use crate::runtime::{Call, Grid};
 
 pub static TRSM: Kernel = Kernel::new("trsm", |on| match (on.style, on.precision.parts()) {
     (Style::Cpu, element) => Description {
@@ -18,10 +18,9 @@ pub static TRSM: Kernel = Kernel::new("trsm", |on| match (on.style, on.precision
             [1, on.vectors_in(512) / vectors, 6 / element, vectors, 384, on.width()]
         },
         choices: [FIXED, FEW, &[1, 2, 3, 4, 6, 8, 12, 16], &[1, 2, 3, 4], DEPTHS, FEW],
-        stint: "MOST_ROWS",
         memory: |shape, parts| {
             let band = (shape.item_rows * parts).next_multiple_of(shape.width);
-            shape.stint.next_multiple_of(shape.width) * (band + shape.tile_columns() * shape.width)
+            shape.depth.next_multiple_of(shape.width) * (band + shape.tile_columns() * shape.width)
         },
         ..Description::new(on, c"trsm", &[WIDE, DIVIDE, files!("common/transpose", "level3/trsm_cpu")])
             .without_half(on)
@@ -29,7 +28,6 @@ pub static TRSM: Kernel = Kernel::new("trsm", |on| match (on.style, on.precision
     (Style::Gpu, element) => Description {
         shape: [16, 16, on.by_size([2, 2, 1]), 2, 128, element],
         choices: [SIDE, SIDE, FEW, FEW, DEPTHS, FIXED],
-        stint: "MOST_ROWS",
         rule: Some((
             |shape| shape.group_rows * shape.item_rows <= 64,
             "group_rows * item_rows must be at most 64",
@@ -49,12 +47,12 @@ pub fn triangular_solve(call: &mut Call, alpha: Scalar, a: Matrix, b: Matrix) ->
         return scale_output(call, Scalar::ZERO, b);
     }
     let (in_one_launch, by_vectors) =
-        (call.expected_shape(&TRSM).stint, most_rows_by_vectors(call, b.columns()));
+        (call.expected_shape(&TRSM).depth, most_rows_by_vectors(call, b.columns()));
     // Two launches of the matrix kernel take no longer than the vectors would.
     if b.columns() == 1 || (by_vectors > in_one_launch && a.rows() > 2 * in_one_launch) {
         return solve_in_blocks(call, alpha, a, b, by_vectors, substitute_by_vectors);
     }
-    let order = call.program(&TRSM)?.shape.stint;
+    let order = call.program(&TRSM)?.shape.depth;
     solve_in_blocks(call, alpha, a, b, order, substitute)
 }
 
@@ -89,7 +87,7 @@ fn substitute(call: &mut Call, alpha: Scalar, a: Matrix, b: Matrix) -> Result<()
     let program = call.program(&TRSM)?;
     let (lanes, scalars) = (program.shape.width / call.precision().parts(), [alpha, Scalar::ZERO]);
     let abreast = program.shape.tile_columns() * lanes;
-    let grid = |groups| call.multiplying(groups, b.stored_elements() as f64 * a.rows() as f64 / 2.0);
+    let grid = |groups| Grid::multiplying(groups, b.stored_elements() as f64 * a.rows() as f64 / 2.0);
     match call.style() {
         Style::Gpu => {
             call.launch(program, grid(b.columns().div_ceil(abreast)), &[&a, &b, &scalars, &abreast])

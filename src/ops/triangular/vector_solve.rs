@@ -1,8 +1,8 @@
 //! Solves against one vector, or a few.
 
-use super::{DIVIDE, Halves};
+use super::halves::Halves;
 use crate::cl::Mem;
-use crate::engines::combine::scale_output;
+use crate::combine::scale_output;
 use crate::error::Result;
 use crate::kernel::choices::*;
 use crate::kernel::{Description, Kernel, Shape, WIDE, files};
@@ -10,11 +10,12 @@ use crate::model::{Matrix, Scalar, Style, Vector};
 use crate::ops::{Product, gemm, matvec};
 use crate::runtime::{Call, Grid, Workspace};
 
+pub(super) const DIVIDE: &str = files!("common/divide");
+
 pub static TRSV: Kernel = Kernel::new("trsv", |on| match on.style {
     Style::Cpu => Description {
         shape: [1, 1, 1, 1, 512, on.width()],
         choices: [FIXED, FIXED, FIXED, FIXED, LINE, FEW],
-        stint: "MOST_ROWS",
         ..Description::new(on, c"trsv", &[WIDE, DIVIDE, files!("level2/trsv_cpu")]).without_half(on)
     },
     Style::Gpu => Description {
@@ -31,13 +32,12 @@ pub static TRSV: Kernel = Kernel::new("trsv", |on| match on.style {
             on.precision.parts(),
         ],
         choices: [SIDE, FEW, FIXED, FIXED, FEW, FIXED],
-        stint: "ROWS_AT_ONCE",
         rule: Some((
-            |shape| shape.group_rows >= shape.group_columns.max(shape.stint),
+            |shape| shape.group_rows >= shape.group_columns.max(shape.depth),
             "group_rows must be at least group_columns and depth",
         )),
         memory: |shape, parts| shape.group_rows * (2 * shape.group_rows + 9) * parts,
-        shrunk: |shape| shape.halved().map(|half| Shape { stint: half.stint.min(half.group_rows), ..half }),
+        shrunk: |shape| shape.halved().map(|half| Shape { depth: half.depth.min(half.group_rows), ..half }),
         ..Description::new(
             on,
             c"trsv",
@@ -54,9 +54,9 @@ fn most_rows_in_a_launch(call: &Call, a: &Matrix) -> usize {
     /// The wait for the row before.
     const CYCLES_PER_ROW: f64 = 300.0;
     let device = call.device();
-    let reading = call.moving(1, a.rows().min(a.bandwidth())).cycles / device.compute_units as f64;
-    let in_time =
-        device.longest_launch.map_or(usize::MAX, |cycles| (cycles / (CYCLES_PER_ROW + reading)) as usize);
+    let waiting = Grid::taking(1, CYCLES_PER_ROW * device.compute_units as f64);
+    let row = [waiting, Grid::moving(1, a.rows().min(a.bandwidth()))].map(|part| part.length(call.target()));
+    let in_time = (1.0 / (row[0] + row[1])) as usize;
     device.loop_limit.map_or(1 << 16, |limit| limit / TURNS_PER_ROW).min(in_time)
 }
 
@@ -85,7 +85,7 @@ pub(super) fn solve_vectors(call: &mut Call, a: Matrix, b: Matrix) -> Result<()>
     const STRIPS_FOR_ONE_GROUP: usize = 4;
     let program = call.program(&TRSV)?;
     let for_one_group = match call.style() {
-        Style::Cpu => program.shape.stint,
+        Style::Cpu => program.shape.depth,
         Style::Gpu => (program.shape.group_rows * STRIPS_FOR_ONE_GROUP).max(64),
     };
     let (order, vectors, x) = (a.rows(), b.columns(), b.first_column());

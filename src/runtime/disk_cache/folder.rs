@@ -1,12 +1,12 @@
 //! The cache's files: whom they are trusted from, how they appear, and when they go.
 
+use std::fmt::Display;
 use std::fs;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use super::{Key, Usage};
 use crate::sys;
 
 const ENTRY: &str = ".clblas";
@@ -14,6 +14,12 @@ const UNFINISHED: &str = ".clblas-part";
 
 /// A write takes milliseconds, so the writer of an unfinished file of this age has died.
 const ABANDONED_AFTER: Duration = Duration::from_secs(600);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Usage {
+    pub programs: usize,
+    pub bytes: u64,
+}
 
 #[derive(Debug)]
 pub struct Folder(PathBuf);
@@ -32,11 +38,11 @@ impl Folder {
         Ok(Self(path.to_owned()))
     }
 
-    fn entry(&self, key: &Key) -> PathBuf {
+    fn entry(&self, key: &impl Display) -> PathBuf {
         self.0.join(format!("{key}{ENTRY}"))
     }
 
-    pub fn read(&self, key: &Key, most_bytes: u64) -> io::Result<Vec<u8>> {
+    pub fn read(&self, key: &impl Display, most_bytes: u64) -> io::Result<Vec<u8>> {
         let file = sys::open_without_waiting(&self.entry(key))?;
         // The open file is checked as well as the folder, which may have been swapped since.
         sys::require_trusted_file(&file)?;
@@ -47,7 +53,7 @@ impl Folder {
         Ok(contents)
     }
 
-    pub fn write(&self, key: &Key, contents: &[u8]) -> io::Result<()> {
+    pub fn write(&self, key: &impl Display, contents: &[u8]) -> io::Result<()> {
         // Random, because processes in different containers can have the same id.
         let unique = RandomState::new().hash_one(std::process::id());
         let unfinished = self.0.join(format!("{key}.{unique:016x}{UNFINISHED}"));

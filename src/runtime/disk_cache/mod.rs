@@ -18,6 +18,7 @@ use crate::device::Capabilities;
 use crate::diag::log;
 use crate::settings::Settings;
 use folder::Folder;
+pub use folder::Usage;
 
 /// Part of every key, so that a library with another layout of entries, or another proof, uses other files.
 const FORMAT: &str = "clblas program 3";
@@ -51,12 +52,6 @@ fn digest(parts: &[&[u8]]) -> u128 {
         hasher.update(part);
     }
     hasher.digest128()
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Usage {
-    pub programs: usize,
-    pub bytes: u64,
 }
 
 #[derive(Debug)]

@@ -1,0 +1,50 @@
+// Hopper's feed: one work-item has the copy engine fill a ring of stages in local memory.
+
+#define STAGE_SPACE local
+
+typedef struct {
+    uchar stages[STAGES * STAGE_BYTES];
+    ulong barriers[2 * STAGES];
+} FeedMemory;
+
+typedef struct {
+    Ring ring;
+    Blocks first;
+    local const uchar *stages;
+} Feed;
+
+typedef struct {
+    local const uchar *a, *b;
+} Stage;
+
+INLINE Feed open_feed(local FeedMemory *memory, Blocks first) {
+    return (Feed){open_ring(memory->stages, memory->barriers, SUMMERS / WARP), first, memory->stages};
+}
+
+// Two warpgroups that hold two slices beside their sums need the registers of the third, which only feeds them.
+#define HANDS_REGISTERS_OVER (SUMMERS > 4 * WARP)
+
+INLINE bool is_fed(Feed feed, Job job, int steps) {
+    if (ITEM < SUMMERS) {
+        if (HANDS_REGISTERS_OVER) __asm__ volatile(HOPPER_LINE("setmaxnreg.inc.sync.aligned.u32 232;"));
+        return true;
+    }
+    if (HANDS_REGISTERS_OVER) __asm__ volatile(HOPPER_LINE("setmaxnreg.dec.sync.aligned.u32 40;"));
+    if (ITEM == SUMMERS)
+        ROLLED_FOR (int step = 0; step < steps; step++) fill_stage(feed.ring, feed.first, step);
+    warp_sync();
+    if (ITEM < SUMMERS + WARP) prefetch_output(job, ITEM - SUMMERS, WARP);
+    return false;
+}
+
+INLINE void await_blocks(Feed feed, int step) { await_stage(feed.ring, step); }
+
+INLINE void release_blocks(Feed feed, int step, bool was_read_by_items) {
+    if (was_read_by_items) fence_bulk_copies();
+    release_stage(feed.ring, step);
+}
+
+INLINE Stage stage_of(Feed feed, int step) {
+    local const uchar *a = feed.stages + stage_offset(step);
+    return (Stage){a, a + A_BYTES};
+}

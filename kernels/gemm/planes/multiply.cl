@@ -1,0 +1,17 @@
+// The product of planes, with any split, tile and feed.
+
+KERNEL multiply(MULTIPLY_PARAMETERS) {
+    START_TILE_KERNEL;
+    local FeedMemory feed_memory __attribute__((aligned(128)));
+    local SplitMemory split_memory __attribute__((aligned(16)));
+    Job job = THIS_JOB;
+    if (!is_wanted(job, job.rows, job.columns)) return;
+    int steps = steps_of_split(job, a, workspace);
+    Feed feed = open_feed(&feed_memory, find_blocks(job, workspace, a, plan));
+    if (!is_fed(feed, job, steps)) return;
+
+    wide sums[ITEM_COLUMNS][ITEM_ROWS];
+    long row = job.rows.from + own_row() / PARTS, column = job.columns.from + own_column();
+    form_sums(sums, row, column, &split_memory, feed, steps, job, OPERAND_ARGUMENTS);
+    put_sums(job, sums, row, column);
+}

@@ -1,0 +1,72 @@
+// Hopper's tile: each warpgroup multiplies its 64 columns with `wgmma`, straight from local memory.
+
+#define START_TILE_KERNEL SPARE_THE_ASSEMBLER
+
+// The warpgroup.
+typedef uint Seat;
+
+// Descriptors, which count in 16 bytes.
+typedef struct {
+    ulong a, b;
+} Places;
+
+// The instruction takes descriptors from the warp's own registers. The compiler keeps there only what it knows to be
+// the same in all lanes.
+INLINE Seat own_seat(void) {
+    uint warpgroup;
+    __asm__ volatile("shfl.sync.idx.b32 %0, %1, 0, 31, -1;" : "=r"(warpgroup) : "r"(ITEM / (4 * WARP)));
+    return warpgroup;
+}
+
+INLINE Places places_in(Stage stage, Seat warpgroup) {
+    ulong a = descriptor(SHARED_ADDRESS(stage.a), EIGHT_DEEP, EIGHT_LINES);
+    return (Places){a, a + ((uint)(stage.b - stage.a) + warpgroup * 8 * EIGHT_LINES) / 16};
+}
+
+#define BF16 "bf16"
+#define F16 "f16"
+
+#define BEGIN_SLICE(slice) __asm__ volatile(WGMMA_LINE("fence.sync.aligned;") : OPERANDS_64(slice, 0)::"memory")
+#define MULTIPLY_16_DEEP(slice, format, at, a_offset, b_offset, keep)                                    \
+    __asm__ volatile(WGMMA_LINE("mma_async.sync.aligned.m64n128k16.f32." format "." format " {" FIRST_60 \
+                                "%60,%61,%62,%63}, %64, %65, " #keep ", 1, 1, 0, 0;")                  \
+                     : OPERANDS_64(slice, 0) : "l"((at).b + (b_offset) / 16), "l"((at).a + (a_offset) / 16))
+#define END_SLICE __asm__ volatile(WGMMA_LINE("commit_group.sync.aligned;")::: "memory")
+#define AWAIT_SLICE(slice, later) \
+    __asm__ volatile(WGMMA_LINE("wait_group.sync.aligned " #later ";") : OPERANDS_64(slice, 0)::"memory")
+#define KEEP_ORDER(sums) __asm__ volatile("" : OPERANDS_64(sums, 0))
+
+// A step's blocks as floats, each [k][place].
+typedef struct {
+    float a[DEPTH * TILE_ROWS], b[DEPTH * TILE_COLUMNS];
+} TileMemory;
+
+// Two pairs of a work-item's rows, which are eight apart, become neighbours.
+INLINE int joined_place(int line) { return line / 16 * 16 + line % 8 / 2 * 4 + line / 8 % 2 * 2 + line % 2; }
+
+INLINE void join_run(float *run, STAGE_SPACE const uchar *block, int line, int index);
+
+INLINE void join_block(local float *floats, STAGE_SPACE const uchar *block, int lines) {
+    ROLLED_FOR (int i = ITEM; i < lines * DEPTH / RUN; i += SUMMERS) {
+        int line = i % lines, index = i / lines;
+        float run[RUN];
+        join_run(run, block, line, index);
+        UNROLLED_FOR (int k = 0; k < RUN; k++) floats[(index * RUN + k) * lines + joined_place(line)] = run[k];
+    }
+}
+
+INLINE void multiply_with_fmas(float *sums, local TileMemory *memory, Stage stage) {
+    summers_meet();
+    join_block(memory->a, stage.a, TILE_ROWS);
+    join_block(memory->b, stage.b, TILE_COLUMNS);
+    summers_meet();
+    local const float *a = memory->a + joined_place(own_row()), *b = memory->b + joined_place(own_column());
+    _Pragma("unroll 4") for (int k = 0; k < DEPTH; k++, a += TILE_ROWS, b += TILE_COLUMNS) {
+        UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r += 2) {
+            float4 rows = *(local const float4 *)(a + r * ROW_GAP);
+            float factors[4] = {rows.x, rows.y, rows.z, rows.w};
+            UNROLLED_FOR (int i = 0; i < 8; i++)
+                sums[4 * r + i] = fma(factors[i / 4 * 2 + i % 2], b[i & 2], sums[4 * r + i]);
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! The engines, one module each.
+
+mod direct;
+mod mma;
+mod portable;
+mod scaled;
+mod tensor;
+#[cfg(test)]
+mod tests;
+mod vector;
+
+pub use scaled::last_verdict;
+
+use super::engine::Engine;
+use crate::kernel::Kernel;
+
+/// Of two plans that cost the same, the earlier engine's is taken.
+pub static ENGINES: &[&dyn Engine] =
+    &[&direct::Direct, &vector::Vector, &portable::Portable, &tensor::Tensor, &scaled::Scaled, &mma::Mma];
+
+pub fn named(name: &str) -> Option<&'static dyn Engine> {
+    ENGINES.iter().copied().find(|engine| engine.name() == name)
+}
+
+pub fn owner(kernel: &Kernel) -> Option<&'static dyn Engine> {
+    ENGINES.iter().copied().find(|engine| engine.kernels().contains(&kernel))
+}

@@ -1,0 +1,75 @@
+//! The tensor cores of NVIDIA's Hopper GPUs, fed by their copy engine. Floats are split into thirds, and doubles and
+//! halves are multiplied as they are.
+
+pub mod doubles;
+pub mod halves;
+
+use crate::engines::engine::Engine;
+use crate::engines::plan::Plan;
+use crate::engines::shared::hopper::{self, Size};
+use crate::engines::shared::nvidia::{self, is_hopper};
+use crate::engines::shared::{planes, stages};
+use crate::engines::task::Task;
+use crate::kernel::{Description, Kernel, Shape, Target};
+use crate::model::Precision;
+use crate::runtime::Call;
+use crate::settings::Settings;
+
+pub static LARGE: Kernel = Kernel::new("tensor", |on| describe(on, Size::Large));
+static MEDIUM: Kernel = Kernel::new("tensor_medium", |on| describe(on, Size::Medium));
+pub static SMALL: Kernel = Kernel::new("tensor_small", |on| describe(on, Size::Small));
+static KERNELS: [&Kernel; 4] = [&LARGE, &MEDIUM, &SMALL, &halves::REALIGN];
+/// The medium tile is for halves alone.
+static FROM_PANELS: [&Kernel; 2] = [&LARGE, &SMALL];
+
+fn describe(on: Target, size: Size) -> Description {
+    let from_panels = match on.precision {
+        Precision::Half => return halves::describe(on, size),
+        precision if precision.is_double() => doubles::describe(on, size),
+        _ => planes::describe(on, size, planes::THIRDS),
+    };
+    Description { is_used: from_panels.is_used && size != Size::Medium, ..from_panels }
+}
+
+pub struct Tensor;
+
+impl Engine for Tensor {
+    fn name(&self) -> &'static str {
+        "tensor"
+    }
+
+    fn kernels(&self) -> &'static [&'static Kernel] {
+        &KERNELS
+    }
+
+    fn obstacle(&self, on: Target, settings: &Settings) -> Option<&'static str> {
+        nvidia::obstacle(
+            settings,
+            is_hopper(on) || planes::has_tile(on),
+            "it needs an NVIDIA GPU of compute capability 9.0",
+        )
+    }
+
+    fn supersedes(&self) -> Option<&'static str> {
+        Some("portable")
+    }
+
+    fn candidates(&self, call: &Call, task: &Task) -> &'static [&'static Kernel] {
+        match call.precision() {
+            Precision::Half if halves::can_map(task) => &KERNELS[..3],
+            Precision::Half => &[],
+            _ => &FROM_PANELS,
+        }
+    }
+
+    fn plan(&self, call: &Call, task: &Task, kernel: &'static Kernel, shape: Shape) -> Option<Plan> {
+        let size =
+            [Size::Large, Size::Medium, Size::Small][KERNELS[..3].iter().position(|own| *own == kernel)?];
+        let layout = match call.precision() {
+            Precision::Half => return halves::plan(call, task, (kernel, shape), size),
+            precision if precision.is_double() => doubles::LAYOUT,
+            _ => planes::LAYOUT,
+        };
+        hopper::plan(call, task, (kernel, shape), (size, layout), stages::FROM_PANELS)
+    }
+}

@@ -1,0 +1,308 @@
+//! How a task is run: a list of stages, the tiles that their groups share, and the regions of workspace between them.
+
+mod pace;
+
+pub use self::pace::Pace;
+use super::task::Task;
+use crate::combine::LONGEST_SUM;
+use crate::error::Result;
+use crate::kernel::{Kernel, Shape};
+use crate::model::{Precision, Style};
+use crate::runtime::{Bind, Binder, Call, Grid, Workspace};
+
+/// The alignment of each region of the workspace.
+const ALIGNMENT: usize = 256;
+pub const MAP_BYTES: usize = 128;
+
+/// One step of a plan, which is usually one launch.
+#[derive(Clone, Copy, Debug)]
+pub enum Stage {
+    /// It runs once, before any other, however many parts the task is then cut into.
+    ForTheWhole(fn(&mut Call, &Part) -> Result<()>),
+    /// It may change what the later ones take for the operands.
+    ForEachPart(fn(&mut Call, &mut Part) -> Result<()>),
+}
+
+/// The regions of the workspace, in their order.
+#[derive(Clone, Copy, Debug)]
+pub enum Region {
+    /// What a guard has found. It is about the whole task, and so must not move when that is cut.
+    Findings,
+    Partials,
+    PanelsOfA,
+    PanelsOfB,
+    TensorMaps,
+}
+
+const REGIONS: [Region; 5] =
+    [Region::Findings, Region::Partials, Region::PanelsOfA, Region::PanelsOfB, Region::TensorMaps];
+
+/// One tile's lines of an operand, packed by so many work-items.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Panel {
+    pub bytes: usize,
+    pub items: usize,
+}
+
+/// Sizes are in elements.
+#[derive(Clone, Copy, Debug)]
+pub struct Plan {
+    pub stages: &'static [Stage],
+    pub kernel: &'static Kernel,
+    pub shape: Shape,
+    pub style: Style,
+    pub pace: Pace,
+    precision: Precision,
+    pub tile_rows: usize,
+    pub tile_columns: usize,
+    pub tiles_down: usize,
+    pub tiles_across: usize,
+    /// Of A and of B. Empty for an engine that does not pack.
+    pub panels: [Panel; 2],
+    depth: usize,
+    pub splits: usize,
+    span: usize,
+    products: usize,
+    /// Each group takes several jobs if there are more than this. It then has two tensor maps of its own.
+    pub resident_limit: Option<usize>,
+    /// Whether even an unsplit product goes through a partial result, because C is an operand.
+    pub is_staged: bool,
+    /// Whether its running sums are truncated rather than rounded, so that long ones drift.
+    pub truncates: bool,
+    /// The counters that its kernel can use, to add up a split depth without the combine kernel.
+    pub counters: Option<usize>,
+    /// What a guard finds is about the whole depth, which is then not split.
+    pub findings_bytes: usize,
+}
+
+impl Plan {
+    /// A plan with the shape's own tile, that leaves the depth whole and needs no workspace.
+    pub fn new(
+        call: &Call,
+        task: &Task,
+        (kernel, shape): (&'static Kernel, Shape),
+        pace: Pace,
+        stages: &'static [Stage],
+    ) -> Self {
+        let (tile_rows, tile_columns) = (shape.tile_rows() / call.precision().parts(), shape.tile_columns());
+        Self {
+            stages,
+            kernel,
+            shape,
+            style: call.form(kernel).description.style,
+            pace,
+            precision: call.precision(),
+            tile_rows,
+            tile_columns,
+            tiles_down: task.rows().div_ceil(tile_rows),
+            tiles_across: task.columns().div_ceil(tile_columns),
+            panels: Default::default(),
+            depth: task.depth(),
+            splits: 1,
+            span: task.depth(),
+            products: task.count,
+            resident_limit: None,
+            is_staged: false,
+            truncates: false,
+            counters: None,
+            findings_bytes: 0,
+        }
+    }
+
+    /// Cuts the depth into at most `splits` parts of whole steps.
+    pub fn split(self, splits: usize) -> Self {
+        if splits == 1 || self.findings_bytes > 0 {
+            return self;
+        }
+        let span = self.depth.div_ceil(splits).max(1).next_multiple_of(self.step());
+        Self { splits: self.depth.div_ceil(span).max(1), span, ..self }
+    }
+
+    /// The most depth for one group: its sums have to stay accurate, and it has to end within a launch's time.
+    fn longest_span(&self, call: &Call) -> usize {
+        // A CPU sums each step by itself.
+        let accurate = LONGEST_SUM * if self.style == Style::Cpu { self.step() } else { 1 };
+        let steps_in_time = call.device().longest_launch.map(|cycles| (cycles / self.step_cycles()) as usize);
+        steps_in_time.map_or(accurate, |steps| steps.max(1).saturating_mul(self.step()).min(accurate))
+    }
+
+    pub fn is_too_long(&self, call: &Call) -> bool {
+        self.span > self.longest_span(call)
+    }
+
+    /// If there is room, has the combine kernel join what would otherwise be too long a sum, or be rounded too often.
+    pub fn with_short_sums(self, call: &Call, task: &Task) -> Self {
+        if task.is_batch() || !(task.continues || self.is_too_long(call)) {
+            return self;
+        }
+        let mut careful = self.split(self.depth.div_ceil(self.longest_span(call)).max(self.splits));
+        if task.continues {
+            careful.is_staged |= self.style == Style::Cpu;
+            careful.counters = self.counters.map(|_| 0);
+        }
+        if careful.least_part().workspace_bytes() <= call.workspace_room() / 2 { careful } else { self }
+    }
+
+    pub fn step_cycles(&self) -> f64 {
+        (self.shape.tile_rows() * self.shape.tile_columns() * self.shape.depth) as f64 / self.pace.rate
+    }
+
+    /// Of the multiply kernel.
+    pub fn grid(&self) -> Grid {
+        let job_cycles = self.steps_per_group() as f64 * self.step_cycles() + self.pace.ends;
+        let groups = self.jobs().min(self.resident_limit.unwrap_or(usize::MAX));
+        Grid::taking(groups, self.jobs() as f64 * job_cycles)
+    }
+
+    fn step(&self) -> usize {
+        self.shape.depth / self.precision.parts()
+    }
+
+    pub fn steps(&self) -> usize {
+        self.depth.div_ceil(self.step())
+    }
+
+    pub fn steps_per_group(&self) -> usize {
+        self.span.div_ceil(self.step())
+    }
+
+    /// The most turns that a work-item makes in all its loops, if it has to mend every sum of a structured product.
+    pub fn loop_turns(&self, task: &Task) -> usize {
+        let mending =
+            self.shape.held_reals() * (self.span + self.tile_rows.max(self.tile_columns) + self.step());
+        2 * self.steps_per_group() + if task.has_general_operands() { 0 } else { mending }
+    }
+
+    pub fn jobs(&self) -> usize {
+        self.tiles_down * self.tiles_across * self.splits * self.products
+    }
+
+    /// Lines of reals in a tile of A, and of B.
+    pub fn real_lines(&self) -> [usize; 2] {
+        [self.tile_rows * self.precision.parts(), self.tile_columns]
+    }
+
+    pub fn with_tile(self, task: &Task, (tile_rows, tile_columns): (usize, usize)) -> Self {
+        Self { tile_rows, tile_columns, ..self }.for_part(task)
+    }
+
+    /// The same tiles and splits, and so the same sums, for a part of the task.
+    pub fn for_part(self, part: &Task) -> Self {
+        Self {
+            tiles_down: part.rows().div_ceil(self.tile_rows),
+            tiles_across: part.columns().div_ceil(self.tile_columns),
+            // The combine kernel rounds in another way.
+            counters: self.counters.map(|counters| if self.finishes_itself() { counters } else { 0 }),
+            ..self
+        }
+    }
+
+    /// The smallest part: one tile of C, or the whole of a batch.
+    pub fn least_part(self) -> Self {
+        if self.products > 1 { self } else { Self { tiles_down: 1, tiles_across: 1, ..self } }
+    }
+
+    pub fn bytes_of(&self, region: Region) -> usize {
+        let bytes = match region {
+            Region::Findings => self.findings_bytes,
+            Region::Partials => {
+                self.partial_results() * self.partial_layout().1 * self.precision.value_bytes()
+            }
+            Region::PanelsOfA => self.tiles_down * self.products * self.panels[0].bytes,
+            Region::PanelsOfB => self.tiles_across * self.products * self.panels[1].bytes,
+            Region::TensorMaps => self.resident_limit.unwrap_or(0) * 2 * MAP_BYTES,
+        };
+        bytes.next_multiple_of(ALIGNMENT)
+    }
+
+    pub fn start_of(&self, region: Region) -> usize {
+        REGIONS[..region as usize].iter().map(|&earlier| self.bytes_of(earlier)).sum()
+    }
+
+    pub fn workspace_bytes(&self) -> usize {
+        REGIONS.iter().map(|&region| self.bytes_of(region)).sum()
+    }
+
+    pub fn panel_bytes(&self) -> usize {
+        self.bytes_of(Region::PanelsOfA) + self.bytes_of(Region::PanelsOfB)
+    }
+
+    /// Elements between the columns of a partial result, and between partial results.
+    pub fn partial_layout(&self) -> (usize, usize) {
+        let step = self.tiles_down * self.tile_rows;
+        (step, step * self.tiles_across * self.tile_columns)
+    }
+
+    /// A CPU leaves two for each split: its sums, and what rounding has taken from them.
+    pub fn partial_results(&self) -> usize {
+        let splits = if self.splits > 1 || self.is_staged { self.splits } else { 0 };
+        splits * if self.style == Style::Cpu { 2 } else { 1 }
+    }
+
+    /// Whether the last group of each tile adds up its partial results.
+    pub fn finishes_itself(&self) -> bool {
+        const MOST_FOR_ONE_GROUP: usize = 12;
+        let tiles = self.tiles_down * self.tiles_across;
+        (2..=MOST_FOR_ONE_GROUP).contains(&self.splits)
+            && !self.is_staged
+            && self.counters.is_some_and(|counters| tiles <= counters)
+    }
+
+    /// Whether no group writes what another has yet to read, if C is also an operand.
+    pub fn is_safe_in_place(&self, task: &Task) -> bool {
+        let lines = [(task.a_lines, self.tiles_down), (task.b_lines, self.tiles_across)];
+        !task.in_place || lines.iter().all(|(lines, tiles)| lines.is_general() || *tiles == 1)
+    }
+}
+
+/// What a stage works on: a task, or as much of one as the workspace has room for.
+#[derive(Clone, Copy)]
+pub struct Part<'a> {
+    pub task: Task<'a>,
+    pub plan: Plan,
+    pub workspace: Workspace<'a>,
+}
+
+/// The fields of `Plan` in `kernels/gemm/job.cl`, and how each follows from a part.
+macro_rules! fields {
+    (|$task:ident, $plan:ident| { $($name:ident: $value:expr,)* }) => {
+        #[cfg(test)]
+        const FIELDS: &[&str] = &[$(stringify!($name)),*];
+
+        impl Bind for Part<'_> {
+            fn bind(&self, binder: &mut Binder) -> Result<()> {
+                let Self { $task, $plan, .. } = self;
+                binder.words(&[$($value as i64),*])
+            }
+        }
+    };
+}
+
+fields!(|task, plan| {
+    tile_rows: plan.tile_rows,
+    tile_columns: plan.tile_columns,
+    tiles_down: plan.tiles_down,
+    tiles_across: plan.tiles_across,
+    span: plan.span,
+    jobs: plan.jobs(),
+    a_stride: task.strides[0],
+    b_stride: task.strides[1],
+    c_stride: task.strides[2],
+    has_entries: !task.entries.is_null(),
+    first_row: task.corner[0],
+    first_column: task.corner[1],
+    is_structured: !task.has_general_operands(),
+    continues: task.continues,
+    has_partials: plan.partial_results() > 0,
+    partials_start: plan.start_of(Region::Partials),
+    a_start: plan.start_of(Region::PanelsOfA),
+    b_start: plan.start_of(Region::PanelsOfB),
+    maps_start: plan.start_of(Region::TensorMaps),
+});
+
+#[test]
+fn kernels_have_the_same_fields() {
+    let source = super::task::JOB.split_once("} Plan;").unwrap().0.rsplit_once("typedef struct {").unwrap().1;
+    let lines = source.lines().filter_map(|line| line.trim().strip_prefix("long ")?.strip_suffix(';'));
+    assert_eq!(lines.flat_map(|names| names.split(", ")).collect::<Vec<_>>(), FIELDS);
+}

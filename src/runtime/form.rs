@@ -1,0 +1,100 @@
+//! One form of a kernel in one precision: its programs, and the simpler form that takes over if they fail.
+
+use std::ops::Deref;
+
+use once_cell::sync::OnceCell;
+
+use super::build::{Builder, Compiled, Recipe, Verdict};
+use crate::error::{Error, Result};
+use crate::kernel::{Kernel, Shape, Source};
+use crate::model::Precision;
+
+/// The fields of its [`Recipe`] count as its own.
+pub struct Form {
+    recipe: Recipe,
+    /// Why it is of no use here, once that is known.
+    pub(super) retirement: OnceCell<Error>,
+    simpler: OnceCell<Option<Box<Form>>>,
+    /// The main entry's, then those of the preparations. Racing threads build each once.
+    programs: Vec<OnceCell<Compiled>>,
+}
+
+impl Form {
+    pub(super) fn new(
+        builder: &Builder,
+        (kernel, precision): (&'static Kernel, Precision),
+        shape: Shape,
+        is_plain: bool,
+    ) -> Box<Self> {
+        let description = kernel.on(builder.target(precision, is_plain));
+        let programs = (0..=description.preparations.len()).map(|_| OnceCell::new()).collect();
+        let (retirement, simpler) = Default::default();
+        Box::new(Self {
+            recipe: Recipe { kernel, precision, description, shape, is_plain },
+            retirement,
+            simpler,
+            programs,
+        })
+    }
+
+    /// The main entry, if all are built and the form is in use.
+    #[inline]
+    pub(super) fn ready(&self) -> Option<&Compiled> {
+        self.programs.last()?.get().and(self.programs[0].get()).filter(|_| self.retirement.get().is_none())
+    }
+
+    pub(super) fn built(&self) -> impl Iterator<Item = &Compiled> {
+        self.programs.iter().filter_map(OnceCell::get)
+    }
+
+    /// Builds the main entry, which may shrink, and then its preparations to match.
+    pub(super) fn build_all(&self, builder: &Builder) -> Result<&Compiled> {
+        let main =
+            self.programs[0].get_or_try_init(|| builder.compile(self, &self.description.main, None))?;
+        for (program, entry) in self.programs[1..].iter().zip(&self.description.preparations) {
+            program.get_or_try_init(|| builder.compile(self, entry, Some(main)))?;
+        }
+        Ok(main)
+    }
+
+    /// The same shape without PTX and NVIDIA's options, or else a smaller one.
+    pub(super) fn simpler(&self, builder: &Builder) -> Option<&Self> {
+        let Recipe { kernel, precision, shape, is_plain, .. } = self.recipe;
+        let options = |form: &Self| {
+            let (own, on) = (&form.description, builder.target(precision, form.is_plain));
+            Source::new(own, &own.main, shape, own.group_size(&own.main, shape), on).options
+        };
+        let find = || {
+            let plain = Self::new(builder, (kernel, precision), shape, true);
+            if self.description.is_used && !plain.description.is_used {
+                return None;
+            }
+            if options(&plain) != options(self) {
+                return Some(plain);
+            }
+            let smaller = self.description.fallback(shape, builder.target(precision, is_plain))?;
+            Some(Self::new(builder, (kernel, precision), smaller, is_plain))
+        };
+        self.simpler.get_or_init(find).as_deref()
+    }
+
+    /// The form that holds `program`: this one, or a simpler one.
+    pub(super) fn holder_of(&self, program: &Compiled) -> Option<&Self> {
+        std::iter::successors(Some(self), |form| form.simpler.get()?.as_deref())
+            .find(|form| form.built().any(|own| std::ptr::eq(own, program)))
+    }
+
+    /// It stands only if each of the programs has it.
+    pub(super) fn verdict(&self) -> Verdict {
+        let common = |one, other| if one == other { one } else { Verdict::Open };
+        self.built().map(Compiled::verdict).reduce(common).unwrap_or(Verdict::Open)
+    }
+}
+
+impl Deref for Form {
+    type Target = Recipe;
+
+    fn deref(&self) -> &Recipe {
+        &self.recipe
+    }
+}
