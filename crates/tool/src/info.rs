@@ -128,7 +128,7 @@ fn engine_choice(device: &Capabilities, settings: &Settings, style: Style) -> St
         names[1..].join(" or "),
         absent.collect::<String>()
     );
-    match engines::forced(settings).map(|forced| (forced.name(), obstacle(forced))) {
+    match settings.engine.and_then(engines::named).map(|forced| (forced.name(), obstacle(forced))) {
         None => usual,
         Some((_, Some(why))) => format!("{usual} (CLBLAS_ENGINE has no effect: {why})"),
         Some((name, None)) => format!("{name} wherever it can run, because CLBLAS_ENGINE says so"),

@@ -122,6 +122,11 @@ pub fn can_run(device: &Capabilities, engine: &str, precision: Precision) -> boo
         && engines::named(engine).is_some_and(|engine| engine.obstacle(on, &Settings::default()).is_none())
 }
 
+/// Whether tensor cores need it split into shorter numbers, which the plain tile can multiply too.
+pub fn is_split(precision: Precision) -> bool {
+    matches!(precision, Precision::Single | Precision::ComplexSingle)
+}
+
 impl std::fmt::Display for Variant {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.pad(&format!("{}.{}", self.kernel.name, self.precision.letter()))

@@ -2,6 +2,7 @@
 
 use clBLAS::engines;
 use clBLAS::kernel::Kernel;
+use clBLAS::model::Precision;
 
 use crate::call::{Batching, Call, Family};
 
@@ -30,7 +31,8 @@ pub fn may_launch(call: &Call, kernel: &Kernel) -> bool {
         Kron => matches!(name, "kronecker" | "combine"),
         Im2col => name == "im2col",
         Col2im => name == "col2im",
-        Gemm | Gemmt | Symm | Syrk | Syr2k | Trmm => serves_gemm,
+        Gemm | Gemmt | Symm | Syrk => serves_gemm,
+        Syr2k | Trmm => serves_gemm || (name == "copy_matrix" && call.precision() == Precision::Half),
         Trsm => matches!(name, "trsm" | "trsv") || serves_gemm,
         Convgemm => matches!(name, "convolve" | "im2col") || serves_gemm,
     }

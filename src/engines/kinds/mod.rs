@@ -25,3 +25,8 @@ pub fn named(name: &str) -> Option<&'static dyn Engine> {
 pub fn owner(kernel: &Kernel) -> Option<&'static dyn Engine> {
     ENGINES.iter().copied().find(|engine| engine.kernels().contains(&kernel))
 }
+
+#[test]
+fn the_settings_know_every_engine() {
+    assert!(ENGINES.iter().map(|engine| engine.name()).eq(crate::settings::ENGINE_NAMES));
+}

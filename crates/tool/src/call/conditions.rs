@@ -6,6 +6,8 @@ use clBLAS::settings::{self, Settings};
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Conditions {
     pub engine: Option<&'static str>,
+    /// Whether the tensor and scaled engines multiply floats in plain OpenCL C, as any device can.
+    pub has_plain_tile: bool,
     pub style: Option<Style>,
     pub workspace_mb: Option<usize>,
 }
@@ -19,7 +21,8 @@ impl Conditions {
         }
         let usual = Settings::clone(&settings::current());
         restart_with(Settings {
-            engine: self.engine.map(String::from).or(usual.engine.clone()),
+            engine: self.engine.or(usual.engine),
+            emulates_tensor_cores: self.has_plain_tile,
             style: self.style.or(usual.style),
             workspace_limit: self.workspace_mb.map(|mb| mb.saturating_mul(1 << 20)).or(usual.workspace_limit),
             ..usual.clone()

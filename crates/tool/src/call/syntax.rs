@@ -162,6 +162,7 @@ impl Call {
             "data" => self.data = choose(value, Data::ALL, Data::word)?,
             "seed" => self.seed = parse_count(value)? as u64,
             "engine" => self.conditions.engine = Some(parse_engine(value)?),
+            "tile" => self.conditions.has_plain_tile = choose(value, &[true], |_| "plain")?,
             "style" => self.conditions.style = Some(parse_style(value)?),
             "workspace" => self.conditions.workspace_mb = Some(parse_count(value)?),
             _ if Window::KEYS.contains(&key) && self.routine.takes(Parameter::Window) => {
@@ -284,6 +285,7 @@ impl fmt::Display for Call {
 impl fmt::Display for Conditions {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         field(formatter, "engine", self.engine)?;
+        field(formatter, "tile", self.has_plain_tile.then_some("plain"))?;
         field(formatter, "style", self.style.map(Style::name))?;
         field(formatter, "workspace", self.workspace_mb)
     }

@@ -48,7 +48,7 @@ impl Trial<'_> {
         let (kernel, engine) = (self.variant.kernel, engines::owner(self.variant.kernel));
         restart_with(Settings {
             tuning_text: Some(self.put(self.settings.tuning_text.as_deref().unwrap_or_default(), shape)?),
-            engine: engine.map(|engine| engine.name().into()),
+            engine: engine.map(|engine| engine.name()),
             gemm_kernel: engine.map(|_| kernel.name),
             ..self.settings.clone()
         });

@@ -9,7 +9,7 @@ use clBLAS::kernel::Kernel;
 use clBLAS::model::Precision;
 use clBLAS::settings::{self, Settings};
 
-use super::Failure;
+use super::failure::Failure;
 use crate::array::Array;
 use crate::call::{Access, Call, restart_with};
 use crate::check::Inputs;
@@ -47,7 +47,7 @@ pub fn run(device: &Device, libraries: &[Library], precisions: &[Precision]) -> 
         clBLAS::ops::kernels().iter().filter_map(|&kernel| Some((kernel, engines::owner(kernel)?.name())));
 
     let (mut failures, mut count) = (Vec::new(), 0);
-    let mut try_all = |kernel: &Kernel, engine: Option<&str>, patterns: &[&str]| {
+    let mut try_all = |kernel: &Kernel, engine: Option<&'static str>, patterns: &[&str]| {
         let runs_here = |precision| engine.is_none_or(|engine| can_run(info, engine, precision));
         let own = variants
             .iter()
@@ -56,7 +56,7 @@ pub fn run(device: &Device, libraries: &[Library], precisions: &[Precision]) -> 
             .flat_map(|variant| patterns.iter().map(|call| format!("{}{call}", variant.precision.letter())));
         let calls = texts.map(|text| text.parse()).collect::<Result<Vec<Call>>>()?;
         let gemm_kernel = engine.map(|_| kernel.name);
-        restart_with(Settings { engine: engine.map(String::from), gemm_kernel, ..usual.clone() });
+        restart_with(Settings { engine, gemm_kernel, ..usual.clone() });
         count += calls.len();
         for (verdict, call) in on_each(libraries, &calls, repeats).into_iter().zip(calls) {
             let place = format!("on kernel {}, in `clblas verify load`", kernel.name);

@@ -2,6 +2,7 @@
 
 mod accuracy;
 mod cases;
+mod failure;
 mod load;
 mod one_call;
 mod passes;
@@ -10,9 +11,10 @@ mod shapes;
 use std::num::NonZero;
 use std::time::Instant;
 
-use anyhow::{Error, Result, ensure};
+use anyhow::{Result, ensure};
 use clBLAS::model::{Precision, Style};
 
+use self::failure::Failure;
 use crate::call::{Call, Conditions, parse_engine, parse_style};
 use crate::device::Device;
 use crate::library::Library;
@@ -63,17 +65,6 @@ pub struct Options {
     times: bool,
 }
 
-pub struct Failure {
-    call: Call,
-    error: Error,
-}
-
-impl Failure {
-    fn print(&self) {
-        println!("FAILED {}\n       {:#}", self.call, self.error);
-    }
-}
-
 pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
     let (patterns, mut names) = patterns_and_names(&options.wanted)?;
     let calls = patterns
@@ -88,7 +79,7 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
         suites.join(" and the ")
     );
     let selection = Selection::new(&names, &options.precision)?;
-    let chosen = Conditions { engine: options.engine, style: options.style, workspace_mb: None };
+    let chosen = Conditions { engine: options.engine, style: options.style, ..Conditions::default() };
     let runs_passes = options.wanted.is_empty() || !names.is_empty();
 
     let device = Device::open(device)?;

@@ -6,7 +6,7 @@ use clBLAS::model::{Precision, Style};
 
 use super::shapes::Reach;
 use crate::call::{Call, Conditions};
-use crate::kernels::can_run;
+use crate::kernels::{can_run, is_split};
 
 /// In megabytes. Too little for the panels of a large product, which then has to go in blocks.
 const SMALL_WORKSPACE: usize = 2;
@@ -28,7 +28,10 @@ impl Pass {
         let is_sampled = device.is_gpu && is_slow && !self.is_chosen;
         call.family().level() >= self.lowest_level
             && (!is_sampled || matches!(call.precision(), Precision::Single | Precision::ComplexDouble))
-            && self.conditions.engine.is_none_or(|engine| can_run(device, engine, call.precision()))
+            && match self.conditions.engine {
+                Some(_) if self.conditions.has_plain_tile => is_split(call.precision()),
+                engine => engine.is_none_or(|engine| can_run(device, engine, call.precision())),
+            }
     }
 }
 
@@ -42,7 +45,7 @@ pub fn passes(device: &Capabilities, chosen: Conditions, limit: Reach) -> Vec<Pa
         let other_engine = Some(if device.is_gpu { "vector" } else { "portable" });
         let is_foreign = conditions.style == other_style || conditions.engine == other_engine;
         let reach = match conditions {
-            _ if is_foreign && device.is_gpu => Reach::Small,
+            _ if conditions.has_plain_tile || (is_foreign && device.is_gpu) => Reach::Small,
             _ if is_foreign => Reach::Medium,
             Conditions { engine: Some("direct"), .. } | Conditions { workspace_mb: Some(0), .. } => {
                 Reach::Medium
@@ -64,6 +67,10 @@ pub fn passes(device: &Capabilities, chosen: Conditions, limit: Reach) -> Vec<Pa
         passes.push(pass(Conditions { style: other_style, ..usual }, 1));
     }
     passes.extend(ENGINES.iter().map(|engine| pass(Conditions { engine: Some(engine.name()), ..usual }, 3)));
+    if !device.is_gpu {
+        let plain = |engine| Conditions { engine: Some(engine), has_plain_tile: true, ..usual };
+        passes.extend(["tensor", "scaled"].map(|engine| pass(plain(engine), 3)));
+    }
     // Left to itself, gemm would turn to the direct engine when workspace is short.
     let packing: &[&str] = if device.is_gpu { &["portable", "tensor", "scaled"] } else { &["vector"] };
     let cramped = Conditions { workspace_mb: Some(SMALL_WORKSPACE), ..usual };

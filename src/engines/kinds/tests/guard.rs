@@ -1,11 +1,6 @@
 //! The scaled engine's verdicts, and what it then packs.
 
-use half::f16;
-
-use super::super::LARGE;
-use super::super::packed::layout;
-use super::super::scaled::SCALED;
-use super::{COLUMNS, ROWS, bytes_at, origin, pack, places};
+use super::{COLUMNS, LARGE, ROWS, SCALED, bytes_at, pack, places};
 use crate::model::Precision;
 
 const PRECISIONS: [Precision; 2] = [Precision::Single, Precision::ComplexSingle];
@@ -94,49 +89,6 @@ fn the_guard_admits_what_it_can_vouch_for_and_packs_the_rest_as_the_tensor_engin
                 "{name} in {precision:?}"
             );
             assert!(is_admitted || panels == packed(&LARGE)[1..], "{name} in {precision:?}");
-        }
-    }
-}
-
-#[test]
-fn blocks_of_halves_hold_each_line_scaled_and_without_its_stray() {
-    // These leave each possible share of the last block to be filled with zeros.
-    for (precision, reals) in
-        PRECISIONS.into_iter().flat_map(|precision| [282, 314, 326].map(|reals| (precision, reals)))
-    {
-        let (parts, depth) = (precision.parts(), reals / precision.parts());
-        let exponent = |line: usize| 40 - line as i32 % 160;
-        let is_stray = |line: usize, step: usize| line.is_multiple_of(3) && step == line % depth;
-        let floats = operands(precision, depth, |is_a, line, k| {
-            let size = if is_stray(line, k / parts) {
-                8.0
-            } else if k % 31 == 5 {
-                1e-7
-            } else {
-                1.0
-            };
-            ordinary(is_a, line, k) * size * 2f32.powi(exponent(line))
-        });
-        let (plan, [_, panels @ ..]) = pack(&SCALED, precision, depth, ROWS * depth, &bytes_of(&floats));
-        let block_bytes = layout(precision).block_bytes(128, 32);
-        for (is_a, tiles, panel) in
-            [(true, plan.tiles_down, &panels[0]), (false, plan.tiles_across, &panels[1])]
-        {
-            for (real_line, k) in places(128 * tiles, (32 * plan.steps()).next_multiple_of(48)) {
-                let block = &panel[(real_line / 128 * plan.steps() + k / 48) * block_bytes..];
-                let place = real_line % 128 / 8 * 768 + k % 48 / 8 * 64 + real_line % 8 * 8 + k % 8;
-                let [high, low] =
-                    [0, 384].map(|part| f16::from_ne_bytes(bytes_at(block, place + part)).to_f64());
-                let line = if is_a { real_line / parts } else { real_line };
-                let kept = origin(precision, (depth, ROWS * depth), is_a, real_line, k);
-                let wanted = kept.filter(|_| !is_stray(line, k / parts)).map_or(0.0, |(index, negated)| {
-                    f64::from(floats[index])
-                        * 2f64.powi(15 - exponent(line))
-                        * if negated { -1.0 } else { 1.0 }
-                });
-                assert_eq!(high, f16::from_f64(wanted).to_f64(), "line {real_line} at {k}");
-                assert!((high + low - wanted).abs() <= (wanted.abs() * 2f64.powi(-23)).max(2f64.powi(-25)));
-            }
         }
     }
 }

@@ -8,15 +8,18 @@ use std::ptr::{null, null_mut};
 use cl_sys::*;
 use once_cell::sync::Lazy;
 
-use super::mapped::REALIGN;
+use super::owner;
 use super::scaled::SCALED;
-use super::{LARGE, Plan, SMALL, Task};
+use super::tensor::halves::REALIGN;
+use super::tensor::{LARGE, SMALL};
 use crate::cl::{Buffer, Context, HostMemory, Mem, Placement, Queue, Route};
 use crate::diag::Work;
-use crate::engines::{Product, owner};
+use crate::engines::launch;
+use crate::engines::plan::{Part, Plan, Region};
+use crate::engines::task::{Product, Task};
 use crate::kernel::{Description, Kernel};
 use crate::model::{Matrix, Precision, Scalar};
-use crate::runtime::{self, Queues, Routine};
+use crate::runtime::{self, Queues, Routine, Workspace};
 
 const GUARD: [u8; 256] = [0xa5; 256];
 /// Ragged, and more than one tile each way.
@@ -73,7 +76,9 @@ fn pack(
             let engine = owner(kernel).unwrap();
             let mut plan = engine.plan(call, &task, kernel, call.expected_shape(kernel)).unwrap();
             plan.kernel = KERNELS.chunks(2).find(|pair| pair[0] == kernel).unwrap()[1];
-            let [a_start, b_start] = plan.panel_starts();
+            plan.stages = &plan.stages[..if kernel == &SCALED { 3 } else { 1 }];
+            let [a_start, b_start] =
+                [Region::PanelsOfA, Region::PanelsOfB].map(|region| plan.start_of(region));
             let end = a_start + plan.panel_bytes();
             let (panels, mut bytes) =
                 (Buffer::new(context, end + GUARD.len())?, vec![GUARD[0]; end + GUARD.len()]);
@@ -87,8 +92,8 @@ fn pack(
                 &[],
                 false,
             )?;
-            engine.survey(call, &task, &plan, panels.handle())?;
-            engine.prepare(call, &task, &plan, panels.handle())?;
+            let workspace = Workspace { buffer: panels.handle(), bytes: usize::MAX, counters: Mem::NULL };
+            launch::stages(call, Part { task, plan, workspace })?;
             queue.transfer(
                 Route::Read { from: panels.handle(), to: host },
                 whole,

@@ -7,13 +7,16 @@ use num_complex::Complex64;
 
 use super::products::{EXACT, Extent, MEASURED, ordinary};
 use super::reference::{self, Reference};
-use super::{ERROR_RATIO, Way, multiply};
+use super::way::{Way, multiply};
 use crate::array::{Limits, rounded};
 use crate::call::Call;
 use crate::check::{Inputs, View, show};
 use crate::library::Library;
 use crate::parallel::on_each;
-use crate::verify::Failure;
+use crate::verify::failure::Failure;
+
+/// How many times the worst error of a plain loop an engine's may be.
+const ERROR_RATIO: f64 = 2.0;
 
 struct Problem {
     call: Call,
@@ -96,7 +99,7 @@ pub fn run(libraries: &[Library], gemm: &Call, ways: &[Way], extent: &Extent) ->
 
 /// A row for each kind of data, and a column for each engine.
 fn print_table(problems: &[Problem], ways: &[Way], ratios: &Ratios) {
-    let engines: Vec<_> = ways.chunk_by(|one, other| one.engine == other.engine).collect();
+    let engines: Vec<_> = ways.chunk_by(|one, other| one.name() == other.name()).collect();
     let names: String = engines.iter().map(|ways| format!("{:>9}", ways[0].name())).collect();
     println!("\nThe worst error of a plain loop relative to |A||B|, and each engine's as a multiple of that");
     println!("{:<8}{:<18}{:>8}{:>9}{names}", "routine", "data", "k", "loop");
@@ -106,7 +109,7 @@ fn print_table(problems: &[Problem], ways: &[Way], ratios: &Ratios) {
     for row in problems.chunk_by(|one, other| one.call.data == other.call.data && !is_measured(one)) {
         let (Problem { call, error, .. }, places) = (&row[0], first..first + row.len());
         let cell = |own: &&[Way]| {
-            let ratios = ways.iter().zip(ratios).filter(|(way, _)| way.engine == own[0].engine);
+            let ratios = ways.iter().zip(ratios).filter(|(way, _)| way.name() == own[0].name());
             let outcomes: Vec<_> =
                 ratios.flat_map(|(_, ratios)| ratios[places.clone()].iter().flatten()).collect();
             let text = match outcomes.iter().map(|outcome| outcome.as_ref().ok()).collect::<Option<Vec<_>>>()

@@ -17,17 +17,20 @@ pub struct Extent {
     /// One for each seed of a pattern.
     pub pattern_sizes: &'static [[usize; 3]],
     pub order: usize,
+    /// A product in reals, and a workspace in which it is cut through its rows and not through its depth.
+    pub cramped: ([usize; 3], usize),
 }
 
-pub const FOR_A_SIMULATOR: Extent = Extent { depths: &[(8, 32)], pattern_sizes: &[], order: 12 };
+pub const FOR_A_SIMULATOR: Extent = Extent { depths: &[(8, 32)], pattern_sizes: &[], order: 12, ..FOR_A_CPU };
 
 pub const FOR_A_CPU: Extent = Extent {
     depths: &[(64, 32), (32, 1024), (6, 70_000)],
     pattern_sizes: &[[40, 24, 400], [24, 40, 400], [40, 40, 40], [16, 12, 2100]],
     order: 100,
+    cramped: ([800, 40, 256], 1 << 20),
 };
 
-/// Most sides are more than a tile's. The first eight are deep enough for the scaled engine.
+/// Most sides are more than a tile's.
 pub const FOR_A_GPU: Extent = Extent {
     depths: &[(128, 32), (64, 1024), (24, 32_768), (8, 1_000_000)],
     pattern_sizes: &[
@@ -43,6 +46,7 @@ pub const FOR_A_GPU: Extent = Extent {
         [200, 400, 64],
     ],
     order: 200,
+    cramped: ([6000, 300, 512], 32 << 20),
 };
 
 pub fn product(gemm: &Call, data: Data, sizes: [usize; 3]) -> Call {
@@ -65,7 +69,7 @@ pub fn in_both_orders(call: Call) -> impl Iterator<Item = Call> {
 }
 
 /// All whose results are finite. Those of one kind of data stand together.
-pub fn ordinary(gemm: &Call, Extent { depths, pattern_sizes, order }: &Extent) -> Vec<Call> {
+pub fn ordinary(gemm: &Call, Extent { depths, pattern_sizes, order, .. }: &Extent) -> Vec<Call> {
     let at_depths = |data| depths.iter().map(move |&(n, k)| product(gemm, data, [n, n, k]));
     let mut calls: Vec<_> = MEASURED.into_iter().flat_map(at_depths).collect();
     let exact = [

@@ -4,13 +4,14 @@ use anyhow::{Result, anyhow, ensure};
 use num_complex::Complex64;
 
 use super::products::{Extent, in_both_orders, product};
-use super::{Way, multiply, reference};
+use super::reference;
+use super::way::{Way, multiply};
 use crate::array::{Array, Limits};
 use crate::call::{Call, Data};
 use crate::check::{Inputs, View, show};
 use crate::library::Library;
 use crate::parallel::on_each;
-use crate::verify::Failure;
+use crate::verify::failure::Failure;
 
 const SPECIAL: [Data; 6] =
     [Data::Infinite, Data::NaN, Data::Largest, Data::Huge, Data::Tiny, Data::Subnormal];
