@@ -10,7 +10,7 @@ use super::columns::Pairing;
 use super::sum::Sum;
 use super::tolerance::{Comparison, Tolerance};
 use super::view::View;
-use crate::call::Operand;
+use crate::call::{Call, Operand, Side};
 
 /// Multiply-adds that are cheap enough to spend on any call.
 const BUDGET: usize = 1 << 14;
@@ -213,4 +213,10 @@ fn triangle_times(left: View, right: View, vector: &[Sum], output: &Operand) -> 
         }
     }
     product
+}
+
+/// op(A) times `other`, on the side that the call names.
+pub fn sided_product<'a>(call: &Call, a: View<'a>, other: View<'a>) -> Expression<'a> {
+    let op_a = a.op(call.trans_a);
+    if call.side == Side::Left { Expression::Product(op_a, other) } else { Expression::Product(other, op_a) }
 }

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use num_complex::Complex64;
 
-use super::reference::sided_product;
+use super::equation::sided_product;
 use super::values::Values;
 use super::view::View;
 use crate::array::Array;

@@ -1,6 +1,7 @@
 //! The host's side of a call: making its inputs, and judging its outputs by an independent reference.
 
 mod columns;
+mod effect;
 mod equation;
 mod factors;
 mod guards;
@@ -14,9 +15,9 @@ mod tolerance;
 mod values;
 mod view;
 
+pub use effect::Effect;
 pub use equation::Coverage;
 pub use guards::check_guards;
 pub use inputs::Inputs;
-pub use reference::Effect;
 pub use tolerance::show;
 pub use view::View;

@@ -4,15 +4,11 @@
 use anyhow::{Result, ensure};
 use num_complex::Complex64;
 
-use super::reference::Effect;
+use super::effect::Effect;
 use super::sum::Sum;
 use super::tolerance::{Comparison, Tolerance, show};
 use super::view::View;
-use crate::call::{Family, Side, Structure};
-
-pub fn covers(family: Family) -> bool {
-    matches!(family, Family::Gemv | Family::Symv | Family::Trmv | Family::Trsv | Family::Symm | Family::Trmm)
-}
+use crate::call::{Side, Structure};
 
 /// A real factor has no imaginary part to multiply.
 fn times(factor: Complex64, is_real: bool, value: Complex64) -> Complex64 {

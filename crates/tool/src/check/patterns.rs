@@ -5,7 +5,6 @@ use std::f64::consts::TAU;
 
 use fastrand::Rng;
 
-use super::values::generator;
 use crate::call::Data;
 
 /// An element of a row of A, or of a column of B.
@@ -27,6 +26,11 @@ pub struct Pattern {
     /// Whether B has what is otherwise in A alone.
     is_in_both: bool,
     least_normal: f64,
+}
+
+/// Neighbouring seeds give correlated streams, unless they are scattered first.
+pub fn generator(seed: u64) -> Rng {
+    Rng::with_seed(seed.wrapping_mul(0x9E37_79B9_7F4A_7C15)).fork()
 }
 
 fn normal(random: &mut Rng) -> f64 {

@@ -5,40 +5,19 @@ use fastrand::Rng;
 use num_complex::Complex64;
 
 use super::columns::Pairing;
+use super::effect::Effect;
 use super::equation::Expression::{self, *};
-use super::equation::{Coverage, Equation};
+use super::equation::{Coverage, Equation, sided_product};
 use super::tolerance::Tolerance;
+use super::values::may_hold_non_finite;
 use super::view::View;
 use super::{non_finite, scalar_results};
-use crate::array::Elements;
 use crate::call::{Call, Data, Family, Operand, RESULT, Side, Transpose};
-
-use super::Inputs;
 
 /// Products of a batch that a sample looks at.
 const SAMPLED_PRODUCTS: usize = 8;
 
-/// A call's operands before and after it ran.
-pub struct Effect<'a> {
-    pub call: &'a Call,
-    pub inputs: &'a Inputs,
-    /// In the order of the operands. Only outputs are looked at.
-    pub after: Vec<&'a dyn Elements>,
-    /// The index by which the library's iamax names the first element.
-    pub first_index: u32,
-    pub is_from_peer: bool,
-}
-
 impl<'a> Effect<'a> {
-    pub fn before(&self, name: char, batch: usize) -> View<'a> {
-        self.inputs.view(name, batch)
-    }
-
-    pub fn after(&self, name: char, batch: usize) -> View<'a> {
-        let index = self.inputs.index_of(name);
-        View::new(&self.inputs.operands[index], self.after[index], batch)
-    }
-
     /// Compares the outputs with what they should be, and describes the first mismatch.
     pub fn check(&self, coverage: Coverage) -> Result<()> {
         let tolerance =
@@ -48,7 +27,7 @@ impl<'a> Effect<'a> {
             family if family.finds_index() => return scalar_results::check_index(self, coverage),
             Family::Rotg => return scalar_results::check_rotg(self, tolerance),
             Family::Rotmg => return scalar_results::check_rotmg(self, tolerance),
-            family if self.call.data == Data::Overflowed && non_finite::covers(family) => {
+            family if self.call.data == Data::Overflowed && may_hold_non_finite(family) => {
                 return non_finite::check(self, tolerance);
             }
             _ => {}
@@ -133,10 +112,4 @@ impl<'a> Effect<'a> {
 /// What the output's old value is scaled by: rot's beta is a sine.
 fn beta_of(call: &Call, beta: Complex64) -> Complex64 {
     if call.family() == Family::Rot { Complex64::ZERO } else { beta }
-}
-
-/// op(A) times `other`, on the side that the call names.
-pub fn sided_product<'a>(call: &Call, a: View<'a>, other: View<'a>) -> Expression<'a> {
-    let op_a = a.op(call.trans_a);
-    if call.side == Side::Left { Product(op_a, other) } else { Product(other, op_a) }
 }

@@ -3,10 +3,11 @@
 use anyhow::{Result, ensure};
 use num_complex::Complex64;
 
+use super::effect::Effect;
 use super::equation::Coverage;
-use super::reference::Effect;
 use super::sum::Sum;
 use super::tolerance::{Comparison, Tolerance};
+use super::values::implied_entries;
 use super::view::View;
 use crate::array::Limits;
 use crate::call::{Data, Family, RESULT};
@@ -83,16 +84,6 @@ pub fn check_rotg(effect: &Effect, tolerance: Tolerance) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// Which of h11, h21, h12 and h22 a flag implies, and as what.
-pub fn implied_entries(flag: f64) -> [Option<f64>; 4] {
-    match flag {
-        -2.0 => [Some(1.0), Some(0.0), Some(0.0), Some(1.0)],
-        0.0 => [Some(1.0), None, None, Some(1.0)],
-        1.0 => [None, Some(-1.0), Some(1.0), None],
-        _ => [None; 4],
-    }
 }
 
 /// The matrix, by rows, that the five numbers of rotm's `param` stand for.

@@ -4,18 +4,26 @@ use fastrand::Rng;
 use num_complex::Complex64;
 
 use super::factors::Factor;
-use super::non_finite;
-use super::patterns::{Pattern, Place};
-use super::scalar_results::implied_entries;
+use super::patterns::{Pattern, Place, generator};
 use crate::array::Limits;
 use crate::call::{Access, Call, Data, Family, Operand};
 
 /// Elements of an operand that get a special value.
 const SPRINKLED: usize = 3;
 
-/// Neighbouring seeds give correlated streams, unless they are scattered first.
-pub fn generator(seed: u64) -> Rng {
-    Rng::with_seed(seed.wrapping_mul(0x9E37_79B9_7F4A_7C15)).fork()
+/// Whether results can be judged when x or B holds infinities and NaNs.
+pub fn may_hold_non_finite(family: Family) -> bool {
+    matches!(family, Family::Gemv | Family::Symv | Family::Trmv | Family::Trsv | Family::Symm | Family::Trmm)
+}
+
+/// Which of h11, h21, h12 and h22 a flag implies, and as what.
+pub fn implied_entries(flag: f64) -> [Option<f64>; 4] {
+    match flag {
+        -2.0 => [Some(1.0), Some(0.0), Some(0.0), Some(1.0)],
+        0.0 => [Some(1.0), None, None, Some(1.0)],
+        1.0 => [None, Some(-1.0), Some(1.0), None],
+        _ => [None; 4],
+    }
 }
 
 pub struct Values<'a> {
@@ -37,7 +45,7 @@ impl<'a> Values<'a> {
         let mut random = generator(call.seed << 8 | operand.name as u64);
         let mut sprinkled = Vec::new();
         let is_overflowed = call.data == Data::Overflowed
-            && non_finite::covers(call.family())
+            && may_hold_non_finite(call.family())
             && matches!(operand.name, 'x' | 'b');
         if is_overflowed
             || (is_first && matches!(call.data, Data::Largest | Data::Peaks | Data::Infinite | Data::NaN))
