@@ -29,9 +29,10 @@ typedef struct {
     bool conjugated;
 } Factors;
 
-// Forms the first `vectors` of each column, a constant.
+// Forms the first `vectors` of each column, a constant. If there are `earlier` sums that it will be added to, they get
+// what joining the parts loses, so that a large last term is not rounded twice as often as in a plain loop.
 INLINE void multiply_vectors(Sums result, int vectors, PANEL_SPACE const real *a_panel,
-                             const Factors *factors, long depth) {
+                             const Factors *factors, long depth, Sums earlier) {
     PANEL_SPACE const wide *a = (PANEL_SPACE const wide *)a_panel, *end = a + depth * ITEM_ROWS;
     PANEL_SPACE const real *b = factors->start;
     wide sums[B_STEP][ITEM_ROWS];
@@ -47,15 +48,21 @@ INLINE void multiply_vectors(Sums result, int vectors, PANEL_SPACE const real *a
     }
     FOR_EVERY_SUM (c, r)
         result[c][r] = join_parts(sums[c * PARTS][r], sums[c * PARTS + COMPLEX][r], factors->conjugated);
+    if (COMPLEX && earlier)
+        FOR_EVERY_SUM (c, r) {
+            wide second = join_parts(WIDE_ZERO, sums[c * PARTS + COMPLEX][r], factors->conjugated);
+            wide lost = LOST_IN_ADDING(sums[c * PARTS][r], second);
+            earlier[c][r] += isfinite(lost) ? lost : WIDE_ZERO;
+        }
 }
 
 // A tile at the foot of C, or at its diagonal, pays only for the `vectors` that it has.
 OUT_OF_LINE void multiply_registers(Sums sums, int vectors, PANEL_SPACE const real *a_panel,
-                                    const Factors *factors, long depth) {
-    if (ITEM_ROWS > 1 && vectors == 1) multiply_vectors(sums, 1, a_panel, factors, depth);
-    else if (ITEM_ROWS > 2 && vectors == 2) multiply_vectors(sums, 2, a_panel, factors, depth);
-    else if (ITEM_ROWS > 3 && vectors == 3) multiply_vectors(sums, 3, a_panel, factors, depth);
-    else if (ITEM_ROWS > 4 && vectors == 4) multiply_vectors(sums, 4, a_panel, factors, depth);
-    else if (ITEM_ROWS > 5 && vectors == 5) multiply_vectors(sums, 5, a_panel, factors, depth);
-    else multiply_vectors(sums, ITEM_ROWS, a_panel, factors, depth);
+                                    const Factors *factors, long depth, Sums earlier) {
+    if (ITEM_ROWS > 1 && vectors == 1) multiply_vectors(sums, 1, a_panel, factors, depth, earlier);
+    else if (ITEM_ROWS > 2 && vectors == 2) multiply_vectors(sums, 2, a_panel, factors, depth, earlier);
+    else if (ITEM_ROWS > 3 && vectors == 3) multiply_vectors(sums, 3, a_panel, factors, depth, earlier);
+    else if (ITEM_ROWS > 4 && vectors == 4) multiply_vectors(sums, 4, a_panel, factors, depth, earlier);
+    else if (ITEM_ROWS > 5 && vectors == 5) multiply_vectors(sums, 5, a_panel, factors, depth, earlier);
+    else multiply_vectors(sums, ITEM_ROWS, a_panel, factors, depth, earlier);
 }

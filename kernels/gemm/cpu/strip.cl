@@ -12,7 +12,7 @@ typedef struct {
 OUT_OF_LINE bool finish_tile(const Output *out, const Run *run, global stored *corner,
                              PANEL_SPACE const real *a_panel, Sums waiting) {
     Sums sums;
-    multiply_vectors(sums, ITEM_ROWS, a_panel, &run->factors, length_of(run->depth));
+    multiply_vectors(sums, ITEM_ROWS, a_panel, &run->factors, length_of(run->depth), run->is_first ? 0 : waiting);
     if (run->needs_care && may_be_spoiled(sums)) return false;
     if (!run->is_first)
         FOR_EVERY_SUM (c, r) sums[c][r] += waiting[c][r];
@@ -26,7 +26,7 @@ COMPACT void multiply_tile(const Product *product, const Run *run, long row, int
     Range rows = range(row, row + height);
     Sums own;
     wide(*sums)[ITEM_ROWS] = run->is_first && !run->is_last ? waiting : own;
-    multiply_registers(sums, pieces_in(rows, LANES), a_panel, &run->factors, length_of(run->depth));
+    multiply_registers(sums, pieces_in(rows, LANES), a_panel, &run->factors, length_of(run->depth), run->is_last && !run->is_first ? waiting : 0);
     if (run->needs_care && may_be_spoiled(sums))
         multiply_true_terms(sums, &product->a, a_panel, rows, &product->b, &run->factors, run->columns,
                             run->depth);
