@@ -1,5 +1,6 @@
 // Ten million equal terms in one running sum would be off by a percent, or stop it from growing at all.
 #include <math.h>
+#include <stdlib.h>
 
 #include "harness/test.h"
 
@@ -93,4 +94,23 @@ TEST(half_precision_never_stores_a_part_of_a_sum) {
         check_halves(x, LENGTH - 1, 0);
         RELEASE_BUFFERS(a, b, c, t, x);
     }
+}
+
+// The true sum is 63984.4, which a running sum of floats misses by several percent. Two steps of a half are 0.1% of it.
+TEST(a_long_sum_of_halves_needs_no_workspace) {
+    enum { LENGTH = 10240000, SIXTEENTH = 0x2c00, NEAR_A_TENTH = 0x2e66, WANTED = 0x7bd0 };
+    cl_mem a = filled(2 * LENGTH, &(cl_half){NEAR_A_TENTH}, 2), x = filled(LENGTH, &(cl_half){SIXTEENTH}, 2);
+    for (int way = 0; way < 2; way++) {
+        configure("CLBLAS_KERNEL_STYLE", way ? "gpu" : "cpu");
+        configure("CLBLAS_WORKSPACE_MB", "0");
+        cl_mem y = BUFFER_OF(((cl_half[]){LARGE, 0, 0, LARGE}));
+        CHECK_OK(clblasHgemv(clblasColumnMajor, clblasNoTrans, 2, LENGTH, HALF_ONE, a, 0, 2, x, 0, 1, 0, y, 1, 1,
+                             ON(default_device())));
+        cl_half got[4];
+        read_buffer(default_device(), y, 0, sizeof got, got);
+        CHECK(got[0] == LARGE && got[3] == LARGE);
+        for (int i = 1; i < 3; i++) CHECK_THAT(abs(got[i] - WANTED) <= 2, "the sum is %#x", got[i]);
+        RELEASE_BUFFERS(y);
+    }
+    RELEASE_BUFFERS(a, x);
 }

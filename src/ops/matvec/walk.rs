@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::kernel::choices::*;
 use crate::kernel::{Description, Kernel, Shape, Target, WIDE, files};
 use crate::model::{Matrix, Mirror, Precision, Scalar, Style, Vector};
+use crate::ops::scratch::with_scratch;
 use crate::ops::write_only::forbids_passes;
 use crate::runtime::{Bind, Call, Compiled, Grid, Workspace};
 
@@ -109,21 +110,29 @@ impl Walk {
         count: usize,
         operands: Operands,
     ) -> Result<bool> {
-        let (scalars, a, x, output) = operands;
         admit_walk(call, program, self.span)?;
-        let size = output.columns();
-        let bytes = count * size * call.precision().value_bytes();
+        let bytes = count * operands.3.columns() * call.precision().value_bytes();
         call.with_workspace(bytes..=bytes, |call, Workspace { buffer, counters, .. }| {
-            let grid = Grid::moving(self.sections * self.splits, a.stored_elements());
-            let counters = if self.finishes_itself { counters } else { Mem::NULL };
-            let values: &[&dyn Bind] =
-                &[&a, &x, &output, &scalars, &buffer, &counters, &self.splits, &self.span];
-            if self.finishes_itself {
-                return call.launch(program, grid, values);
-            }
-            call.launch_before_more(program, grid, values)?;
-            combine(call, Partials { buffer, first: 0, count, size, step: 1 }, scalars, output)
+            self.launch(call, program, count, operands, [buffer, counters])
         })
+    }
+
+    fn launch(
+        &self,
+        call: &mut Call,
+        program: &Compiled,
+        count: usize,
+        (scalars, a, x, output): Operands,
+        [buffer, counters]: [Mem; 2],
+    ) -> Result<()> {
+        let grid = Grid::moving(self.sections * self.splits, a.stored_elements());
+        let counters = if self.finishes_itself { counters } else { Mem::NULL };
+        let values: &[&dyn Bind] = &[&a, &x, &output, &scalars, &buffer, &counters, &self.splits, &self.span];
+        if self.finishes_itself {
+            return call.launch(program, grid, values);
+        }
+        call.launch_before_more(program, grid, values)?;
+        combine(call, Partials { buffer, first: 0, count, size: output.columns(), step: 1 }, scalars, output)
     }
 }
 
@@ -150,7 +159,15 @@ pub fn one_sided(call: &mut Call, scalars: [Scalar; 2], a: Matrix, x: Vector, ou
         return Ok(());
     }
     let (length, [alpha, beta]) = (x.len.min(walk.splits * walk.span), scalars);
-    if length > LONGEST_SUM && call.precision() != Precision::Half && !forbids_passes(beta, &output)? {
+    if length > LONGEST_SUM && (call.precision() == Precision::Half || forbids_passes(beta, &output)?) {
+        // The output cannot hold a part of a sum.
+        let walk = Walk { finishes_itself: false, ..walk };
+        let bytes = walk.splits * output.columns() * call.precision().value_bytes();
+        return with_scratch(call, bytes..=bytes, |call, buffer, _| {
+            walk.launch(call, program, walk.splits, (scalars, a, x, output), [buffer, Mem::NULL])
+        });
+    }
+    if length > LONGEST_SUM {
         let halves = [(0..x.len / 2, beta), (x.len / 2..x.len, Scalar::ONE)];
         return halves.into_iter().try_for_each(|(part, beta)| {
             let (a, x) = (a.with_columns(part.clone()), x.slice(part));
