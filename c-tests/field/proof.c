@@ -149,6 +149,25 @@ TEST(a_call_whose_proof_is_held_up_gets_a_status_and_changes_nothing) {
     release(&call);
 }
 
+// A solve writes B before its first product.
+TEST(a_solve_whose_proof_is_held_up_changes_nothing) {
+    enum { ORDER = 800, COLUMNS = 64 };
+    static float a[ORDER * ORDER], b[ORDER * COLUMNS];
+    for (int i = 0; i < ORDER; i++) a[i * ORDER + i] = 2;
+    for (int i = 0; i < ORDER * COLUMNS; i++) b[i] = 8;
+    Device *device = default_device();
+    cl_mem triangle = BUFFER_OF(a), solved = BUFFER_OF(b);
+    gate = new_gate(device);
+    pose_as((Disguise){.is_untested = true, .on_new_queue = park});
+    CHECK_STATUS(clblasStrsm(clblasColumnMajor, clblasLeft, clblasLower, clblasNoTrans, clblasNonUnit, ORDER, COLUMNS, 1,
+                             triangle, 0, ORDER, solved, 0, ORDER, ON(device)),
+                 clblasOutOfResources);
+    open_gate(gate);
+    read_buffer(device, solved, 0, sizeof b, b);
+    for (int i = 0; i < ORDER * COLUMNS; i++) CHECK(b[i] == 8);
+    RELEASE_BUFFERS(triangle, solved);
+}
+
 static cl_command_queue queue_of_proofs;
 
 static void note_queue(cl_command_queue queue) { queue_of_proofs = queue; }

@@ -15,5 +15,5 @@ mod task;
 pub use choice::takes_guarded_engine;
 pub use engine::Engine;
 pub use kinds::{ENGINES, last_verdict, named, owner};
-pub use run::{Outcome, run};
+pub use run::{Outcome, prove_last_resort, run};
 pub use task::{BatchEntry, Product, Task};

@@ -3,6 +3,7 @@
 use super::choice::choose;
 use super::engine::{Choice, Engine};
 use super::kinds::ENGINES;
+use super::kinds::direct::{ANY, Direct};
 use super::plan::Plan;
 use super::shared::packing::is_too_deep;
 use super::task::Task;
@@ -30,13 +31,26 @@ pub fn run(call: &mut Call, task: &Task) -> Result<Outcome> {
                 return error;
             }
             declined.extend(kernels);
-            failure.insert(error).clone().into_setback()
+            if error.cause() != Cause::Unsuited {
+                failure = Some(error.clone());
+            }
+            error.into_setback()
         }),
         // Smaller triangles have other plans.
         None => {
             failure.take().filter(|_| !task.in_place || task.depth() == 1).map_or(Ok(Outcome::MustBeCut), Err)
         }
     })
+}
+
+/// For a routine that writes its output between products. A proof that is held up must stop it before the first
+/// write or not at all, so this has a kernel proven that takes any product.
+pub fn prove_last_resort(call: &Call) -> Result<()> {
+    match call.prove(&ANY, |private| proof::trial(private, &Direct, &ANY)) {
+        Err(error) if error.cause() == Cause::Unproven => Err(error),
+        // Another kernel may still work.
+        _ => Ok(()),
+    }
 }
 
 fn attempt(call: &mut Call, task: &Task, (engine, chosen): Choice) -> Result<Outcome> {
@@ -87,7 +101,10 @@ fn given_up(call: &Call, (engine, plan): Choice, error: &Error) -> Vec<&'static 
         let kernels = ENGINES.iter().flat_map(|engine| engine.kernels()).copied();
         return kernels.filter(|kernel| *kernel == plan.kernel || !call.has_proven(kernel)).collect();
     }
-    if error.is_setback() || !(is_of_program(error) || error.cause() == Cause::Unsuited) {
+    if error.cause() == Cause::Unsuited {
+        return vec![plan.kernel];
+    }
+    if error.is_setback() || !is_of_program(error) {
         return Vec::new();
     }
     let next = engine.supersedes().map_or("another kernel".into(), |other| format!("the {other} engine"));

@@ -38,6 +38,7 @@ fn on_engines(call: &mut Call, product: Product, continues: bool) -> Result<()> 
     if forbids_passes(beta, &c)? {
         return through_blocks(call, c, |call, rows, columns, c| gemm(call, product.part(rows, columns, c)));
     }
+    engines::prove_last_resort(call)?;
     let [first, second] = product.depth_halves();
     on_engines(call, first, continues)?;
     on_engines(call, second, true)

@@ -4,13 +4,16 @@ use super::gemm::gemm;
 use super::rearrange::copy_matrix;
 use super::scratch::{COLUMN_ALIGNMENT, pieces, with_scratch};
 use super::write_only::{forbids_passes, through_blocks};
-use crate::engines::Product;
+use crate::engines::{Product, prove_last_resort};
 use crate::error::Result;
 use crate::model::{Matrix, Mirror, Precision, Scalar};
 use crate::runtime::Call;
 
 /// `c = alpha * a * b + beta * c`, plus the transpose of the first term, or for a Hermitian `c` its adjoint.
 pub fn rank2k_update(call: &mut Call, product: Product) -> Result<()> {
+    if !product.is_empty_sum() {
+        prove_last_resort(call)?;
+    }
     if call.precision() == Precision::Half && !product.is_empty_sum() {
         return in_one_pass(call, product);
     }

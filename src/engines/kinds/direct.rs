@@ -10,7 +10,7 @@ use crate::model::Style;
 use crate::runtime::Call;
 
 /// Takes symmetric and triangular operands too, and is the only one on a CPU.
-static ANY: Kernel = Kernel::new("direct", |on| describe(on, true, [[16, 16, 1, 2, 16, 2]; 2]));
+pub static ANY: Kernel = Kernel::new("direct", |on| describe(on, true, [[16, 16, 1, 2, 16, 2]; 2]));
 static SMALL: Kernel = Kernel::new("direct_small", |on| describe(on, false, [[8, 8, 1, 2, 32, 2]; 2]));
 static MEDIUM: Kernel =
     Kernel::new("direct_medium", |on| describe(on, false, [[8, 8, 1, 4, 16, 4], [8, 8, 2, 4, 16, 2]]));

@@ -1,6 +1,6 @@
 //! The engines, one module each.
 
-mod direct;
+pub mod direct;
 mod mma;
 mod portable;
 mod scaled;

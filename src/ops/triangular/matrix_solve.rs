@@ -3,6 +3,7 @@
 use super::halves::Halves;
 use super::vector_solve::{DIVIDE, most_rows_by_vectors, solve_vectors};
 use crate::combine::scale_output;
+use crate::engines::prove_last_resort;
 use crate::error::Result;
 use crate::kernel::choices::*;
 use crate::kernel::{Description, Kernel, WIDE, files};
@@ -67,6 +68,9 @@ fn solve_in_blocks(
 ) -> Result<()> {
     if a.rows() <= order {
         return solve(call, alpha, a, b);
+    }
+    if b.columns() > 1 || call.settings().engine.is_some() {
+        prove_last_resort(call)?;
     }
     let halves = Halves::new(a, order);
     let (leading, trailing) = halves.cut(b);

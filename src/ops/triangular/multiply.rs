@@ -35,6 +35,7 @@ pub fn triangular_multiply(call: &mut Call, alpha: Scalar, a: Matrix, b: Matrix)
     if !is_better_halved && engines::run(call, &in_place)? == Outcome::Enqueued {
         return Ok(());
     }
+    engines::prove_last_resort(call)?;
     if call.precision() == Precision::Half {
         return from_copies(call, alpha, a, b);
     }
