@@ -3,7 +3,6 @@
 //! does not build is retired for good, but only once the call has done without it.
 
 use std::cell::RefCell;
-use std::iter::{repeat_n, successors};
 
 use super::build::{Builder, Compiled};
 use super::form::Form;
@@ -43,19 +42,18 @@ impl<'a> Refusals<'a> {
 
     #[cold]
     fn search(&self, builder: &Builder, first: &'a Form) -> Result<(&'a Form, &'a Compiled)> {
-        let mut last = first;
-        for form in successors(Some(first), |form| form.simpler(builder))
-            .flat_map(|form| repeat_n(form, MOST_STRIKES))
-        {
-            last = form;
-            match self.reason_to_give_up(form).is_none().then(|| form.build_all(builder)) {
-                Some(Ok(built)) => return Ok((form, built)),
-                Some(Err(error)) if is_of_program(&error) => self.note(form, error, true),
-                Some(Err(error)) => return Err(error),
-                None => {}
-            }
+        let mut form = first;
+        loop {
+            let Some(reason) = self.reason_to_give_up(form) else {
+                match form.build_all(builder) {
+                    Ok(built) => return Ok((form, built)),
+                    Err(error) if is_of_program(&error) => self.note(form, error, true),
+                    Err(error) => return Err(error),
+                }
+                continue;
+            };
+            form = form.simpler(builder).ok_or(reason)?;
         }
-        Err(self.reason_to_give_up(last).expect("every form has had all its tries"))
     }
 
     fn reason_to_give_up(&self, form: &Form) -> Option<Error> {

@@ -122,9 +122,11 @@ pub fn can_run(device: &Capabilities, engine: &str, precision: Precision) -> boo
         && engines::named(engine).is_some_and(|engine| engine.obstacle(on, &Settings::default()).is_none())
 }
 
-/// Whether tensor cores need it split into shorter numbers, which the plain tile can multiply too.
-pub fn is_split(precision: Precision) -> bool {
+/// Whether both splits of floats can run on the plain tile. The guard needs doubles and large work-groups.
+pub fn runs_plain_tile(device: &Capabilities, precision: Precision) -> bool {
     matches!(precision, Precision::Single | Precision::ComplexSingle)
+        && device.computes_in(Precision::Double)
+        && device.max_group_size >= 512
 }
 
 impl std::fmt::Display for Variant {

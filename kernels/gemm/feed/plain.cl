@@ -1,6 +1,7 @@
 // The feed of any device: the tile reads blocks where they lie in the workspace. It shows what a feed has to give.
 
 #define STAGE_SPACE global
+#define HAS_FEEDERS false
 
 typedef int FeedMemory;
 typedef Blocks Feed;
@@ -9,8 +10,10 @@ typedef Blocks Stage;
 
 INLINE Feed open_feed(local FeedMemory *memory, Blocks first) { return first; }
 
-// False for a work-item that holds no sums, once it has done its share of the feeding.
-INLINE bool is_fed(Feed feed, Job job, int steps) { return true; }
+// Feeders are the work-items after the summers. They hold no sums.
+INLINE void run_feeders(Feed feed, Job job, int steps) {}
+
+INLINE void start_summers(void) {}
 
 // A stage may be read between these two.
 INLINE void await_blocks(Feed feed, int step) {}

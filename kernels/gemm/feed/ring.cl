@@ -1,6 +1,7 @@
 // Hopper's feed: one work-item has the copy engine fill a ring of stages in local memory.
 
 #define STAGE_SPACE local
+#define HAS_FEEDERS true
 
 typedef struct {
     uchar stages[STAGES * STAGE_BYTES];
@@ -24,17 +25,16 @@ INLINE Feed open_feed(local FeedMemory *memory, Blocks first) {
 // Two warpgroups that hold two slices beside their sums need the registers of the third, which only feeds them.
 #define HANDS_REGISTERS_OVER (SUMMERS > 4 * WARP)
 
-INLINE bool is_fed(Feed feed, Job job, int steps) {
-    if (ITEM < SUMMERS) {
-        if (HANDS_REGISTERS_OVER) __asm__ volatile(HOPPER_LINE("setmaxnreg.inc.sync.aligned.u32 232;"));
-        return true;
-    }
+INLINE void run_feeders(Feed feed, Job job, int steps) {
     if (HANDS_REGISTERS_OVER) __asm__ volatile(HOPPER_LINE("setmaxnreg.dec.sync.aligned.u32 40;"));
     if (ITEM == SUMMERS)
         ROLLED_FOR (int step = 0; step < steps; step++) fill_stage(feed.ring, feed.first, step);
     warp_sync();
     if (ITEM < SUMMERS + WARP) prefetch_output(job, ITEM - SUMMERS, WARP);
-    return false;
+}
+
+INLINE void start_summers(void) {
+    if (HANDS_REGISTERS_OVER) __asm__ volatile(HOPPER_LINE("setmaxnreg.inc.sync.aligned.u32 232;"));
 }
 
 INLINE void await_blocks(Feed feed, int step) { await_stage(feed.ring, step); }

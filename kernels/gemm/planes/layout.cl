@@ -1,5 +1,5 @@
-// Floats are multiplied as sums of products of shorter numbers. Three parts do that, and know only this file of each
-// other:
+// Floats are multiplied as sums of products of shorter numbers. Three parts do that, and each can be exchanged for
+// another with the same functions:
 //
 //   split/  cuts floats into planes of 16-bit numbers, and says which products of planes make up a sum
 //   tile/   multiplies two planes, 16 values of k at a time, into a slice of each work-item's sums

@@ -8,8 +8,12 @@ KERNEL multiply(MULTIPLY_PARAMETERS) {
     if (!is_wanted(job, job.rows, job.columns)) return;
     int steps = steps_of_split(job, a, workspace);
     Feed feed = open_feed(&feed_memory, find_blocks(job, workspace, a, plan));
-    if (!is_fed(feed, job, steps)) return;
+    if (HAS_FEEDERS && ITEM >= SUMMERS) {
+        run_feeders(feed, job, steps);
+        return;
+    }
 
+    start_summers();
     wide sums[ITEM_COLUMNS][ITEM_ROWS];
     long row = job.rows.from + own_row() / PARTS, column = job.columns.from + own_column();
     form_sums(sums, row, column, &split_memory, feed, steps, job, OPERAND_ARGUMENTS);

@@ -11,7 +11,7 @@ use crate::runtime::Call;
 use crate::settings::Settings;
 
 /// A kernel's tile and ring, and the figures that were fitted to it.
-struct Form {
+struct Design {
     /// Down the tile and across it.
     warps: [usize; 2],
     /// The reals down, and the columns, of one warp.
@@ -24,7 +24,7 @@ struct Form {
     ends: f64,
 }
 
-const MEDIUM_FORM: Form = Form {
+const MEDIUM_DESIGN: Design = Design {
     warps: [2, 2],
     warp_tile: [32, 16],
     stages: 4,
@@ -33,37 +33,45 @@ const MEDIUM_FORM: Form = Form {
     lone_slowdown: 1.34,
     ends: 8200.0,
 };
-const SMALL_FORM: Form = Form {
+const SMALL_DESIGN: Design = Design {
     warp_tile: [16, 16],
     registers: 96,
     share: 0.66,
     lone_slowdown: 1.54,
     ends: 7500.0,
-    ..MEDIUM_FORM
+    ..MEDIUM_DESIGN
 };
-const LARGE_FORM: Form =
-    Form { warps: [4, 2], warp_tile: [32, 32], share: 1.0, lone_slowdown: 0.85, ends: 5000.0, ..MEDIUM_FORM };
+const LARGE_DESIGN: Design = Design {
+    warps: [4, 2],
+    warp_tile: [32, 32],
+    share: 1.0,
+    lone_slowdown: 0.85,
+    ends: 5000.0,
+    ..MEDIUM_DESIGN
+};
 /// A box of halves has 64 lines, so no tile is smaller than that.
-const SMALL_HALF_FORM: Form =
-    Form { warps: [2, 4], share: 0.75, lone_slowdown: 0.9, ends: 7400.0, ..MEDIUM_FORM };
+const SMALL_HALF_DESIGN: Design =
+    Design { warps: [2, 4], share: 0.75, lone_slowdown: 0.9, ends: 7400.0, ..MEDIUM_DESIGN };
 /// One is multiplied while another is filled.
 const LEAST_STAGES: usize = 2;
 /// What finding the diagonal, and mending, add to a group's ends.
 const STRUCTURE_CYCLES: f64 = 12000.0;
 
-fn medium_form(precision: Precision) -> Form {
+fn medium_design(precision: Precision) -> Design {
     match precision {
-        Precision::Half => Form {
+        Precision::Half => Design {
             warp_tile: [32, 32],
             stages: 3,
             share: 0.73,
             lone_slowdown: 1.22,
             ends: 6000.0,
-            ..MEDIUM_FORM
+            ..MEDIUM_DESIGN
         },
         // A complex term takes half the reads for each multiplication.
-        _ if precision.is_complex() => Form { share: 0.86, lone_slowdown: 1.42, ends: 7000.0, ..MEDIUM_FORM },
-        _ => MEDIUM_FORM,
+        _ if precision.is_complex() => {
+            Design { share: 0.86, lone_slowdown: 1.42, ends: 7000.0, ..MEDIUM_DESIGN }
+        }
+        _ => MEDIUM_DESIGN,
     }
 }
 
@@ -83,30 +91,31 @@ fn for_plain_products(precision: Precision) -> &'static [&'static Kernel] {
     }
 }
 
-fn form(kernel: &Kernel, precision: Precision) -> Form {
+fn design(kernel: &Kernel, precision: Precision) -> Design {
     let is_half = precision == Precision::Half;
     if *kernel == ANY {
-        let plain = if is_half { SMALL_HALF_FORM } else { MEDIUM_FORM };
-        Form { ends: plain.ends + STRUCTURE_CYCLES, ..plain }
+        let plain = if is_half { SMALL_HALF_DESIGN } else { MEDIUM_DESIGN };
+        Design { ends: plain.ends + STRUCTURE_CYCLES, ..plain }
     } else if *kernel == SMALL {
-        if is_half { SMALL_HALF_FORM } else { SMALL_FORM }
+        if is_half { SMALL_HALF_DESIGN } else { SMALL_DESIGN }
     } else if *kernel == LARGE {
-        Form { ends: if is_half { 7400.0 } else { LARGE_FORM.ends }, ..LARGE_FORM }
+        Design { ends: if is_half { 7400.0 } else { LARGE_DESIGN.ends }, ..LARGE_DESIGN }
     } else {
-        medium_form(precision)
+        medium_design(precision)
     }
 }
 
 /// Only on Hopper have we seen a kernel get more local memory than the driver admits to.
 fn stages_on(on: Target, kernel: &Kernel) -> usize {
-    let Form { warps: [down, across], warp_tile: [rows, columns], stages, .. } = form(kernel, on.precision);
+    let Design { warps: [down, across], warp_tile: [rows, columns], stages, .. } =
+        design(kernel, on.precision);
     let stage_bytes = 128 * (down * rows / on.precision.parts() + across * columns);
     if nvidia::is_hopper(on) { stages } else { stages.min(on.device.local_bytes / stage_bytes) }
 }
 
 fn describe(on: Target, kernel: &'static Kernel) -> Description {
-    let Form { warps: [down, across], warp_tile: [rows, columns], registers, .. } =
-        form(kernel, on.precision);
+    let Design { warps: [down, across], warp_tile: [rows, columns], registers, .. } =
+        design(kernel, on.precision);
     let (width, depth) =
         (2 * on.precision.parts(), 128 / on.precision.element_bytes() * on.precision.parts());
     let stages = stages_on(on, kernel);
@@ -147,7 +156,7 @@ fn is_readable(lines: &Matrix) -> bool {
     lines.step < 1 << 22 && lines.rows().max(lines.columns()) < 1 << 26
 }
 
-fn pace(call: &Call, task: &Task, form: Form, shape: Shape) -> Pace {
+fn pace(call: &Call, task: &Task, design: Design, shape: Shape) -> Pace {
     let precision = call.precision();
     // Operands off the bounds of 16 bytes are copied in narrow pieces, and halves through registers.
     let narrowing = match task.aligned_to(16 / precision.element_bytes()) {
@@ -159,11 +168,15 @@ fn pace(call: &Call, task: &Task, form: Form, shape: Shape) -> Pace {
     let costs = &call.device().architecture.costs;
     let lesser_bytes = task.rows().min(task.columns()) * task.depth() * precision.element_bytes();
     let scattering = if lesser_bytes > costs.cache_bytes { 1.15 } else { 1.0 };
-    let resident_groups = costs.registers / (form.registers * shape.group_size());
+    let resident_groups = costs.registers / (design.registers * shape.group_size());
     Pace {
-        lone_slowdown: form.lone_slowdown,
-        ends: form.ends,
-        ..Pace::steady(call, best_rate(call.target()) * form.share / narrowing / scattering, resident_groups)
+        lone_slowdown: design.lone_slowdown,
+        ends: design.ends,
+        ..Pace::steady(
+            call,
+            best_rate(call.target()) * design.share / narrowing / scattering,
+            resident_groups,
+        )
     }
 }
 
@@ -200,10 +213,10 @@ impl Engine for Mma {
             call,
             task,
             (kernel, shape),
-            pace(call, task, form(kernel, call.precision()), shape),
+            pace(call, task, design(kernel, call.precision()), shape),
             stages::FROM_OPERANDS,
         );
-        (plan.is_staged, plan.counters) = (!plan.is_safe_in_place(task), Some(call.counters()));
+        (plan.needs_partial, plan.counters) = (!plan.is_safe_in_place(task), Some(call.counters()));
         plan.truncates = call.precision() == Precision::Half;
         (plan.bytes_of(Region::Partials) <= call.workspace_room()).then_some(plan)
     }

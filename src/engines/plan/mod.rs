@@ -14,7 +14,7 @@ use crate::runtime::{Bind, Binder, Call, Grid, Workspace};
 const ALIGNMENT: usize = 256;
 pub const MAP_BYTES: usize = 128;
 
-/// One step of a plan, which is usually one launch.
+/// What a plan does next, which is usually one launch.
 #[derive(Clone, Copy, Debug)]
 pub enum Stage {
     /// It runs once, before any other, however many parts the task is then cut into.
@@ -66,7 +66,7 @@ pub struct Plan {
     /// Each group takes several jobs if there are more than this. It then has two tensor maps of its own.
     pub resident_limit: Option<usize>,
     /// Whether even an unsplit product goes through a partial result, because C is an operand.
-    pub is_staged: bool,
+    pub needs_partial: bool,
     /// Whether its running sums are truncated rather than rounded, so that long ones drift.
     pub truncates: bool,
     /// The counters that its kernel can use, to add up a split depth without the combine kernel.
@@ -102,7 +102,7 @@ impl Plan {
             span: task.depth(),
             products: task.count,
             resident_limit: None,
-            is_staged: false,
+            needs_partial: false,
             truncates: false,
             counters: None,
             findings_bytes: 0,
@@ -137,7 +137,7 @@ impl Plan {
         }
         let mut careful = self.split(self.depth.div_ceil(self.longest_span(call)).max(self.splits));
         if task.continues {
-            careful.is_staged |= self.style == Style::Cpu;
+            careful.needs_partial |= self.style == Style::Cpu;
             careful.counters = self.counters.map(|_| 0);
         }
         if careful.least_part().workspace_bytes() <= call.workspace_room() / 2 { careful } else { self }
@@ -235,7 +235,7 @@ impl Plan {
 
     /// A CPU leaves two for each split: its sums, and what rounding has taken from them.
     pub fn partial_results(&self) -> usize {
-        let splits = if self.splits > 1 || self.is_staged { self.splits } else { 0 };
+        let splits = if self.splits > 1 || self.needs_partial { self.splits } else { 0 };
         splits * if self.style == Style::Cpu { 2 } else { 1 }
     }
 
@@ -244,7 +244,7 @@ impl Plan {
         const MOST_FOR_ONE_GROUP: usize = 12;
         let tiles = self.tiles_down * self.tiles_across;
         (2..=MOST_FOR_ONE_GROUP).contains(&self.splits)
-            && !self.is_staged
+            && !self.needs_partial
             && self.counters.is_some_and(|counters| tiles <= counters)
     }
 

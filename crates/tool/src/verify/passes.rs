@@ -6,7 +6,7 @@ use clBLAS::model::{Precision, Style};
 
 use super::shapes::Reach;
 use crate::call::{Call, Conditions};
-use crate::kernels::{can_run, is_split};
+use crate::kernels::{can_run, runs_plain_tile};
 
 /// In megabytes. Too little for the panels of a large product, which then has to go in blocks.
 const SMALL_WORKSPACE: usize = 2;
@@ -29,7 +29,7 @@ impl Pass {
         call.family().level() >= self.lowest_level
             && (!is_sampled || matches!(call.precision(), Precision::Single | Precision::ComplexDouble))
             && match self.conditions.engine {
-                Some(_) if self.conditions.has_plain_tile => is_split(call.precision()),
+                Some(_) if self.conditions.has_plain_tile => runs_plain_tile(device, call.precision()),
                 engine => engine.is_none_or(|engine| can_run(device, engine, call.precision())),
             }
     }

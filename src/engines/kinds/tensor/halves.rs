@@ -18,7 +18,7 @@ const SIDE: usize = 64;
 const STAGES: &[Stage] = &[Stage::ForEachPart(realign), stages::MULTIPLY, stages::COMBINE];
 
 /// A kernel's tile and ring, and the figures that were fitted to it.
-struct Form {
+struct Design {
     tile: [usize; 2],
     stages: usize,
     resident_groups: usize,
@@ -28,8 +28,8 @@ struct Form {
     ends: f64,
 }
 
-fn form(size: Size) -> Form {
-    let usual = Form {
+fn design(size: Size) -> Design {
+    let usual = Design {
         tile: [128, 128],
         stages: 6,
         resident_groups: 1,
@@ -38,9 +38,9 @@ fn form(size: Size) -> Form {
         ends: 2600.0,
     };
     match size {
-        Size::Large => Form { tile: [256, 128], stages: 4, share: 1.0, ends: 9000.0, ..usual },
+        Size::Large => Design { tile: [256, 128], stages: 4, share: 1.0, ends: 9000.0, ..usual },
         Size::Medium => usual,
-        Size::Small => Form {
+        Size::Small => Design {
             tile: [64, 64],
             resident_groups: 2,
             share: 0.32,
@@ -52,7 +52,7 @@ fn form(size: Size) -> Form {
 }
 
 pub fn describe(on: Target, size: Size) -> Description {
-    let Form { tile: [rows, columns], stages, .. } = form(size);
+    let Design { tile: [rows, columns], stages, .. } = design(size);
     let sources = [
         nvidia::WARP,
         files!("gemm/gpu/put_sums", "gemm/nvidia/finish", "gemm/nvidia/put_halves"),
@@ -79,16 +79,16 @@ pub fn plan(call: &Call, task: &Task, kernel: (&'static Kernel, Shape), size: Si
     const RAGGED_WRITING: f64 = 3.9;
     /// The same for boxes that lie mostly past the edge.
     const THIN_COPYING: f64 = 1.8;
-    let (form, costs) = (form(size), &call.device().architecture.costs);
+    let (design, costs) = (design(size), &call.device().architecture.costs);
     let thinning = if task.rows().min(task.columns()) < SIDE / 2 { THIN_COPYING } else { 1.0 };
     let pace = Pace {
-        lone_slowdown: form.lone_slowdown,
-        ends: form.ends,
+        lone_slowdown: design.lone_slowdown,
+        ends: design.ends,
         write_rate: costs.write_rate / if task.is_c_aligned_to(CHUNK) { 1.0 } else { RAGGED_WRITING },
-        ..Pace::steady(call, costs.tensor_rates[0] * form.share / thinning, form.resident_groups)
+        ..Pace::steady(call, costs.tensor_rates[0] * design.share / thinning, design.resident_groups)
     };
     let mut plan = Plan::new(call, task, kernel, pace, STAGES);
-    plan.resident_limit = Some(form.resident_groups * call.device().compute_units);
+    plan.resident_limit = Some(design.resident_groups * call.device().compute_units);
     (plan.truncates, plan.counters) = (true, Some(call.counters()));
     let line_bytes = task.depth().next_multiple_of(SIDE) * size_of::<u16>();
     let (aligned, lines) = (task.aligned_to(CHUNK), plan.real_lines());

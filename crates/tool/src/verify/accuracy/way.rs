@@ -9,7 +9,7 @@ use crate::array::Array;
 use crate::call::{Call, Conditions, restart_with};
 use crate::check::Inputs;
 use crate::device::Device;
-use crate::kernels::{can_run, is_split};
+use crate::kernels::{can_run, runs_plain_tile};
 use crate::library::{Library, Staged};
 use crate::verify::failure::Failure;
 
@@ -81,7 +81,7 @@ pub fn ways(device: &Device, precision: Precision, is_quick: bool) -> Vec<Way> {
             _ => ways.extend([false, true].map(|is_as_if_large| Way { is_as_if_large, ..Way::on(name) })),
         }
     }
-    if !is_gpu && !is_quick && is_split(precision) {
+    if !is_gpu && !is_quick && runs_plain_tile(&device.info, precision) {
         let plain =
             |name| Way { has_plain_tile: true, is_as_if_large: true, most_depth: 1024, ..Way::on(name) };
         ways.extend(["tensor", "scaled"].map(plain));
