@@ -5,8 +5,7 @@ use std::cell::RefCell;
 
 use super::engine::Choice;
 use super::task::Task;
-use crate::cl::Mem;
-use crate::model::{Matrix, Precision};
+use crate::model::{MatrixLayout, Precision};
 use crate::runtime::Call;
 
 /// Enough for the levels of a triangular solve.
@@ -17,7 +16,7 @@ const ALIGNMENT: i64 = 8;
 /// All that a plan or its cost may depend on.
 #[derive(Clone, Copy, PartialEq)]
 struct Question {
-    views: [Matrix<'static>; 3],
+    views: [(i64, MatrixLayout); 3],
     count: usize,
     strides: [usize; 3],
     has_entries: bool,
@@ -42,8 +41,7 @@ impl Question {
             continues: _,
             corner: _,
         } = *task;
-        let views = [c, a_lines, b_lines]
-            .map(|view| Matrix { offset: view.offset % ALIGNMENT, ..view }.in_buffer(Mem::NULL));
+        let views = [c, a_lines, b_lines].map(|view| (view.offset % ALIGNMENT, view.layout()));
         let (precision, workspace_room, serial) = (call.precision(), call.workspace_room(), call.serial());
         Self {
             views,

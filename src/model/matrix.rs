@@ -55,6 +55,8 @@ pub struct Matrix<'a> {
     pub conjugated: bool,
 }
 
+pub type MatrixLayout = ([usize; 2], [i64; 5], Mirror, [bool; 3]);
+
 impl<'a> Matrix<'a> {
     /// A bandwidth that no matrix reaches, and that can be added to any index without overflow.
     const UNLIMITED: i64 = 1 << 60;
@@ -115,37 +117,11 @@ impl<'a> Matrix<'a> {
         Self { unit_diagonal, ..self }
     }
 
-    pub fn in_buffer(self, buffer: Mem<'_>) -> Matrix<'_> {
-        let Self {
-            buffer: _,
-            offset,
-            step,
-            curve,
-            stored_rows,
-            stored_columns,
-            shift,
-            below,
-            above,
-            mirror,
-            unit_diagonal,
-            transposed,
-            conjugated,
-        } = self;
-        Matrix {
-            buffer,
-            offset,
-            step,
-            curve,
-            stored_rows,
-            stored_columns,
-            shift,
-            below,
-            above,
-            mirror,
-            unit_diagonal,
-            transposed,
-            conjugated,
-        }
+    /// All but the buffer and the offset.
+    pub fn layout(&self) -> MatrixLayout {
+        let sizes = [self.stored_rows, self.stored_columns];
+        let diagonals = [self.step, self.curve, self.shift, self.below, self.above];
+        (sizes, diagonals, self.mirror, [self.unit_diagonal, self.transposed, self.conjugated])
     }
 
     pub fn transposed(self) -> Self {

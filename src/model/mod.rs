@@ -7,7 +7,7 @@ mod style;
 mod vector;
 mod windows;
 
-pub use matrix::{Matrix, Mirror, Triangle};
+pub use matrix::{Matrix, MatrixLayout, Mirror, Triangle};
 pub use precision::Precision;
 pub use scalar::Scalar;
 pub use style::Style;

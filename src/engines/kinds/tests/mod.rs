@@ -3,23 +3,20 @@
 mod guard;
 mod layouts;
 
-use std::ptr::{null, null_mut};
-
-use cl_sys::*;
 use once_cell::sync::Lazy;
 
 use super::owner;
 use super::scaled::SCALED;
 use super::tensor::halves::REALIGN;
 use super::tensor::{LARGE, SMALL};
-use crate::cl::{Buffer, Context, HostMemory, Mem, Placement, Queue, Route};
+use crate::cl::{Buffer, ContextHold, Device, Mem, OwnQueue};
 use crate::diag::Work;
 use crate::engines::launch;
 use crate::engines::plan::{Part, Plan, Region};
 use crate::engines::task::{Product, Task};
 use crate::kernel::{Description, Kernel};
 use crate::model::{Matrix, Precision, Scalar};
-use crate::runtime::{self, Queues, Routine, Workspace};
+use crate::runtime::{self, Call, Queues, Routine, Workspace};
 
 const GUARD: [u8; 256] = [0xa5; 256];
 /// Ragged, and more than one tile each way.
@@ -37,16 +34,7 @@ fn only_pack(kernel: Description) -> Description {
 }
 
 /// Made once, because PoCL's first device query is not thread-safe.
-static CONTEXT_AND_QUEUE: Lazy<(Context, Queue)> = Lazy::new(|| {
-    let (mut platform, mut device) = (null_mut(), null_mut());
-    // SAFETY: each call gets room for the one handle that it is asked for, and nothing is released.
-    unsafe {
-        assert_eq!(clGetPlatformIDs(1, &mut platform, null_mut()), CL_SUCCESS);
-        assert_eq!(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &mut device, null_mut()), CL_SUCCESS);
-        let context = clCreateContext(null(), 1, &device, None, null_mut(), null_mut());
-        (Context::from_raw(context), Queue::from_raw(clCreateCommandQueue(context, device, 0, null_mut())))
-    }
-});
+static HOLD: Lazy<ContextHold> = Lazy::new(|| ContextHold::create(Device::all().next().unwrap()).unwrap());
 
 /// Packs column-major A and B, whose storage is `elements` from offsets 0 and `b_offset`. A is then read along
 /// its lines, and B along its depth. Returns the plan, the findings, and the panels of each.
@@ -57,7 +45,7 @@ fn pack(
     b_offset: usize,
     elements: &[u8],
 ) -> (Plan, [Vec<u8>; 3]) {
-    let (context, queue) = *CONTEXT_AND_QUEUE;
+    let (context, queue) = (HOLD.context(), OwnQueue::plain(HOLD.context(), HOLD.device()).unwrap());
     let source = Buffer::with_contents(context, elements).unwrap();
     let task = Task::new(Product {
         alpha: Scalar::ONE,
@@ -68,46 +56,23 @@ fn pack(
     });
     let routine = Routine { name: "pack", precision, work: Work::Bytes(0.0) };
     let packed = std::cell::Cell::new(None);
-    runtime::run(
-        &KERNELS,
-        routine,
-        Queues { main: queue, others: &[], wait_list: &[], wants_event: false },
-        |call| {
-            let engine = owner(kernel).unwrap();
-            let mut plan = engine.plan(call, &task, kernel, call.expected_shape(kernel)).unwrap();
-            plan.kernel = KERNELS.chunks(2).find(|pair| pair[0] == kernel).unwrap()[1];
-            plan.stages = &plan.stages[..if kernel == &SCALED { 3 } else { 1 }];
-            let [a_start, b_start] =
-                [Region::PanelsOfA, Region::PanelsOfB].map(|region| plan.start_of(region));
-            let end = a_start + plan.panel_bytes();
-            let (panels, mut bytes) =
-                (Buffer::new(context, end + GUARD.len())?, vec![GUARD[0]; end + GUARD.len()]);
-            // SAFETY: both transfers cover the vector, and have ended before it is next used.
-            let host = unsafe { HostMemory::from_raw(bytes.as_mut_ptr().cast()) };
-            let whole = [Placement { start: 0, pitch: bytes.len() }; 2];
-            queue.transfer(
-                Route::Write { from: host, to: panels.handle() },
-                whole,
-                [bytes.len(), 1],
-                &[],
-                false,
-            )?;
-            let workspace = Workspace { buffer: panels.handle(), bytes: usize::MAX, counters: Mem::NULL };
-            launch::stages(call, Part { task, plan, workspace })?;
-            queue.transfer(
-                Route::Read { from: panels.handle(), to: host },
-                whole,
-                [bytes.len(), 1],
-                &[],
-                false,
-            )?;
-            assert_eq!(bytes.split_off(end), GUARD);
-            let (b, a) = (bytes.split_off(b_start), bytes.split_off(a_start));
-            packed.set(Some((plan, [bytes, a, b])));
-            Ok(())
-        },
-    )
-    .unwrap();
+    let queues = Queues { main: queue.handle(), others: &[], wait_list: &[], wants_event: false };
+    let launches = |call: &mut Call| {
+        let mut plan = owner(kernel).unwrap().plan(call, &task, kernel, call.expected_shape(kernel)).unwrap();
+        plan.kernel = KERNELS.chunks(2).find(|pair| pair[0] == kernel).unwrap()[1];
+        plan.stages = &plan.stages[..if kernel == &SCALED { 3 } else { 1 }];
+        let [a_start, b_start] = [Region::PanelsOfA, Region::PanelsOfB].map(|region| plan.start_of(region));
+        let end = a_start + plan.panel_bytes();
+        let panels = call.upload(&vec![GUARD[0]; end + GUARD.len()])?;
+        let workspace = Workspace { buffer: panels.handle(), bytes: usize::MAX, counters: Mem::NULL };
+        launch::stages(call, Part { task, plan, workspace })?;
+        let mut bytes = call.read(panels.handle(), end + GUARD.len())?;
+        assert_eq!(bytes.split_off(end), GUARD);
+        let (b, a) = (bytes.split_off(b_start), bytes.split_off(a_start));
+        packed.set(Some((plan, [bytes, a, b])));
+        Ok(())
+    };
+    runtime::run(&KERNELS, routine, queues, launches).unwrap();
     packed.into_inner().unwrap()
 }
 
