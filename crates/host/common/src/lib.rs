@@ -13,3 +13,4 @@ pub mod settings;
 pub mod signals;
 pub mod tally;
 pub mod tiles;
+pub mod words;

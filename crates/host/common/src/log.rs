@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
-use crate::settings::word;
 use crate::signals::Signals;
+use crate::words::word;
 
 pub fn warn(message: impl Display) {
     if word("CLBLAS_LOG").as_deref() != Some("off") {

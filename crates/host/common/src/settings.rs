@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::log::warn;
+use crate::words::word;
 
 const OFFLOAD: &str = "CLBLAS_HOST_OFFLOAD";
 pub const DEVICES: &str = "CLBLAS_HOST_DEVICES";
@@ -60,14 +61,4 @@ fn parsed<T>(name: &str, expected: &str, parse: impl FnOnce(&str) -> Option<T>) 
 
 fn unless_auto(name: &str) -> Option<String> {
     word(name).filter(|word| word != "auto")
-}
-
-/// A variable's value, unless it is empty.
-pub fn word(name: &str) -> Option<String> {
-    Some(folded(&std::env::var_os(name)?.to_string_lossy())).filter(|word| !word.is_empty())
-}
-
-/// The form in which words are compared: in lower case, with single spaces between them.
-pub fn folded(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
 }

@@ -1,7 +1,8 @@
 //! Which of the devices this process uses.
 
 use clBLAS::cl::{Device, Report};
-use clblas_host_common::settings::{self, DEVICES, Offload, Settings, folded};
+use clblas_host_common::settings::{DEVICES, Offload, Settings};
+use clblas_host_common::words::{folded, word};
 
 #[derive(Clone)]
 pub struct Description {
@@ -81,6 +82,6 @@ fn like_gpus(all: &[Description]) -> Vec<Description> {
 
 fn local_rank() -> Option<(usize, usize)> {
     // Slurm writes "4(x2)" for four ranks on each of two nodes.
-    let number = |name| settings::word(name)?.split(['(', ',']).next()?.parse::<usize>().ok();
+    let number = |name| word(name)?.split(['(', ',']).next()?.parse::<usize>().ok();
     LAUNCHERS.into_iter().find_map(|[rank, ranks]| Some((number(rank)?, number(ranks)?)))
 }
