@@ -84,7 +84,7 @@ pub fn ways(device: &Device, precision: Precision, is_quick: bool) -> Vec<Way> {
     if !is_gpu && !is_quick && runs_plain_tile(&device.info, precision) {
         let plain =
             |name| Way { has_plain_tile: true, is_as_if_large: true, most_depth: 1024, ..Way::on(name) };
-        ways.extend(["tensor", "scaled"].map(plain));
+        ways.extend([Way { is_as_if_large: false, ..plain("tensor") }, plain("tensor"), plain("scaled")]);
     }
     ways
 }
