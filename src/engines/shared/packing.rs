@@ -58,6 +58,12 @@ impl Layout {
 pub fn with_panels(call: &Call, task: &Task, mut plan: Plan, panels: [Panel; 2]) -> Option<Plan> {
     plan.panels = panels;
     let room = call.workspace_room();
+    if !task.is_batch()
+        && !can_halve_depth(call, task)
+        && plan.least_part().panel_bytes() > share_of_a_tile(call)
+    {
+        return None;
+    }
     let parts_pay = !task.is_batch() && (room >= LEAST_ROOM_FOR_PARTS || call.settings().engine.is_some());
     let parts_fit = can_halve_depth(call, task) || plan.least_part().panel_bytes() <= room;
     (task.depth() > 0 && (plan.panel_bytes() <= room || (parts_pay && parts_fit))).then_some(plan)
@@ -68,14 +74,16 @@ fn can_halve_depth(call: &Call, task: &Task) -> bool {
     !task.is_batch() && call.precision() != Precision::Half && call.workspace_room() >= LEAST_ROOM_FOR_A_TILE
 }
 
-/// Whether the depth should be halved first. One tile gets only a small share of the room, so that
-/// many queues can each have theirs.
+/// It is small, so that many queues can each have theirs. One that had to go without would get other bits.
+fn share_of_a_tile(call: &Call) -> usize {
+    (call.workspace_room() / 16).max(LEAST_ROOM_FOR_A_TILE)
+}
+
+/// Whether the depth should be halved first.
 pub fn is_too_deep(call: &Call, task: &Task, plan: &Plan) -> bool {
     // Counting at least this many lines has every GPU engine cut alike, and so round alike.
     const NOMINAL_LINES: usize = 512;
     let tile_bytes =
         || plan.least_part().panel_bytes().max(task.depth() * call.precision().value_bytes() * NOMINAL_LINES);
-    plan.panel_bytes() > 0
-        && can_halve_depth(call, task)
-        && tile_bytes() > (call.workspace_room() / 16).max(LEAST_ROOM_FOR_A_TILE)
+    plan.panel_bytes() > 0 && can_halve_depth(call, task) && tile_bytes() > share_of_a_tile(call)
 }
