@@ -15,15 +15,18 @@
 // What a launch is to do. src/engines/plan fills it, and a test holds the two together.
 typedef struct {
     // In elements. Each tile's depth is cut into parts of `span`, and each part is a job.
-    long tile_rows, tile_columns, tiles_down, tiles_across, span, jobs;
+    long tile_rows, tile_columns, tiles_down, tiles_across, span;
+    // A structured operand is triangular or mirrored. AMD's compiler spills registers unless what all kernels
+    // read stands together.
+    long has_partials, partials_start, is_structured, jobs;
     // Between the products of a batch, unless it has entries.
     long a_stride, b_stride, c_stride, has_entries;
     // The corner of C in the whole product, if that runs in parts.
     long first_row, first_column;
-    // Whether an operand is triangular or mirrored, and whether C holds an earlier part of the same sums.
-    long is_structured, continues;
+    // Whether C holds an earlier part of the same sums.
+    long continues;
     // The bytes at which the regions of the workspace start. The findings of a guard come before them all.
-    long has_partials, partials_start, a_start, b_start, maps_start;
+    long a_start, b_start, maps_start;
 } Plan;
 
 // One product of a batch whose offsets and scalars follow no rule.
