@@ -92,7 +92,7 @@ build/staged: $(RELEASE)/built $(wildcard include/* packaging/*.* packaging/cmak
 # cbindgen reads the source with its macros expanded, which rustc only prints for a nightly flag.
 build/headers: $(SOURCES) $(wildcard packaging/headers/*)
 	rm -rf $@ && mkdir -p $@.new
-	RUSTC_BOOTSTRAP=clBLAS $(CARGO) rustc --locked --package clblas --lib --profile check \
+	RUSTC_BOOTSTRAP=clBLAS $(CARGO) rustc --locked --package clblas-core --lib --profile check \
 		-- -Zunpretty=expanded >build/expanded.rs
-	$(CARGO) run --locked --package clblas --example headers --features headers build/expanded.rs $@.new
+	$(CARGO) run --locked --package clblas-core --example headers --features headers build/expanded.rs $@.new
 	mv $@.new $@

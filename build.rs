@@ -1,14 +1,25 @@
-//! Writes the exported routines from their table, and gives the shared library the name that programs
-//! linked against clBLAS ask for.
+//! Writes the exported routines from their table, gives the shared library the name that programs
+//! linked against clBLAS ask for, and tells the linker where OpenCL is.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
     name_the_library();
-    let exports = clblas_routines::exports(&clblas_routines::routines());
-    fs::write(Path::new(&env::var_os("OUT_DIR").expect("cargo sets it")).join("exports.rs"), exports)
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets it"));
+    link_the_loader_itself(&out)?;
+    fs::write(out.join("exports.rs"), clblas_routines::exports(&clblas_routines::routines()))
+}
+
+/// `cl-sys` links with `-lOpenCL`, which needs a development package. This linker script names the loader's own
+/// file instead. It is no `.so`, because `cargo run` would offer that to `dlopen`.
+fn link_the_loader_itself(out: &Path) -> io::Result<()> {
+    if env::var("CARGO_CFG_TARGET_OS").as_deref() == Ok("linux") {
+        fs::write(out.join("libOpenCL.a"), "INPUT(-l:libOpenCL.so.1)\n")?;
+        println!("cargo::rustc-link-search=native={}", out.display());
+    }
+    Ok(())
 }
 
 fn name_the_library() {

@@ -8,7 +8,7 @@ lint() {
     target=$1
     shift
     echo "== $target"
-    scripts/cross-cargo.sh clippy --quiet --locked --target "$target" --package clblas --package clblas-tool \
+    scripts/cross-cargo.sh clippy --quiet --locked --target "$target" --package clblas-core --package clblas-tool \
         --features libffi/check_only -- -D warnings "$@"
 }
 

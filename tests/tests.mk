@@ -34,8 +34,8 @@ endif
 # The library's own tests compile it once more, and are not worth the optimiser's minute.
 test-rust: needs-test all ## The Rust tests of the library and of the clblas tool
 	$(CARGO) test --release --locked --package clblas-routines --lib
-	$(WITHOUT_SETTINGS) $(CARGO) test --release --locked --package clblas --lib \
-		--config profile.release.package.clblas.opt-level=0
+	$(WITHOUT_SETTINGS) $(CARGO) test --release --locked --package clblas-core --lib \
+		--config profile.release.package.clblas-core.opt-level=0
 	$(WITHOUT_SETTINGS) $(CARGO) test --release --locked --bins --test '*' -- $(addprefix --skip=,$(SLOW_RUST_TESTS))
 
 test-c: needs-test all ## The C suite; ONLY=text picks tests by name
@@ -102,9 +102,9 @@ memcheck: needs-test all ## Run the C suite under LeakSanitizer
 
 lint: ## Check the Rust code's format, and run clippy
 	$(CARGO) fmt --check
-	$(CARGO) clippy --locked --all-targets --all-features -- -D warnings
+	$(CARGO) clippy --locked --workspace --all-targets --all-features -- -D warnings
 	@# Alone, the library gets no features from its neighbours' dependencies.
-	$(CARGO) check --locked --package clblas
+	$(CARGO) check --locked --package clblas-core
 
 check-ptx: needs-ptx ## Compile the tensor-core kernels with NVIDIA's assembler, which is fetched unless PTXAS names it
 	command -v "$(PTXAS)" >/dev/null || scripts/fetch.sh ptxas

@@ -17,8 +17,8 @@ ln -s "${OPENCL_HEADERS:-/usr/include/CL}" "$sdk/CL"
 grep -oP '^cl[A-Z]\w+(?= *\()' "$sdk/CL/cl.h" | $here/import-library.sh OpenCL.dll "$sdk/libOpenCL.a"
 
 scripts/cross-cargo.sh build --locked --profile "$profile" --target x86_64-pc-windows-gnu -Zbuild-std=std,panic_unwind \
-    --config "target.x86_64-pc-windows-gnu.rustflags = ['-L', '$sdk']" --workspace --exclude 'clblas-host*' \
-    --message-format json-render-diagnostics >build/windows/cargo.json
+    --config "target.x86_64-pc-windows-gnu.rustflags = ['-L', '$sdk']" --workspace --exclude clblas \
+    --exclude 'clblas-host*' --message-format json-render-diagnostics >build/windows/cargo.json
 $mingw-strip -o "$tree/bin/clBLAS.dll" "$built/clBLAS.dll"
 $mingw-strip -o "$tree/bin/clblas.exe" "$built/clblas.exe"
 $mingw-objdump -p "$tree/bin/clBLAS.dll" | grep -oP '^\s+\[ *\d+\] \Kclblas\w+$' |

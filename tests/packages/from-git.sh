@@ -11,7 +11,7 @@ mkdir target/release/deps
 find "$built/deps" -name 'lib*' ! -name 'libclBLAS*' -exec cp -a -t target/release/deps {} +
 find "$built/deps" -name '*.d' -exec cp -a -t target/release/deps {} +
 mkdir .cargo
-printf 'profile.release.package.%s.opt-level = 0\n' clblas clblas-tool clblas-host clblas-host-common \
+printf 'profile.release.package.%s.opt-level = 0\n' clblas-core clblas-tool clblas-host clblas-host-common \
     clblas-host-worker clblast >.cargo/config.toml
 
 echo "== make install from a fresh clone"
