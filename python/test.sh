@@ -13,7 +13,7 @@ pip() { "$python" -m pip --quiet --disable-pip-version-check "$@"; }
 
 export PYTHONPATH="$scratch/installed" PYTHONPYCACHEPREFIX="$scratch/bytecode" PIP_ROOT_USER_ACTION=ignore
 pip install --no-compile --no-warn-conflicts --target installed \
-    hatchling==1.33.0 mypy==2.5.0 numpy==2.4.6 pyopencl==2026.1.5 pytest==9.2.0 ruff==0.17.8 scipy==1.17.1
+    hatchling==1.33.0 mako==1.4.3 mypy==2.5.0 numpy==2.4.6 pyopencl==2026.1.5 pytest==9.2.0 ruff==0.17.8 scipy==1.17.1
 
 installed/bin/ruff check --no-cache "$package"
 installed/bin/ruff format --no-cache --check "$package"

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pyopencl as cl
-from pyopencl.array import Array
+from pyopencl.array import Array, to_device
 
 TYPES = {"H": np.float16, "S": np.float32, "D": np.float64, "C": np.complex64, "Z": np.complex128}
 # The order of the axes, and the step along each.
@@ -29,10 +29,11 @@ class Placed:
         self.window = (*window,) if window else (1, ...)
         inner = self.surroundings[self.window]
         inner[...] = values
-        flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
-        buffer = cl.Buffer(queue.context, flags, hostbuf=self.surroundings)
+        whole = to_device(queue, self.surroundings)
         offset = inner.ctypes.data - self.surroundings.ctypes.data
-        self.array = Array(queue, values.shape, values.dtype, data=buffer, offset=offset, strides=inner.strides)
+        self.array = Array(
+            queue, values.shape, values.dtype, "C", None, whole.data, offset, inner.strides, whole.events
+        )
 
     def read(self):
         """The elements, once the guards are seen to be whole."""

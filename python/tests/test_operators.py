@@ -58,10 +58,6 @@ def test_masks(device, name):
     apply, ours, theirs = getattr(operator, name), small_numbers(device), (small_numbers(device) > 1).astype(np.int8)
     for view, y in itertools.product(VIEWS, partners(device, theirs)):
         expected = apply(view(ours > 1).astype(np.int8), theirs)
-        if view(ours).flags.f_contiguous and y.flags.c_contiguous:
-            with pytest.raises(ValueError, match="does not tell its order"):
-                apply(view(result(device, ours) > 1), y)
-            y = clblas.asarray(y)
         np.testing.assert_array_equal(apply(view(result(device, ours) > 1), y).get(), expected)
         if not name.startswith("i"):
             np.testing.assert_array_equal(apply(y, view(result(device, ours) > 1)).get(), expected)
@@ -140,7 +136,7 @@ BY_PLACE = {
     "vdot": (lambda x, b: cl_array.vdot(b, x), np.vdot),
     "maximum": (cl_array.maximum, np.maximum),
     "minimum": (lambda x, b: cl_array.minimum(b, x), np.minimum),
-    "if_positive": (lambda x, b: cl_array.if_positive(b > 1, x, b), lambda x, b: np.where(b > 1, x, b)),
+    "if_positive": (lambda x, b: cl_array.if_positive(b - 1, x, b), lambda x, b: np.where(b > 1, x, b)),
     "fmod": (clmath.fmod, np.fmod),
 }
 
@@ -159,15 +155,57 @@ def test_pyopencl_pairs_a_solution_rightly_or_refuses(device, name, order, other
         assert_close(b.get(), theirs)
 
 
-@pytest.mark.parametrize("statement", ["x = x * (b > 1)", "x = (b > 1) * x", "x *= b > 1"])
-def test_the_mask_of_a_plain_transpose_is_refused(device, statement):
-    ours, theirs = small_numbers(device), small_numbers(device)
-    names = {"x": result(device, ours).T, "b": in_order(device, theirs, "F")}
-    with pytest.raises(ValueError, match="does not tell its order"):
-        exec(statement, names)
-    names["b"] = clblas.asarray(names["b"])
-    exec(statement, names)
-    assert_close(names["x"].get(), ours.T * (theirs > 1))
+# Of an array in Fortran order, pyopencl leaves these in that order and says that they are in C's.
+MISLABELLED = ["b.astype(np.float32)", "abs(z)", "z.real", "z.imag", "b > 1", "2 * z.real.copy()", "used(z.real)"]
+PAIRINGS = ["x = x - m", "x = m * x", "x -= m", "x = x > m", "x[...] = m", "x = x.T + m.T", "x = x[::2] + m[::2]"]
+
+
+@pytest.mark.parametrize("making", MISLABELLED)
+def test_an_array_that_pyopencl_mislabelled_is_refused(device, making):
+    values = small_numbers(device)
+    theirs = {"b": small_numbers(device, np.float64), "z": small_numbers(device, np.complex64)}
+    identity = in_order(device, np.eye(4, dtype=np.float32), "F")
+
+    def used(array):
+        """It comes to a routine, and to the host, before it is paired."""
+        clblas.norm(array if isinstance(array, cl_array.Array) else identity), repr(array)
+        return array
+
+    def run(statement, x, operands):
+        names = {"x": x, "np": np, "used": used, "cl_array": cl_array, **operands}
+        exec(f"m = {making}; {statement}", names)
+        return names["x"]
+
+    plain = {name: in_order(device, it, "F") for name, it in theirs.items()}
+    wrapped = {name: clblas.asarray(it) for name, it in plain.items()}
+    for statement in PAIRINGS:
+        x = clblas.solve_triangular(identity, in_order(device, values, "F"))
+        with pytest.raises(ValueError, match="may have mislabelled"):
+            run(statement, x, plain)
+        np.testing.assert_array_equal(x.get(), values)
+        np.testing.assert_allclose(run(statement, x, wrapped).get(), run(statement, values.copy(), theirs), atol=1e-6)
+    for statement in (
+        "m += x",
+        "cl_array.dot(x, m)",
+        "cl_array.maximum(x, m * x[0, 0])",
+        "cl_array.if_positive(m, x, x)",
+    ):
+        with pytest.raises(ValueError, match="pair the wrong elements"):
+            run(statement, x, plain)
+
+
+def test_an_array_from_the_host_is_trusted_until_pyopencl_writes_it(device):
+    values = small_numbers(device)
+    x, b = result(device, values).T, in_order(device, 0 * values, "C")
+    for use in b.get, lambda: clblas.matmul(b, b), b.get, lambda: clblas.norm(b[0]), b.finish:
+        use()
+        np.testing.assert_array_equal((x + b).get(), values.T)
+    clblas.norm(b[0])
+    b += in_order(device, values, "F")
+    for _ in range(2):
+        with pytest.raises(ValueError, match="may have mislabelled"):
+            x + b
+        clblas.norm(b[0])
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)

@@ -13,7 +13,7 @@ from pyopencl import array as plain
 
 from ._layout import empty, extent, transposed, view
 from ._overlap import overlap, overlaps_itself
-from ._pairing import check_mask, check_partners
+from ._pairing import check_partners, check_strides_are_true
 from ._relayout import relayout
 
 Method = Callable[..., Any]
@@ -61,10 +61,10 @@ def _all_in_fortran_order(*operands: Any) -> bool:
     return all(it.f_contiguous for it in flags) and not all(it.c_contiguous for it in flags)
 
 
-def _check_masks(array: plain.Array, *others: Any) -> None:
+def _check_plain_operands(array: plain.Array, *others: Any) -> None:
     for other in others:
         if isinstance(other, plain.Array) and not isinstance(other, Array):
-            check_mask(array, other)
+            check_strides_are_true(array, other)
 
 
 def _elementwise(method: Method) -> Method:
@@ -72,7 +72,7 @@ def _elementwise(method: Method) -> Method:
 
     def aligned(self: plain.Array, *others: Any, **options: Any) -> Any:
         operands = self, *others, *options.values()
-        _check_masks(*operands)
+        _check_plain_operands(*operands)
         queue = options.get("queue") or self.queue
         is_turned = _all_in_fortran_order(*operands)
         prepared = _turned if is_turned else lambda operand: _in_c_order(operand, queue)
@@ -88,7 +88,7 @@ def _reflected(forward: Method, with_a_number: Method) -> Method:
     forward, with_a_number = _elementwise(forward), _elementwise(with_a_number)
 
     def reflected(self: plain.Array, left: Any) -> Any:
-        _check_masks(self, left)
+        _check_plain_operands(self, left)
         return forward(asarray(left), self) if isinstance(left, plain.Array) else with_a_number(self, left)
 
     return reflected
@@ -98,7 +98,7 @@ def _in_place(method: Method) -> Method:
     def update(self: plain.Array, other: Any) -> Any:
         queue = _queue(self)
         _check_writable(self)
-        _check_masks(self, other)
+        _check_plain_operands(self, other)
         if isinstance(other, plain.Array) and _may_overlap(self, other):
             other = _gathered(other, queue)
         target, other = (transposed(self), _turned(other)) if _all_in_fortran_order(self) else (self, other)
@@ -242,6 +242,7 @@ class Array(plain.Array):
             if target.shape == value.shape and target.size and not _assigns_plainly(target, value):
                 queue = _queue(self, queue)
                 _check_writable(target)
+                _check_plain_operands(target, value)
                 if wait_for:
                     cl.enqueue_barrier(queue, wait_for=wait_for)
                 if isinstance(value, np.ndarray):

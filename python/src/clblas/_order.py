@@ -16,6 +16,7 @@ from pyopencl.array import Array
 _PROPERTIES = cl.command_queue_info.PROPERTIES
 _OUT_OF_ORDER = int(cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE)
 
+_UPLOAD, _DOWNLOAD = cl.command_type.WRITE_BUFFER, cl.command_type.READ_BUFFER
 
 # By their handles.
 Events = dict[int, cl.Event]
@@ -79,6 +80,8 @@ def record(
         if len(listed) == 1 and type(listed[0]) is not NannyEvent and listed[0].int_ptr in awaited:
             events[:1] = (event,)
         elif listed:
+            # The events that tell this are about to go.
+            array.base_data._clblas_is_uploaded = is_uploaded(array)  # type: ignore[union-attr]
             _replace(events, event, awaited)
         else:
             events.append(event)
@@ -89,6 +92,13 @@ def record(
             _retired.events[barrier.int_ptr] = barrier
     if monotonic() > _retired.next_sweep:
         _retired.sweep()
+
+
+def is_uploaded(array: Array) -> bool:
+    """Whether it is known that the elements came from the host, and that only we have written them since."""
+    writes = [kind for event in array.events[:] if (kind := event.command_type) != _DOWNLOAD]
+    # One other event is that of our last command.
+    return writes[-1:] == [_UPLOAD] or (len(writes) <= 1 and getattr(array.base_data, "_clblas_is_uploaded", False))
 
 
 def _replace(events: list[cl.Event], event: cl.Event, awaited: Events) -> None:
