@@ -24,7 +24,13 @@ fn main() -> Result<()> {
     let classic = fill(include_str!("clBLAS.h.in"))?;
     let legacy = fill_marks(include_str!("clAmdBlas.h.in"), |part| legacy::part(part, &classic))?;
     let extensions = fill(include_str!("clBLAS-ext.h.in"))?;
-    for (name, text) in [("clBLAS.h", classic), ("clBLAS-ext.h", extensions), ("clAmdBlas.h", legacy)] {
+    let solvers = fill(include_str!("clBLAS-solvers.h.in"))?;
+    for (name, text) in [
+        ("clBLAS.h", classic),
+        ("clBLAS-ext.h", extensions),
+        ("clBLAS-solvers.h", solvers),
+        ("clAmdBlas.h", legacy),
+    ] {
         fs::write(Path::new(folder).join(name), text)?;
     }
     Ok(())

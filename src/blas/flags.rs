@@ -65,3 +65,23 @@ pub enum KernelMode {
     CrossCorrelation,
     Convolution,
 }
+
+/// Which eigenvectors or singular vectors are wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(clippy::enum_variant_names, reason = "they are named as in C")]
+pub enum Job {
+    NoVectors,
+    ThinVectors,
+    AllVectors,
+}
+
+impl Job {
+    /// How many that makes, if any.
+    pub fn vectors(self, thin: usize, all: usize) -> Option<usize> {
+        match self {
+            Self::NoVectors => None,
+            Self::ThinVectors => Some(thin),
+            Self::AllVectors => Some(all),
+        }
+    }
+}

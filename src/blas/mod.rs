@@ -21,13 +21,16 @@ mod operand;
 pub mod reduction;
 mod request;
 pub mod setup;
+pub mod solvers;
+mod stack;
 pub mod status;
 pub mod transfer;
 mod vector;
 
-pub use flags::{Diagonal, KernelMode, Order, Side, Transpose};
+pub use flags::{Diagonal, Job, KernelMode, Order, Side, Transpose};
 pub use matrix::MatrixArgument;
 pub use request::{Completion, Request, WaitList};
+pub use stack::{Matrices, StackArgument, Vectors};
 pub use vector::VectorArgument;
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 
 use super::types::*;
 use crate::blas::status::{clblasInvalidValue, refuse};
-use crate::blas::{Diagonal, KernelMode, Order, Side, Transpose};
+use crate::blas::{Diagonal, Job, KernelMode, Order, Side, Transpose};
 use crate::cl::{HostMemory, Mem};
 use crate::error::Result;
 use crate::model::{Precision, Scalar, Triangle};
@@ -101,6 +101,11 @@ flags! {
     clblasKernelMode => KernelMode {
         clblasCrossCorrelation => KernelMode::CrossCorrelation,
         clblasConvolution => KernelMode::Convolution
+    }
+    clblasJob => Job {
+        clblasNoVectors => Job::NoVectors,
+        clblasThinVectors => Job::ThinVectors,
+        clblasAllVectors => Job::AllVectors
     }
     clblasExtreme => Extreme {
         clblasLargestMagnitude => Extreme { is_smallest: false, is_signed: false },
@@ -199,6 +204,7 @@ shown_as_displayed!(
     clblasDiag,
     clblasSide,
     clblasKernelMode,
+    clblasJob,
     clblasExtreme
 );
 

@@ -10,7 +10,7 @@ use super::guard::{guard, trace};
 use super::types::*;
 use crate::blas::convolution::Geometry;
 use crate::blas::gemm::Factors;
-use crate::blas::{self, MatrixArgument, VectorArgument};
+use crate::blas::{self, MatrixArgument, StackArgument, VectorArgument};
 use crate::diag::log;
 use crate::model::{Mirror, Precision, Scalar};
 use crate::ops::Extreme;

@@ -32,6 +32,7 @@ c_enum!(clblasUplo { clblasUpper = 0, clblasLower = 1 });
 c_enum!(clblasDiag { clblasUnit = 0, clblasNonUnit = 1 });
 c_enum!(clblasSide { clblasLeft = 0, clblasRight = 1 });
 c_enum!(clblasKernelMode { clblasCrossCorrelation = 0, clblasConvolution = 1 });
+c_enum!(clblasJob { clblasNoVectors = 0, clblasThinVectors = 1, clblasAllVectors = 2 });
 c_enum!(clblasExtreme { clblasLargestMagnitude = 0, clblasSmallestMagnitude = 1, clblasLargest = 2, clblasSmallest = 3 });
 
 /// In place of a scratch buffer.

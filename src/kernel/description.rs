@@ -124,6 +124,11 @@ impl Description {
         Self { is_used: self.is_used && on.precision != Precision::Half, ..self }
     }
 
+    /// With more `kernel` functions of the same program.
+    pub fn with_entries(self, names: &[&'static CStr]) -> Self {
+        Self { preparations: names.iter().map(|name| Entry { name, ..self.main.clone() }).collect(), ..self }
+    }
+
     pub fn with_register_limit(self, registers: usize) -> Self {
         Self { main: Entry { register_limit: Some(registers), ..self.main }, ..self }
     }

@@ -56,6 +56,11 @@ impl Shape {
         self.group_columns * self.item_columns
     }
 
+    /// For a kernel whose callers count on its depth.
+    pub fn with_half_the_items(self) -> Option<Self> {
+        self.halved().filter(|_| self.group_size() > 1)
+    }
+
     /// With half the work-items, or for a lone one half of a long depth.
     pub fn halved(self) -> Option<Self> {
         match self.group_size() {

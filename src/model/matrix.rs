@@ -182,6 +182,15 @@ impl<'a> Matrix<'a> {
         Self { offset: vector.offset, step: vector.stride, conjugated: vector.conjugated, ..row }
     }
 
+    /// A vector as a matrix of one column, which is transposed only if its elements are not neighbours.
+    pub fn from_column(vector: Vector<'a>) -> Self {
+        let Vector { buffer, offset, len, stride, conjugated } = vector;
+        match stride {
+            1 => Self { offset, conjugated, ..Self::dense(buffer, 0, len, 1, len) },
+            _ => Self::from_row(vector).transposed(),
+        }
+    }
+
     /// Whether every element of the view is simply the one in memory.
     pub fn is_general(&self) -> bool {
         let lowest = self.shift + self.stored_rows as i64 - 1;

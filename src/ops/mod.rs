@@ -13,6 +13,8 @@ mod rank_update;
 mod rearrange;
 mod reduce;
 mod scratch;
+pub mod solvers;
+pub mod stacks;
 mod triangular;
 mod write_only;
 
@@ -64,8 +66,10 @@ pub fn kernels() -> &'static [&'static Kernel] {
         &convolution::columns::FOLD,
         &convolution::CONVOLVE,
     ];
-    static ALL: Lazy<Vec<&Kernel>> =
-        Lazy::new(|| OWN.iter().chain(ENGINES.iter().flat_map(|engine| engine.kernels())).copied().collect());
+    static ALL: Lazy<Vec<&Kernel>> = Lazy::new(|| {
+        let engines = ENGINES.iter().map(|engine| engine.kernels());
+        [OWN, stacks::KERNELS, solvers::KERNELS].into_iter().chain(engines).flatten().copied().collect()
+    });
     &ALL
 }
 

@@ -2,7 +2,7 @@
 
 use crate::cl::{KernelObject, Mem};
 use crate::error::Result;
-use crate::model::{Matrix, Mirror, Precision, Scalar, Vector};
+use crate::model::{Matrix, Mirror, Precision, Scalar, Stack, Vector};
 
 const MOST_WORDS: usize = 20;
 
@@ -148,5 +148,13 @@ impl Bind for Matrix<'_> {
             self.above,
             flags,
         ])
+    }
+}
+
+/// The three parameters of `STACK` in `kernels/stacks/stack.cl`.
+impl Bind for Stack<'_> {
+    fn bind(&self, binder: &mut Binder) -> Result<()> {
+        self.first.bind(binder)?;
+        self.stride.bind(binder)
     }
 }

@@ -162,8 +162,23 @@ impl<'a> Call<'a> {
         }
     }
 
+    /// Has `launches` use one entry of a kernel, or that of a simpler form if the driver refuses it.
+    pub fn with_entry(
+        &mut self,
+        kernel: &'static Kernel,
+        entry: &CStr,
+        launches: impl Fn(&mut Self, &'a Compiled) -> Result<()>,
+    ) -> Result<()> {
+        self.retrying(|call| launches(call, call.preparation(kernel, entry)?))
+    }
+
     pub fn upload(&self, contents: &[u8]) -> Result<Buffer> {
         Buffer::with_contents(self.device.builder.hold.context(), contents)
+    }
+
+    /// Memory beside the workspace. OpenCL keeps it until the launches that use it have ended.
+    pub fn new_buffer(&self, bytes: usize) -> Result<Buffer> {
+        self.device.pool.new_buffer(self.context(), bytes)
     }
 
     /// Waits for the queue, so it is only for a proof, or for `clblas verify`.

@@ -176,7 +176,7 @@ impl Pool {
     }
 
     /// PoCL takes the memory of an ordinary buffer at its first use, and aborts if there is none.
-    fn new_buffer(&self, context: Context, bytes: usize) -> Result<Buffer> {
+    pub fn new_buffer(&self, context: Context, bytes: usize) -> Result<Buffer> {
         if !self.is_host_memory {
             return Buffer::new(context, bytes);
         }

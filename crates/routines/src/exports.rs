@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::function::{Argument, Function, WINDOW, functions};
 use crate::listed;
-use crate::row::{Batching, Operand, Parameter, Routine, Storage, Use};
+use crate::row::{Batching, Operand, Parameter, Routine, Storage, Trait, Use};
 
 /// The arguments that end every routine.
 const QUEUES: [(&str, &str); 5] = [
@@ -80,6 +80,9 @@ fn decoding(function: Function, Argument { name, c_name, rust_type }: &Argument)
 /// The statements that make one value of several arguments.
 fn groupings(function: Function) -> Vec<String> {
     let grouping = |(word, parameter)| match parameter {
+        Parameter::Operand(operand) if function.routine.is_solver() => {
+            Some(format!("let {word} = {};", stack(function.routine, word, operand)))
+        }
         Parameter::Operand(operand) if operand.usage != Use::Scratch => {
             Some(format!("let {word} = {};", view(function.routine, word, operand)))
         }
@@ -105,6 +108,15 @@ fn view(routine: &Routine, name: &str, operand: &Operand) -> String {
         Storage::Packed => format!("MatrixArgument::packed(order, {name}, {offset}, uplo)"),
         Storage::Vector => format!("VectorArgument::new({name}, {offset}, inc{name})"),
         Storage::Array => format!("VectorArgument::contiguous({name}, {offset})"),
+    }
+}
+
+fn stack(routine: &Routine, name: &str, operand: &Operand) -> String {
+    let first = view(routine, name, operand);
+    match routine.batching() {
+        Batching::None => format!("StackArgument::single({first})"),
+        _ if operand.is(Trait::Tight) => format!("StackArgument::new({first}, 1, batchCount)"),
+        _ => format!("StackArgument::new({first}, stride{name}, batchCount)"),
     }
 }
 

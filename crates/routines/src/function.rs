@@ -1,9 +1,9 @@
 //! The C functions of a routine, and their arguments.
 
 use crate::capitalised;
-use crate::row::{Batching, Operand, Parameter, Routine, Storage, Use};
+use crate::row::{Batching, Operand, Parameter, Routine, Storage, Trait, Use};
 
-/// The sections of `clBLAS.h`. All others are in `clBLAS-ext.h`.
+/// The sections of `clBLAS.h`. All others are in `clBLAS-ext.h` or `clBLAS-solvers.h`.
 const CLASSIC_SECTIONS: [&str; 3] = ["level1", "level2", "level3"];
 pub(crate) const WINDOW: [[&str; 2]; 4] =
     [["kernelH", "kernelW"], ["padH", "padW"], ["strideH", "strideW"], ["dilationH", "dilationW"]];
@@ -154,7 +154,7 @@ impl Function<'_> {
             Storage::Vector => add("inc", format!("inc{small}"), "c_int"),
             Storage::Packed | Storage::Array => {}
         }
-        if batching == Batching::Strided {
+        if batching == Batching::Strided && !operand.is(Trait::Tight) {
             add("stride", format!("stride{stem}"), "usize");
         }
         arguments

@@ -78,6 +78,10 @@ pub enum Parameter<'a> {
 }
 
 impl Operand {
+    pub fn is(&self, wanted: Trait) -> bool {
+        self.traits.contains(&wanted)
+    }
+
     /// The factors of its rows, and those of its columns.
     pub fn shape(&self) -> [Vec<&str>; 2] {
         let (rows, columns) = self.shape.split_once(',').unwrap_or((&self.shape, "1"));
@@ -95,6 +99,7 @@ impl Routine {
             "diag" => Parameter::Flag("clblasDiag"),
             "mode" => Parameter::Flag("clblasKernelMode"),
             "extreme" => Parameter::Flag("clblasExtreme"),
+            "job" | "jobU" | "jobVT" => Parameter::Flag("clblasJob"),
             "firstIndex" => Parameter::Flag("cl_uint"),
             "window" => Parameter::Window,
             "alpha" => Parameter::Scalar { is_beta: false, is_real: false },
@@ -122,6 +127,10 @@ impl Routine {
             Parameter::Operand(operand) => Some((word, operand)),
             _ => None,
         })
+    }
+
+    pub fn is_solver(&self) -> bool {
+        self.section.starts_with("solvers")
     }
 
     pub fn batching(&self) -> Batching {

@@ -6,6 +6,7 @@ mod matrix_solve;
 mod multiply;
 mod vector_solve;
 
+pub use halves::Halves;
 pub use matrix_solve::{TRSM, triangular_solve};
 pub use multiply::triangular_multiply;
-pub use vector_solve::{TRSV, triangular_solve_vector};
+pub use vector_solve::{DIVIDE, TRSV, triangular_solve_vector};

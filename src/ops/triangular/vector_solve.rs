@@ -10,7 +10,7 @@ use crate::model::{Matrix, Scalar, Style, Vector};
 use crate::ops::{Product, gemm, matvec};
 use crate::runtime::{Call, Grid, Workspace};
 
-pub(super) const DIVIDE: &str = files!("common/divide");
+pub const DIVIDE: &str = files!("common/divide");
 
 pub static TRSV: Kernel = Kernel::new("trsv", |on| match on.style {
     Style::Cpu => Description {

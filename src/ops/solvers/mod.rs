@@ -1,0 +1,57 @@
+//! Factorisations and solvers: short recursions over stacks, with a kernel for the smallest pieces.
+//!
+//! `info` has one integer for each matrix, and is always written. A routine builds its kernels and gets its workspace
+//! before it writes anything that is the caller's.
+
+mod cholesky;
+mod diagonal;
+mod eigen;
+mod inverse;
+mod lu;
+mod qr;
+mod svd;
+mod workspace;
+
+pub use cholesky::{cholesky, cholesky_solve};
+pub use eigen::eigen;
+pub use inverse::{cholesky_inverse, lu_inverse, triangular_inverse};
+pub use lu::{Swaps, lu, lu_solve, swap_rows};
+pub use qr::{apply_q, form_q, least_squares, qr};
+pub use svd::{least_norm, svd};
+
+pub use super::stacks::prepare_to_solve;
+use crate::error::Result;
+use crate::kernel::{Kernel, files};
+use crate::model::Stack;
+use crate::runtime::Call;
+
+const FAILURE: &str = files!("solvers/failure");
+const HELD: &str = files!("solvers/held");
+
+#[rustfmt::skip]
+pub static KERNELS: &[&Kernel] = &[
+    &cholesky::CHOLESKY,
+    &diagonal::FIRST_ZERO,
+    &lu::PANEL,
+    &lu::STEP,
+    &lu::SWAP_ROWS,
+];
+
+fn build(call: &Call, kernels: &[&'static Kernel]) -> Result<()> {
+    kernels.iter().try_for_each(|kernel| call.program(kernel).map(drop))
+}
+
+/// Where to cut a length that is more than `unit`, so that the first half is whole units.
+fn half_way(length: usize, unit: usize) -> usize {
+    length.div_ceil(unit).div_ceil(2) * unit
+}
+
+/// How many of these matrices are worth a CPU's group.
+fn portion_for_a_core(a: Stack) -> usize {
+    const ELEMENTS: usize = 4096;
+    ELEMENTS.div_ceil(a.rows() * a.columns())
+}
+
+fn unwritten() -> Result<()> {
+    Err(crate::error::Error::new(crate::error::Cause::BadArgument(-1024), "this solver is not written yet"))
+}

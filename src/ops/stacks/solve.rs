@@ -1,0 +1,102 @@
+//! Triangular solves. Small ones take one launch, and the others are halved until they are small.
+
+use super::{STACK, fill, gemm, groups_for, lanes};
+use crate::engines::prove_last_resort;
+use crate::error::Result;
+use crate::kernel::{Description, Kernel, Shape, WIDE, files};
+use crate::model::{Scalar, Stack};
+use crate::ops::triangular::{DIVIDE, Halves, TRSM, TRSV};
+use crate::ops::triangular_solve;
+use crate::runtime::{Call, Grid};
+
+pub static SUBSTITUTE: Kernel = Kernel::new("stack_substitute", |on| Description {
+    shape: match on.is_gpu_style() {
+        true => [128, 1, 1, 1, 32, on.precision.parts()],
+        false => [1, 1, 16, 1, 32, on.width()],
+    },
+    memory: if on.is_gpu_style() { |_, _| 0 } else { |shape, _| shape.depth * shape.width },
+    shrunk: Shape::with_half_the_items,
+    ..Description::new(on, c"substitute", &[WIDE, DIVIDE, STACK, files!("stacks/substitute")])
+        .without_half(on)
+});
+
+/// The row exchanges of an LU factorisation, by its pivots.
+#[derive(Clone, Copy)]
+pub enum Exchanges<'a> {
+    None,
+    First(Stack<'a>),
+    UndoneLast(Stack<'a>),
+}
+
+/// All that one launch can do to `b`, if that [is small](Self::takes).
+#[derive(Clone, Copy)]
+pub struct Substitution<'a> {
+    pub alpha: Scalar,
+    /// One or two, in the order of their use.
+    pub triangles: &'a [Stack<'a>],
+    pub exchanges: Exchanges<'a>,
+}
+
+impl Substitution<'_> {
+    pub fn takes(call: &Call, b: Stack) -> bool {
+        b.rows() <= call.expected_shape(&SUBSTITUTE).depth
+    }
+
+    pub fn run(self, call: &mut Call, b: Stack) -> Result<()> {
+        let Self { alpha, triangles, exchanges } = self;
+        let (first, second) = (triangles[0], triangles[triangles.len() - 1]);
+        // Without exchanges, any stack can stand for the pivots.
+        let (pivots, swaps): (Stack, usize) = match exchanges {
+            Exchanges::None => (first, 0),
+            Exchanges::First(pivots) => (pivots, 1),
+            Exchanges::UndoneLast(pivots) => (pivots, 2),
+        };
+        call.with_entry(&SUBSTITUTE, c"substitute", |call, program| {
+            let pieces = b.columns().div_ceil(lanes(call, program)) * b.count;
+            let grid = Grid::multiplying(groups_for(program, pieces), b.elements() as f64 * b.rows() as f64);
+            let scalars = [alpha, Scalar::ZERO];
+            call.launch(
+                program,
+                grid,
+                &[&first, &second, &triangles.len(), &pivots, &swaps, &b, &b.count, &scalars],
+            )
+        })
+    }
+}
+
+/// Builds and proves what solves for `b` need, so that a routine can fail before it has written anything.
+pub fn prepare_to_solve(call: &Call, b: Stack) -> Result<()> {
+    if Substitution::takes(call, b) {
+        return call.program(&SUBSTITUTE).map(drop);
+    }
+    let kernel = match (b.count, b.columns()) {
+        (1, 1) => &TRSV,
+        (1, _) => &TRSM,
+        _ => &SUBSTITUTE,
+    };
+    call.program(kernel)?;
+    prove_last_resort(call)
+}
+
+/// `b = alpha * inverse(a) * b`, where `a` is a triangle and `b` is not conjugated.
+pub fn solve(call: &mut Call, alpha: Scalar, a: Stack, b: Stack) -> Result<()> {
+    if b.elements() == 0 {
+        return Ok(());
+    }
+    if b.count == 1 {
+        return call.retrying(|call| triangular_solve(call, alpha, a.first, b.first));
+    }
+    if alpha == Scalar::ZERO {
+        return fill(call, Scalar::ZERO, Scalar::ZERO, b);
+    }
+    if Substitution::takes(call, b) {
+        return Substitution { alpha, triangles: &[a], exchanges: Exchanges::None }.run(call, b);
+    }
+    prove_last_resort(call)?;
+    let halves = Halves::new(a.first, call.expected_shape(&SUBSTITUTE).depth);
+    let (leading, trailing) = halves.cut(b.first);
+    let (leading, trailing) = (Stack { first: leading, ..b }, Stack { first: trailing, ..b });
+    solve(call, alpha, Stack { first: halves.leading_triangle, ..a }, leading)?;
+    gemm(call, Scalar::MINUS_ONE, Stack { first: halves.coupling, ..a }, leading, alpha, trailing)?;
+    solve(call, Scalar::ONE, Stack { first: halves.trailing_triangle, ..a }, trailing)
+}
