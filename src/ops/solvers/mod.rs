@@ -35,6 +35,8 @@ pub static KERNELS: &[&Kernel] = &[
     &lu::PANEL,
     &lu::STEP,
     &lu::SWAP_ROWS,
+    &qr::TILE,
+    &qr::WEIGHTS,
 ];
 
 fn build(call: &Call, kernels: &[&'static Kernel]) -> Result<()> {

@@ -1,0 +1,144 @@
+//! Applies a block of reflectors at once, as C - V Z.
+
+use std::ops::Range;
+
+use crate::engines::prove_last_resort;
+use crate::error::Result;
+use crate::kernel::choices::*;
+use crate::kernel::{Description, Kernel, Shape, WIDE, files};
+use crate::model::{Scalar, Stack, Style, Triangle};
+use crate::ops::scratch::pieces;
+use crate::ops::solvers::workspace::Part;
+use crate::ops::stacks::{STACK, gemm};
+use crate::runtime::{Call, Grid};
+
+const MOST_REFLECTORS: usize = 256;
+/// Wider or taller operands pass through the workspace in pieces of so many elements.
+pub const MOST_IN_A_PIECE: usize = 1 << 22;
+
+pub static WEIGHTS: Kernel = Kernel::new("qr_weights", |on| {
+    let (items, width, choices) = match on.style {
+        Style::Cpu => (1, on.width(), FIXED),
+        Style::Gpu => (64, 2 * on.width(), SIDE),
+    };
+    Description {
+        shape: [items, 1, 1, 1, MOST_REFLECTORS, width],
+        choices: [choices, FIXED, FIXED, FIXED, FIXED, FEW],
+        memory: |shape, _| 2 * shape.depth * shape.width,
+        shrunk: Shape::with_half_the_items,
+        ..Description::new(on, c"weights", &[WIDE, STACK, files!("solvers/qr/weights")]).without_half(on)
+    }
+});
+
+/// Builds what blocks need, and says how many reflectors each should have if about so many are `wanted`.
+pub fn prepare_blocks(call: &Call, wanted: usize) -> Result<usize> {
+    let program = call.program(&WEIGHTS)?;
+    prove_last_resort(call)?;
+    // A CPU's gemm is at its full rate sooner.
+    let most = if call.style() == Style::Cpu { MOST_REFLECTORS / 2 } else { MOST_REFLECTORS };
+    let width = (1 << wanted.max(1).ilog2()).min(most).min(program.shape.depth);
+    call.device().admit_turns(width * (width / program.group_size + 2 * program.shape.width + 8))?;
+    Ok(width)
+}
+
+/// The working memory of blocks.
+#[derive(Clone, Copy)]
+pub struct Room<'a> {
+    pub gram: Stack<'a>,
+    pub weights: Stack<'a>,
+}
+
+impl Room<'_> {
+    /// For blocks of at most `width` reflectors, which act on so many `columns`.
+    pub fn parts(width: usize, columns: usize) -> [Part; 2] {
+        [Part::values(width, width), Part::values(width, columns.min(MOST_IN_A_PIECE / width))]
+    }
+}
+
+/// The product Q of some reflectors, or its adjoint.
+#[derive(Clone, Copy)]
+pub struct Block<'a> {
+    /// Ones on the diagonal and zeros above it, in the view or in memory.
+    vectors: Stack<'a>,
+    tau: Stack<'a>,
+    is_adjoint: bool,
+    pub gram: Stack<'a>,
+    weights: Stack<'a>,
+}
+
+impl<'a> Block<'a> {
+    pub fn new(vectors: Stack<'a>, tau: Stack<'a>, is_adjoint: bool, room: Room<'a>) -> Self {
+        let all = 0..tau.rows();
+        let gram = room.gram.submatrix(all.clone(), all.clone());
+        Self { vectors, tau, is_adjoint, gram, weights: room.weights.with_rows(all) }
+    }
+
+    /// Some of the reflectors that lie below the diagonal of `a`. They leave the rows above the first one alone.
+    pub fn stored_in(
+        a: Stack<'a>,
+        tau: Stack<'a>,
+        which: Range<usize>,
+        is_adjoint: bool,
+        room: Room<'a>,
+    ) -> Self {
+        let vectors = a.submatrix(which.start..a.rows(), which.clone()).unit_triangle(Triangle::Lower);
+        Self::new(vectors, tau.with_rows(which), is_adjoint, room)
+    }
+
+    pub fn find_gram(&self, call: &mut Call) -> Result<()> {
+        let needed = if self.is_adjoint { Triangle::Lower } else { Triangle::Upper };
+        self.project(call, self.vectors, self.gram.triangle(needed))
+    }
+
+    /// `c = Q c`, once the Gram matrix is there.
+    pub fn reflect(&self, call: &mut Call, c: Stack) -> Result<()> {
+        pieces(c.columns(), self.weights.columns()).try_for_each(|columns| {
+            let (weights, c) = (self.weights.with_columns(0..columns.len()), c.with_columns(columns));
+            self.project(call, c, weights)?;
+            self.weigh(call, weights)?;
+            self.bands(call, c).try_for_each(|rows| {
+                let vectors = self.vectors.with_rows(rows.clone());
+                gemm(call, Scalar::MINUS_ONE, vectors, weights, Scalar::ONE, c.with_rows(rows))
+            })
+        })
+    }
+
+    /// Z from V^H C, which may be in the same place.
+    pub fn weigh(&self, call: &mut Call, products: Stack) -> Result<Stack<'a>> {
+        let weights = self.weights.with_columns(0..products.columns());
+        call.with_entry(&WEIGHTS, c"weights", |call, program| {
+            let groups =
+                weights.columns().div_ceil(program.shape.width / call.precision().parts()) * weights.count;
+            let grid = Grid::multiplying(
+                groups,
+                weights.elements() as f64 * (weights.rows() + 4 * program.group_size) as f64,
+            );
+            call.launch(
+                program,
+                grid,
+                &[&self.gram, &self.tau, &products, &weights, &usize::from(self.is_adjoint)],
+            )
+        })?;
+        Ok(weights)
+    }
+
+    /// `products = V^H c`.
+    fn project(&self, call: &mut Call, c: Stack, products: Stack) -> Result<()> {
+        self.bands(call, c).try_for_each(|rows| {
+            let beta = if rows.start == 0 { Scalar::ZERO } else { Scalar::ONE };
+            let vectors = self.vectors.with_rows(rows.clone());
+            gemm(call, Scalar::ONE, vectors.adjoint(), c.with_rows(rows), beta, products)
+        })
+    }
+
+    /// A large product takes V's triangle apart from the rest, because a GPU's quickest kernels read only rectangles.
+    fn bands(&self, call: &Call, c: Stack) -> impl Iterator<Item = Range<usize>> + use<> {
+        const WORTH_A_LAUNCH: usize = 1 << 26;
+        let (rows, width) = (self.vectors.rows(), self.vectors.columns());
+        let is_cut = call.style() == Style::Gpu
+            && !self.vectors.first.is_general()
+            && c.elements().saturating_mul(width) >= WORTH_A_LAUNCH;
+        let cut = if is_cut { width } else { rows };
+        [0..cut, cut..rows].into_iter().filter(|band| !band.is_empty())
+    }
+}

@@ -1,0 +1,19 @@
+//! QR factorisation by Householder reflectors, in LAPACK's form.
+//!
+//! A tree of tiles factors each narrow panel, and blocks of reflectors act on everything else through gemm.
+//! All operands may be transposed or conjugated views.
+
+mod apply;
+mod block;
+mod factor;
+mod form;
+mod least_squares;
+mod panel;
+mod tree;
+
+pub use apply::apply_q;
+pub use block::WEIGHTS;
+pub use factor::qr;
+pub use form::form_q;
+pub use least_squares::least_squares;
+pub use panel::TILE;
