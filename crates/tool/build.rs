@@ -48,9 +48,20 @@ fn function(function: Function) -> String {
     )
 }
 
-/// The letter by which a call's text names an operand, as in `offx`.
+/// The letter by which the tool's code knows an operand.
 fn letter(operand: &str) -> char {
-    if operand == "SCRATCH" { 'w' } else { operand.as_bytes()[0].to_ascii_lowercase().into() }
+    match operand {
+        "SCRATCH" => 'w',
+        "ipiv" => 'p',
+        "rank" => 'k',
+        _ => operand.as_bytes()[0].to_ascii_lowercase().into(),
+    }
+}
+
+/// How messages and a call's text name an operand, as in `offx` and `ldvt`.
+fn word(operand: &str) -> String {
+    let is_long = ["RESULT", "PARAM", "SCRATCH"].contains(&operand);
+    if is_long { letter(operand).to_uppercase().collect() } else { operand.into() }
 }
 
 fn parameter((word, parameter): (&str, Parameter)) -> String {
@@ -60,6 +71,7 @@ fn parameter((word, parameter): (&str, Parameter)) -> String {
         Parameter::Scalar { is_beta: true, .. } => "Parameter::Beta".into(),
         Parameter::BatchCount(_) => "Parameter::BatchCount".into(),
         Parameter::Operand(_) => format!("Parameter::Operand({:?})", letter(word)),
+        Parameter::Flag("clblasJob") => format!("Parameter::Job({})", u8::from(word == "jobVT")),
         Parameter::Flag(_) | Parameter::Window => format!("Parameter::{}", capitalised(word)),
     }
 }
@@ -78,9 +90,10 @@ fn operand((name, operand): (&str, &Operand)) -> String {
         Use::Scratch => "Scratch",
     };
     format!(
-        "OperandKind {{ name: {:?}, access: Access::{access}, format: Format::{:?}, rows: &[{rows}], \
+        "OperandKind {{ name: {:?}, word: {:?}, access: Access::{access}, format: Format::{:?}, rows: &[{rows}], \
          columns: &[{columns}], traits: &[{}] }}",
         letter(name),
+        word(name),
         operand.storage,
         listed(operand.traits.iter().map(|it| format!("Trait::{it:?}"))),
     )

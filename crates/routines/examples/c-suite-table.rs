@@ -10,7 +10,9 @@ use clblas_routines::*;
 fn main() -> io::Result<()> {
     let folder = PathBuf::from(env::args_os().nth(1).ok_or(io::Error::other("usage: c-suite-table FOLDER"))?);
     let routines = routines();
-    let with_formula = || routines.iter().filter(|it| it.computes.is_some()).flat_map(Routine::functions);
+    let is_known = |it: &&Routine| !it.is_solver() && !it.calls.starts_with("batch::");
+    let with_formula =
+        || routines.iter().filter(is_known).filter(|it| it.computes.is_some()).flat_map(Routine::functions);
     let sizes: String = SIZES.map(|size| format!(" F({size})")).concat();
     let invokers: String = with_formula().map(invoker).collect();
     let entries: String = with_formula().map(entry).collect();

@@ -10,6 +10,9 @@ use crate::call::{Call, Operand};
 use crate::sys::CPU_DRIVER;
 use crate::typed;
 
+/// A solver's tests hold about four copies of a matrix, in complex doubles.
+const BYTES_TO_JUDGE_AN_ENTRY: usize = 64;
+
 /// A device with a context of its own.
 pub struct Device {
     /// As `--device` counts.
@@ -80,7 +83,7 @@ impl Device {
     pub fn admit(&self, call: &Call) -> Result<()> {
         ensure!(self.info.has_doubles || !call.precision().is_double(), "the device has no double precision");
         for operand in call.operands() {
-            let (name, limit) = (operand.name.to_ascii_uppercase(), self.info.max_buffer_bytes);
+            let (name, limit) = (operand.word, self.info.max_buffer_bytes);
             ensure!(
                 operand.buffer_bytes() <= limit,
                 "{name} does not fit the device's largest buffer of {limit} bytes"
@@ -95,7 +98,10 @@ impl Device {
         self.admit(call)?;
         let bytes = |operand: &Operand| {
             let count = if operand.is_output() { copies.of_outputs } else { copies.of_inputs };
-            operand.buffer_bytes().saturating_mul(count + usize::from(!self.info.is_gpu))
+            let buffers = operand.buffer_bytes().saturating_mul(count + usize::from(!self.info.is_gpu));
+            let entries =
+                if call.family().is_solver() { operand.rows.saturating_mul(operand.columns) } else { 0 };
+            buffers.saturating_add(entries.saturating_mul(BYTES_TO_JUDGE_AN_ENTRY))
         };
         let needed = call.operands().iter().map(bytes).fold(0, usize::saturating_add);
         let mut room = Vec::<u8>::new();

@@ -1,6 +1,6 @@
 //! Choosing kernels by name, routine and precision, for the subcommands that build them.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use anyhow::{Result, bail, ensure};
 use clBLAS::cl::Queue;
@@ -18,7 +18,7 @@ use crate::typed;
 
 #[derive(clap::Args)]
 pub struct Wanted {
-    /// Routines (sgemm, gemm, level2), or kernels (matvec, or matvec.s for one precision) as `clblas info
+    /// Routines (sgemm, gemm, level2, solvers), or kernels (matvec, or matvec.s for one precision) as `clblas info
     /// --shapes` lists them [default: all kernels that the device uses]
     #[arg(value_name = "WHAT", value_parser = parse_names)]
     names: Vec<NameList>,
@@ -143,8 +143,13 @@ pub fn used_on(device: &Capabilities, style: Style) -> impl Iterator<Item = Vari
 }
 
 impl Wanted {
-    pub fn in_precisions(precisions: impl Iterator<Item = Precision>) -> Self {
-        Self { names: Vec::new(), precision: BTreeSet::from_iter(precisions).into_iter().collect() }
+    /// The kernels that the routines of these calls may launch.
+    pub fn by(calls: &[Call]) -> Self {
+        let functions: BTreeMap<_, _> =
+            calls.iter().map(|call| (call.function.name(), call.clone())).collect();
+        let names =
+            functions.into_iter().map(|(text, call)| Name { text, kernel: None, routines: vec![call] });
+        Self { names: vec![NameList(names.collect())], precision: Vec::new() }
     }
 
     fn named(&self) -> impl Iterator<Item = &Name> {

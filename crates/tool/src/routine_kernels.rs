@@ -3,6 +3,7 @@
 use clBLAS::engines;
 use clBLAS::kernel::Kernel;
 use clBLAS::model::Precision;
+use clBLAS::ops::solvers;
 
 use crate::call::{Batching, Call, Family};
 
@@ -13,7 +14,12 @@ pub fn may_launch(call: &Call, kernel: &Kernel) -> bool {
     let serves_matvec = name.starts_with("matvec") || matches!(name, "map" | "combine");
     // A product with one row or column is a matrix times a vector.
     let serves_gemm = serves_matvec || engines::owner(kernel).is_some();
+    let serves_trsm = matches!(name, "trsm" | "trsv") || serves_gemm;
+    let serves_stacks = name.starts_with("stack_") || serves_trsm;
+    let serves_lu = name.starts_with("lu_") || matches!(name, "swap_rows" | "first_zero");
     match call.family() {
+        Gemv if call.routine.batching != Batching::None => name.starts_with("stack_") || serves_matvec,
+        Trsm if call.routine.batching != Batching::None => serves_stacks,
         Axpy if call.routine.batching != Batching::None => matches!(name, "axpy_batch" | "map" | "combine"),
         Swap | Scal | Copy | Axpy | Rot => name == "map",
         Axpby => matches!(name, "map" | "combine"),
@@ -33,7 +39,15 @@ pub fn may_launch(call: &Call, kernel: &Kernel) -> bool {
         Col2im => name == "col2im",
         Gemm | Gemmt | Symm | Syrk => serves_gemm,
         Syr2k | Trmm => serves_gemm || (name == "copy_matrix" && call.precision() == Precision::Half),
-        Trsm => matches!(name, "trsm" | "trsv") || serves_gemm,
+        Trsm => serves_trsm,
         Convgemm => matches!(name, "convolve" | "im2col") || serves_gemm,
+        Laswp => name == "swap_rows",
+        Potrf | Posv => name == "cholesky" || serves_stacks,
+        Potrs | Potri | Trtri => name == "first_zero" || serves_stacks,
+        Getrf | Getrs | Gesv | Getri => serves_lu || serves_stacks,
+        Geqrf | Orgqr | Ormqr | Gels | Syevd | Gesvd | Gelsd => {
+            serves_stacks
+                || (solvers::KERNELS.contains(&kernel) && name != "cholesky" && !name.starts_with("lu_"))
+        }
     }
 }

@@ -21,13 +21,16 @@ pub fn patterns_and_names(words: &[String]) -> Result<(Vec<String>, Vec<String>)
     Ok((patterns, names))
 }
 
-/// The functions that a name such as `sgemm`, `gemm` or `level3` stands for.
+/// The functions that a name such as `sgemm`, `gemm`, `level3` or `solvers` stands for.
 pub fn functions(name: &str) -> Vec<Call> {
+    let (solvers, blas): (Vec<_>, Vec<_>) =
+        Call::of_every_function().partition(|call| call.family().is_solver());
     match typed::word(name)
         .strip_prefix("level")
         .and_then(|level| level.trim_start_matches([' ', '-', '_']).parse::<u8>().ok())
     {
-        Some(level) => Call::of_every_function().filter(|call| call.family().level() == level).collect(),
+        Some(level) => blas.into_iter().filter(|call| call.family().level() == level).collect(),
+        None if typed::word(name) == "solvers" => solvers,
         None => Call::named(name),
     }
 }
@@ -46,7 +49,7 @@ impl Selection {
         for (name, functions) in names.iter().zip(&named) {
             ensure!(
                 !functions.is_empty(),
-                "there is no routine `{name}`; names are like sgemm, gemm and level3"
+                "there is no routine `{name}`; names are like sgemm, gemm, level3 and solvers"
             );
         }
         let selection = Self { named, precisions: precisions.into() };

@@ -27,7 +27,7 @@ pub struct Options {
 /// Builds what many routines need. A few are quicker to build their own kernels as they go.
 pub fn ahead_of(device: &Device, routines: &[Call]) {
     if routines.len() >= MANY_ROUTINES {
-        ahead(device, &Wanted::in_precisions(routines.iter().map(Call::precision)));
+        ahead(device, &Wanted::by(routines));
     }
 }
 

@@ -21,7 +21,7 @@ const USUAL_SEED: u64 = 1;
 #[group(skip)]
 pub struct Options {
     /// Calls (sgemm:4096x16x4096:TN, gemm:512,1024), the first run of an LU decomposition
-    /// (lu:8000), or the routines whose rows to run (sgemm, gemm, level2) [default: all standard rows]
+    /// (lu:8000), or the routines whose rows to run (sgemm, gemm, level2, solvers) [default: all standard rows]
     #[arg(value_name = "WHAT")]
     wanted: Vec<String>,
     /// Only the rows whose name or group contains one of these

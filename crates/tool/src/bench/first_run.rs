@@ -72,6 +72,7 @@ pub fn print_time(library: &Library, call: &Call, and_again: bool) -> Result<()>
     let first = time()?;
     staged.check_sample().context("wrong result")?;
     if and_again {
+        staged.restore()?;
         println!("{first} {}", time()?);
     } else {
         println!("{first}");

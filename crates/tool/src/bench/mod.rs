@@ -23,7 +23,7 @@ use anyhow::{Context, Result, ensure};
 use crate::call::Call;
 use crate::device::Device;
 use crate::library::Library;
-use crate::library::peer::{CLBLAST, Peer};
+use crate::library::peer::{CLBLAST, CUSOLVER, Peer};
 use crate::parallel::{host_threads, in_processes};
 use crate::{typed, warm};
 use choice::Choice;
@@ -40,7 +40,7 @@ const TURNS: u32 = 5;
 pub struct Options {
     #[command(flatten)]
     rows: choice::Options,
-    /// Any of clblast, openblas, cublas and clblas, each with an optional =PATH; or none [default:
+    /// Any of clblast, openblas, cublas, cusolver and clblas, each with an optional =PATH; or none [default:
     /// those that suit the device and are installed]
     #[arg(long, value_delimiter = ',', value_name = "PEER")]
     peers: Vec<String>,
@@ -94,6 +94,8 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
     );
     let mut peers = if options.peers.is_empty() { Peer::usual(&device) } else { named_peers };
     peers.retain(|peer| peer.name == CLBLAST || !is_sweep || !options.peers.is_empty());
+    let has_solvers = neighbourhoods.iter().flatten().any(|row| row.call.family().is_solver());
+    peers.retain(|peer| peer.name != CUSOLVER || has_solvers || !options.peers.is_empty());
     let load = |peer: Peer| match Library::open(Some(&peer), &device) {
         Ok(library) => Some((peer, library)),
         Err(error) => {

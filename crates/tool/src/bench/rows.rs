@@ -6,7 +6,7 @@ use std::str::FromStr;
 use anyhow::{Context, Error, Result};
 use clBLAS::model::Precision;
 
-use crate::call::{Call, Family};
+use crate::call::{Batching, Call, Family};
 use crate::library::peer;
 use crate::typed;
 
@@ -133,14 +133,16 @@ impl Row {
 
     /// For a routine that has no standard row: a size at which launches no longer count.
     pub fn at_a_usual_size(plain: &Call, is_gpu: bool) -> Option<Self> {
+        let is_small = plain.routine.batching == Batching::Strided && plain.family() != Family::Gemm;
         let (on_a_cpu, on_a_gpu) = match plain.family() {
+            _ if is_small => (32, 32),
             Family::Kron | Family::Im2col | Family::Col2im | Family::Convgemm => (48, 96),
             family if family.level() == 1 => (1 << 22, 1 << 24),
             family if family.level() == 2 => (2048, 4096),
             _ => (512, 2048),
         };
-        let name = plain.function.name();
-        let sized = format!("{name}:{}", if is_gpu { on_a_gpu } else { on_a_cpu });
+        let (name, batch) = (plain.function.name(), if is_small { ":batch=1000" } else { "" });
+        let sized = format!("{name}:{}{batch}", if is_gpu { on_a_gpu } else { on_a_cpu });
         // rotg and rotmg have no size.
         sized.parse().or_else(|_| name.parse()).ok().map(Self::new)
     }

@@ -33,12 +33,14 @@ pub fn time_staged(staged: &Staged, call: &Call, budget: Duration) -> Result<f64
     // An operand that is multiplied again and again drifts to infinity, or through the subnormals to zero.
     let drifts = matches!(call.family(), Family::Scal | Family::Rotm | Family::Rotg | Family::Rotmg)
         || call.routine.takes(Parameter::Diag)
+        || call.family().is_solver()
         || call.scalars(0)[1].norm() > 1.0;
     median_time(budget, |repeats| {
         if drifts {
             staged.restore()?;
         }
-        clock(repeats, || staged.start(), || staged.finish())
+        // A solver's second call in a row would get its own output, and might fail or converge at once.
+        clock(if call.family().is_solver() { 1 } else { repeats }, || staged.start(), || staged.finish())
     })
 }
 

@@ -1,3 +1,4 @@
+use super::Family;
 use super::flags::worded;
 
 worded!(
@@ -69,6 +70,15 @@ worded!(
         /// For solves: the Cholesky factor of a covariance matrix.
         Cholesky = "cholesky",
         IllCholesky = "ill-cholesky",
+        /// This and those that follow are for the solvers alone, and `check/solvers/hard.rs` makes them.
+        Ill = "ill",
+        HalfIll = "half-ill",
+        Singular = "singular",
+        Indefinite = "indefinite",
+        RankDeficient = "rank-deficient",
+        Clustered = "clustered",
+        Repeated = "repeated",
+        Glued = "glued",
     }
 );
 
@@ -76,4 +86,29 @@ impl Data {
     pub const PATTERNS: &[Self] =
         Self::ALL.split_at(Self::Faint as usize + 1).0.split_at(Self::Normal as usize).1;
     pub const FACTORS: [Self; 4] = [Self::Lu, Self::IllLu, Self::Cholesky, Self::IllCholesky];
+
+    /// The kinds that a routine takes.
+    #[rustfmt::skip]
+    pub fn of(family: Family) -> &'static [Self] {
+        use {Data::*, Family::*};
+        match family {
+            Potrf | Posv => &[Uniform, Diagonal, Graded, HalfIll, Ill, Huge, Tiny, Singular, Indefinite, NaN, Infinite],
+            Getrf | Geqrf => &[
+                Uniform, Integers, Ones, Zeros, Diagonal, Graded, Ill, Huge, Tiny, Singular, RankDeficient, NaN, Infinite,
+            ],
+            Gesv | Gels => &[Uniform, Zeros, Diagonal, Graded, HalfIll, Ill, Huge, Tiny, Singular, NaN, Infinite],
+            Potrs => &[Uniform, Cholesky, IllCholesky, Ill, Huge, Tiny, NaN],
+            // LAPACK's own potri fails its test on `IllCholesky`.
+            Potri => &[Uniform, Cholesky, HalfIll, Ill, Huge, Tiny, Singular, NaN],
+            Getrs => &[Uniform, Lu, IllLu, Huge, Tiny, NaN],
+            Getri => &[Uniform, Lu, IllLu, Huge, Tiny, Singular, NaN],
+            Trtri => &[Uniform, Lu, IllLu, Cholesky, IllCholesky, Huge, Tiny, Singular, NaN],
+            Laswp | Orgqr | Ormqr => &[Uniform],
+            Syevd | Gesvd | Gelsd => &[
+                Uniform, Ones, Zeros, Identity, Diagonal, Graded, Ill, Huge, Tiny, RankDeficient, Clustered, Repeated,
+                Glued, NaN, Infinite,
+            ],
+            _ => Self::ALL.split_at(Ill as usize).0,
+        }
+    }
 }

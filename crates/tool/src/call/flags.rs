@@ -52,7 +52,7 @@ macro_rules! flag {
     };
 }
 
-/// cuBLAS has no such flag.
+/// The library has no such flag.
 const NONE: i32 = -1;
 
 flag!(Order {
@@ -86,6 +86,30 @@ flag!(Mode {
     Correlation = "correlation" [0, 151, NONE],
     Convolution = "convolution" [1, 152, NONE],
 });
+
+worded!(
+    /// Which eigenvectors or singular vectors are wanted.
+    Job {
+        Thin = "thin",
+        None = "none",
+        All = "all",
+    }
+);
+
+impl Job {
+    pub fn codes(self) -> Codes {
+        Codes { clblas: [1, 0, 2][self as usize], cblas: NONE, cublas: NONE }
+    }
+
+    /// How many vectors of this length it asks for, of a matrix with so many singular values.
+    pub fn count(self, length: usize, values: usize) -> usize {
+        match self {
+            Self::None => 0,
+            Self::Thin => values,
+            Self::All => length,
+        }
+    }
+}
 
 impl Transpose {
     pub fn transposes(self) -> bool {

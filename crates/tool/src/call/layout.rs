@@ -3,7 +3,9 @@
 use clBLAS::model::Precision;
 
 use super::routine::{Extent, Format, OperandKind, Trait};
-use super::{Call, Diag, Irregular, Operand, Order, Side, Storage, Structure, Transpose, Uplo};
+use super::{
+    Batching, Call, Diag, Family, Irregular, Job, Operand, Order, Side, Storage, Structure, Transpose, Uplo,
+};
 
 impl Call {
     /// The operands in the order of the signature.
@@ -19,7 +21,9 @@ impl Call {
             () => Transpose::No,
         };
         let (rows, columns) = transpose.shape(self.product(kind.rows), self.product(kind.columns));
-        let is_triangle = is(Trait::Symmetric) || is(Trait::Hermitian) || is(Trait::Triangular);
+        // Eigenvectors take the place of both triangles.
+        let is_triangle = (is(Trait::Symmetric) || is(Trait::Hermitian) || is(Trait::Triangular))
+            && (self.family() != Family::Syevd || self.jobs[0] == Job::None);
         let [_, _, k, l, ..] = self.sizes;
         let (below, above) = if kind.format == Format::Band { (k, l) } else { (rows, columns) };
         let (below, above) = match self.uplo {
@@ -29,6 +33,7 @@ impl Call {
         };
         let operand = self.placed(Operand {
             name: kind.name,
+            word: kind.word,
             precision: match () {
                 () if is(Trait::Real) => self.real_precision(),
                 // A 32-bit integer takes the room of a float.
@@ -61,6 +66,8 @@ impl Call {
             offset: 0,
             batch_count: self.batch_count,
             stride: 0,
+            takes_stride: matches!(self.routine.batching, Batching::Strided | Batching::Listed)
+                && !is(Trait::Tight),
             has_swapped_pairs: self
                 .irregularity()
                 .is_some_and(|what| [Irregular::Offsets(kind.name), Irregular::Everything].contains(&what)),
@@ -82,6 +89,10 @@ impl Call {
             Extent::SideLength => n,
             Extent::OpRows => self.trans_a.shape(m, n).0,
             Extent::OpColumns => self.trans_a.shape(m, n).1,
+            Extent::Shorter => m.min(n),
+            Extent::Longer => m.max(n),
+            Extent::LeftVectors => self.jobs[0].count(m, m.min(n)),
+            Extent::RightVectors => self.jobs[1].count(n, m.min(n)),
             Extent::Taps => self.window.tap_count(),
             Extent::Windows => self.window.counts([m, n]).into_iter().fold(1, usize::saturating_mul),
             Extent::SpanOfX => {

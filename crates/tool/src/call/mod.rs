@@ -10,6 +10,7 @@ mod routine;
 mod syntax;
 mod table;
 mod window;
+mod work;
 
 use std::collections::BTreeMap;
 
@@ -18,7 +19,7 @@ use num_complex::Complex64;
 
 pub use conditions::{Conditions, restart_with};
 pub use data::Data;
-pub use flags::{Codes, Diag, Mode, Order, Side, Transpose, Uplo};
+pub use flags::{Codes, Diag, Job, Mode, Order, Side, Transpose, Uplo};
 pub use operand::{Access, LONGEST_RUN, Operand, Run, Storage, Structure};
 pub use routine::{Batching, Family, Function, Parameter, RESULT, Routine};
 pub use syntax::{parse_engine, parse_style};
@@ -56,8 +57,10 @@ pub struct Call {
     pub trans_b: Transpose,
     pub diag: Diag,
     pub mode: Mode,
+    /// jobz, or jobu and jobvt.
+    pub jobs: [Job; 2],
     pub window: Window,
-    /// M, N, K and L. K and L are KL and KU in gbmv, and B's shape in kron.
+    /// M, N, K and L. K and L are KL and KU in gbmv, B's shape in kron, and k1 and k2 in laswp.
     pub sizes: [usize; SIZE_COUNT],
     pub batch_count: usize,
     pub alpha: Complex64,
@@ -80,6 +83,7 @@ impl Call {
             // A library may do nothing for a factor of 1.
             Family::Scal => (0.5, 0.0),
             Family::Rot => (0.6, 0.8),
+            Family::Gelsd => (-1.0, 0.0),
             _ => (1.0, 0.5),
         };
         Self {
@@ -92,6 +96,7 @@ impl Call {
             trans_b: Transpose::default(),
             diag: Diag::default(),
             mode: Mode::default(),
+            jobs: Default::default(),
             window: Window::default(),
             sizes: [1; SIZE_COUNT],
             batch_count: 1,
@@ -175,6 +180,12 @@ impl Call {
         self.placements.get(&name).copied().unwrap_or_default()
     }
 
+    /// The shorter side of a solver's A.
+    pub fn steps(&self) -> usize {
+        let [m, n, ..] = self.sizes;
+        if self.routine.takes(Parameter::Size(0)) { m.min(n) } else { n }
+    }
+
     /// The height and width of a convolution's image.
     pub fn image(&self) -> [usize; 2] {
         [self.sizes[0], self.sizes[1]]
@@ -215,37 +226,8 @@ impl Call {
         vary(&mut calls, Parameter::TransB, transposes, |call| &mut call.trans_b);
         vary(&mut calls, Parameter::Diag, Diag::ALL, |call| &mut call.diag);
         vary(&mut calls, Parameter::Mode, Mode::ALL, |call| &mut call.mode);
+        vary(&mut calls, Parameter::Job(0), Job::ALL, |call| &mut call.jobs[0]);
+        vary(&mut calls, Parameter::Job(1), Job::ALL, |call| &mut call.jobs[1]);
         calls
-    }
-
-    /// Floating-point operations, for level 3. A complex multiply-add is 8.
-    pub fn operations(&self) -> Option<f64> {
-        let [m, n, k, ..] = self.sizes.map(|size| size as f64);
-        let order_of_a = if self.side == Side::Left { m } else { n };
-        let multiply_adds = match self.family() {
-            Family::Gemm => m * n * k * self.batch_count as f64,
-            Family::Gemmt | Family::Syrk => n * n * k / 2.0,
-            Family::Syr2k => n * n * k,
-            Family::Symm => m * n * order_of_a,
-            Family::Trmm | Family::Trsm => m * n * order_of_a / 2.0,
-            Family::Convgemm => {
-                let [down, across] = self.window.counts(self.image());
-                let factors = [down, across, self.window.tap_count(), self.sizes[3], self.batch_count];
-                factors.iter().fold(k, |product, &factor| product * factor as f64)
-            }
-            _ => return None,
-        };
-        Some(multiply_adds * if self.precision().is_complex() { 8.0 } else { 2.0 })
-    }
-
-    /// The bytes that have to be read plus those that have to be written.
-    pub fn traffic(&self) -> usize {
-        let passes = |operand: &Operand| match operand.access {
-            Access::Scratch => 0,
-            Access::Read | Access::Write => 1,
-            Access::Update => 2,
-        };
-        let bytes = |operand: &Operand| operand.stored_count() * operand.precision.element_bytes();
-        self.operands().iter().map(|operand| passes(operand) * bytes(operand)).sum()
     }
 }

@@ -4,7 +4,7 @@ use super::Call;
 use crate::typed;
 
 /// What stands before a routine's name in C.
-const PREFIXES: [&str; 5] = ["", "clblas", "clblast", "cblas", "cublas"];
+const PREFIXES: [&str; 7] = ["", "clblas", "clblast", "cblas", "cublas", "lapacke", "cusolverdn"];
 
 impl Call {
     /// The one function with this name, such as `sgemm`, `SGEMM_` or `cblas_sgemm`; or every precision of

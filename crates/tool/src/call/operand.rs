@@ -55,6 +55,8 @@ pub struct Run {
 #[derive(Clone, Debug)]
 pub struct Operand {
     pub name: char,
+    /// As messages name it.
+    pub word: &'static str,
     pub precision: Precision,
     pub access: Access,
     pub rows: usize,
@@ -68,6 +70,8 @@ pub struct Operand {
     pub offset: usize,
     pub batch_count: usize,
     pub stride: usize,
+    /// Whether the routine takes an argument for the stride.
+    pub takes_stride: bool,
     /// Whether each pair of the batch's matrices has changed places, so that no stride describes them.
     pub has_swapped_pairs: bool,
 }

@@ -14,23 +14,32 @@ pub enum Family {
     Iamin, Imax, Imin, Sum, Had,
     Gemv, Symv, Trmv, Trsv, Ger, Syr, Syr2, Omatcopy, Kron, Im2col, Col2im,
     Gemm, Gemmt, Symm, Syrk, Syr2k, Trmm, Trsm, Convgemm,
+    Potrf, Potrs, Posv, Potri, Trtri, Getrf, Getrs, Gesv, Getri, Laswp,
+    Geqrf, Orgqr, Ormqr, Gels, Syevd, Gesvd, Gelsd,
 }
 
 impl Family {
-    /// The BLAS level. The copies and kron, which run at memory speed, count as level 2.
+    /// The BLAS level. The copies and kron, which run at memory speed, count as level 2, and the solvers as level 3.
     pub fn level(self) -> u8 {
         use Family::*;
         match self {
             Gemm | Gemmt | Symm | Syrk | Syr2k | Trmm | Trsm | Convgemm => 3,
             Gemv | Symv | Trmv | Trsv | Ger | Syr | Syr2 | Omatcopy | Kron | Im2col | Col2im => 2,
+            _ if self.is_solver() => 3,
             _ => 1,
         }
+    }
+
+    /// Whether the routine is one of LAPACK's.
+    pub fn is_solver(self) -> bool {
+        self as u8 >= Self::Potrf as u8
     }
 
     pub fn finds_index(self) -> bool {
         matches!(self, Self::Iamax | Self::Iamin | Self::Imax | Self::Imin)
     }
 
+    /// Whether it is one of BLAS's triangular solves.
     pub fn solves(self) -> bool {
         matches!(self, Self::Trsv | Self::Trsm)
     }
@@ -55,6 +64,10 @@ pub enum Extent {
     SideLength,
     OpRows,
     OpColumns,
+    Shorter,
+    Longer,
+    LeftVectors,
+    RightVectors,
     SpanOfX,
     Taps,
     Windows,
@@ -71,6 +84,7 @@ pub enum Trait {
 #[derive(Debug)]
 pub struct OperandKind {
     pub name: char,
+    pub word: &'static str,
     pub access: Access,
     pub format: Format,
     pub rows: &'static [Extent],
@@ -95,6 +109,8 @@ pub enum Parameter {
     Order, Side, Uplo, TransA, TransB, Diag, Mode, Window,
     /// An index into [`super::Call::sizes`].
     Size(usize),
+    /// An index into [`super::Call::jobs`].
+    Job(usize),
     Alpha, Beta, Operand(char), BatchCount,
 }
 
@@ -156,11 +172,27 @@ impl Routine {
         })
     }
 
+    /// The keys of a call's text that set its jobs.
+    pub fn job_keys(&self) -> &'static [&'static str] {
+        match self.family {
+            Family::Syevd => &["jobz"],
+            Family::Gesvd => &["jobu", "jobvt"],
+            _ => &[],
+        }
+    }
+
+    /// gelsd's scalar has a name of its own.
+    pub fn alpha_key(&self) -> &'static str {
+        if self.family == Family::Gelsd { "rcond" } else { "alpha" }
+    }
+
     /// The transposes that the routine accepts.
     pub fn transposes(&self, precision: Precision) -> &'static [Transpose] {
         use Transpose::*;
         match self.family {
             Family::Omatcopy => Transpose::ALL,
+            Family::Ormqr | Family::Gels if precision.is_complex() => &[No, Adjoint],
+            Family::Ormqr | Family::Gels => &[No, Yes],
             Family::Syrk | Family::Syr2k if self.conjugates => &[No, Adjoint],
             Family::Syrk | Family::Syr2k if precision.is_complex() => &[No, Yes],
             _ => &[No, Yes, Adjoint],

@@ -9,8 +9,8 @@ use clBLAS::model::{Precision, Style};
 use num_complex::Complex64;
 
 use super::{
-    Access, Batching, Call, Conditions, Data, Diag, Family, Mode, Operand, Order, Parameter, SIZE_COUNT,
-    Side, Storage, Transpose, Uplo, Window,
+    Access, Call, Conditions, Data, Diag, Family, Job, Mode, Operand, Order, Parameter, SIZE_COUNT, Side,
+    Storage, Transpose, Uplo, Window,
 };
 use crate::typed::{self, choose};
 
@@ -147,6 +147,7 @@ impl Call {
                 let bandwidth = USUAL_BANDWIDTH.min(size.saturating_sub(1));
                 self.sizes[..4].copy_from_slice(&[size, size, bandwidth, bandwidth]);
             }
+            [size] if self.family() == Family::Laswp => self.sizes = [size, size, 1, size],
             [size] if wanted > 0 => self.sizes = [size; SIZE_COUNT],
             _ if sizes.len() == wanted => *self = self.clone().with_sizes(&sizes),
             _ => bail!("{} takes {wanted} sizes, not {}", self.function.name(), sizes.len()),
@@ -155,11 +156,16 @@ impl Call {
     }
 
     fn set_value(&mut self, key: &str, value: &str) -> Result<()> {
+        if let Some(index) = self.routine.job_keys().iter().position(|&own| own == key) {
+            return choose(value, Job::ALL, Job::word).map(|job| self.jobs[index] = job);
+        }
         match key {
-            "alpha" if self.routine.takes(Parameter::Alpha) => self.alpha = parse_scalar(value)?,
+            _ if key == self.routine.alpha_key() && self.routine.takes(Parameter::Alpha) => {
+                self.alpha = parse_scalar(value)?
+            }
             "beta" if self.routine.takes(Parameter::Beta) => self.beta = parse_scalar(value)?,
             "batch" if self.routine.takes(Parameter::BatchCount) => self.batch_count = parse_count(value)?,
-            "data" => self.data = choose(value, Data::ALL, Data::word)?,
+            "data" => self.data = choose(value, Data::of(self.family()), Data::word)?,
             "seed" => self.seed = parse_count(value)? as u64,
             "engine" => self.conditions.engine = Some(parse_engine(value)?),
             "tile" => self.conditions.has_plain_tile = choose(value, &[true], |_| "plain")?,
@@ -176,10 +182,13 @@ impl Call {
     /// Takes keys such as `offx`, `lda`, `incy` and `strideb`.
     fn set_placement(&mut self, key: &str, value: &str) -> Result<()> {
         let unknown = anyhow!("{} takes no `{key}`", self.function.name());
-        let named = |operand: &Operand| key.ends_with(operand.name) && operand.access != Access::Scratch;
-        let Some(operand) = self.operands().into_iter().find(named) else { return Err(unknown) };
+        let named = |operand: Operand| {
+            let kind = key.strip_suffix(&operand.word.to_lowercase())?;
+            (operand.access != Access::Scratch).then_some((kind, operand))
+        };
+        let Some((kind, operand)) = self.operands().into_iter().find_map(named) else { return Err(unknown) };
         let placement = self.placements.entry(operand.name).or_default();
-        match (&key[..key.len() - 1], operand.storage) {
+        match (kind, operand.storage) {
             ("off", _) => placement.offset = parse_count(value)?,
             ("ld", Storage::Dense(_) | Storage::Band(_)) => {
                 placement.leading_dimension = Some(parse_count(value)?)
@@ -188,9 +197,7 @@ impl Call {
                 let increment = value.parse().ok().filter(|&increment| increment != 0);
                 placement.increment = Some(increment.with_context(|| format!("`{value}` is no increment"))?);
             }
-            ("stride", _) if matches!(self.routine.batching, Batching::Strided | Batching::Listed) => {
-                placement.stride = Some(parse_count(value)?)
-            }
+            ("stride", _) if operand.takes_stride => placement.stride = Some(parse_count(value)?),
             _ => return Err(unknown),
         }
         Ok(())
@@ -205,11 +212,21 @@ impl Call {
         for (scalar, precision) in [self.alpha, self.beta].into_iter().zip(self.scalar_precisions()) {
             ensure!(scalar.im == 0.0 || precision.is_complex(), "{scalar} must be real");
         }
-        ensure!(self.family().solves() || !Data::FACTORS.contains(&self.data), "only a solve takes a factor");
+        let takes_factors = self.family().solves() || self.family().is_solver();
+        ensure!(takes_factors || !Data::FACTORS.contains(&self.data), "only a solve takes a factor");
+        let [m, n, k, l] = self.sizes;
+        match self.family() {
+            Family::Orgqr => ensure!(m >= n && n >= k, "the sizes must not rise"),
+            Family::Ormqr => {
+                ensure!(k <= self.operands()[0].rows, "there are more reflectors than Q has rows")
+            }
+            Family::Laswp => ensure!(k <= l && l <= m, "the sizes are MxNxK1xK2, with K1 <= K2 <= M"),
+            _ => {}
+        }
         for operand in self.operands() {
-            let name = operand.name;
+            let name = operand.word.to_lowercase();
             if let (Some(given), Some(least)) =
-                (self.placement(name).leading_dimension, operand.line_length())
+                (self.placement(operand.name).leading_dimension, operand.line_length())
             {
                 ensure!(given >= least, "ld{name} must be at least {least}");
             }
@@ -242,7 +259,10 @@ impl fmt::Display for Call {
 
         let mut sizes: Vec<_> =
             self.routine.size_indices().map(|index| self.sizes[index].to_string()).collect();
-        if !self.routine.is_band() && sizes.iter().all(|size| *size == sizes[0]) {
+        if !self.routine.is_band()
+            && self.family() != Family::Laswp
+            && sizes.iter().all(|size| *size == sizes[0])
+        {
             sizes.truncate(1);
         }
         let words = [
@@ -259,17 +279,21 @@ impl fmt::Display for Call {
         ];
         words.iter().filter(|(shown, _)| *shown).try_for_each(|(_, word)| write!(formatter, ":{word}"))?;
 
+        for (key, job) in self.routine.job_keys().iter().zip(self.jobs) {
+            field(formatter, key, (job != Job::default()).then_some(job.word()))?;
+        }
         self.window.fmt(formatter)?;
         field(formatter, "batch", (self.batch_count != plain.batch_count).then_some(self.batch_count))?;
         let scalars = [
-            ("alpha", Parameter::Alpha, self.alpha, plain.alpha),
+            (self.routine.alpha_key(), Parameter::Alpha, self.alpha, plain.alpha),
             ("beta", Parameter::Beta, self.beta, plain.beta),
         ];
         for (key, parameter, value, usual) in scalars {
             let text = if value.im == 0.0 { value.re.to_string() } else { value.to_string() };
             field(formatter, key, (self.routine.takes(parameter) && value != usual).then_some(text))?;
         }
-        for (name, placement) in &self.placements {
+        for kind in self.routine.operands {
+            let (name, placement) = (kind.word.to_lowercase(), self.placement(kind.name));
             field(formatter, &format!("off{name}"), (placement.offset != 0).then_some(placement.offset))?;
             field(formatter, &format!("ld{name}"), placement.leading_dimension)?;
             field(formatter, &format!("inc{name}"), placement.increment)?;

@@ -8,8 +8,10 @@ use crate::call::{Access, Call, Operand, Structure};
 
 /// Fails if any bit changed outside the elements that the call is to write.
 pub fn check_guards(call: &Call, operand: &Operand, before: &Array, after: &Array) -> Result<()> {
-    let name = operand.name.to_ascii_uppercase();
-    if operand.structure == Structure::Hermitian && operand.is_output() && !call.changes_nothing(0) {
+    let name = operand.word;
+    // A solver that fails may leave the diagonal as it was.
+    let is_updated = operand.is_output() && !call.changes_nothing(0) && !call.family().is_solver();
+    if operand.structure == Structure::Hermitian && is_updated {
         for index in 0..operand.rows {
             let entry = after.get(operand.position(0, index, index));
             ensure!(
@@ -26,6 +28,10 @@ pub fn check_guards(call: &Call, operand: &Operand, before: &Array, after: &Arra
     if operand.access != Access::Read && !(0..call.batch_count).all(|batch| call.changes_nothing(batch)) {
         for run in (0..operand.distinct_matrices()).flat_map(|batch| operand.runs(batch)) {
             undone.copy_run(run.start, before, run.start..run.start + run.places.len());
+        }
+        for index in (0..operand.rows).filter(|_| operand.structure == Structure::UnitDiagonal) {
+            let position = operand.position(0, index, index);
+            undone.copy_run(position, after, position..position + 1);
         }
     }
     if undone != *before {

@@ -4,6 +4,7 @@ use fastrand::Rng;
 use num_complex::Complex64;
 
 use super::equation::sided_product;
+use super::solvers;
 use super::values::Values;
 use super::view::View;
 use crate::array::Array;
@@ -25,18 +26,36 @@ pub struct Inputs {
 impl Inputs {
     /// For testing: NaN in all that must not be read, and guard values around all that is written.
     pub fn poisoned(call: &Call) -> Self {
+        if call.family().is_solver() {
+            return Self::of_solver(call, NAN);
+        }
         Self::new(call, |operand, values| filled(call, operand, values, true))
     }
 
     /// For timing: finite throughout, and quick to make at any size.
     pub fn plain(call: &Call) -> Self {
+        if call.family().is_solver() {
+            return Self::of_solver(call, Complex64::ZERO);
+        }
         Self::new(call, |operand, values| plain(call, operand, values))
     }
 
-    /// What [`Self::plain`] takes at most. Uniform operands repeat a short stretch, unless they are packed triangles.
+    /// What [`Self::plain`] takes at most. Uniform operands repeat a short stretch, unless they are packed triangles,
+    /// a batch of triangles, or a solver's.
     pub fn plain_copies(call: &Call) -> usize {
         let is_packed = call.operands().iter().any(|operand| operand.storage == Storage::Packed);
-        usize::from(call.data != Data::Uniform || is_packed)
+        usize::from(!can_repeat(call) || is_packed)
+    }
+
+    fn of_solver(call: &Call, unread: Complex64) -> Self {
+        let operands = call.operands();
+        let blank = |operand: &Operand| {
+            let background = if operand.is_output() { GUARD } else { unread };
+            Array::filled(operand.precision, operand.buffer_length(), background)
+        };
+        let mut inputs = Self { arrays: operands.iter().map(blank).collect(), operands };
+        solvers::fill(call, &mut inputs, unread);
+        inputs
     }
 
     fn new(call: &Call, fill: impl Fn(&Operand, Values) -> Array) -> Self {
@@ -55,9 +74,9 @@ impl Inputs {
     /// solution so large that any solver's residual looks small.
     fn make_solution_modest(&mut self, call: &Call) {
         let (operand, mut right_side) = (&self.operands[1], self.arrays[1].clone());
-        let product = sided_product(call, self.view('a', 0), self.view(operand.name, 0));
-        operand.for_each_stored(|_, row, column| {
-            right_side.set(operand.position(0, row, column), product.entry(row, column).value);
+        operand.for_each_stored(|batch, row, column| {
+            let product = sided_product(call, self.view('a', batch), self.view(operand.name, batch));
+            right_side.set(operand.position(batch, row, column), product.entry(row, column).value);
         });
         self.arrays[1] = right_side;
     }
@@ -115,6 +134,11 @@ fn filled(call: &Call, operand: &Operand, mut values: Values, is_poisoned: bool)
     array
 }
 
+fn can_repeat(call: &Call) -> bool {
+    let has_many_diagonals = call.family().solves() && call.batch_count > 1;
+    call.data == Data::Uniform && !call.family().is_solver() && !has_many_diagonals
+}
+
 fn plain(call: &Call, operand: &Operand, mut values: Values) -> Array {
     let diagonal_step = match operand.storage {
         _ if !values.depend_on_diagonal() => Some(1),
@@ -122,7 +146,7 @@ fn plain(call: &Call, operand: &Operand, mut values: Values) -> Array {
         Storage::Band(ld) => Some(ld),
         _ => None,
     };
-    let can_repeat = operand.buffer_length() > PERIOD && call.data == Data::Uniform;
+    let can_repeat = operand.buffer_length() > PERIOD && can_repeat(call);
     let Some(step) = diagonal_step.filter(|_| can_repeat) else {
         return filled(call, operand, values, false);
     };

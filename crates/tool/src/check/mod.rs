@@ -10,8 +10,10 @@ mod non_finite;
 mod patterns;
 mod reference;
 mod scalar_results;
+mod solvers;
 mod sum;
 mod tolerance;
+mod twofold;
 mod values;
 mod view;
 
@@ -20,4 +22,5 @@ pub use equation::Coverage;
 pub use guards::check_guards;
 pub use inputs::Inputs;
 pub use tolerance::show;
+pub use twofold::Twofold;
 pub use view::View;

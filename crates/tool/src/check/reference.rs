@@ -1,6 +1,6 @@
 //! What each routine is defined to compute, as equations between its operands before and after.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use fastrand::Rng;
 use num_complex::Complex64;
 
@@ -11,7 +11,7 @@ use super::equation::{Coverage, Equation, sided_product};
 use super::tolerance::Tolerance;
 use super::values::may_hold_non_finite;
 use super::view::View;
-use super::{non_finite, scalar_results};
+use super::{non_finite, scalar_results, solvers};
 use crate::call::{Call, Data, Family, Operand, RESULT, Side, Transpose};
 
 /// Products of a batch that a sample looks at.
@@ -36,6 +36,15 @@ impl<'a> Effect<'a> {
         let count = self.call.batch_count;
         let step = if coverage == Coverage::Whole { 1 } else { count.div_ceil(SAMPLED_PRODUCTS) };
         for batch in (0..count).rev().step_by(step) {
+            if self.call.family().is_solver() {
+                let verdict = solvers::check(self, batch);
+                if count > 1 {
+                    verdict.with_context(|| format!("in item {batch}"))?
+                } else {
+                    verdict?
+                }
+                continue;
+            }
             for output in self.inputs.operands.iter().filter(|operand| operand.is_output()) {
                 self.equation(output, batch).test(tolerance, coverage, count.div_ceil(step), &mut random)?;
             }
@@ -56,7 +65,7 @@ impl<'a> Effect<'a> {
         } else if call.family().solves() && alpha != Complex64::ZERO {
             // The backward error: a small residual is all that a solve can promise.
             label = if call.side == Side::Left { "(op(A) X)" } else { "(X op(A))" }.into();
-            (sided_product(call, self.before('a', 0), new), vec![(alpha, old)])
+            (sided_product(call, self.before('a', batch), new), vec![(alpha, old)])
         } else {
             (Plain(new), [self.terms(output.name, batch), vec![(beta_of(call, beta), old)]].concat())
         };

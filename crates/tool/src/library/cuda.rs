@@ -1,4 +1,4 @@
-//! As much of the CUDA driver and of cuBLAS as it takes to time cuBLAS.
+//! As much of the CUDA driver and of cuBLAS and cuSOLVER as it takes to time those two.
 
 use std::ffi::{CStr, c_char, c_int, c_void};
 
@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::memory::{Allocation, Memory};
 use super::shared::Shared;
-use crate::sys::{CUBLAS_FILES, CUDA_FILES};
+use crate::sys::{CUBLAS_FILES, CUDA_FILES, CUSOLVER_FILES};
 
 type DeviceAddress = u64;
 
@@ -28,16 +28,16 @@ pub struct Cuda {
     synchronize: unsafe extern "C" fn() -> c_int,
 }
 
-pub struct Cublas {
+/// One of NVIDIA's libraries, on the CUDA device of some name, for use by this thread.
+pub struct Nvidia {
     pub library: Shared,
     pub handle: usize,
     pub version: String,
     pub memory: Cuda,
 }
 
-impl Cublas {
-    /// Opens cuBLAS on the CUDA device of this name, for use by this thread.
-    pub fn open(path: Option<&str>, device_name: &str) -> Result<Self> {
+impl Nvidia {
+    pub fn cublas(path: Option<&str>, device_name: &str) -> Result<Self> {
         let library = Shared::open(path.as_ref().map_or(CUBLAS_FILES, std::slice::from_ref))?;
         let memory = Cuda::open(device_name)?;
         let (mut handle, mut version) = (0, 0);
@@ -46,6 +46,23 @@ impl Cublas {
         let version = format!("{}.{}.{}", version / 10000, version / 100 % 100, version % 100);
         Ok(Self { library, handle, version, memory })
     }
+
+    pub fn cusolver(path: Option<&str>, device_name: &str) -> Result<Self> {
+        let library = Shared::open(path.as_ref().map_or(CUSOLVER_FILES, std::slice::from_ref))?;
+        let memory = Cuda::open(device_name)?;
+        let (mut handle, mut version) = (0, [0; 3]);
+        cuda!(library, cusolverDnCreate(&mut handle => *mut usize))?;
+        for (property, part) in (0..).zip(&mut version) {
+            cuda!(library, cusolverGetProperty(property => c_int, part => *mut c_int))?;
+        }
+        Ok(Self { library, handle, version: version.map(|part| part.to_string()).join("."), memory })
+    }
+}
+
+/// cuSOLVER's default settings for Jacobi's method. They are a few bytes, and are never freed.
+pub fn jacobi_settings(library: &Shared) -> Result<usize> {
+    let mut settings = 0;
+    cuda!(library, cusolverDnCreateSyevjInfo(&mut settings => *mut usize)).map(|()| settings)
 }
 
 /// Scalars are read from the host, but a reduction's result stays on the device, as it does in OpenCL.

@@ -5,6 +5,7 @@ use clBLAS::model::Precision;
 use libffi::middle::Type;
 
 use super::foreign::Arguments;
+use super::lapack;
 use crate::array::Array;
 use crate::call::{
     Access, Batching, Call, Codes, Family, Operand, Order, Parameter, RESULT, Storage, Transpose,
@@ -18,8 +19,10 @@ const CUBLAS_GEMM_DEFAULT: i32 = -1;
 pub enum Dialect {
     Clblas,
     Clblast,
+    /// With Fortran's LAPACK beside it.
     Cblas,
     Cublas,
+    Cusolver,
 }
 
 impl Dialect {
@@ -41,6 +44,8 @@ impl Dialect {
             || call.routine.batching == Batching::Listed;
         match self {
             Self::Clblas => Some(call.function.symbol.into()),
+            Self::Cusolver => lapack::symbol(self, call),
+            _ if lapack::spells(self, call) => lapack::symbol(self, call),
             // Each peer passes the operands of these in a way of its own.
             _ if matches!(call.family(), Family::Rotg | Family::Rotmg | Family::Rotm) => None,
             Self::Clblast if is_beyond_clblast(call) => None,
@@ -97,6 +102,7 @@ impl Dialect {
                 Parameter::TransB => speller.flag(call.trans_b.codes()),
                 Parameter::Diag => speller.flag(call.diag.codes()),
                 Parameter::Mode => speller.flag(call.mode.codes()),
+                Parameter::Job(index) => speller.flag(call.jobs[index].codes()),
                 Parameter::Window => {
                     call.window.pairs().as_flattened().iter().try_for_each(|&size| speller.size(size))?
                 }
@@ -127,7 +133,7 @@ impl Dialect {
                 speller.arguments.int(CUBLAS_COMPUTE_32F);
                 speller.arguments.int(CUBLAS_GEMM_DEFAULT);
             }
-            Self::Cblas | Self::Cublas => speller.operand(operand(RESULT))?,
+            Self::Cblas | Self::Cublas | Self::Cusolver => speller.operand(operand(RESULT))?,
         }
         Ok(speller.arguments)
     }
@@ -163,7 +169,7 @@ impl Speller<'_> {
         self.arguments.int(match self.dialect {
             Dialect::Clblas => codes.clblas,
             Dialect::Clblast | Dialect::Cblas => codes.cblas,
-            Dialect::Cublas => codes.cublas,
+            Dialect::Cublas | Dialect::Cusolver => codes.cublas,
         });
     }
 
@@ -212,7 +218,8 @@ impl Speller<'_> {
             self.arguments.word(buffer);
             self.arguments.pointer_to(&offsets.collect::<Vec<_>>());
         } else {
-            self.arguments.word(buffer);
+            let is_unwanted = self.call.family() == Family::Gesvd && operand.rows.min(operand.columns) == 0;
+            self.arguments.word(if is_unwanted { 0 } else { buffer });
             let unit = if self.dialect == Dialect::Clblast { offset_unit(self.call, operand) } else { 1 };
             self.arguments.word(operand.offset / unit);
         }
@@ -228,6 +235,7 @@ impl Speller<'_> {
             Storage::Packed | Storage::Adjacent => {}
         }
         match (batching, self.dialect) {
+            _ if !operand.takes_stride => {}
             (Batching::Strided, Dialect::Cublas) => self.arguments.long_long(operand.stride.try_into()?),
             (Batching::Strided, _) => self.size(operand.stride)?,
             _ => {}

@@ -3,6 +3,7 @@
 mod cuda;
 mod dialect;
 mod foreign;
+mod lapack;
 mod memory;
 pub mod peer;
 mod queue;
@@ -33,7 +34,7 @@ pub struct Library {
     /// None for the library that the tool is linked with.
     shared: Option<Shared>,
     dialect: Dialect,
-    /// The queue, or the cuBLAS handle.
+    /// The queue, or the handle of NVIDIA's library.
     handle: usize,
 }
 

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use anyhow::{Error, Result, bail, ensure};
 
-use super::cuda::Cublas;
+use super::cuda::Nvidia;
 use super::dialect::Dialect;
 use super::memory::{HostMemory, Memory};
 use super::shared::Shared;
@@ -16,8 +16,9 @@ use crate::{sys, typed};
 pub const CLBLAST: &str = "CLBlast";
 pub const OPENBLAS: &str = "OpenBLAS";
 pub const CUBLAS: &str = "cuBLAS";
+pub const CUSOLVER: &str = "cuSOLVER";
 pub const OTHER_CLBLAS: &str = "clBLAS";
-pub const NAMES: [&str; 4] = [CLBLAST, OPENBLAS, CUBLAS, OTHER_CLBLAS];
+pub const NAMES: [&str; 5] = [CLBLAST, OPENBLAS, CUBLAS, CUSOLVER, OTHER_CLBLAS];
 
 /// `name`, or `name=path`.
 #[derive(Clone, Debug)]
@@ -42,7 +43,7 @@ impl FromStr for Peer {
         let (name, path) =
             text.split_once('=').map_or((text, None), |(name, path)| (name, Some(path.trim().to_owned())));
         let Ok(name) = typed::choose(name, &NAMES, |name| name) else {
-            bail!("the peers are clblast, openblas, cublas and clblas=PATH, or none")
+            bail!("the peers are clblast, openblas, cublas, cusolver and clblas=PATH, or none")
         };
         ensure!(name != OTHER_CLBLAS || path.is_some(), "say which libclBLAS: clblas=PATH");
         Ok(Self { name, path })
@@ -59,23 +60,27 @@ impl fmt::Display for Peer {
 impl Peer {
     /// The peers that run on the same hardware as `device`.
     pub fn usual(device: &Device) -> Vec<Self> {
-        let native = if device.info.is_gpu { device.info.ptx_level.map(|_| CUBLAS) } else { Some(OPENBLAS) };
-        native.into_iter().chain([CLBLAST]).map(|name| Self { name, path: None }).collect()
+        let native: &[_] = match device.info.ptx_level {
+            _ if !device.info.is_gpu => &[OPENBLAS],
+            Some(_) => &[CUBLAS, CUSOLVER],
+            None => &[],
+        };
+        native.iter().chain(&[CLBLAST]).map(|name| Self { name, path: None }).collect()
     }
 
     pub(super) fn load(&self, device: &Device) -> Result<Loaded> {
         let open =
             |usual| self.path.as_deref().map_or_else(|| Shared::open(usual), |path| Shared::open(&[path]));
+        let of_nvidia = |Nvidia { library, handle, version, memory }, dialect| Loaded {
+            shared: library,
+            version,
+            dialect,
+            own_memory: Some((Box::new(memory), handle)),
+        };
         Ok(match self.name {
-            CUBLAS => {
-                let cublas = Cublas::open(self.path.as_deref(), &device.info.name)?;
-                let own_memory = Some((Box::new(cublas.memory) as _, cublas.handle));
-                Loaded {
-                    shared: cublas.library,
-                    version: cublas.version,
-                    dialect: Dialect::Cublas,
-                    own_memory,
-                }
+            CUBLAS => of_nvidia(Nvidia::cublas(self.path.as_deref(), &device.info.name)?, Dialect::Cublas),
+            CUSOLVER => {
+                of_nvidia(Nvidia::cusolver(self.path.as_deref(), &device.info.name)?, Dialect::Cusolver)
             }
             OPENBLAS => {
                 let (shared, own_memory) = (open(sys::OPENBLAS_FILES)?, Some((Box::new(HostMemory) as _, 0)));

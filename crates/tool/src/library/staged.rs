@@ -10,7 +10,7 @@ use num_complex::Complex64;
 
 use super::dialect::Dialect;
 use super::foreign::Invocation;
-use super::{Buffer, Library, cuda};
+use super::{Buffer, Library, cuda, lapack};
 use crate::array::{Array, Elements};
 use crate::call::{Call, Operand, Parameter, RESULT};
 use crate::check::{Coverage, Effect, Inputs};
@@ -36,6 +36,8 @@ pub struct Staged<'a> {
     inputs: &'a Inputs,
     /// One for each operand.
     buffers: Vec<Buffer<'a>>,
+    /// What else a peer's arguments point to.
+    _workspace: Vec<Buffer<'a>>,
     invocation: Invocation,
     /// Where the function's value goes, if it is the result.
     returned_into: Option<usize>,
@@ -56,10 +58,13 @@ impl<'a> Staged<'a> {
             cuda::set_pointer_mode(shared, library.handle, call.routine.takes(Parameter::Operand(RESULT)))?;
         }
         let operands: Vec<_> = inputs.operands.iter().zip(buffers.iter().map(Buffer::handle)).collect();
-        let arguments = dialect.arguments(call, library.handle, &operands)?;
+        let (arguments, _workspace) = match lapack::spells(dialect, call) {
+            true => lapack::arguments(library, call, &operands)?,
+            false => (dialect.arguments(call, library.handle, &operands)?, Vec::new()),
+        };
         let invocation = Invocation::new(function, arguments, dialect.result_type(call));
         let returned_into = dialect.returns_result(call).then(|| inputs.index_of(RESULT));
-        Ok(Self { library, call, inputs, buffers, invocation, returned_into })
+        Ok(Self { library, call, inputs, buffers, _workspace, invocation, returned_into })
     }
 
     /// Makes the call, without waiting for it.

@@ -16,6 +16,12 @@ pub const CUBLAS_FILES: &[&str] = &[
     "/usr/local/cuda/lib64/libcublas.so.13",
     "/usr/local/cuda/lib64/libcublas.so.12",
 ];
+pub const CUSOLVER_FILES: &[&str] = &[
+    "libcusolver.so.12",
+    "libcusolver.so.11",
+    "/usr/local/cuda/lib64/libcusolver.so.12",
+    "/usr/local/cuda/lib64/libcusolver.so.11",
+];
 
 pub const CPU_DRIVER: &str = "PoCL for the CPU (pocl-opencl-icd on Debian and Ubuntu)";
 

@@ -8,6 +8,7 @@ pub const OPENBLAS_FILES: &[&str] = &["libopenblas.dll", "openblas.dll"];
 pub const CLBLAST_FILES: &[&str] = &["clblast.dll"];
 pub const CUDA_FILES: &[&str] = &["nvcuda.dll"];
 pub const CUBLAS_FILES: &[&str] = &["cublas64_13.dll", "cublas64_12.dll"];
+pub const CUSOLVER_FILES: &[&str] = &["cusolver64_12.dll", "cusolver64_11.dll"];
 
 pub const CPU_DRIVER: &str = "Intel's CPU runtime for OpenCL";
 

@@ -5,9 +5,8 @@ use fastrand::Rng;
 use num_complex::Complex64;
 
 use super::shapes::{Reach, Sizes, sizes_of};
-use crate::call::{
-    Access, Batching, Call, Conditions, Data, Family, Parameter, Placement, Side, Storage, Window,
-};
+use super::solver_cases;
+use crate::call::{Access, Call, Conditions, Data, Family, Parameter, Placement, Side, Storage, Window};
 
 /// Small calls for a routine with few flags, so that its scalars and placements vary enough.
 const LEAST_SMALL_CALLS: usize = 18;
@@ -20,6 +19,10 @@ pub fn cases(plain: &Call, reach: Reach, seed: u64) -> Vec<Call> {
     let mut flagged = plain.with_every_flag();
     random.shuffle(&mut flagged);
     let mut maker = Maker { flagged, random, calls: Vec::new() };
+    if plain.family().is_solver() {
+        solver_cases::add(&mut maker, plain, reach);
+        return maker.calls;
+    }
 
     let mut small = sizes_of(plain, Reach::Tiny).to_vec();
     let count = if reach == Reach::Tiny {
@@ -69,21 +72,21 @@ pub fn cases(plain: &Call, reach: Reach, seed: u64) -> Vec<Call> {
     maker.calls
 }
 
-struct Maker {
-    flagged: Vec<Call>,
-    random: Rng,
+pub struct Maker {
+    pub flagged: Vec<Call>,
+    pub random: Rng,
     calls: Vec<Call>,
 }
 
 impl Maker {
     /// Each round of the flags is out of step with the one before.
-    fn next_flags(&self) -> &Call {
+    pub fn next_flags(&self) -> &Call {
         let (index, count) = (self.calls.len(), self.flagged.len());
         &self.flagged[(index + index / count) % count]
     }
 
     /// Adds a call with the next combination of flags.
-    fn add(&mut self, sizes: &[usize], is_aligned: bool) -> &mut Call {
+    pub fn add(&mut self, sizes: &[usize], is_aligned: bool) -> &mut Call {
         let index = self.calls.len();
         let mut call = self.next_flags().clone().with_sizes(sizes);
         let more = &sizes[call.routine.size_indices().count()..];
@@ -142,8 +145,7 @@ impl Maker {
             };
             call.placements.insert(operand.name, placement);
         }
-        let has_strides = matches!(call.routine.batching, Batching::Strided | Batching::Listed);
-        for operand in call.operands().into_iter().filter(|_| has_strides) {
+        for operand in call.operands().into_iter().filter(|operand| operand.takes_stride) {
             call.placements.entry(operand.name).or_default().stride = Some(match random.usize(..4) {
                 0 if !operand.is_output() => 0,
                 _ if is_aligned => operand.extent().next_multiple_of(4),
@@ -203,9 +205,9 @@ impl Maker {
                 if self.next_flags().side == Side::Right {
                     sizes.reverse();
                 }
+                sizes.extend(plain.routine.takes(Parameter::BatchCount).then_some(2));
                 let call = self.add(&sizes, index % 2 == 0);
                 call.data = data;
-
                 call.placements
                     .values_mut()
                     .for_each(|placement| placement.increment = placement.increment.map(i32::abs));

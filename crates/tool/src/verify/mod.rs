@@ -7,6 +7,7 @@ mod load;
 mod one_call;
 mod passes;
 mod shapes;
+mod solver_cases;
 
 use std::num::NonZero;
 use std::time::Instant;
@@ -30,13 +31,13 @@ pub use shapes::Reach;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Routines (sgemm, gemm, level2), `accuracy`, `load`, or whole calls (sgemm:65x33x17:TN:row) [default: all]
+    /// Routines (sgemm, gemm, level2, solvers), `accuracy`, `load`, or whole calls (sgemm:65x33x17:TN:row) [default: all]
     #[arg(value_name = "WHAT")]
     wanted: Vec<String>,
     /// Only these precisions, of s, d, c, z and h
     #[arg(short, long, value_delimiter = ',', value_parser = parse_precision)]
     precision: Vec<Precision>,
-    /// Only level 3 on this engine: direct, vector, portable, tensor, scaled or mma
+    /// Only level 3 and the solvers, on this engine: direct, vector, portable, tensor, scaled or mma
     #[arg(long, value_parser = parse_engine)]
     engine: Option<&'static str>,
     /// Only the kernels of this style: cpu or gpu
@@ -54,7 +55,7 @@ pub struct Options {
     /// Threads, each with its own queue [default: one for each core]
     #[arg(short, long)]
     jobs: Option<NonZero<usize>>,
-    /// Test another library in place of this one: openblas, clblast, cublas or clblas=PATH
+    /// Test another library in place of this one: openblas, clblast, cublas, cusolver or clblas=PATH
     #[arg(long, conflicts_with_all = ["engine", "style"])]
     peer: Option<Peer>,
     /// Print each call before it is made, to find one that crashes or hangs

@@ -55,11 +55,7 @@ pub fn verify_timed(library: &Library, call: &Call, times: &mut Times) -> Result
     timed(&mut times.second_runs, || staged.run())?;
     for (index, operand) in operands().filter(|(_, operand)| operand.is_output()) {
         let again = timed(&mut times.downloads, || staged.read(index))?;
-        ensure!(
-            again == after[index],
-            "a second run leaves other bits in {}",
-            operand.name.to_ascii_uppercase()
-        );
+        ensure!(again == after[index], "a second run leaves other bits in {}", operand.word);
     }
     Ok(())
 }

@@ -26,7 +26,10 @@ impl Pass {
         let is_slow =
             self.conditions.engine == Some("vector") || self.conditions.workspace_mb == Some(SMALL_WORKSPACE);
         let is_sampled = device.is_gpu && is_slow && !self.is_chosen;
+        // A solver only calls gemm, which has had its pass on each engine.
+        let is_redundant = call.family().is_solver() && self.conditions.engine.is_some() && !self.is_chosen;
         call.family().level() >= self.lowest_level
+            && !is_redundant
             && (!is_sampled || matches!(call.precision(), Precision::Single | Precision::ComplexDouble))
             && match self.conditions.engine {
                 Some(_) if self.conditions.has_plain_tile => runs_plain_tile(device, call.precision()),

@@ -4,13 +4,12 @@
 use num_complex::Complex64;
 
 use crate::array::rounded;
-use crate::check::View;
+use crate::check::{Twofold, View};
 
 /// One element of the product.
 #[derive(Clone, Copy, Default)]
 pub struct Reference {
-    high: [f64; 2],
-    low: [f64; 2],
+    parts: [Twofold; 2],
     /// What the loop gives.
     pub looped: Complex64,
     /// The entry of |A||B|.
@@ -19,27 +18,23 @@ pub struct Reference {
 
 impl Reference {
     fn add_product(&mut self, part: usize, [a, b]: [f64; 2], is_double: bool) {
-        let (old, product) = (self.high[part], a * b);
-        let sum = old + product;
-        let added = sum - old;
+        self.parts[part].add_product(a, b, is_double);
         let looped = if part == 0 { &mut self.looped.re } else { &mut self.looped.im };
-        if is_double {
-            self.low[part] += a.mul_add(b, -product);
-            *looped = a.mul_add(b, *looped);
+        *looped = if is_double {
+            a.mul_add(b, *looped)
         } else {
-            *looped = (a as f32).mul_add(b as f32, *looped as f32).into();
-        }
-        self.low[part] += (old - (sum - added)) + (product - added);
-        self.high[part] = sum;
+            (a as f32).mul_add(b as f32, *looped as f32).into()
+        };
     }
 
     pub fn exact(&self) -> Complex64 {
-        Complex64::new(self.high[0] + self.low[0], self.high[1] + self.low[1])
+        Complex64::new(self.parts[0].value(), self.parts[1].value())
     }
 
     /// Relative to the sum of the terms' magnitudes.
     pub fn error_of(&self, value: Complex64) -> f64 {
-        let distance = (value.re - self.high[0] - self.low[0]).hypot(value.im - self.high[1] - self.low[1]);
+        let [re, im] = self.parts;
+        let distance = (value.re - re.high - re.low).hypot(value.im - im.high - im.low);
         if distance == 0.0 { 0.0 } else { distance / self.size }
     }
 }

@@ -1,0 +1,99 @@
+//! The solvers' inputs, and LAPACK's tests of their outputs. No result is compared with another solver's: each has
+//! to satisfy the equations that define it.
+
+mod hard;
+mod inputs;
+mod item;
+mod least_squares;
+mod linear;
+mod matrix;
+mod orthogonal;
+mod outcome;
+mod reflector;
+mod spectral;
+mod spectrum;
+
+use std::ops::RangeInclusive;
+
+use anyhow::{Result, ensure};
+
+use super::Effect;
+use crate::call::{Data, Family, Parameter};
+use hard::flaw;
+pub use inputs::fill;
+use item::{Item, Product};
+use linear::first_zero_on_diagonal;
+use outcome::Outcome;
+
+/// Tests one item of the batch.
+pub fn check(effect: &Effect, batch: usize) -> Result<()> {
+    use Family::*;
+    let (call, item) = (effect.call, Item { call: effect.call, inputs: effect.inputs, batch });
+    let outcome = Outcome { item, effect };
+    match call.family() {
+        Laswp => return outcome.check_swaps(),
+        Orgqr => return outcome.check_formed_q(),
+        Ormqr => return outcome.check_applied_q(),
+        Getrf | Gesv => _ = outcome.pivots(call.operands()[0].rows)?,
+        _ => {}
+    }
+    let system = item.system();
+    let is_finite = system.0.iter().all(|factor| factor.is_finite());
+    if call.routine.takes(Parameter::Operand('i')) {
+        let (info, wanted) = (outcome.integer('i'), outcome.right_info(&system, is_finite));
+        let words = match (wanted.start(), wanted.end()) {
+            (least, most) if least == most => least.to_string(),
+            (least, most) => format!("from {least} to {most}"),
+        };
+        ensure!(
+            usize::try_from(info).is_ok_and(|info| wanted.contains(&info)),
+            "info is {info}, not {words}"
+        );
+        if info > 0 && call.family() != Getrf {
+            return Ok(());
+        }
+    }
+    if !is_finite {
+        let mut outputs =
+            effect.inputs.operands.iter().filter(|it| it.is_output() && matches!(it.name, 'a' | 'b'));
+        let is_kept =
+            call.data != Data::NaN || outputs.next_back().is_some_and(|it| outcome.after(it.name).has_nan());
+        ensure!(is_kept, "A has a NaN, but the result has none");
+        return Ok(());
+    }
+    let a = &system.0[0];
+    match call.family() {
+        Potrf => outcome.check_cholesky(a),
+        Posv => outcome.check_cholesky(a).and_then(|()| outcome.check_solution(&system)),
+        Getrf => outcome.check_lu(a),
+        Gesv => outcome.check_lu(a).and_then(|()| outcome.check_solution(&system)),
+        Potrs | Getrs => outcome.check_solution(&system),
+        Potri | Getri | Trtri => outcome.check_inverse(&system),
+        Geqrf => outcome.check_qr(a),
+        Gels => outcome.check_gels(a),
+        Gelsd => outcome.check_gelsd(a),
+        Syevd => outcome.check_eigenvalues(a),
+        _ => outcome.check_svd(a),
+    }
+}
+
+impl Outcome<'_> {
+    fn right_info(&self, system: &Product, is_finite: bool) -> RangeInclusive<usize> {
+        use Family::*;
+        let (call, last_factor) = (self.item.call, &system.0[system.0.len() - 1]);
+        let flawed = flaw(call, self.item.batch).map_or(0, |step| step + 1);
+        let exactly = match call.family() {
+            Potrf | Posv => flawed,
+            Potri | Getri | Trtri => first_zero_on_diagonal(last_factor),
+            Syevd | Gesvd | Gelsd if !is_finite => return 1..=i32::MAX as usize,
+            _ if !is_finite => return 0..=call.steps(),
+            // Rounding decides whether a matrix of low rank meets an exact zero.
+            Getrf if flawed == 0 => first_zero_on_diagonal(&self.after('a')),
+            Gesv if call.data == Data::Zeros => 1,
+            // The least-squares solution for a matrix of zeros is zero.
+            Gels if last_factor.norm() == 0.0 => 0,
+            _ => flawed,
+        };
+        exactly..=exactly
+    }
+}
