@@ -32,6 +32,15 @@ impl Precision {
         matches!(self, Self::Double | Self::ComplexDouble)
     }
 
+    /// That of an element's real part.
+    pub fn real(self) -> Self {
+        match self {
+            Self::ComplexSingle => Self::Single,
+            Self::ComplexDouble => Self::Double,
+            real => real,
+        }
+    }
+
     /// Real numbers in one element.
     pub fn parts(self) -> usize {
         if self.is_complex() { 2 } else { 1 }

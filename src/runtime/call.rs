@@ -96,6 +96,15 @@ impl<'a> Call<'a> {
         self.routine.precision
     }
 
+    /// Runs `launches` in the precision of this call's real numbers.
+    pub fn in_reals<T>(&mut self, launches: impl FnOnce(&mut Self) -> T) -> T {
+        let own = self.routine.precision;
+        self.routine.precision = own.real();
+        let outcome = launches(self);
+        self.routine.precision = own;
+        outcome
+    }
+
     pub fn device(&self) -> &'a Capabilities {
         &self.device.builder.capabilities
     }

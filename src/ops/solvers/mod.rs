@@ -9,6 +9,7 @@ mod eigen;
 mod inverse;
 mod lu;
 mod qr;
+mod scaling;
 mod svd;
 mod workspace;
 
@@ -37,6 +38,7 @@ pub static KERNELS: &[&Kernel] = &[
     &lu::SWAP_ROWS,
     &qr::TILE,
     &qr::WEIGHTS,
+    &scaling::SCALING,
 ];
 
 fn build(call: &Call, kernels: &[&'static Kernel]) -> Result<()> {
