@@ -67,10 +67,11 @@ fn contents(item: Item, operand: &Operand, unread: Complex64) -> Matrix {
             .factors(rows)
             .map(|i, j, entry| if i == j && item.has_unit_diagonal() { unread } else { entry }),
         ('a', Orgqr | Ormqr) => {
+            // Every item's reflectors have the same lengths, so that the items can share tau.
             let (count, small) = (call.sizes[2], (rows as f64).sqrt().recip());
             maker
                 .uniform(rows, columns)
-                .map(|i, j, entry| if i > j && j < count { entry * small } else { unread })
+                .map(|i, j, entry| if i > j && j < count { entry * small / entry.norm() } else { unread })
         }
         ('a', _) => maker.general(rows, columns),
         ('t', _) => {
