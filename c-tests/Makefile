@@ -8,12 +8,12 @@ JOBS   ?= 2
 SOAK_SECONDS ?= 120
 NETLIB_TESTERS ?= /usr/lib/$(shell $(CC) -print-multiarch)/blas
 
-TEST_FOLDERS := kernels netlib field contract extensions diagnostics abi
+TEST_FOLDERS := kernels netlib solvers field contract extensions diagnostics abi
 BRIDGE_SOURCES := netlib/bridge.c netlib/entry_points.c
 TESTS := $(filter-out $(BRIDGE_SOURCES),$(foreach folder,$(TEST_FOLDERS),$(sort $(wildcard $(folder)/*.c))))
 
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
-RIG := $(call objects,$(filter-out harness/runner.c,$(wildcard harness/*.c harness/linux/*.c routines/*.c interposer/*.c)))
+RIG := $(call objects,$(filter-out harness/runner.c,$(wildcard harness/*.c harness/linux/*.c routines/*.c problems/*.c interposer/*.c)))
 CALLS := $(call objects,harness/check.c harness/device.c $(patsubst %,routines/%.c,call geometry precision routine))
 
 STRICT := -Wall -Wextra -Werror -DCL_TARGET_OPENCL_VERSION=120 -I$(PREFIX)/include

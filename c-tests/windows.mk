@@ -4,9 +4,9 @@
 CFLAGS ?= -O1
 
 LINUX_ONLY := field/address_space.c field/compiler.c field/disk_cache.c field/environment.c \
-              kernels/oclgrind.c kernels/ragged_ends.c kernels/strict_compiler.c
-TESTS := $(filter-out $(LINUX_ONLY),$(wildcard $(addsuffix /*.c,kernels field contract extensions diagnostics windows)))
-RIG := $(wildcard harness/*.c harness/windows/*.c routines/*.c interposer/*.c)
+              kernels/oclgrind.c kernels/ragged_ends.c kernels/strict_compiler.c solvers/lapack.c
+TESTS := $(filter-out $(LINUX_ONLY),$(wildcard $(addsuffix /*.c,kernels solvers field contract extensions diagnostics windows)))
+RIG := $(wildcard harness/*.c harness/windows/*.c routines/*.c problems/*.c interposer/*.c)
 
 STRICT := -Wall -Wextra -Werror -DCL_TARGET_OPENCL_VERSION=120 -I$(PREFIX)/include -I$(OPENCL)
 IMPORT_LIBRARY := $(PREFIX)/lib64/import/clBLAS.lib

@@ -59,6 +59,7 @@ EOF
 libraries() { echo "/usr/lib/$(${CC:-cc} -print-multiarch)"; }
 has_netlib_testers() { ls "${NETLIB_TESTERS:-$(libraries)/blas}/xblat3s"; }
 has_long_blas() { ls "${NETLIB_TESTERS:-$(libraries)/blas}/../blas64/libblas64.so.3"; }
+has_lapack() { ls "$(${CC:-cc} -print-file-name=liblapack.so.3)"; }
 has_scalapack_testers() { ls "${SCALAPACK_TESTERS:-$(libraries)/scalapack/openmpi-tests}/xdlu"; }
 
 if ! command -v "${CARGO:-cargo}" >/dev/null; then
@@ -81,6 +82,7 @@ for_tests() {
     need oclgrind "Oclgrind, the OpenCL simulator" command -v oclgrind
     need libblas-test "Netlib's BLAS testers, in the folder NETLIB_TESTERS" has_netlib_testers
     need libblas64-3 "Netlib's BLAS with 64-bit integers, in the folder NETLIB_TESTERS/../blas64" has_long_blas
+    need liblapack3 "LAPACK, with which the solvers exchange factors" has_lapack
     need cmake "CMake" command -v cmake
     need pkg-config "pkg-config" command -v pkg-config
 }

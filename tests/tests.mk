@@ -9,7 +9,7 @@ WITHOUT_SETTINGS := env $(addprefix -u ,$(filter CLBLAS_%,$(.VARIABLES))) CLBLAS
 ifeq ($(EXTENT),quick)
 SLOW_RUST_TESTS := the_shapes_for_ a_routine_that_was_warmed the_first_run_of_an_lu
 SLOW_C_TESTS := kernels/ $(addprefix field/,contexts failing_driver lesser_devices long_sums other_gpus proof \
-	refused_kernels shapes specification workspace)
+	refused_kernels shapes specification workspace) $(addprefix solvers/,large lesser_devices)
 endif
 
 ##@ Test

@@ -29,8 +29,8 @@ TEST(complex_parts_can_be_assigned) {
 TEST(the_table_of_routines_leaves_none_out) {
     const char *names = shell("cat $SUITE/*.tsv | grep 'QUEUES$' | cut -f1 | grep -v extreme"
                               "| sed 's/FloatScalars$//' | sort -u");
-    CHECK_EQUAL(occurrences(names, "\n"), routine_count);
-    FOR_EVERY_ROUTINE(routine) {
+    CHECK_EQUAL(occurrences(names, "\n"), routine_count + solver_count);
+    FOR_EVERY_ROUTINE_AND_SOLVER(routine) {
         char line[64];
         snprintf(line, sizeof line, "clblas%s\n", routine->name);
         CHECK_CONTAINS(names, line);

@@ -5,13 +5,14 @@ BEGIN {
     print "#include <stdio.h>\n#include <string.h>"
     for (pass = 0; pass < 2; pass++) {
         print "#include <clBLAS.h>\n#include <clBLAS-complex.h>\n#include <clBLAS.version.h>"
-        print "#include <clBLAS-ext.h>\n#include <clAmdBlas.h>\n#include <clAmdBlas.version.h>"
+        print "#include <clBLAS-ext.h>\n#include <clBLAS-solvers.h>\n#include <clAmdBlas.h>\n#include <clAmdBlas.version.h>"
     }
     print "#define QUEUES cl_uint, cl_command_queue *, cl_uint, const cl_event *, cl_event *"
     print "#define HOLDS(condition) (void)sizeof(char[(condition) ? 1 : -1])"
     print "int main(void) {\n    int functions = 0, named = 0;"
     print "    HOLDS(clblasVersionMajor == 2 && clblasVersionMinor == 12 && clblasVersionPatch == 0);"
     print "    HOLDS(clAmdBlasVersionMajor == 2 && clAmdBlasVersionMinor == 0 && clAmdBlasVersionPatch == 0);"
+    print "    HOLDS(sizeof(clblasJob) == 4 && clblasNoVectors == 0 && clblasThinVectors == 1 && clblasAllVectors == 2);"
 }
 /^#/ { next }
 FILENAME ~ /tsv$/ {

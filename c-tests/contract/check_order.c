@@ -78,7 +78,7 @@ static void try_every_pair(Call sound, bool is_set_up) {
 
 static void try_every_routine_in_both_orders(bool is_set_up) {
     image = new_image(default_device());
-    FOR_EVERY_ROUTINE(routine) {
+    FOR_EVERY_ROUTINE_AND_SOLVER(routine) {
         Call call = new_call(routine, 3);
         try_every_pair(call, is_set_up);
         call.flags[ORDER] = clblasRowMajor;

@@ -34,6 +34,13 @@ TEST(every_routine_waits_for_its_wait_list) {
     close_device(&other);
 }
 
+TEST(every_solver_waits_for_its_wait_list) {
+    Device other = observer();
+    FOR_EVERY_SOLVER_IN(SINGLE, solver)
+        for (size_t size = 5; size < 100; size *= 14) try_behind_a_gate(new_call(solver, size), &other);
+    close_device(&other);
+}
+
 TEST(a_call_with_nothing_to_do_still_waits_and_gives_an_event) {
     Device other = observer();
     FOR_EVERY_ROUTINE(routine) {

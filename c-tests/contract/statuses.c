@@ -4,7 +4,7 @@
 #include "harness/test.h"
 
 static void for_every_routine(void (*spoil_and_check)(Call)) {
-    FOR_EVERY_ROUTINE(routine) {
+    FOR_EVERY_ROUTINE_AND_SOLVER(routine) {
         Call call = new_call(routine, 6);
         prepare(&call, default_device());
         spoil_and_check(call);
@@ -89,7 +89,7 @@ TEST(scratch_and_results_borrow_the_codes_of_a_vector) {
 
 TEST(doubles_on_a_device_without_them_are_refused_after_all_other_checks) {
     pose_as((Disguise){.lacks_doubles = true});
-    FOR_EVERY_ROUTINE(routine) {
+    FOR_EVERY_ROUTINE_AND_SOLVER(routine) {
         if (!needs_doubles(routine->precision)) continue;
         Call call = new_call(routine, 3);
         prepare(&call, default_device());

@@ -38,7 +38,7 @@ static void make_extreme(Call *call, Random *random) {
 TEST(seeded_extremes_in_every_routine) {
     Random random = 6;
     size_t refused = 0;
-    FOR_EVERY_ROUTINE(routine)
+    FOR_EVERY_ROUTINE_AND_SOLVER(routine)
         for (int base = 0; base < 4; base++) {
             Call sound = random_call(routine, base + 1, &random);
             prepare(&sound, default_device());
@@ -51,7 +51,7 @@ TEST(seeded_extremes_in_every_routine) {
             verify_unchanged(&sound, default_device());
             release(&sound);
         }
-    CHECK(refused > 1000 * routine_count);
+    CHECK(refused > 1000 * (routine_count + solver_count));
 }
 
 // With one element or one line, a step is never taken, so any value is legal.

@@ -31,6 +31,10 @@ TEST(no_routine_keeps_anything_per_call) {
     FOR_EVERY_FAMILY(routine) check_no_growth(new_call(routine, 150), 6);
 }
 
+TEST(no_solver_keeps_anything_per_call) {
+    FOR_EVERY_SOLVER_IN(SINGLE, solver) check_no_growth(new_call(solver, 70), 6);
+}
+
 LINUX_TEST(memory_stays_flat_over_100000_calls) {
     static const char *const names[] = {"Sdot", "Sasum", "Snrm2", "iSamax", "Strmv", "Strsv"};
     double megabytes = 0;

@@ -3,6 +3,7 @@
 #define CHECK_H
 
 #include <clBLAS-ext.h>
+#include <clBLAS-solvers.h>
 #include <clBLAS.h>
 #include <stdbool.h>
 #include <stdio.h>

@@ -95,7 +95,8 @@ static void on_buffer_freed(cl_mem buffer, void *size) {
 }
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *data, cl_int *status) {
-    cl_int refusal = disguise.refuses_buffers
+    bool is_full = disguise.most_buffer_bytes && ledger.buffer_bytes + (int64_t)size > disguise.most_buffer_bytes;
+    cl_int refusal = disguise.refuses_buffers || is_full
                          ? CL_MEM_OBJECT_ALLOCATION_FAILURE
                          : if_beyond(size, disguise.largest_buffer, CL_INVALID_BUFFER_SIZE);
     cl_mem buffer = CREATE(BUFFERS, clCreateBuffer, refusal, context, flags, size, data);

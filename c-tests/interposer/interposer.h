@@ -40,6 +40,7 @@ typedef struct {
     // Faults that the device does not announce.
     bool refuses_buffers, refuses_binaries, skips_launches;
     size_t most_work_items;
+    int64_t most_buffer_bytes;  // All buffers together.
     size_t size_of_every_buffer;  // Only reported, so it needs `skips_launches`.
     const char *(*source_prologue)(const char *source);
     void (*on_build)(const char *source, const char *options);

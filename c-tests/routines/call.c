@@ -1,7 +1,9 @@
 #include "routines/call.h"
 
-const char *const slot_names[] = {"A", "B", "C", "X", "Y", "Z", "RESULT", "PARAM", "S", "SCRATCH"};
-const char *const flag_names[] = {"", "ORDER", "SIDE", "UPLO", "TRANS_A", "TRANS_B", "DIAG", "MODE"};
+const char *const slot_names[] = {"A", "B", "C", "X", "Y", "Z", "RESULT", "PARAM", "S",
+                                  "W", "U", "VT", "ipiv", "tau", "rank", "info", "SCRATCH"};
+const char *const flag_names[] = {"", "ORDER", "SIDE", "UPLO", "TRANS_A", "TRANS_B", "DIAG", "MODE",
+                                  "JOB", "JOB_U", "JOB_VT"};
 #define AS_TEXT(size) #size,
 const char *const size_names[] = {"", EVERY_SIZE(AS_TEXT)};
 
@@ -12,12 +14,23 @@ static void set_scalars(Call *call, Value alpha, Value beta) {
     call->beta = real || takes(routine, "REAL_BETA") ? creal(beta) : beta;
     if (!strstr(routine->parameters, "ALPHA") && !takes(routine, "COSINE")) call->alpha = 1;
     if (!strstr(routine->parameters, "BETA") && !takes(routine, "SINE")) call->beta = 1;
+    if (computes(routine, "gelsd")) call->alpha = 0x1p-10;
+}
+
+static void limit(size_t *size, size_t most) { *size = *size < most ? *size : most; }
+
+static void make_sizes_legal(Call *call) {
+    size_t *sizes = call->sizes;
+    if (computes(call->routine, "orgqr")) limit(&sizes[N], sizes[M]), limit(&sizes[K], sizes[N]);
+    if (computes(call->routine, "ormqr")) limit(&sizes[K], sizes[M]), limit(&sizes[K], sizes[N]);
+    if (computes(call->routine, "laswp")) sizes[K] = 1 + sizes[K] % sizes[M] / 3, sizes[L] = sizes[M] - sizes[M] / 4;
 }
 
 Call new_call(const Routine *routine, size_t size) {
     Call call = {
         .routine = routine,
-        .flags = {[ORDER] = clblasColumnMajor, [DIAG] = clblasNonUnit},
+        .flags = {[ORDER] = clblasColumnMajor, [DIAG] = clblasNonUnit,
+                  [JOB] = clblasThinVectors, [JOB_U] = clblasThinVectors, [JOB_VT] = clblasThinVectors},
         .sizes = {[ONE] = 1, [M] = size + 2, [N] = size, [K] = size + 1, [L] = 2},
         .batch = takes(routine, "BATCH") ? 3 : 1,
         .down = {.taps = 2, .pad = 1, .stride = 2, .dilation = 3},
@@ -31,6 +44,15 @@ Call new_call(const Routine *routine, size_t size) {
     call.operands[X].inc = 2;
     call.operands[Y].inc = -3;
     call.operands[Z].inc = 4;
+    call.operands[IPIV].inc = -2;
+    make_sizes_legal(&call);
+    return call;
+}
+
+Call sized_call(const Routine *routine, size_t m, size_t n, size_t k) {
+    Call call = new_call(routine, 1);
+    call.sizes[M] = m, call.sizes[N] = n, call.sizes[K] = k;
+    make_sizes_legal(&call);
     return call;
 }
 
@@ -52,6 +74,7 @@ Call random_call(const Routine *routine, size_t largest_size, Random *random) {
         bool small = size >= K && (is_family(routine, "kron") || takes(routine, "WINDOW"));
         call.sizes[size] = 1 + random_below(random, small ? 4 : largest_size);
     }
+    make_sizes_legal(&call);
     if (takes(routine, "WINDOW")) call.down = random_axis(random), call.across = random_axis(random);
     if (takes(routine, "BATCH")) call.batch = 1 + random_below(random, 5);
     set_scalars(&call, RANDOM_PICK(random, scalars), RANDOM_PICK(random, scalars));
@@ -64,13 +87,16 @@ Call random_call(const Routine *routine, size_t largest_size, Random *random) {
 }
 
 int flag_values(const Routine *routine, Flag flag) {
+    if (flag == JOB || flag == JOB_U || flag == JOB_VT) return clblasAllVectors + 1;
     if (flag != TRANS_A && flag != TRANS_B) return 2;
     return is_family(routine, "omatcopy") ? clblasConjNoTrans + 1 : clblasConjTrans + 1;
 }
 
 bool is_transpose_refused(const Call *call) {
     const Routine *routine = call->routine;
-    if (!strstr(routine->checks, "transpose") || !is_complex(routine->precision)) return false;
+    if (!is_complex(routine->precision)) return false;
+    if (computes(routine, "ormqr") || computes(routine, "gels")) return call->flags[TRANS_A] == clblasTrans;
+    if (!strstr(routine->checks, "transpose")) return false;
     bool hermitian = routine->operands[C].structure == HERMITIAN;
     return call->flags[TRANS_A] == (hermitian ? clblasTrans : clblasConjTrans);
 }

@@ -26,7 +26,7 @@ struct Call {
     int flags[FLAG_COUNT];
     size_t sizes[SIZE_COUNT], batch;
     Axis down, across;
-    Value alpha, beta;  // also the cosine and sine of rot
+    Value alpha, beta;  // also the cosine and sine of rot, and the rcond of gelsd
     void *alphas, *betas;
     Operand operands[SLOT_COUNT];
 
@@ -44,6 +44,9 @@ extern const char *const slot_names[SLOT_COUNT], *const flag_names[FLAG_COUNT],
 // Column-major with no transposes, with scalars that are neither 0 nor 1, offsets, increments of
 // both signs, and all sizes near `size` but unequal. The leading dimensions are left to a trial.
 Call new_call(const Routine *routine, size_t size);
+
+// The same with these sizes, or the nearest that a solver allows.
+Call sized_call(const Routine *routine, size_t m, size_t n, size_t k);
 
 // Every flag, size, scalar, offset and increment at random.
 Call random_call(const Routine *routine, size_t largest_size, Random *random);
@@ -64,6 +67,8 @@ typedef unsigned __int128 Wide;
 
 Precision precision_of(const Call *call, Slot slot);
 bool is_transposed(const Call *call, Flag flag);
+// Whether the flags say that the operand is not wanted.
+bool is_ignored(const Call *call, Slot slot);
 Wide rows_of(const Call *call, Slot slot);
 Wide columns_of(const Call *call, Slot slot);
 Wide smallest_ld(const Call *call, Slot slot);
@@ -77,5 +82,8 @@ Wide end_of(const Call *call, Slot slot);
 
 // The index of element (i, j) from `base`, or NOT_STORED.
 size_t position_of(const Call *call, Slot slot, size_t item, size_t i, size_t j);
+
+// The same once a solver has run. Eigenvectors fill both triangles, and a unit diagonal is left alone.
+size_t position_of_output(const Call *call, Slot slot, size_t item, size_t i, size_t j);
 
 #endif

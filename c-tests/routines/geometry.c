@@ -24,6 +24,16 @@ Wide windows_along(Axis axis, size_t size) {
     return padded < reach ? 1 : (padded - reach) / axis.stride + 1;
 }
 
+static Wide extent(const Call *call, Extent which);
+
+static Wide vectors_for(const Call *call, Flag job, Extent all) {
+    return call->flags[job] == clblasNoVectors ? 0 : extent(call, call->flags[job] == clblasAllVectors ? all : SHORTER);
+}
+
+bool is_ignored(const Call *call, Slot slot) {
+    return (slot == U || slot == VT) && call->flags[slot == U ? JOB_U : JOB_VT] == clblasNoVectors;
+}
+
 static Wide extent(const Call *call, Extent which) {
     const size_t *sizes = call->sizes;
     switch (which) {
@@ -33,6 +43,10 @@ static Wide extent(const Call *call, Extent which) {
         case OP_COLUMNS: return sizes[is_transposed(call, TRANS_A) ? M : N];
         case TAPS: return times(call->down.taps, call->across.taps);
         case WINDOWS: return times(windows_along(call->down, sizes[M]), windows_along(call->across, sizes[N]));
+        case SHORTER: return sizes[sizes[M] < sizes[N] ? M : N];
+        case LONGER: return sizes[sizes[M] < sizes[N] ? N : M];
+        case LEFT_VECTORS: return vectors_for(call, JOB_U, M);
+        case RIGHT_VECTORS: return vectors_for(call, JOB_VT, N);
         default: return which >= NUMBER ? which - NUMBER : sizes[which];
     }
 }
@@ -78,13 +92,16 @@ Wide smallest_ld(const Call *call, Slot slot) {
     }
 }
 
+// The elements before a vector's first. The pivots of laswp start at place k1, whatever their increment.
+static size_t skipped(const Call *call, Slot slot) { return slot == IPIV ? call->sizes[K] - 1 : 0; }
+
 Wide span_of(const Call *call, Slot slot) {
     const Operand *operand = &call->operands[slot];
     Wide rows = rows_of(call, slot), columns = columns_of(call, slot);
     if (rows == 0 || columns == 0) return 0;
     switch (call->routine->operands[slot].storage) {
         case PLAIN: return times(rows, columns);
-        case STRIDED: return times(rows - 1, llabs(operand->inc)) + 1;
+        case STRIDED: return skipped(call, slot) + times(rows - skipped(call, slot) - 1, llabs(operand->inc)) + 1;
         case PACKED: return times(rows, rows + 1) / 2;
         default:
             return times((is_row_major(call) ? rows : columns) - 1, operand->ld) +
@@ -115,7 +132,10 @@ static size_t position_in_item(const Call *call, Slot slot, size_t i, size_t j) 
     size_t line = row_major ? i : j, along = row_major ? j : i;
     switch (call->routine->operands[slot].storage) {
         case PLAIN: return j * n + i;
-        case STRIDED: return (operand->inc > 0 ? i : n - 1 - i) * llabs(operand->inc);
+        case STRIDED: {
+            size_t first = skipped(call, slot), steps = operand->inc > 0 || slot == IPIV ? i - first : n - 1 - i;
+            return i < first ? NOT_STORED : first + steps * llabs(operand->inc);
+        }
         case DENSE: return line * operand->ld + along;
         case BAND: return line * operand->ld + (row_major ? diagonals.below : diagonals.above) + along - line;
         default: {
@@ -129,4 +149,13 @@ size_t position_of(const Call *call, Slot slot, size_t item, size_t i, size_t j)
     const Operand *operand = &call->operands[slot];
     size_t position = position_in_item(call, slot, i, j);
     return position == NOT_STORED ? position : operand->offset + item * stride_of(call, slot) + position;
+}
+
+size_t position_of_output(const Call *call, Slot slot, size_t item, size_t i, size_t j) {
+    int structure = call->routine->operands[slot].structure;
+    if (structure == TRIANGULAR && i == j && call->flags[DIAG] == clblasUnit) return NOT_STORED;
+    if (structure != HERMITIAN || call->flags[JOB] == clblasNoVectors || !takes(call->routine, "JOB"))
+        return position_of(call, slot, item, i, j);
+    size_t ld = call->operands[slot].ld;
+    return position_of(call, slot, item, 0, 0) + (is_row_major(call) ? i * ld + j : j * ld + i);
 }

@@ -46,7 +46,7 @@ Element to_element(Precision precision, Value value) {
         case COMPLEX_SINGLE: return (Element){.C = floatComplex(re, im)};
         case COMPLEX_DOUBLE: return (Element){.Z = doubleComplex(re, im)};
         case HALF: return (Element){.H = to_half(re)};
-        default: return (Element){.index = isnan(re) ? CL_UINT_MAX : re};
+        default: return (Element){.index = isfinite(re) ? re : CL_UINT_MAX};
     }
 }
 

@@ -111,7 +111,7 @@ static void sided_product(const Item *item, Slot slot, Factor a, Factor b, Value
 // The random data become the solution, and the right-hand side is made from them. With 1 or 2 on
 // the diagonal, substitution in any order is exact.
 static void solve(const Item *item, Slot slot) {
-    Item forward = {item->call, .alpha = 1};
+    Item forward = {item->call, item->index, .alpha = 1};
     if (item->alpha != 0) sided_product(&forward, slot, op(item, A, TRANS_A), plain(slot), 0);
     Operand *operand = &item->call->operands[slot];
     FOR_EACH_OUTPUT(item, slot) {

@@ -19,6 +19,8 @@
 #define PASS_VEC(slot) PASS_AT(slot), call->operands[slot].inc
 #define PASS_MAT(slot) PASS_AT(slot), call->operands[slot].ld
 #define PASS_STACK(slot) PASS_MAT(slot), call->operands[slot].stride
+#define PASS_AT_STACK(slot) PASS_AT(slot), call->operands[slot].stride
+#define PASS_VEC_STACK(slot) PASS_VEC(slot), call->operands[slot].stride
 #define PASS_LIST(slot) PASS_MEM(slot), call->operands[slot].offsets, call->operands[slot].ld
 #define PASS_VEC_LIST(slot) PASS_MEM(slot), call->operands[slot].offsets, call->operands[slot].inc
 #define PASS_QUEUES call->queue_count, call->queues, call->wait_count, call->wait_list, call->events
@@ -33,10 +35,10 @@
 
 #include "table/routines.h"
 
-const size_t routine_count = COUNT(routines);
+const size_t routine_count = COUNT(routines) - SOLVER_COUNT, solver_count = SOLVER_COUNT;
 
 const Routine *routine_named(const char *name) {
-    FOR_EVERY_ROUTINE(routine)
+    FOR_EVERY_ROUTINE_AND_SOLVER(routine)
         if (!strcmp(routine->name, name)) return routine;
     FAIL("there is no routine %s", name);
 }
@@ -44,6 +46,8 @@ const Routine *routine_named(const char *name) {
 bool is_family(const Routine *routine, const char *family) {
     return !strcmp(routine->family, family);
 }
+
+bool is_solver(const Routine *routine) { return routine >= routines + routine_count; }
 
 bool takes(const Routine *routine, const char *parameter) {
     for (const char *at = routine->parameters; (at = strstr(at + 1, parameter));)

@@ -5,14 +5,14 @@
 #include "routines/precision.h"
 #include "table/sizes.h"
 
-typedef enum { A, B, C, X, Y, Z, RESULT, PARAM, S, SCRATCH, SLOT_COUNT } Slot;
-typedef enum { NO_FLAG, ORDER, SIDE, UPLO, TRANS_A, TRANS_B, DIAG, MODE, FLAG_COUNT } Flag;
+typedef enum { A, B, C, X, Y, Z, RESULT, PARAM, S, W, U, VT, IPIV, TAU, RANK, INFO, SCRATCH, SLOT_COUNT } Slot;
+typedef enum { NO_FLAG, ORDER, SIDE, UPLO, TRANS_A, TRANS_B, DIAG, MODE, JOB, JOB_U, JOB_VT, FLAG_COUNT } Flag;
 
 // The sizes are parameters, and the other extents follow from them.
 #define AS_ENUMERATOR(size) size,
 typedef enum {
     ONE, EVERY_SIZE(AS_ENUMERATOR) SIZE_COUNT,
-    SPAN_OF_X, SIDE_LENGTH, OP_ROWS, OP_COLUMNS, TAPS, WINDOWS,
+    SPAN_OF_X, SIDE_LENGTH, OP_ROWS, OP_COLUMNS, TAPS, WINDOWS, SHORTER, LONGER, LEFT_VECTORS, RIGHT_VECTORS,
     NUMBER  // NUMBER + 5 stands for 5.
 } Extent;
 
@@ -40,11 +40,13 @@ typedef struct {
     clblasStatus (*invoke)(const Call *call);
 } Routine;
 
+// The routines of the BLAS, and after them the solvers.
 extern const Routine routines[];
-extern const size_t routine_count;
+extern const size_t routine_count, solver_count;
 
 const Routine *routine_named(const char *name);
 bool is_family(const Routine *routine, const char *family);
+bool is_solver(const Routine *routine);
 
 // Whether the routine has this parameter, as routine.c names them: "BETA", "MAT(A)".
 bool takes(const Routine *routine, const char *parameter);
@@ -62,6 +64,10 @@ bool stands_for_family(const Routine *routine);
 #define FOR_EVERY_ROUTINE(routine) \
     for (const Routine *routine = routines; routine < routines + routine_count; routine++)
 #define FOR_EVERY_FAMILY(routine) FOR_EVERY_ROUTINE(routine) if (stands_for_family(routine))
+#define FOR_EVERY_ROUTINE_AND_SOLVER(routine) \
+    for (const Routine *routine = routines; routine < routines + routine_count + solver_count; routine++)
+#define FOR_EVERY_SOLVER(solver) FOR_EVERY_ROUTINE_AND_SOLVER(solver) if (is_solver(solver))
+#define FOR_EVERY_SOLVER_IN(wanted, solver) FOR_EVERY_SOLVER(solver) if (solver->precision == (wanted))
 #define FOR_EVERY_OPERAND(slot, routine) \
     for (Slot slot = 0; slot < SLOT_COUNT; slot++) if ((routine)->operands[slot].use != UNUSED)
 

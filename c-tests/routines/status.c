@@ -10,6 +10,8 @@
 //   firstQueue  the first queue is not NULL (anyQueue: some queue; everyQueue: there is an array, and
 //               none is NULL)
 //   waits       a wait list with a count is not NULL (everyWait: nor is any entry)
+//
+// Before the first step, a solver checks that its flags and sizes make a problem.
 #include "routines/status.h"
 
 #include "interposer/interposer.h"
@@ -28,6 +30,10 @@ static const Codes CODES[] = {
     {'?', clblasNotImplemented, clblasNotImplemented, clblasNotImplemented},
 };
 
+// Whose codes a solver's operands borrow.
+static const char LENDERS[SLOT_COUNT + 1] = {
+    [IPIV] = 'X', [TAU] = 'X', [W] = 'X', [S] = 'X', [INFO] = 'Y', [RANK] = 'Y', [U] = 'B', [VT] = 'C'};
+
 typedef struct {
     char name[16];
     Slot slot;  // SLOT_COUNT unless the step is an operand that the call uses
@@ -40,14 +46,15 @@ static bool next_step(const Call *call, const char **checks, Step *step) {
     int length;
     if (sscanf(*checks, "%15s%n", step->name, &length) != 1) return false;
     *checks += length;
-    char letter = (*checks)[-1];
-    for (size_t i = 0; i < COUNT(CODES); i++)
-        if (CODES[i].letter == letter) step->codes = &CODES[i];
     step->name[strcspn(step->name, ":")] = '\0';
     for (step->slot = 0; step->slot < SLOT_COUNT && !is(step, slot_names[step->slot]);) step->slot++;
 
+    char letter = (is_solver(call->routine) ? LENDERS[step->slot] : 0) ?: (*checks)[-1];
+    for (size_t i = 0; i < COUNT(CODES); i++)
+        if (CODES[i].letter == letter) step->codes = &CODES[i];
+
     bool has_no_factors = is_general_product(call->routine) && call->sizes[K] == 0;
-    if (has_no_factors && step->slot < C) step->slot = SLOT_COUNT;
+    if ((has_no_factors && step->slot < C) || is_ignored(call, step->slot)) step->slot = SLOT_COUNT;
     return true;
 }
 
@@ -74,11 +81,22 @@ static Wide furthest_end(const Call *call, Slot slot) {
     return furthest + span_of(call, slot);
 }
 
+// Whether the items of an output start within the first run of adjacent elements.
+static bool must_overlap(const Call *call, Slot slot) {
+    const OperandKind *kind = &call->routine->operands[slot];
+    const Operand *operand = &call->operands[slot];
+    if (call->batch == 1 || !takes(call->routine, "STACK(A)") || is_general_product(call->routine)) return false;
+    if (kind->use == IN || kind->items != AT_STRIDES) return false;
+    if (kind->storage == DENSE) return operand->stride < smallest_ld(call, slot);
+    return operand->stride < (kind->storage == STRIDED && llabs(operand->inc) > 1 ? 1 : rows_of(call, slot));
+}
+
 static int check_operand(const Call *call, Slot slot, const Codes *codes) {
     const Operand *operand = &call->operands[slot];
     if (rows_of(call, slot) == 0 || columns_of(call, slot) == 0) return clblasInvalidDim;
     if (operand->ld < smallest_ld(call, slot)) return codes->step;
     if (call->routine->operands[slot].storage == STRIDED && operand->inc == 0) return codes->step;
+    if (must_overlap(call, slot)) return clblasInvalidValue;
     if (!operand->buffer) return codes->handle;
     size_t bytes;
     CHECK_OK(clGetMemObjectInfo(operand->buffer, CL_MEM_SIZE, sizeof bytes, &bytes, NULL));
@@ -119,7 +137,20 @@ static int check_step(const Call *call, const Step *step, bool is_set_up) {
     return clblasSuccess;
 }
 
+static int check_problem(const Call *call) {
+    const Routine *solver = call->routine;
+    size_t m = call->sizes[M], n = call->sizes[N], k = call->sizes[K], l = call->sizes[L];
+    if (is_transpose_refused(call)) return clblasInvalidValue;
+    if (computes(solver, "orgqr") && (n > m || k > n)) return clblasInvalidDim;
+    if (computes(solver, "ormqr") && k > rows_of(call, A)) return clblasInvalidDim;
+    if (computes(solver, "laswp") && m > 0 && (k < 1 || k > l || l > m)) return clblasInvalidValue;
+    for (Extent size = M; size <= (computes(solver, "laswp") ? N : K); size++)
+        if (takes(solver, size_names[size]) && call->sizes[size] > 1 << 30) return clblasInvalidDim;
+    return clblasSuccess;
+}
+
 int expected_status(const Call *call, bool is_set_up) {
+    if (is_solver(call->routine) && check_problem(call) != clblasSuccess) return check_problem(call);
     if (call->batch == 0) return clblasInvalidDim;
     if (takes(call->routine, "STACK(C)") && call->batch > 1 && call->operands[C].stride == 0)
         return clblasInvalidValue;

@@ -1,4 +1,4 @@
-# The table of routines: as C, and as a list of the prototypes that it puts into clBLAS-ext.h.
+# The table of routines: as C, and as a list of the prototypes that it puts into clBLAS-ext.h and clBLAS-solvers.h.
 
 TABLE := $(addprefix $(BUILD)/table/,sizes.h routines.h routines.tsv)
 CARGO ?= cargo

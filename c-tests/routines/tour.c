@@ -29,10 +29,9 @@ static const Stop WITHOUT_WORKSPACE[] = {{"convgemm", 9, 14, 2, 1}};
 
 static void visit_stops(const Stop *stops, size_t count, Precision precision, void (*visit)(Call, Device *)) {
     for (const Stop *stop = stops; stop < stops + count; stop++)
-        FOR_EVERY_ROUTINE(routine) {
+        FOR_EVERY_ROUTINE_AND_SOLVER(routine) {
             if (routine->precision != precision || !is_family(routine, stop->family)) continue;
-            Call call = new_call(routine, 1);
-            call.sizes[M] = stop->m, call.sizes[N] = stop->n, call.sizes[K] = stop->k;
+            Call call = sized_call(routine, stop->m, stop->n, stop->k);
             call.operands[X].inc = call.operands[Y].inc = call.operands[Z].inc = 1;
             for (int i = 0; i < stop->flag_sets; i++, next_flags(&call)) visit(call, default_device());
         }

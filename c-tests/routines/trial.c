@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "problems/problem.h"
 #include "routines/reference.h"
 
 enum { PADDING = 3, GUARD = 999 };
@@ -38,7 +39,9 @@ static void fill_operand(Call *call, Slot slot, Random *random) {
     operand->length = end_of(call, slot) + PADDING;
     operand->before = allocate(operand->length, sizeof(Value));
     operand->after = allocate(operand->length, sizeof(Value));
-    Value surroundings = call->routine->operands[slot].use == IN ? make_value(NAN, NAN) : GUARD;
+    // A number shows a stray write, and NaN a stray read. A solver reads its outputs, so they get each in turn.
+    bool shows_reads = call->routine->operands[slot].use == IN || (is_solver(call->routine) && call->seed % 2 == 0);
+    Value surroundings = shows_reads ? make_value(NAN, NAN) : GUARD;
     for (size_t at = 0; at < operand->length; at++) operand->before[at] = surroundings;
 
     size_t rows = rows_of(call, slot), columns = columns_of(call, slot);
@@ -54,7 +57,7 @@ void make_data(Call *call) {
     set_subject(describe_call, call);
     Random random = call->seed;
     FOR_EVERY_OPERAND(slot, call->routine) fill_operand(call, slot, &random);
-    compute_reference(call);
+    (is_solver(call->routine) ? pose_problems : compute_reference)(call);
 }
 
 // The lists name the items last to first, so that no stride describes them.
@@ -136,9 +139,39 @@ static void compare(const Call *call, Slot slot, const Device *device, const Val
     free(got_bytes);
 }
 
+static void collect_operand(const Call *call, Slot slot, const Device *device) {
+    const Operand *operand = &call->operands[slot];
+    Precision precision = precision_of(call, slot);
+    size_t size = element_size(precision), rows = rows_of(call, slot), columns = columns_of(call, slot);
+    void *bytes = allocate(operand->length, size);
+    read_buffer(device, operand->buffer, operand->base * size, operand->length * size, bytes);
+    for (size_t item = 0; item < call->batch; item++)
+        for (size_t j = 0; j < columns; j++)
+            for (size_t i = 0; i < rows; i++) {
+                size_t at = position_of_output(call, slot, item, i, j);
+                if (at != NOT_STORED) operand->after[at] = load(precision, bytes, at);
+            }
+    free(bytes);
+}
+
+void collect(const Call *call, const Device *device) {
+    set_subject(describe_call, call);
+    FOR_EVERY_OPERAND(slot, call->routine) {
+        const Operand *operand = &call->operands[slot];
+        memcpy(operand->after, operand->before, operand->length * sizeof(Value));
+        if (call->routine->operands[slot].use != IN) collect_operand(call, slot, device);
+        compare(call, slot, device, operand->after);
+    }
+}
+
 void verify(const Call *call, const Device *device) {
     set_subject(describe_call, call);
-    FOR_EVERY_OPERAND(slot, call->routine) compare(call, slot, device, call->operands[slot].after);
+    if (is_solver(call->routine)) {
+        collect(call, device);
+        for (size_t index = 0; index < call->batch; index++) judge((Problem){call, index}, 0);
+    } else {
+        FOR_EVERY_OPERAND(slot, call->routine) compare(call, slot, device, call->operands[slot].after);
+    }
 }
 
 void verify_unchanged(const Call *call, const Device *device) {
@@ -188,8 +221,7 @@ void try_every_family(size_t size, Device *device) {
 }
 
 Call plain_gemm(const char *name, size_t m, size_t n, size_t k) {
-    Call call = new_call(routine_named(name), 1);
-    call.sizes[M] = m, call.sizes[N] = n, call.sizes[K] = k;
+    Call call = sized_call(routine_named(name), m, n, k);
     call.alpha = 1, call.beta = 0;
     for (Slot slot = A; slot <= C; slot++) call.operands[slot].offset = 0;
     return call;

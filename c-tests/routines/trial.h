@@ -1,7 +1,7 @@
 // A trial gives a call data and buffers, and holds the buffers to the reference afterwards.
 //
 // Inputs are small integers, so results must be exact. Whatever must not be read holds NaN, and
-// everything around an output holds a guard value.
+// everything around an output holds a guard value. A solver's data and verdict come from problems/.
 #ifndef TRIAL_H
 #define TRIAL_H
 
@@ -30,6 +30,8 @@ void upload(const Call *call, const Device *device);
 // Invokes a prepared call, which must succeed, and verifies it.
 void run_and_verify(const Call *call, const Device *device);
 void verify(const Call *call, const Device *device);
+// Reads a solver's outputs into `after`, and checks only that all else is as it was.
+void collect(const Call *call, const Device *device);
 void verify_unchanged(const Call *call, const Device *device);
 void release_buffers_of(Call *call);
 void release(Call *call);

@@ -10,9 +10,12 @@ use clblas_routines::*;
 fn main() -> io::Result<()> {
     let folder = PathBuf::from(env::args_os().nth(1).ok_or(io::Error::other("usage: c-suite-table FOLDER"))?);
     let routines = routines();
-    let is_known = |it: &&Routine| !it.is_solver() && !it.calls.starts_with("batch::");
-    let with_formula =
-        || routines.iter().filter(is_known).filter(|it| it.computes.is_some()).flat_map(Routine::functions);
+    let (solvers, others): (Vec<_>, Vec<_>) = routines
+        .iter()
+        .filter(|it| it.computes.is_some())
+        .flat_map(Routine::functions)
+        .partition(|it| it.routine.is_solver());
+    let with_formula = || others.iter().chain(&solvers).copied();
     let sizes: String = SIZES.map(|size| format!(" F({size})")).concat();
     let invokers: String = with_formula().map(invoker).collect();
     let entries: String = with_formula().map(entry).collect();
@@ -22,7 +25,10 @@ fn main() -> io::Result<()> {
     fs::write(folder.join("sizes.h"), format!("#define EVERY_SIZE(F){sizes}\n"))?;
     fs::write(
         folder.join("routines.h"),
-        format!("{invokers}\nconst Routine routines[] = {{\n{entries}}};\n"),
+        format!(
+            "{invokers}\nconst Routine routines[] = {{\n{entries}}};\nenum {{ SOLVER_COUNT = {} }};\n",
+            solvers.len()
+        ),
     )?;
     fs::write(folder.join("routines.tsv"), prototypes)
 }
@@ -47,14 +53,16 @@ fn parameter_name(routine: &Routine, word: &str, parameter: Parameter) -> String
         (Parameter::Operand(operand), batching) => {
             let passed = match (operand.storage, batching) {
                 _ if operand.usage == Use::Scratch => "MEM",
+                (Storage::Array, Batching::Strided) if !operand.is(Trait::Tight) => "AT_STACK",
                 (Storage::Packed | Storage::Array, _) => "AT",
+                (Storage::Vector, Batching::Strided) => "VEC_STACK",
                 (Storage::Vector, Batching::Listed) => "VEC_LIST",
                 (Storage::Vector, _) => "VEC",
                 (_, Batching::Listed) => "LIST",
                 (_, Batching::Strided) => "STACK",
                 _ => "MAT",
             };
-            format!("{passed}({word})")
+            format!("{passed}({})", constant(word))
         }
         _ => constant(word),
     }
@@ -109,6 +117,7 @@ fn operand_kind((name, operand): (&str, &Operand)) -> String {
         (Trait::Real, _) => ", .type = REAL_PART".into(),
     };
     let fields: String = operand.traits.iter().map(field).collect();
+    let name = constant(name);
     format!("\n        [{name}] = {{{usage}, {{{rows}}}, {{{columns}}}, .storage = {storage}{fields}}},")
 }
 
