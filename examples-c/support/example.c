@@ -19,6 +19,15 @@ void check(cl_int status) {
     }
 }
 
+void check_info(cl_mem info) {
+    cl_int value;
+    check(clblasReadVector(1, sizeof value, info, 0, &value, 0, queue, 0, NULL));
+    if (value != 0) {
+        fprintf(stderr, "The solver has no result for this matrix: info is %d.\n", value);
+        exit(EXIT_FAILURE);
+    }
+}
+
 static cl_device_id first_device(cl_device_type type) {
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint count = 0;

@@ -3,6 +3,7 @@
 #define EXAMPLE_H
 
 #include <clBLAS-ext.h>
+#include <clBLAS-solvers.h>
 #include <clBLAS.h>
 
 // Opens a GPU, or any device if there is none, and calls clblasSetup.
@@ -13,6 +14,9 @@ void finish(void);
 
 // Exits with a message unless the status is success.
 void check(cl_int status);
+
+// Waits for the queue, and exits with a message unless the solver that wrote `info` had a result.
+void check_info(cl_mem info);
 
 // A buffer that holds a copy of `data`, or is uninitialised if that is NULL.
 cl_mem new_buffer(const void *data, size_t bytes);
