@@ -58,13 +58,24 @@ INLINE void subtract(value *held, local const Exchange *shared, int height, int 
     FOR_HELD (s, height) held[s] = add_product(held[s], -weight, v[s]);
 }
 
+// Only the exponent of the largest matters, and a GPU compares words much sooner than doubles.
+#if DOUBLE
+INLINE int leading_word(real x) { return (int)(as_long(x) >> 32) & INT_MAX; }
+INLINE real with_leading_word(int word) { return as_double((long)word << 32); }
+#else
+INLINE int leading_word(real x) { return as_int(x) & INT_MAX; }
+INLINE real with_leading_word(int word) { return as_float(word); }
+#endif
+
 INLINE void share_length(local Exchange *shared, const value *held, int height, int j) {
-    real largest[2] = {0, 0}, squares[2] = {0, 0};
+    int largest = 0;
+    real squares[2] = {0, 0};
     FOR_HELD (s, height) {
-        if (IS_BELOW(s, j)) largest[s % 2] = fmax(largest[s % 2], larger_part(held[s]));
+        real2 parts = (real2)(held[s]);
+        if (IS_BELOW(s, j)) largest = max(largest, max(leading_word(parts.x), leading_word(parts.y)));
         if (IS_AT(s, j)) shared->alpha = held[s];
     }
-    int exponent = exponent_for(fmax(largest[0], largest[1]));
+    int exponent = exponent_for(with_leading_word(largest));
     FOR_HELD (s, height)
         if (IS_BELOW(s, j)) squares[s % 2] += squared(held[s] * two_to_the(-exponent));
     shared->lengths[ITEM_ROW] = length_from(squares[0] + squares[1], exponent);

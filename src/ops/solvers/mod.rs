@@ -37,7 +37,9 @@ pub static KERNELS: &[&Kernel] = &[
     &lu::STEP,
     &lu::SWAP_ROWS,
     &qr::TILE,
+    &qr::SMALL_TILE,
     &qr::WEIGHTS,
+    &qr::SHIFTS,
     &scaling::SCALING,
 ];
 

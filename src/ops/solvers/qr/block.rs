@@ -34,9 +34,7 @@ pub static WEIGHTS: Kernel = Kernel::new("qr_weights", |on| {
 pub fn prepare_blocks(call: &Call, wanted: usize) -> Result<usize> {
     let program = call.program(&WEIGHTS)?;
     prove_last_resort(call)?;
-    // A CPU's gemm is at its full rate sooner.
-    let most = if call.style() == Style::Cpu { MOST_REFLECTORS / 2 } else { MOST_REFLECTORS };
-    let width = (1 << wanted.max(1).ilog2()).min(most).min(program.shape.depth);
+    let width = (1 << wanted.ilog2()).min(program.shape.depth);
     call.device().admit_turns(width * (width / program.group_size + 2 * program.shape.width + 8))?;
     Ok(width)
 }
@@ -96,7 +94,7 @@ impl<'a> Block<'a> {
             let (weights, c) = (self.weights.with_columns(0..columns.len()), c.with_columns(columns));
             self.project(call, c, weights)?;
             self.weigh(call, weights)?;
-            self.bands(call, c).try_for_each(|rows| {
+            self.bands(c).try_for_each(|rows| {
                 let vectors = self.vectors.with_rows(rows.clone());
                 gemm(call, Scalar::MINUS_ONE, vectors, weights, Scalar::ONE, c.with_rows(rows))
             })
@@ -124,20 +122,18 @@ impl<'a> Block<'a> {
 
     /// `products = V^H c`.
     fn project(&self, call: &mut Call, c: Stack, products: Stack) -> Result<()> {
-        self.bands(call, c).try_for_each(|rows| {
+        self.bands(c).try_for_each(|rows| {
             let beta = if rows.start == 0 { Scalar::ZERO } else { Scalar::ONE };
             let vectors = self.vectors.with_rows(rows.clone());
             gemm(call, Scalar::ONE, vectors.adjoint(), c.with_rows(rows), beta, products)
         })
     }
 
-    /// A large product takes V's triangle apart from the rest, because a GPU's quickest kernels read only rectangles.
-    fn bands(&self, call: &Call, c: Stack) -> impl Iterator<Item = Range<usize>> + use<> {
+    /// A large product takes V's triangle apart from the rest, because gemm is quickest on rectangles.
+    fn bands(&self, c: Stack) -> impl Iterator<Item = Range<usize>> + use<> {
         const WORTH_A_LAUNCH: usize = 1 << 26;
         let (rows, width) = (self.vectors.rows(), self.vectors.columns());
-        let is_cut = call.style() == Style::Gpu
-            && !self.vectors.first.is_general()
-            && c.elements().saturating_mul(width) >= WORTH_A_LAUNCH;
+        let is_cut = !self.vectors.first.is_general() && c.elements().saturating_mul(width) >= WORTH_A_LAUNCH;
         let cut = if is_cut { width } else { rows };
         [0..cut, cut..rows].into_iter().filter(|band| !band.is_empty())
     }

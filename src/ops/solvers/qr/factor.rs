@@ -30,7 +30,7 @@ pub struct Factoring<'a> {
 
 impl<'a> Factoring<'a> {
     pub fn new(call: &Call<'a>, a: Stack) -> Result<Self> {
-        let panels = Panels::new(call)?;
+        let panels = Panels::new(call, a)?;
         // Wider blocks pass over the matrix less often, and their panels over the block more often.
         let balanced = (panels.side * a.columns()).isqrt();
         let width = if a.columns() <= panels.side { panels.side } else { prepare_blocks(call, balanced)? };

@@ -18,7 +18,7 @@ pub fn form_q(call: &mut Call, a: Stack, tau: Stack) -> Result<()> {
         return fill(call, Scalar::ZERO, Scalar::ONE, a);
     }
     call.retrying(|call| {
-        let panels = Panels::new(call)?;
+        let panels = Panels::new(call, a)?;
         if panels.fits_one_tile(a) {
             return panels.form_q(call, a, tau);
         }

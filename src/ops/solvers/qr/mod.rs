@@ -9,11 +9,12 @@ mod factor;
 mod form;
 mod least_squares;
 mod panel;
+mod tile;
 mod tree;
 
 pub use apply::apply_q;
 pub use block::WEIGHTS;
 pub use factor::qr;
 pub use form::form_q;
-pub use least_squares::least_squares;
-pub use panel::TILE;
+pub use least_squares::{SHIFTS, least_squares};
+pub use tile::{SMALL_TILE, TILE};

@@ -4,52 +4,11 @@
 //! same R and the same tau as the root, and its reflectors are the root's with U applied to their lower part. So the
 //! tiles are factored up the tree and expanded down it, and the result is that of plain Householder QR.
 
+use super::tile::{SMALL_TILE, TILE, extent};
 use super::tree::{Level, Tree};
 use crate::error::Result;
-use crate::kernel::choices::*;
-use crate::kernel::{Description, Kernel, Shape, WIDE, files};
 use crate::model::{Stack, Style};
-use crate::ops::stacks::STACK;
 use crate::runtime::{Call, Compiled, Grid};
-
-pub static TILE: Kernel = Kernel::new("qr_tile", |on| {
-    const SHARED: &str = files!("solvers/reflector", "solvers/qr/tile");
-    match on.style {
-        Style::Cpu => Description {
-            shape: [on.by_size([32, 16, 16]), 1, 1, 1, 32, on.width()],
-            choices: [&[2, 4, 8, 16, 32, 64], FIXED, FIXED, FIXED, &[16, 32, 64], FEW],
-            memory: |shape, parts| (shape.group_rows * shape.depth * parts + shape.width) * (shape.depth + 4),
-            shrunk: |shape| {
-                (shape.group_rows > 2).then_some(Shape { group_rows: shape.group_rows / 2, ..shape })
-            },
-            ..Description::new(on, c"factor", &[WIDE, STACK, SHARED, files!("solvers/qr/tile_cpu")])
-        },
-        Style::Gpu => Description {
-            // A work-item holds 256 bytes.
-            shape: [
-                on.by_size([8, 8, 16]),
-                on.by_size([32, 32, 16]),
-                1,
-                1,
-                on.by_size([64, 32, 16]),
-                on.precision.parts(),
-            ],
-            choices: [SIDE, &[1, 2, 4, 8, 16, 32], FIXED, FIXED, &[4, 8, 16, 32, 64], FIXED],
-            rule: Some((
-                |shape| shape.group_rows * shape.depth >= 2 * shape.group_columns,
-                "group_rows * depth must be at least twice group_columns",
-            )),
-            memory: |shape, parts| {
-                (shape.group_rows * (2 * shape.depth + 10) + shape.group_size() + shape.group_columns + 6)
-                    * parts
-            },
-            ..Description::new(on, c"factor", &[STACK, SHARED, files!("solvers/qr/tile_gpu")])
-        }
-        .with_register_limit(128),
-    }
-    .without_half(on)
-    .with_entries(&[c"expand"])
-});
 
 /// The kernels for tiles, in the one shape that a whole routine has to keep to.
 #[derive(Clone, Copy)]
@@ -62,15 +21,17 @@ pub struct Panels<'a> {
 }
 
 impl<'a> Panels<'a> {
-    pub fn new(call: &Call<'a>) -> Result<Self> {
-        let (factor, expand) = (call.program(&TILE)?, call.preparation(&TILE, c"expand")?);
-        let Shape { group_rows, group_columns, depth, .. } = factor.shape;
-        let (side, blocks_in_tile, turns_in_step) = match call.style() {
-            Style::Cpu => (depth, group_rows, group_rows * depth * depth),
-            Style::Gpu => (group_columns, group_rows * depth / group_columns, 6 * depth + 3 * group_rows),
+    pub fn new(call: &Call<'a>, a: Stack) -> Result<Self> {
+        let is_crowd = call.style() == Style::Gpu && a.count > call.device().compute_units && {
+            let [rows, columns] = extent(Style::Gpu, call.expected_shape(&SMALL_TILE));
+            a.rows() <= rows && a.columns() <= columns
         };
-        call.device().admit_turns(side * turns_in_step)?;
-        Ok(Self { factor, expand, side, blocks_in_tile })
+        let kernel = if is_crowd { &SMALL_TILE } else { &TILE };
+        let (factor, expand) = (call.program(kernel)?, call.preparation(kernel, c"expand")?);
+        let [height, side] = extent(call.style(), factor.shape);
+        call.device()
+            .admit_turns(side * (8 * height * side / factor.group_size + 3 * factor.shape.group_rows))?;
+        Ok(Self { factor, expand, side, blocks_in_tile: height / side })
     }
 
     pub fn fits_one_tile(&self, a: Stack) -> bool {
