@@ -5,14 +5,25 @@ use std::ptr::{null, null_mut};
 use cl_sys::*;
 
 use super::queue::enqueue;
-use super::{Buffer, Event, EventRef, Mem, Queue, check};
-use crate::error::Result;
+use super::{Buffer, Event, EventRef, Mem, Progress, Queue, check};
+use crate::error::{Cause, Error, Result};
 
 impl Queue<'_> {
     /// Waits for the first `bytes` of a buffer.
     pub fn read(self, buffer: Mem, bytes: usize) -> Result<Vec<u8>> {
         let mut contents = vec![0; bytes];
         self.read_into(buffer, 0, &mut contents).map(|()| contents)
+    }
+
+    /// The same without waiting.
+    pub fn start_reading(self, from: Mem, bytes: usize) -> Result<Reading> {
+        let mut contents = vec![0; bytes];
+        let to = contents.as_mut_ptr().cast();
+        let event = with_event("clEnqueueReadBuffer", &[], |count, list, event| {
+            // SAFETY: `to` has `bytes`, which a `Reading` neither frees nor shows until the read has ended.
+            unsafe { clEnqueueReadBuffer(self.raw(), from.raw(), CL_FALSE, 0, bytes, to, count, list, event) }
+        })?;
+        Ok(Reading { event, contents })
     }
 
     /// Waits until `contents` is filled.
@@ -39,6 +50,38 @@ impl Queue<'_> {
         check("clEnqueueCopyBuffer", unsafe {
             clEnqueueCopyBuffer(self.raw(), from.raw(), to.raw(), 0, offset, bytes, 0, null(), null_mut())
         })
+    }
+}
+
+/// A read that may be under way. If it is dropped before its end, the driver keeps the memory.
+pub struct Reading {
+    event: Event,
+    contents: Vec<u8>,
+}
+
+impl Reading {
+    pub fn event(&self) -> &Event {
+        &self.event
+    }
+
+    /// Waits for the bytes.
+    pub fn finish(mut self) -> Result<Vec<u8>> {
+        match self.event.wait() {
+            Ok(()) => Ok(std::mem::take(&mut self.contents)),
+            // That status is taken to blame an event of the caller's.
+            Err(error) if error.cause() == Cause::Driver(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) => {
+                Err(Error::new(Cause::Driver(CL_OUT_OF_RESOURCES), "a command failed on the device"))
+            }
+            Err(error) => Err(error),
+        }
+    }
+}
+
+impl Drop for Reading {
+    fn drop(&mut self) {
+        if !self.contents.is_empty() && self.event.progress() != Progress::Complete {
+            std::mem::take(&mut self.contents).leak();
+        }
     }
 }
 

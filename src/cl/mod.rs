@@ -16,7 +16,7 @@ mod status;
 mod timing;
 mod transfer;
 
-pub use bytes::Pinned;
+pub use bytes::{Pinned, Reading};
 pub use context::{Context, ContextHold};
 pub use device::{Device, Report};
 pub use event::{Event, EventRef, Progress};

@@ -11,7 +11,7 @@ use crate::cl::{Buffer, Mem};
 use crate::error::Result;
 use crate::kernel::Kernel;
 use crate::model::{Matrix, Precision, Scalar};
-use crate::runtime::{Call, Workspace};
+use crate::runtime::{Call, PrivateQueue, Workspace};
 
 const ROWS: usize = 69;
 const COLUMNS: usize = 67;
@@ -88,7 +88,12 @@ fn encoded(elements: &[Integer], precision: Precision) -> Vec<u8> {
 }
 
 /// Returns what was wrong, if anything.
-pub fn trial(call: &mut Call, engine: &dyn Engine, kernel: &'static Kernel) -> Result<Option<String>> {
+pub fn trial(
+    call: &mut Call,
+    queue: &PrivateQueue,
+    engine: &dyn Engine,
+    kernel: &'static Kernel,
+) -> Result<Option<String>> {
     let precision = call.precision();
     let [a, b, mut c] = operands(precision);
     let upload = |elements: &[Integer]| Buffer::with_contents(call.context(), &encoded(elements, precision));
@@ -111,7 +116,7 @@ pub fn trial(call: &mut Call, engine: &dyn Engine, kernel: &'static Kernel) -> R
 
     multiply(&a, &b, &mut c);
     let wanted = encoded(&c, precision);
-    let got = call.read(buffers[2].handle(), wanted.len())?;
+    let got = queue.read(buffers[2].handle(), wanted.len())?;
     Ok(got.iter().zip(&wanted).position(|(got, wanted)| got != wanted).map(|byte| {
         let index = byte / precision.element_bytes();
         format!("C({}, {}) of a {ROWS}x{COLUMNS}x{DEPTH} product is wrong", index % STEP, index / STEP)

@@ -46,7 +46,7 @@ pub fn run(call: &mut Call, task: &Task) -> Result<Outcome> {
 /// For a routine that writes its output between products. A proof that is held up must stop it before the first
 /// write or not at all, so this has a kernel proven that takes any product.
 pub fn prove_last_resort(call: &Call) -> Result<()> {
-    match call.prove(&ANY, |private| proof::trial(private, &Direct, &ANY)) {
+    match call.prove(&ANY, |private, queue| proof::trial(private, queue, &Direct, &ANY)) {
         Err(error) if error.cause() == Cause::Unproven => Err(error),
         // Another kernel may still work.
         _ => Ok(()),
@@ -68,7 +68,7 @@ fn attempt(call: &mut Call, task: &Task, (engine, chosen): Choice) -> Result<Out
     if let Err(error) = call.device().admit_turns(plan.loop_turns(task)) {
         return if can_halve { Ok(Outcome::MustBeCut) } else { Err(error) };
     }
-    call.prove(plan.kernel, |private| proof::trial(private, engine, plan.kernel))?;
+    call.prove(plan.kernel, |private, queue| proof::trial(private, queue, engine, plan.kernel))?;
 
     let (rows, columns, depth, name) = (task.rows(), task.columns(), task.depth(), engine.name());
     log::trace(format_args!(

@@ -190,7 +190,7 @@ impl<'a> Call<'a> {
         self.device.pool.new_buffer(self.context(), bytes)
     }
 
-    /// Waits for the queue, so it is only for a proof, or for `clblas verify`.
+    /// Waits for the queue, so it is only for tests and `clblas verify`.
     pub fn read(&self, buffer: Mem, bytes: usize) -> Result<Vec<u8>> {
         self.queues.main.read(buffer, bytes)
     }

@@ -3,8 +3,10 @@
 use std::ops::Deref;
 
 use once_cell::sync::OnceCell;
+use parking_lot::Mutex;
 
 use super::build::{Builder, Compiled, Recipe, Verdict};
+use super::turn::take_turn;
 use crate::error::{Error, Result};
 use crate::kernel::{Kernel, Shape, Source};
 use crate::model::Precision;
@@ -15,8 +17,10 @@ pub struct Form {
     /// Why it is of no use here, once that is known.
     pub(super) retirement: OnceCell<Error>,
     simpler: OnceCell<Option<Box<Form>>>,
-    /// The main entry's, then those of the preparations. Racing threads build each once.
+    /// The main entry's, then those of the preparations.
     programs: Vec<OnceCell<Compiled>>,
+    /// With it, racing threads build each once. One that cannot wait for its turn builds them too.
+    building: Mutex<()>,
 }
 
 impl Form {
@@ -28,12 +32,13 @@ impl Form {
     ) -> Box<Self> {
         let description = kernel.on(builder.target(precision, is_plain));
         let programs = (0..=description.preparations.len()).map(|_| OnceCell::new()).collect();
-        let (retirement, simpler) = Default::default();
+        let (retirement, simpler, building) = Default::default();
         Box::new(Self {
             recipe: Recipe { kernel, precision, description, shape, is_plain },
             retirement,
             simpler,
             programs,
+            building,
         })
     }
 
@@ -49,10 +54,14 @@ impl Form {
 
     /// Builds the main entry, which may shrink, and then its preparations to match.
     pub(super) fn build_all(&self, builder: &Builder) -> Result<&Compiled> {
-        let main =
-            self.programs[0].get_or_try_init(|| builder.compile(self, &self.description.main, None))?;
-        for (program, entry) in self.programs[1..].iter().zip(&self.description.preparations) {
-            program.get_or_try_init(|| builder.compile(self, entry, Some(main)))?;
+        let _turn = take_turn(&self.building);
+        let build = |index: usize, entry, main| match self.programs[index].get() {
+            Some(built) => Ok(built),
+            None => builder.compile(self, entry, main).map(|own| self.programs[index].get_or_init(|| own)),
+        };
+        let main = build(0, &self.description.main, None)?;
+        for (index, entry) in (1..).zip(&self.description.preparations) {
+            build(index, entry, Some(main))?;
         }
         Ok(main)
     }

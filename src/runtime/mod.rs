@@ -15,11 +15,13 @@ mod profiling;
 mod proof;
 mod registry;
 mod request;
+mod turn;
 mod workspace;
 
 pub use binding::{Bind, Binder, OrBlank};
 pub use build::Compiled;
 pub use call::{Call, Workspace};
+pub use examiner::PrivateQueue;
 pub use fallback::is_of_program;
 pub use grid::Grid;
 pub use request::{Queues, Routine};

@@ -4,21 +4,21 @@ use std::time::Instant;
 
 use super::build::Verdict;
 use super::call::Call;
+use super::examiner::PrivateQueue;
 use super::form::Form;
 use super::request::{Queues, Routine};
-use crate::cl::Queue;
 use crate::diag::{Work, log};
 use crate::error::{Cause, Error, Result};
 use crate::kernel::Kernel;
 
 impl<'a> Call<'a> {
-    /// Makes sure that a kernel computes rightly. `trial` gets a call on a private queue, and returns what was wrong,
-    /// if anything.
+    /// Makes sure that a kernel computes rightly. `trial` gets a call and its private queue, and returns what was
+    /// wrong, if anything.
     #[inline]
     pub fn prove(
         &self,
         kernel: &'static Kernel,
-        trial: impl FnOnce(&mut Call) -> Result<Option<String>>,
+        trial: impl FnOnce(&mut Call, &PrivateQueue) -> Result<Option<String>>,
     ) -> Result<()> {
         if self.device().is_tested {
             return Ok(());
@@ -26,7 +26,18 @@ impl<'a> Call<'a> {
         let (form, program) = self.usable(kernel)?;
         if form.verdict() == Verdict::Open {
             let state = self.state();
-            state.examiner.with_queue(&state.builder.hold, |queue| self.examine(form, queue, trial))?;
+            match state.examiner.with_queue(&state.builder.hold, |queue| self.examine(form, queue, trial)) {
+                // Another thread may have got there first.
+                Err(error) if error.cause() == Cause::Unproven && form.verdict() != Verdict::Open => {}
+                Err(error) if error.cause() == Cause::Unproven => {
+                    let what = format!(
+                        "kernel {} has to be checked before its first use, but {error}",
+                        program.name
+                    );
+                    return Err(Error::new(Cause::Unproven, what));
+                }
+                outcome => outcome?,
+            }
         }
         if form.verdict() != Verdict::Wrong {
             return Ok(());
@@ -49,25 +60,18 @@ impl<'a> Call<'a> {
     fn examine(
         &self,
         form: &'a Form,
-        queue: Option<Queue>,
-        trial: impl FnOnce(&mut Call) -> Result<Option<String>>,
+        queue: &PrivateQueue,
+        trial: impl FnOnce(&mut Call, &PrivateQueue) -> Result<Option<String>>,
     ) -> Result<()> {
         // Another thread may have got there first.
         if form.verdict() != Verdict::Open {
             return Ok(());
         }
         let (name, started) = (&self.program(form.kernel)?.name, Instant::now());
-        let main = queue.ok_or_else(|| {
-            let what = format!(
-                "kernel {name} has to be checked before its first use, but the driver holds up the check behind \
-                 other work; call again when that work has ended"
-            );
-            Error::new(Cause::Unproven, what)
-        })?;
         let routine = Routine { name: "proof", precision: self.precision(), work: Work::Flops(0.0) };
-        let queues = Queues { main, others: &[], wait_list: &[], wants_event: false };
+        let queues = Queues { main: queue.handle(), others: &[], wait_list: &[], wants_event: false };
         let mut call = Call::new(self.state(), routine, queues)?.bound_to(form);
-        let fault = trial(&mut call).map_err(|error| self.refusals.blame(form, error))?;
+        let fault = trial(&mut call, queue).map_err(|error| self.refusals.blame(form, error))?;
         match &fault {
             Some(fault) => log::info(format_args!("{name}: failed its proof: {fault}")),
             None => log::info(format_args!("{name}: passed its proof in {:.2?}", started.elapsed())),
