@@ -1375,6 +1375,67 @@ clblasStatus clblasHgemmBatched(clblasOrder order,
                                 cl_event *events);
 
 /**
+ * C = alpha op(A) op(B) + beta C as in gemm, from halves to floats. The sums are never rounded to halves.
+ * offC and ldc count floats.
+ *
+ * Elements are `cl_half`, but those of C are `cl_float`.
+ */
+clblasStatus clblasHSgemm(clblasOrder order,
+                          clblasTranspose transA,
+                          clblasTranspose transB,
+                          size_t M,
+                          size_t N,
+                          size_t K,
+                          cl_float alpha,
+                          cl_mem A,
+                          size_t offA,
+                          size_t lda,
+                          cl_mem B,
+                          size_t offB,
+                          size_t ldb,
+                          cl_float beta,
+                          cl_mem C,
+                          size_t offC,
+                          size_t ldc,
+                          cl_uint numCommandQueues,
+                          cl_command_queue *commandQueues,
+                          cl_uint numEventsInWaitList,
+                          const cl_event *eventWaitList,
+                          cl_event *events);
+
+/**
+ * batchCount products as in clblasHSgemm, laid out as in gemmStridedBatched. strideC counts floats.
+ *
+ * Elements are `cl_half`, but those of C are `cl_float`.
+ */
+clblasStatus clblasHSgemmStridedBatched(clblasOrder order,
+                                        clblasTranspose transA,
+                                        clblasTranspose transB,
+                                        size_t M,
+                                        size_t N,
+                                        size_t K,
+                                        cl_float alpha,
+                                        cl_mem A,
+                                        size_t offA,
+                                        size_t lda,
+                                        size_t strideA,
+                                        cl_mem B,
+                                        size_t offB,
+                                        size_t ldb,
+                                        size_t strideB,
+                                        cl_float beta,
+                                        cl_mem C,
+                                        size_t offC,
+                                        size_t ldc,
+                                        size_t strideC,
+                                        size_t batchCount,
+                                        cl_uint numCommandQueues,
+                                        cl_command_queue *commandQueues,
+                                        cl_uint numEventsInWaitList,
+                                        const cl_event *eventWaitList,
+                                        cl_event *events);
+
+/**
  * C = alpha op(A) op(B) + beta C on the triangle uplo of C alone, where op(A) is N x K and op(B) is K x N.
  *
  * Elements are `cl_float`.

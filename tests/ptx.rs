@@ -84,15 +84,20 @@ fn figure(report: &str, unit: &str) -> usize {
 fn assemble_all(capability: (u32, u32), chip: &str, is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
     let (device, mut names) = (nvidia(capability), Vec::new());
     for kernel in kernels().iter().filter(|kernel| is_wanted(kernel.name)) {
-        for precision in Precision::ALL {
+        let to_floats =
+            (is_mma(kernel.name) || kernel.name.starts_with("tensor")).then_some((Precision::Half, "s"));
+        for (precision, output) in
+            Precision::ALL.map(|precision| (precision, "")).into_iter().chain(to_floats)
+        {
             let on = Target { style: Style::Gpu, precision, device: &device };
-            let description = kernel.on(on);
+            let description =
+                if output.is_empty() { kernel.on(on) } else { kernel.on(on).with_float_output() };
             if !description.is_used {
                 continue;
             }
             let (entry, shape) = (&description.main, description.fitted(on, device.max_group_size));
             let source = Source::new(&description, entry, shape, description.group_size(entry, shape), on);
-            let name = format!("{}.{}", kernel.name, precision.letter());
+            let name = format!("{}.{}{output}", kernel.name, precision.letter());
             let (ptx, report) = assemble(&format!("{name}.{chip}"), &source, entry, chip);
 
             let is_mma = is_mma(kernel.name);
@@ -125,7 +130,7 @@ fn is_mma(kernel: &str) -> bool {
 fn hopper_kernels_assemble() {
     let others = ["tensor", "tensor_medium", "tensor_small", "scaled", "matvec", "trsv"];
     let names = assemble_all((9, 0), "sm_90a", |kernel| is_mma(kernel) || others.contains(&kernel));
-    for wanted in ["mma.s", "mma_small.z", "tensor.d", "tensor_medium.h", "scaled.c"] {
+    for wanted in ["mma.s", "mma_small.z", "tensor.d", "tensor_medium.h", "tensor.hs", "scaled.c"] {
         assert!(names.iter().any(|name| name == wanted), "{wanted} is not among {names:?}");
     }
 }
@@ -135,8 +140,8 @@ fn hopper_kernels_assemble() {
 fn the_a100_gets_doubles_and_halves() {
     assert_eq!(
         assemble_all((8, 0), "sm_80", is_mma).join(" "),
-        "mma.d mma.z mma.h mma_medium.d mma_medium.z mma_medium.h \
-         mma_small.d mma_small.z mma_small.h"
+        "mma.d mma.z mma.h mma.hs mma_medium.d mma_medium.z mma_medium.h mma_medium.hs \
+         mma_small.d mma_small.z mma_small.h mma_small.hs"
     );
 }
 
@@ -144,7 +149,10 @@ fn the_a100_gets_doubles_and_halves() {
 #[ignore = "needs clang, libclc and ptxas"]
 fn other_gpus_from_ampere_on_get_halves() {
     for (capability, chip) in [((8, 6), "sm_86"), ((8, 9), "sm_89"), ((12, 0), "sm_120")] {
-        assert_eq!(assemble_all(capability, chip, is_mma), ["mma.h", "mma_medium.h", "mma_small.h"]);
+        assert_eq!(
+            assemble_all(capability, chip, is_mma).join(" "),
+            "mma.h mma.hs mma_medium.h mma_medium.hs mma_small.h mma_small.hs"
+        );
     }
     assert!(assemble_all((7, 5), "sm_75", is_mma).is_empty());
 }

@@ -32,12 +32,12 @@ INLINE void pool_totals(Total *total, Sharers sharers, local value *sums, local 
 INLINE void put_total(Output out, long row, long column, const Total *total) {
     value rest = scaled(out.alpha, total->lost);
     rest = isfinite(rest) ? rest : ZERO;
-    if (!is_zero(out.beta)) rest += scaled(out.beta, load(element_in(out, row, column)));
+    if (!is_zero(out.beta)) rest += scaled(out.beta, load_output(element_in(out, row, column)));
     put_result(out, row, column, scaled(out.alpha, total->sum) + rest);
 }
 
 KERNEL combine(global const value *partials, long first, long splits, long size, long step, long sharer_count,
-               global stored *data, Matrix matrix, real4 scalars) {
+               global stored_output *data, Matrix matrix, real4 scalars) {
     local value sums[GROUP_SIZE], losses[GROUP_SIZE];
     Sharers sharers = sharers_of((int)sharer_count, false);
     for (int r = 0; r < ITEM_ROWS; r++) {

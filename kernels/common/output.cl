@@ -1,14 +1,27 @@
 // Where sums end up: in `alpha * sum + beta * output`, or, when the summed dimension is split among
 // groups, in partial sums that are then added in a fixed order.
 
+// An element of the output in its buffer. FLOAT_OUTPUT has a product of halves give floats.
+#ifdef FLOAT_OUTPUT
+#define HALF_OUTPUT 0
+#define stored_output float
+#define load_output(from) (*(from))
+#define store_output(to, v) (*(to) = (v))
+#else
+#define HALF_OUTPUT HALF
+#define stored_output stored
+#define load_output load
+#define store_output store
+#endif
+
 typedef struct {
     SPARE_FIELD;
-    global stored *data;
+    global stored_output *data;
     Matrix matrix;
     value alpha, beta;
 } Output;
 
-INLINE Output output(global stored *data, Matrix matrix, real4 scalars) {
+INLINE Output output(global stored_output *data, Matrix matrix, real4 scalars) {
     Output out;
     out.data = data;
     out.matrix = matrix;
@@ -21,19 +34,19 @@ INLINE Output output(global stored *data, Matrix matrix, real4 scalars) {
 #define LOST_IN_ADDING(left, right) \
     (((left) - ((left) + (right) - ((left) + (right) - (left)))) + ((right) - ((left) + (right) - (left))))
 
-INLINE global stored *element_in(Output out, long row, long column) {
+INLINE global stored_output *element_in(Output out, long row, long column) {
     return out.data + out.matrix.offset + row + column * out.matrix.step;
 }
 
 INLINE void put_result(Output out, long row, long column, value result) {
     bool is_real = has(out.matrix, HERMITIAN) && row - column + out.matrix.shift == 0;
-    store(element_in(out, row, column), is_real ? real_part(result) : result);
+    store_output(element_in(out, row, column), is_real ? real_part(result) : result);
 }
 
 // The element must exist. When beta is zero, what it held is not read.
 INLINE void put(Output out, long row, long column, value sum) {
     value result = scaled(out.alpha, sum);
-    if (!is_zero(out.beta)) result += scaled(out.beta, load(element_in(out, row, column)));
+    if (!is_zero(out.beta)) result += scaled(out.beta, load_output(element_in(out, row, column)));
     put_result(out, row, column, result);
 }
 

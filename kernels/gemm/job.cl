@@ -50,7 +50,7 @@ INLINE int step_count(Matrix lines) { return (int)((view_columns(lines) + STEP -
 
 // Null `counters` leave partial results to the combine kernel.
 #define MULTIPLY_PARAMETERS \
-    global const stored *a_data, Matrix a, global const stored *b_data, Matrix b, global stored *c_data, \
+    global const stored *a_data, Matrix a, global const stored *b_data, Matrix b, global stored_output *c_data, \
         Matrix c, real4 scalars, global const Entry *entries, global uchar *workspace, global uint *counters, Plan plan
 #define MULTIPLY_ARGUMENTS a_data, a, b_data, b, c_data, c, scalars, entries, workspace, counters, plan
 
@@ -82,7 +82,7 @@ typedef struct {
 // A CPU takes whole columns of tiles, so that those from both ends make up for each other in a triangle.
 #define BAND (CPU_STYLE ? down : 8u)
 
-INLINE Job find_job(uint group, Matrix a, Matrix b, global stored *c_data, Matrix c, real4 scalars,
+INLINE Job find_job(uint group, Matrix a, Matrix b, global stored_output *c_data, Matrix c, real4 scalars,
                     global value *partials, global const Entry *entries, Plan plan) {
     Job job;
     uint down = (uint)plan.tiles_down, across = (uint)plan.tiles_across;

@@ -17,6 +17,7 @@ pub struct Factors<'a> {
     ops: [Transpose; 2],
     sizes: [usize; 3],
     matrices: [MatrixOperand<'a>; 3],
+    has_float_c: bool,
 }
 
 impl<'a> Factors<'a> {
@@ -24,7 +25,13 @@ impl<'a> Factors<'a> {
         let [m, n, k] = sizes;
         let a = a.operand(&Role::A, ops[0].shape(m, k));
         let b = b.operand(&Role::B, ops[1].shape(k, n));
-        Self { ops, sizes, matrices: [a, b, c.operand(&Role::C, [m, n])] }
+        Self { ops, sizes, matrices: [a, b, c.operand(&Role::C, [m, n])], has_float_c: false }
+    }
+
+    /// For a request in half precision whose C holds floats.
+    pub fn with_float_c(self) -> Self {
+        let [a, b, c] = self.matrices;
+        Self { matrices: [a, b, c.with_element_bytes(size_of::<f32>())], has_float_c: true, ..self }
     }
 
     /// The first of A, B and C that counts. With K = 0 the arguments of A and B may be anything.
@@ -56,7 +63,12 @@ impl<'a> Factors<'a> {
     fn submit(&self, request: &Request, products: f64, body: impl Fn(&mut Call) -> Result<()>) -> Completion {
         let operands = self.matrices.each_ref().map(|matrix| matrix as &dyn Operand);
         let work = request.arithmetic(self.sizes, products);
-        request.submit(WITHOUT_SETUP, &operands[self.first_in_use()..], work, body)
+        request.submit(WITHOUT_SETUP, &operands[self.first_in_use()..], work, |call| {
+            if self.has_float_c {
+                call.give_floats();
+            }
+            body(call)
+        })
     }
 }
 

@@ -51,7 +51,7 @@ impl<'a> MatrixArgument<'a> {
     }
 
     pub(super) fn operand(self, role: &'static Role, [rows, columns]: [usize; 2]) -> MatrixOperand<'a> {
-        MatrixOperand { argument: self, role, rows, columns }
+        MatrixOperand { argument: self, role, rows, columns, own_element_bytes: None }
     }
 }
 
@@ -61,9 +61,15 @@ pub(super) struct MatrixOperand<'a> {
     role: &'static Role,
     rows: usize,
     columns: usize,
+    own_element_bytes: Option<usize>,
 }
 
 impl<'a> MatrixOperand<'a> {
+    /// For an operand whose type is not the routine's.
+    pub fn with_element_bytes(self, bytes: usize) -> Self {
+        Self { own_element_bytes: Some(bytes), ..self }
+    }
+
     /// Another matrix of this shape in the same buffer.
     pub fn moved_to(self, offset: usize, role: &'static Role) -> Self {
         Self { argument: MatrixArgument { offset, ..self.argument }, role, ..self }
@@ -161,7 +167,7 @@ impl Operand for MatrixOperand<'_> {
             Some((ld, length)) => end_of_lines(offset, lines, ld, length?)?,
             None => offset.checked_add(usize::try_from(lines as u128 * (lines as u128 + 1) / 2).ok()?)?,
         };
-        end.checked_mul(element_bytes)
+        end.checked_mul(self.own_element_bytes.unwrap_or(element_bytes))
     }
 
     fn describe(&self) -> String {

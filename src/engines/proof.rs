@@ -94,10 +94,12 @@ pub fn trial(
     engine: &dyn Engine,
     kernel: &'static Kernel,
 ) -> Result<Option<String>> {
-    let precision = call.precision();
+    let (precision, of_c) = (call.precision(), call.output_precision());
     let [a, b, mut c] = operands(precision);
-    let upload = |elements: &[Integer]| Buffer::with_contents(call.context(), &encoded(elements, precision));
-    let buffers = [upload(&a)?, upload(&b)?, upload(&c)?];
+    let upload = |elements: &[Integer], precision| {
+        Buffer::with_contents(call.context(), &encoded(elements, precision))
+    };
+    let buffers = [upload(&a, precision)?, upload(&b, precision)?, upload(&c, of_c)?];
     let view = |index: usize, rows, columns| Matrix::dense(buffers[index].handle(), 0, rows, columns, STEP);
     let task = Task::new(Product {
         alpha: Scalar::real(ALPHA as f64),
@@ -115,10 +117,10 @@ pub fn trial(
     launch::stages(call, Part { task, plan, workspace: Workspace { buffer, bytes, counters: Mem::NULL } })?;
 
     multiply(&a, &b, &mut c);
-    let wanted = encoded(&c, precision);
+    let wanted = encoded(&c, of_c);
     let got = queue.read(buffers[2].handle(), wanted.len())?;
     Ok(got.iter().zip(&wanted).position(|(got, wanted)| got != wanted).map(|byte| {
-        let index = byte / precision.element_bytes();
+        let index = byte / of_c.element_bytes();
         format!("C({}, {}) of a {ROWS}x{COLUMNS}x{DEPTH} product is wrong", index % STEP, index / STEP)
     }))
 }

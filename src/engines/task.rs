@@ -7,7 +7,7 @@ use crate::kernel::files;
 use crate::model::{Matrix, Precision, Scalar};
 
 /// What every gemm program starts with.
-pub const JOB: &str = files!("common/output", "gemm/job", "gemm/implied");
+pub const JOB: &str = files!("common/output", "gemm/float_output", "gemm/job", "gemm/implied");
 
 #[derive(Clone, Copy, Debug)]
 pub struct Product<'a> {

@@ -129,6 +129,12 @@ impl Description {
         Self { preparations: names.iter().map(|name| Entry { name, ..self.main.clone() }).collect(), ..self }
     }
 
+    /// For a kernel of halves that writes through `kernels/common/output.cl`: the same, but it writes floats.
+    pub fn with_float_output(mut self) -> Self {
+        self.options.push(("FLOAT_OUTPUT", 1));
+        self
+    }
+
     pub fn with_register_limit(self, registers: usize) -> Self {
         Self { main: Entry { register_limit: Some(registers), ..self.main }, ..self }
     }

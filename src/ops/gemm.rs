@@ -16,7 +16,7 @@ pub fn gemm(call: &mut Call, product: Product) -> Result<()> {
     if product.is_empty_sum() {
         return scale_output(call, beta, c);
     }
-    if call.settings().engine.is_none() && c.is_general() {
+    if call.settings().engine.is_none() && c.is_general() && call.output_precision() == call.precision() {
         // A part of a mirrored matrix is not mirrored about its own diagonal.
         let suits_matvec = |m: &Matrix| m.is_general() || (m.rows() == m.columns() && m.shift == 0);
         if c.columns() == 1 && suits_matvec(&a) && b.is_general() {

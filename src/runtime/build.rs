@@ -33,6 +33,8 @@ pub enum Verdict {
 pub struct Recipe {
     pub kernel: &'static Kernel,
     pub precision: Precision,
+    /// Whether it makes floats of halves.
+    pub has_float_output: bool,
     pub description: Description,
     /// The one in force. Choices rest on it, though a build may yet have to shrink it.
     pub shape: Shape,
@@ -130,7 +132,8 @@ impl Builder {
         let (kernel, on) = (&recipe.description, self.target(recipe.precision, recipe.is_plain));
         let is_main = std::ptr::eq(entry, &kernel.main);
         let suffix = if is_main { String::new() } else { format!("_{}", entry.name.to_string_lossy()) };
-        let name = format!("{}{suffix}.{}", recipe.kernel.name, recipe.precision.letter());
+        let output = if recipe.has_float_output { "s" } else { "" };
+        let name = format!("{}{suffix}.{}{output}", recipe.kernel.name, recipe.precision.letter());
         let mut shape = main.map_or(recipe.shape, |main| main.shape);
         let mut group_size = kernel.group_size(entry, shape);
         loop {

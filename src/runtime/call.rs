@@ -33,6 +33,7 @@ pub struct Workspace<'a> {
 pub struct Call<'a> {
     device: &'a DeviceState,
     routine: Routine,
+    has_float_output: bool,
     queues: Queues<'a>,
     sequence: Sequence,
     /// Whether each launch waits for the event of the last. An in-order queue has no need, but for
@@ -60,6 +61,7 @@ impl<'a> Call<'a> {
         Ok(Self {
             device,
             routine,
+            has_float_output: false,
             queues,
             sequence: if in_order {
                 Sequence::InOrder(queues.main.raw() as usize)
@@ -81,7 +83,12 @@ impl<'a> Call<'a> {
 
     /// A proof brings its own workspace, whatever the limit.
     pub(super) fn bound_to(self, form: &'a Form) -> Self {
-        Self { examined: Some(form), workspace_room: 64 * MEGABYTE, ..self }
+        Self {
+            examined: Some(form),
+            has_float_output: form.has_float_output,
+            workspace_room: 64 * MEGABYTE,
+            ..self
+        }
     }
 
     pub(super) fn state(&self) -> &'a DeviceState {
@@ -103,6 +110,16 @@ impl<'a> Call<'a> {
         let outcome = launches(self);
         self.routine.precision = own;
         outcome
+    }
+
+    /// From here on, the products of this call of half precision write floats. Only gemm's kernels can.
+    pub fn give_floats(&mut self) {
+        assert_eq!(self.precision(), Precision::Half);
+        self.has_float_output = true;
+    }
+
+    pub fn output_precision(&self) -> Precision {
+        if self.has_float_output { Precision::Single } else { self.precision() }
     }
 
     pub fn device(&self) -> &'a Capabilities {
@@ -131,7 +148,7 @@ impl<'a> Call<'a> {
     }
 
     pub fn form(&self, kernel: &'static Kernel) -> &'a Form {
-        self.device.form(kernel, self.precision())
+        self.device.form(kernel, self.precision(), self.has_float_output)
     }
 
     /// For choosing among kernels without building them. Building one may yet shrink it.

@@ -31,8 +31,8 @@ pub struct DeviceState {
     pub blank: Option<Buffer>,
     shapes: Shapes,
     kernels: &'static [&'static Kernel],
-    /// The first form of each kernel.
-    forms: Vec<[OnceCell<Box<Form>>; Precision::ALL.len()]>,
+    /// The first form of each kernel: in each precision, and then from halves to floats.
+    forms: Vec<[OnceCell<Box<Form>>; Precision::ALL.len() + 1]>,
     /// Last, so that its context outlives what was made in it.
     pub builder: Builder,
 }
@@ -62,11 +62,12 @@ impl DeviceState {
         })
     }
 
-    pub fn form(&self, kernel: &'static Kernel, precision: Precision) -> &Form {
+    pub fn form(&self, kernel: &'static Kernel, precision: Precision, has_float_output: bool) -> &Form {
         let index = self.kernels.iter().position(|listed| *listed == kernel).expect("every kernel is listed");
-        self.forms[index][precision as usize].get_or_init(|| {
+        let types = if has_float_output { Precision::ALL.len() } else { precision as usize };
+        self.forms[index][types].get_or_init(|| {
             let shape = self.shapes.of(kernel, self.builder.target(precision, false));
-            Form::new(&self.builder, (kernel, precision), shape, false)
+            Form::new(&self.builder, (kernel, precision, has_float_output), shape, false)
         })
     }
 }

@@ -26,15 +26,16 @@ pub struct Form {
 impl Form {
     pub(super) fn new(
         builder: &Builder,
-        (kernel, precision): (&'static Kernel, Precision),
+        (kernel, precision, has_float_output): (&'static Kernel, Precision, bool),
         shape: Shape,
         is_plain: bool,
     ) -> Box<Self> {
         let description = kernel.on(builder.target(precision, is_plain));
+        let description = if has_float_output { description.with_float_output() } else { description };
         let programs = (0..=description.preparations.len()).map(|_| OnceCell::new()).collect();
         let (retirement, simpler, building) = Default::default();
         Box::new(Self {
-            recipe: Recipe { kernel, precision, description, shape, is_plain },
+            recipe: Recipe { kernel, precision, has_float_output, description, shape, is_plain },
             retirement,
             simpler,
             programs,
@@ -68,13 +69,13 @@ impl Form {
 
     /// The same shape without PTX and NVIDIA's options, or else a smaller one.
     pub(super) fn simpler(&self, builder: &Builder) -> Option<&Self> {
-        let Recipe { kernel, precision, shape, is_plain, .. } = self.recipe;
+        let Recipe { kernel, precision, has_float_output, shape, is_plain, .. } = self.recipe;
         let options = |form: &Self| {
             let (own, on) = (&form.description, builder.target(precision, form.is_plain));
             Source::new(own, &own.main, shape, own.group_size(&own.main, shape), on).options
         };
         let find = || {
-            let plain = Self::new(builder, (kernel, precision), shape, true);
+            let plain = Self::new(builder, (kernel, precision, has_float_output), shape, true);
             if self.description.is_used && !plain.description.is_used {
                 return None;
             }
@@ -82,7 +83,7 @@ impl Form {
                 return Some(plain);
             }
             let smaller = self.description.fallback(shape, builder.target(precision, is_plain))?;
-            Some(Self::new(builder, (kernel, precision), smaller, is_plain))
+            Some(Self::new(builder, (kernel, precision, has_float_output), smaller, is_plain))
         };
         self.simpler.get_or_init(find).as_deref()
     }

@@ -66,7 +66,7 @@ pub fn warm(
 ) -> Result<()> {
     let device = registry::find(queue, kernels)?;
     let builder = &device.builder;
-    Form::new(builder, (kernel, precision), shape, false).build_all(builder).map(drop)
+    Form::new(builder, (kernel, precision, false), shape, false).build_all(builder).map(drop)
 }
 
 /// Lets go of every device. A call that is running keeps its own until it returns.

@@ -34,7 +34,7 @@ fn export(function: Function) -> String {
         "
 /// {doc}
 ///
-/// Elements are `{element}`.
+/// Elements are `{element}`{exception}.
 #[unsafe(no_mangle)]
 pub unsafe extern \"C\" fn {symbol}({parameters}) -> clblasStatus {{
     // SAFETY: the caller makes the promises of `capi`.
@@ -53,6 +53,7 @@ pub unsafe extern \"C\" fn {symbol}({parameters}) -> clblasStatus {{
 ",
         doc = routine.doc.replace('\n', "\n/// "),
         element = function.precision.element,
+        exception = if function.gives_floats() { ", but those of C are `cl_float`" } else { "" },
         parameters = listed(signature.iter().map(|(name, rust_type)| format!("{name}: {rust_type}"))),
         names = listed(signature.iter().map(|(name, _)| format!("{name:?}"))),
         values = listed(signature.iter().map(|(name, _)| format!("&{name}"))),

@@ -5,6 +5,8 @@ use crate::row::{Batching, Operand, Parameter, Routine, Storage, Trait, Use};
 
 /// The sections of `clBLAS.h`. All others are in `clBLAS-ext.h` or `clBLAS-solvers.h`.
 const CLASSIC_SECTIONS: [&str; 3] = ["level1", "level2", "level3"];
+/// The prefix of half precision with floats for the scalars and the output.
+const HALVES_TO_FLOATS: &str = "HS";
 pub(crate) const WINDOW: [[&str; 2]; 4] =
     [["kernelH", "kernelW"], ["padH", "padW"], ["strideH", "strideW"], ["dilationH", "dilationW"]];
 
@@ -29,6 +31,7 @@ const PRECISIONS: [Precision; 5] = [
 
 impl Precision {
     pub(crate) fn of(prefix: &str) -> Option<Self> {
+        let prefix = if prefix == HALVES_TO_FLOATS { "H" } else { prefix };
         PRECISIONS.into_iter().find(|precision| prefix.to_uppercase().contains(precision.letter))
     }
 }
@@ -70,9 +73,15 @@ impl Routine {
 }
 
 impl Function<'_> {
+    /// Whether its output holds floats, although its precision is half.
+    pub fn gives_floats(&self) -> bool {
+        self.prefix == HALVES_TO_FLOATS
+    }
+
     fn with_float_scalars(self) -> Option<Self> {
         let has_scalars = self.routine.parameters().any(|(_, it)| matches!(it, Parameter::Scalar { .. }));
-        (has_scalars && self.precision.letter == 'H').then_some(Self { has_float_scalars: true, ..self })
+        (has_scalars && self.precision.letter == 'H' && !self.gives_floats())
+            .then_some(Self { has_float_scalars: true, ..self })
     }
 
     pub fn symbol(&self) -> String {
@@ -118,7 +127,7 @@ impl Function<'_> {
     fn scalar(&self, word: &str, is_real: bool) -> Argument {
         let name = word.trim_start_matches("real").to_lowercase();
         let rust_type = match () {
-            () if self.has_float_scalars => "cl_float",
+            () if self.has_float_scalars || self.gives_floats() => "cl_float",
             () if is_real => self.precision.real,
             () => self.precision.element,
         };

@@ -1,6 +1,6 @@
 // Writes the sums of one register tile to C.
 
-INLINE global stored *place_in(const Output *out, long row, long column) {
+INLINE global stored_output *place_in(const Output *out, long row, long column) {
     return out->data + out->matrix.offset + row + column * out->matrix.step;
 }
 
@@ -12,37 +12,37 @@ INLINE Range plain_rows(Matrix c, Range columns) {
 }
 
 // Vectors may straddle the cache's lines, so it takes in the last element too.
-INLINE void prefetch_output(global stored *corner, long step, int width) {
-    const int in_line = 64 / sizeof(stored);
+INLINE void prefetch_output(global stored_output *corner, long step, int width) {
+    const int in_line = 64 / sizeof(stored_output);
     ROLLED_FOR (int c = 0; c < width; c++, corner += step)
         UNROLLED_FOR (int i = 0; i < TILE_HEIGHT + in_line; i += in_line)
             PREFETCH(corner + min(i, TILE_HEIGHT - 1));
 }
 
 // For a tile of full height among the plain rows, whose sums are in registers.
-INLINE void put_whole(const Output *out, Sums sums, global stored *corner, int width) {
+INLINE void put_whole(const Output *out, Sums sums, global stored_output *corner, int width) {
     value alpha = out->alpha, beta = out->beta;
     long step = out->matrix.step;
     FOR_EVERY_SUM (c, r) sums[c][r] = wide_scaled(alpha, sums[c][r]);
     if (!is_zero(beta))
         FOR_EVERY_SUM (c, r)
-            if (c < width) sums[c][r] += wide_scaled(beta, load_wide(corner + c * step + r * LANES));
+            if (c < width) sums[c][r] += wide_scaled(beta, load_wide_output(corner + c * step + r * LANES));
     FOR_EVERY_SUM (c, r)
-        if (c < width) store_wide(corner + c * step + r * LANES, sums[c][r]);
+        if (c < width) store_wide_output(corner + c * step + r * LANES, sums[c][r]);
 }
 
 // For a tile that may cross an edge of C, or the diagonal of its triangle.
 INLINE void put_ragged(const Output *out, Sums sums, Range rows, Range columns) {
     Matrix m = out->matrix;
     value alpha = out->alpha, beta = out->beta;
-    global stored *start = place_in(out, rows.from, columns.from);
+    global stored_output *start = place_in(out, rows.from, columns.from);
     ROLLED_FOR (int c = 0; c < length_of(columns); c++, start += m.step) {
         long column = columns.from + c, diagonal = has(m, HERMITIAN) ? column - m.shift - rows.from : -1;
         int2 present = window(stored_rows(m, range(column, column + 1)), rows.from, length_of(rows));
         ROLLED_FOR (int r = present.x / LANES; r * LANES < present.y; r++) {
             wide result = wide_scaled(alpha, sums[c][r]);
-            if (!is_zero(beta)) result += wide_scaled(beta, read_wide(start, 1, r * LANES, present));
-            write_wide(start, 1, r * LANES, present, with_real_lane(result, diagonal - r * LANES));
+            if (!is_zero(beta)) result += wide_scaled(beta, read_wide_output(start, r * LANES, present));
+            write_wide_output(start, r * LANES, present, with_real_lane(result, diagonal - r * LANES));
         }
     }
 }

@@ -9,7 +9,7 @@ typedef struct {
 
 // A whole tile among the plain rows of C, in its last step. Its sums go from the registers straight to C, which
 // a short depth needs. Returns false, with nothing written, if they may have to be mended.
-OUT_OF_LINE bool finish_tile(const Output *out, const Run *run, global stored *corner,
+OUT_OF_LINE bool finish_tile(const Output *out, const Run *run, global stored_output *corner,
                              PANEL_SPACE const real *a_panel, Sums waiting) {
     Sums sums;
     multiply_vectors(sums, ITEM_ROWS, a_panel, &run->factors, length_of(run->depth), run->is_first ? 0 : waiting);
@@ -44,7 +44,7 @@ OUT_OF_LINE void multiply_run(const Product *product, const Panels *panels, cons
     const Output *out = &product->job.out;
     bool may_finish = run->is_last && !product->job.partial;
     Range plain = may_finish ? overlap(rows, plain_rows(out->matrix, run->columns)) : range(0, 0);
-    global stored *column = place_in(out, 0, run->columns.from);
+    global stored_output *column = place_in(out, 0, run->columns.from);
     long panel = (ulong)(rows.from - panels->rows.from) / TILE_HEIGHT;
     for (long top = panels->rows.from + panel * TILE_HEIGHT; top < rows.to; top += TILE_HEIGHT, panel++) {
         PANEL_SPACE const real *a_panel =

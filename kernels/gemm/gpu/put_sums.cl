@@ -8,7 +8,7 @@
 #define SUM_COUNT (ITEM_COLUMNS * ITEM_ROWS)
 #define SUM(i) sums[(i) / ITEM_ROWS][(i) % ITEM_ROWS]
 #define BATCH_BYTES (SUM_COUNT * WIDE_BYTES > 256 ? 64 : 128)
-#define BATCH SMALLER(BATCH_BYTES / (HALF ? WIDE_BYTES / 2 : WIDE_BYTES), SUM_COUNT)
+#define BATCH SMALLER(BATCH_BYTES / (HALF_OUTPUT ? WIDE_BYTES / 2 : WIDE_BYTES), SUM_COUNT)
 
 // The edges of C as seen from one element, in numbers that are exact only nearby.
 typedef struct {
@@ -44,25 +44,25 @@ INLINE bool is_inside(Outline c, int rows, int columns) {
 
 // Takes the first BATCH sums, which start at `at` from the outline's element. `plain` is a constant, and promises
 // that every element is inside and suits a wide access.
-INLINE void blend(Output out, wide (*sums)[ITEM_ROWS], global stored *corner, Outline outline, int2 at,
+INLINE void blend(Output out, wide (*sums)[ITEM_ROWS], global stored_output *corner, Outline outline, int2 at,
                   bool plain) {
     if (!is_zero(out.beta)) {
         wide old[BATCH];
         UNROLLED_FOR (int i = 0; i < BATCH; i++) {
             int down = ROW_OFFSET(i % ITEM_ROWS), across = COLUMN_OFFSET(i / ITEM_ROWS);
-            global stored *start = corner + across * out.matrix.step;
-            old[i] = plain ? load_wide(start + down)
-                           : gather(start, 1, down, rows_in(outline, at.y + across) - at.x);
+            global stored_output *start = corner + across * out.matrix.step;
+            old[i] = plain ? load_wide_output(start + down)
+                           : gather_output(start, down, rows_in(outline, at.y + across) - at.x);
         }
         UNROLLED_FOR (int i = 0; i < BATCH; i++) SUM(i) += wide_scaled(out.beta, old[i]);
     }
     UNROLLED_FOR (int i = 0; i < BATCH; i++) {
         int down = ROW_OFFSET(i % ITEM_ROWS), across = COLUMN_OFFSET(i / ITEM_ROWS);
-        global stored *start = corner + across * out.matrix.step;
+        global stored_output *start = corner + across * out.matrix.step;
         int diagonal = outline.diagonal + at.y + across - at.x - down;
-        if (plain) store_wide(start + down, SUM(i));
+        if (plain) store_wide_output(start + down, SUM(i));
         else
-            scatter(start, 1, down, rows_in(outline, at.y + across) - at.x, with_real_lane(SUM(i), diagonal));
+            scatter_output(start, down, rows_in(outline, at.y + across) - at.x, with_real_lane(SUM(i), diagonal));
     }
 }
 
@@ -70,12 +70,12 @@ INLINE void blend(Output out, wide (*sums)[ITEM_ROWS], global stored *corner, Ou
 // is the time that a build takes.
 INLINE void blend_all(Output out, wide (*sums)[ITEM_ROWS], long row, long column) {
     Outline outline = outline_from(out.matrix, row, column);
-    global stored *first = out.data + out.matrix.offset + row + column * out.matrix.step;
+    global stored_output *first = out.data + out.matrix.offset + row + column * out.matrix.step;
     bool plain = is_inside(outline, ROW_OFFSET(ITEM_ROWS - 1) + LANES, COLUMN_OFFSET(ITEM_COLUMNS - 1) + 1) &&
-                 suits_wide(first) && suits_wide(first + out.matrix.step);
+                 suits_wide_output(first) && suits_wide_output(first + out.matrix.step);
     ROLLED_FOR (uint done = 0; done < SUM_COUNT; done += BATCH) {
         int2 at = (int2)(ROW_OFFSET(done % ITEM_ROWS), COLUMN_OFFSET(done / ITEM_ROWS));
-        global stored *corner = first + at.x + at.y * out.matrix.step;
+        global stored_output *corner = first + at.x + at.y * out.matrix.step;
         UNROLLED_FOR (int i = 0; i < BATCH; i++) SUM(i) = wide_scaled(out.alpha, SUM(i));
         if (plain) blend(out, sums, corner, outline, at, true);
         else blend(out, sums, corner, outline, at, false);

@@ -52,7 +52,9 @@ INLINE void multiply_steps(float *sums, Ring ring, uint first, uint end, bool a_
 KERNEL multiply(MULTIPLY_PARAMETERS) {
     SPARE_THE_ASSEMBLER;
     local uchar stages[STAGES * STAGE_BYTES] __attribute__((aligned(1024)));
+#if HALF_OUTPUT
     local uchar pieces[SUMMERS / WARP * PIECE_BYTES] __attribute__((aligned(32)));
+#endif
     local uint drafts[2][WARP] __attribute__((aligned(MAP_BYTES)));
     local ulong barriers[2 * STAGES];
     Ring ring = open_ring(stages, barriers, SUMMERS / WARP);
@@ -93,6 +95,10 @@ KERNEL multiply(MULTIPLY_PARAMETERS) {
         pair_up(sums, accumulators);
         long row = job.rows.from + own_row(), column = job.columns.from + own_column();
         if (complete_sums(job, sums, row, column, workspace, counters, plan))
+#if HALF_OUTPUT
             put_halves(job.out, sums, row, column, pieces);
+#else
+            blend_all(job.out, sums, row, column);
+#endif
     }
 }

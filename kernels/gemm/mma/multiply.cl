@@ -121,7 +121,7 @@ KERNEL multiply(MULTIPLY_PARAMETERS) {
     barrier(CLK_GLOBAL_MEM_FENCE);
 #endif
     if (!complete_sums(job, sums, row, column, workspace, counters, plan)) return;
-#if HALF
+#if HALF_OUTPUT
     put_halves(job.out, sums, row, column, ring);
 #else
     blend_all(job.out, sums, row, column);

@@ -1,6 +1,7 @@
 // Writes a warp's sums as halves. A pair of them is too short a store, so they change hands in local memory, in
 // pieces of 32 rows by 16 columns.
 
+#if HALF_OUTPUT
 // It keeps the four columns that half a warp writes in banks of their own.
 #define PIECE_PITCH 40
 #define PIECE_BYTES (16 * PIECE_PITCH * 4)
@@ -98,3 +99,4 @@ INLINE void put_halves(Output out, wide (*sums)[ITEM_ROWS], long own_row, long o
     if (is_aligned && is_inside(outline, room.x, room.y)) put_chunks(out, sums, first, room, piece);
     else put_elements(out, sums, first, outline, piece);
 }
+#endif

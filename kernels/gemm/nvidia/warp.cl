@@ -2,6 +2,7 @@
 
 #define SHARED_ADDRESS(pointer) ((uint)(size_t)(pointer))
 #define ELEMENT_BYTES (HALF ? 2 : (int)sizeof(value))
+#define OUTPUT_BYTES (HALF_OUTPUT ? 2 : (int)sizeof(value))
 
 INLINE void summers_meet(void) { __asm__ volatile("bar.sync 1, %0;" ::"n"(SUMMERS) : "memory"); }
 
@@ -17,7 +18,7 @@ INLINE int unforeseen(int number) {
 // its tile beforehand.
 INLINE void prefetch_output(Job job, int helper, int helpers) {
     if (job.partial || is_zero(job.out.beta)) return;
-    uint line_elements = 128 / ELEMENT_BYTES, lines = TILE_ROWS / PARTS / line_elements;
+    uint line_elements = 128 / OUTPUT_BYTES, lines = TILE_ROWS / PARTS / line_elements;
     ROLLED_FOR (uint i = helper; i < lines * TILE_COLUMNS; i += helpers) {
         long row = job.rows.from + i % lines * line_elements, column = job.columns.from + i / lines;
         if (row < job.rows.to && column < job.columns.to)
