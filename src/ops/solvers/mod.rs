@@ -33,6 +33,10 @@ const HELD: &str = files!("solvers/held");
 pub static KERNELS: &[&Kernel] = &[
     &cholesky::CHOLESKY,
     &diagonal::FIRST_ZERO,
+    &eigen::DIVIDE,
+    &eigen::REDUCTION,
+    &eigen::SMALL,
+    &eigen::TINY,
     &lu::PANEL,
     &lu::STEP,
     &lu::SWAP_ROWS,

@@ -12,7 +12,7 @@ mod panel;
 mod tile;
 mod tree;
 
-pub use apply::apply_q;
+pub use apply::{Applying, apply_q};
 pub use block::WEIGHTS;
 pub use factor::qr;
 pub use form::form_q;
