@@ -3,7 +3,7 @@ import pyopencl as cl
 import pytest
 from device import Device
 
-from clblas import _relayout
+from clblas import _kernels, _relayout
 
 
 @pytest.fixture(scope="session")
@@ -30,5 +30,6 @@ def copies(monkeypatch):
         copied.append(arrays[0])
         record(event, queue, arrays, *rest)
 
-    monkeypatch.setattr(_relayout, "record", note)
+    for module in _kernels, _relayout:
+        monkeypatch.setattr(module, "record", note)
     return copied

@@ -32,7 +32,7 @@ def formula(name, values, options):
     return ROUTINES[name][2](SimpleNamespace(**options, **{key: wide(value) for key, value in values.items()}))
 
 
-FUNCTIONS = [name for name in clblas.__all__ if name.islower()]
+FUNCTIONS = [name for name in clblas.__all__ if inspect.isfunction(getattr(clblas, name))]
 SWITCHES = [(name, key) for name in FUNCTIONS for key, it in parameters(name).items() if it.annotation is bool]
 SCALED = [name for name in ROUTINES if "alpha" in parameters(name)]
 
@@ -40,7 +40,7 @@ SCALED = [name for name in ROUTINES if "alpha" in parameters(name)]
 @pytest.mark.parametrize(("name", "flag"), SWITCHES)
 def test_a_flag_is_true_or_false(device, name, flag):
     for letter in set("SC") & set(ROUTINES[name][0]) if name in ROUTINES else "S":
-        if name in ROUTINES:
+        if name in ROUTINES and name != "sum":
             options = next(options_of(name, TYPES[letter]))
             values = values_for(device, name, TYPES[letter], options)
         else:
@@ -111,6 +111,7 @@ EMPTY_SUMS = {
     "gbmv": ({"ab": (4, 0), "x": (0,), "y": (4,)}, {"trans": "N"}),
     "gbmv T": ({"ab": (4, 4), "x": (0,), "y": (4,)}, {"trans": "T"}),
     "gbmv C": ({"ab": (4, 4), "x": (0,), "y": (4,)}, {"trans": "C"}),
+    "gemv_batched": ({"a": (2, 4, 0), "x": (0,), "y": (2, 4)}, {}),
     "gemm": ({"a": (4, 0), "b": (0, 3), "c": (4, 3)}, {}),
     "gemmt": ({"a": (4, 0), "b": (0, 4), "c": (4, 4)}, {}),
     "gemm_batched": ({"a": (2, 4, 0), "b": (0, 3), "c": (2, 4, 3)}, {}),

@@ -170,7 +170,7 @@ def test_a_singular_matrix_is_refused(device, dtype, layout):
             clblas.solve_triangular(matrices, right, overwrite_b=True, check_finite=False)
     b.assert_unchanged()
     assert_close(clblas.solve_triangular(a.array[1], b.array, unit_diagonal=True).get(), b.values)
-    assert not np.isfinite(clblas.solve_triangular(a.array[1], b.array, check_singular=False).get()).all()
+    assert not np.isfinite(clblas.solve_triangular(a.array[1], b.array, wait=False).get()).all()
 
 
 @pytest.mark.parametrize("dtype", TYPES.values())

@@ -158,6 +158,7 @@ def test_pyopencl_pairs_a_solution_rightly_or_refuses(device, name, order, other
 # Of an array in Fortran order, pyopencl leaves these in that order and says that they are in C's.
 MISLABELLED = ["b.astype(np.float32)", "abs(z)", "z.real", "z.imag", "b > 1", "2 * z.real.copy()", "used(z.real)"]
 PAIRINGS = ["x = x - m", "x = m * x", "x -= m", "x = x > m", "x[...] = m", "x = x.T + m.T", "x = x[::2] + m[::2]"]
+PAIRINGS += ["x = np.maximum(m, x)"]
 
 
 @pytest.mark.parametrize("making", MISLABELLED)

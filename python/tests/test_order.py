@@ -13,7 +13,7 @@ import pytest
 from device import assert_close
 
 import clblas
-from clblas import _relayout
+from clblas import _kernels
 
 COMPLETE = cl.command_execution_status.COMPLETE
 
@@ -101,12 +101,12 @@ def test_no_call_enters_the_library_while_the_copy_kernel_builds(device, monkeyp
     clblas.norm(x.array)
     build, calls = cl.Program.build, []
 
-    def build_beside_a_call(program, options):
+    def build_beside_a_call(program, *options):
         calls.append(other.submit(clblas.norm, x.array))
         assert not wait(calls, timeout=0.3).done
-        return build(program, options)
+        return build(program, *options)
 
-    _relayout._kernel.cache_clear()
+    _kernels.forget_kernels()
     monkeypatch.setattr(cl.Program, "build", build_beside_a_call)
     with ThreadPoolExecutor(1) as other:
         assert_close(clblas.matmul(a.array, a.array).get(), a.values @ a.values)
@@ -195,8 +195,21 @@ def test_set_on_a_result_waits_for_a_read_on_any_queue(device, gate):
     np.testing.assert_array_equal(c.get(), expected)
 
 
-def test_a_solve_that_opts_out_of_its_check_does_not_wait(device, gate):
+@pytest.mark.parametrize(
+    "call",
+    [
+        "solve_triangular(a, b, wait=False)",
+        "solve(a, b, wait=False)",
+        "cho_solve(cho_factor(a, wait=False), b)",
+        "lu_solve(lu_factor(a, wait=False), b)",
+        "lstsq(a, b, wait=False)[0]",
+        "pinv(a, wait=False) @ b",
+        "b / eigvalsh(a, wait=False)",
+        "8 * b / det(a)",
+    ],
+)
+def test_a_solver_need_not_wait(device, gate, call):
     a, b = device.place(2 * np.eye(4, dtype=np.float32)), device.new((4,))
     a.array.add_event(gate)
-    x = without_waiting(gate, lambda: clblas.solve_triangular(a.array, b.array, check_singular=False))
-    np.testing.assert_array_equal(x.get(), b.values / 2)
+    x = without_waiting(gate, lambda: eval(call, vars(clblas.linalg) | {"a": a.array, "b": b.array}))
+    assert_close(x.get(), b.values / 2)

@@ -30,7 +30,7 @@ def c_type(parameter):
 
 
 def test_every_routine_of_the_headers_is_bound_with_its_prototype():
-    headers = (INCLUDE / "clBLAS.h").read_text() + (INCLUDE / "clBLAS-ext.h").read_text()
+    headers = "".join((INCLUDE / f"clBLAS{part}.h").read_text() for part in ("", "-ext", "-solvers"))
     declared = {
         name: [c_type(parameter) for parameter in parameters.split(",")]
         for name, parameters in re.findall(
@@ -41,6 +41,9 @@ def test_every_routine_of_the_headers_is_bound_with_its_prototype():
     }
     # Half precision is bound in the form that does not round its scalars.
     declared = {name: types for name, types in declared.items() if name + "FloatScalars" not in declared}
+    # linalg takes the solvers in their batched forms, and makes of those what the others would give.
+    solvers = re.findall(r"^clblasStatus (\w+)", (INCLUDE / "clBLAS-solvers.h").read_text(), re.MULTILINE)
+    declared = {name: it for name, it in declared.items() if name not in solvers or name.endswith(("Batched", "gelsd"))}
     routines = [thing for thing in gc.get_objects() if type(thing) is Routine]
     pointers = [function.pointer for routine in routines for function in routine.functions.values()]
     assert {pointer.__name__ for pointer in pointers} == set(declared)

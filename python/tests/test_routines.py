@@ -184,6 +184,16 @@ ROUTINES = {
         {"a": (2, M, K), "b": (K, N), "c": (2, M, N)},
         lambda o: {"c": o.alpha * conj(o.a, o.conj_a) @ conj(o.b, o.conj_b) + o.beta * o.c},
     ),
+    "gemv_batched": (
+        "SDCZ",
+        {"a": (2, 1, M, N), "x": (3, N), "y": (2, 3, M)},
+        lambda o: {"y": o.alpha * (conj(o.a, o.conj_a) @ o.x[..., None])[..., 0] + o.beta * o.y},
+    ),
+    "trsm_batched": (
+        "SDCZ",
+        lambda o: square_on_its_side(o) | {"b": (2, M, N)},
+        lambda o: {"b": sided(o, np.linalg.inv(triangular(o)))},
+    ),
     "axpy_batched": ("HSDCZ", {"x": (3, N), "y": (2, 3, N)}, lambda o: {"y": o.alpha * o.x + o.y}),
 }
 for kind, a in STORAGES.items():
@@ -212,6 +222,7 @@ EXTREMES = {
 
 def test_every_public_name_is_tested():
     elsewhere = {"Array", "Error", "asarray", "matmul", "dot", "norm", "solve_triangular", "rotg", "rotm", "rotmg"}
+    elsewhere |= {"linalg", "release_resources"}
     assert set(clblas.__all__) == {*ROUTINES, *EXTREMES, *elsewhere}
 
 
@@ -224,7 +235,7 @@ def options_of(name, dtype):
         for key, value in numbers.items()
         if key in parameters and (key != "c" or name == "rot")
     }
-    flags = [key for key, parameter in parameters.items() if parameter.kind is parameter.KEYWORD_ONLY]
+    flags = [key for key, it in parameters.items() if it.kind is it.KEYWORD_ONLY and name != "sum"]
     for choice in itertools.product(*(FLAGS.get(flag, (False, True)) for flag in flags)):
         yield given | dict(zip(flags, choice, strict=True))
 
@@ -240,7 +251,7 @@ def test_routine(device, name, letter):
         }
         if name in ("nrm2", "asum"):
             values["out"] = values["out"].real.copy()
-        if name[2:] in ("sv", "sm"):
+        if name[2:4] in ("sv", "sm"):
             # No diagonal element is near zero.
             triangle = next(iter(values))
             values[triangle] = values[triangle] / 4 + 1

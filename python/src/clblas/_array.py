@@ -1,172 +1,130 @@
-"""The type of results: a pyopencl array whose operators look at strides.
+"""The type of results: a pyopencl array with NumPy's habits."""
 
-pyopencl's own pair elements by their place in memory, and so subtract a transpose as if it were not one.
-"""
+from __future__ import annotations
 
 import sys
-from collections.abc import Callable
+import warnings
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pyopencl as cl
+from numpy.typing import ArrayLike, DTypeLike
 from pyopencl import array as plain
 
-from ._layout import empty, extent, transposed, view
-from ._overlap import overlap, overlaps_itself
-from ._pairing import check_partners, check_strides_are_true
-from ._relayout import relayout
+from . import _products, _reduction, _ufuncs
+from ._kernels import is_number
+from ._layout import broadcast, diagonals, empty, extent, matrices_transposed, permuted, transposed, view
+from ._operators import (
+    are_in_fortran_order,
+    both_ways,
+    check_plain_operands,
+    comparison,
+    elementwise,
+    gathered,
+    in_place,
+    queue_of,
+)
+from ._overlap import check_is_writable, overlap
+from ._pairing import check_partners
+from ._relayout import fill, relayout
 
-Method = Callable[..., Any]
 _Plain: Any = plain.Array
+_ComplexWarning: type[Warning] = getattr(np, "exceptions", np).ComplexWarning
 
 
-def asarray(array: plain.Array) -> "Array":
-    """A pyopencl array as a clblas.Array, with the same elements and events. Nothing is copied."""
-    if isinstance(array, Array):
-        return array
-    if not isinstance(array, plain.Array):
+def asarray(array: plain.Array | ArrayLike, queue: cl.CommandQueue | None = None) -> Array:
+    """An array as a clblas.Array.
+
+    array: A pyopencl array, whose elements and events the result shares. Or anything that NumPy makes an array of,
+        which is copied to the device in C order.
+    queue: The result's queue. An array on the host needs one.
+    """
+    if queue is not None and not isinstance(queue, cl.CommandQueue):
+        raise TypeError(f"asarray: queue must be a pyopencl CommandQueue, not {queue!r}")
+    if isinstance(array, plain.Array):
+        if isinstance(array, Array) and queue is None:
+            return array
+        array = array if queue is None else array.with_queue(queue)
+        return view(array, array.shape, array.strides, kind=Array)  # type: ignore[return-value]
+    if queue is None:
         kind = f"{type(array).__module__}.{type(array).__name__}"
-        raise TypeError(f"asarray: array must be a pyopencl array, not {kind}")
-    return Array(
-        array.queue or array.context, array.shape, array.dtype, "C", array.allocator,
-        array.base_data, array.offset, array.strides, array.events,
-    )  # fmt: skip
-
-
-def _queue(array: plain.Array, chosen: cl.CommandQueue | None = None) -> cl.CommandQueue:
-    if (queue := chosen or array.queue) is None:
-        raise ValueError("the array has no queue; use with_queue")
-    return queue
-
-
-def _gathered(array: plain.Array, queue: cl.CommandQueue) -> plain.Array:
-    """A copy in C order."""
-    copy = empty(array, array.shape, array.dtype, Array, scratch=True)
-    copy.allocator = array.allocator
-    return relayout(queue, array, copy)
-
-
-def _in_c_order(operand: Any, queue: cl.CommandQueue | None) -> Any:
-    if isinstance(operand, plain.Array) and not operand.flags.c_contiguous:
-        return _gathered(operand, _queue(operand, queue))
-    return operand
-
-
-def _turned(operand: Any) -> Any:
-    return transposed(operand) if isinstance(operand, plain.Array) else operand
-
-
-def _all_in_fortran_order(*operands: Any) -> bool:
-    flags = [operand.flags for operand in operands if isinstance(operand, plain.Array)]
-    return all(it.f_contiguous for it in flags) and not all(it.c_contiguous for it in flags)
-
-
-def _check_plain_operands(array: plain.Array, *others: Any) -> None:
-    for other in others:
-        if isinstance(other, plain.Array) and not isinstance(other, Array):
-            check_strides_are_true(array, other)
-
-
-def _elementwise(method: Method) -> Method:
-    """pyopencl's method, on operands in one order. The result is in Fortran order if they all are, or else in C's."""
-
-    def aligned(self: plain.Array, *others: Any, **options: Any) -> Any:
-        operands = self, *others, *options.values()
-        _check_plain_operands(*operands)
-        queue = options.get("queue") or self.queue
-        is_turned = _all_in_fortran_order(*operands)
-        prepared = _turned if is_turned else lambda operand: _in_c_order(operand, queue)
-        result = method(*map(prepared, (self, *others)), **{name: prepared(it) for name, it in options.items()})
-        return _turned(result) if is_turned else result
-
-    aligned.__doc__ = method.__doc__
-    return aligned
-
-
-def _reflected(forward: Method, with_a_number: Method) -> Method:
-    """Python asks a subclass on the right before it asks pyopencl's array on the left."""
-    forward, with_a_number = _elementwise(forward), _elementwise(with_a_number)
-
-    def reflected(self: plain.Array, left: Any) -> Any:
-        _check_plain_operands(self, left)
-        return forward(asarray(left), self) if isinstance(left, plain.Array) else with_a_number(self, left)
-
-    return reflected
-
-
-def _in_place(method: Method) -> Method:
-    def update(self: plain.Array, other: Any) -> Any:
-        queue = _queue(self)
-        _check_writable(self)
-        _check_plain_operands(self, other)
-        if isinstance(other, plain.Array) and _may_overlap(self, other):
-            other = _gathered(other, queue)
-        target, other = (transposed(self), _turned(other)) if _all_in_fortran_order(self) else (self, other)
-        dense = _in_c_order(target, queue)
-        if method(dense, _in_c_order(other, queue)) is NotImplemented:
-            return NotImplemented
-        if dense is not target:
-            relayout(queue, dense, target)
-        return self
-
-    return update
-
-
-def _reduction(method: Method) -> Method:
-    """pyopencl's `any` and `all` read from the start of the buffer, wherever the array starts."""
-
-    def reduce(self: plain.Array, queue: cl.CommandQueue | None = None, wait_for: Any = None) -> Any:
-        if self.flags.forc and not self.offset:
-            return method(self, queue, wait_for)
-        if wait_for:
-            cl.enqueue_barrier(_queue(self, queue), wait_for=wait_for)
-        return method(_gathered(self, _queue(self, queue)), queue)
-
-    return reduce
-
-
-def _may_overlap(a: plain.Array, b: plain.Array) -> bool:
-    return all(isinstance(it.base_data, cl.MemoryObjectHolder) for it in (a, b)) and overlap(a, b)
-
-
-def _assigns_plainly(target: plain.Array, value: Any) -> bool:
-    if target.strides != value.strides or not target.flags.forc:
-        return False
-    return bool(target.dtype == value.dtype) if isinstance(value, np.ndarray) else not _may_overlap(target, value)
-
-
-def _check_writable(array: plain.Array) -> None:
-    if overlaps_itself(array.shape, array.strides, array.dtype.itemsize):
-        raise ValueError(f"the array is written, so its elements cannot overlap, but has the strides {array.strides}")
+        raise TypeError(f"asarray: array must be a pyopencl array, not {kind}, unless a queue is given")
+    host = np.asarray(array)
+    if host.dtype.kind not in "biufcV":
+        raise TypeError(f"asarray: array must hold numbers, not {host.dtype}")
+    return asarray(plain.to_device(queue, np.asarray(host, host.dtype.newbyteorder("="), order="C")))
 
 
 class Array(plain.Array):
-    """A pyopencl array whose operators, conversions and transfers are right for any strides of any operand."""
+    """A pyopencl array with NumPy's habits.
 
-    __add__, __radd__ = _elementwise(_Plain.__add__), _reflected(_Plain.__add__, _Plain.__radd__)
-    __sub__, __rsub__ = _elementwise(_Plain.__sub__), _reflected(_Plain.__sub__, _Plain.__rsub__)
-    __mul__, __rmul__ = _elementwise(_Plain.__mul__), _reflected(_Plain.__mul__, _Plain.__rmul__)
-    __pow__, __rpow__ = _elementwise(_Plain.__pow__), _reflected(_Plain.__pow__, _Plain.__rpow__)
-    __and__, __rand__ = _elementwise(_Plain.__and__), _reflected(_Plain.__and__, _Plain.__rand__)
-    __or__, __ror__ = _elementwise(_Plain.__or__), _reflected(_Plain.__or__, _Plain.__ror__)
-    __xor__, __rxor__ = _elementwise(_Plain.__xor__), _reflected(_Plain.__xor__, _Plain.__rxor__)
-    __truediv__ = _elementwise(_Plain.__truediv__)
-    __rtruediv__ = _reflected(_Plain.__truediv__, _Plain.__rtruediv__)
+    Its operators, conversions and transfers are right for any strides of any operand. They broadcast, and take
+    float16. `a @ b` is clblas.matmul(a, b). clblas.asarray gives any array this type.
+    """
 
-    __iadd__, __isub__ = _in_place(_Plain.__iadd__), _in_place(_Plain.__isub__)
-    __imul__, __itruediv__ = _in_place(_Plain.__imul__), _in_place(_Plain.__itruediv__)
-    __iand__, __ior__ = _in_place(_Plain.__iand__), _in_place(_Plain.__ior__)
-    __ixor__ = _in_place(_Plain.__ixor__)
+    __add__, __radd__ = both_ways(_Plain.__add__, _Plain.__radd__)
+    __sub__, __rsub__ = both_ways(_Plain.__sub__, _Plain.__rsub__)
+    __mul__, __rmul__ = both_ways(_Plain.__mul__, _Plain.__rmul__)
+    __truediv__, __rtruediv__ = both_ways(_Plain.__truediv__, _Plain.__rtruediv__)
+    __pow__, __rpow__ = both_ways(_Plain.__pow__, _Plain.__rpow__, spreads_all=True)
+    __and__, __rand__ = both_ways(_Plain.__and__, _Plain.__rand__)
+    __or__, __ror__ = both_ways(_Plain.__or__, _Plain.__ror__)
+    __xor__, __rxor__ = both_ways(_Plain.__xor__, _Plain.__rxor__)
 
-    __eq__, __ne__ = _elementwise(_Plain.__eq__), _elementwise(_Plain.__ne__)
-    __lt__, __le__ = _elementwise(_Plain.__lt__), _elementwise(_Plain.__le__)
-    __gt__, __ge__ = _elementwise(_Plain.__gt__), _elementwise(_Plain.__ge__)
+    __iadd__, __isub__ = in_place(_Plain.__iadd__), in_place(_Plain.__isub__)
+    __imul__, __itruediv__ = in_place(_Plain.__imul__), in_place(_Plain.__itruediv__)
+    __iand__, __ior__ = in_place(_Plain.__iand__), in_place(_Plain.__ior__)
+    __ixor__ = in_place(_Plain.__ixor__)
 
-    __neg__, __abs__ = _elementwise(_Plain.__neg__), _elementwise(_Plain.__abs__)
-    __invert__ = _elementwise(_Plain.__invert__)
-    astype, copy = _elementwise(_Plain.astype), _elementwise(_Plain.copy)
-    mul_add, reverse = _elementwise(_Plain.mul_add), _elementwise(_Plain.reverse)
-    any, all = _reduction(_Plain.any), _reduction(_Plain.all)
+    __eq__, __ne__ = comparison(_Plain.__eq__), comparison(_Plain.__ne__)
+    __lt__, __le__ = comparison(_Plain.__lt__), comparison(_Plain.__le__)
+    __gt__, __ge__ = comparison(_Plain.__gt__), comparison(_Plain.__ge__)
+
+    __neg__, __abs__ = elementwise(_Plain.__neg__), elementwise(_Plain.__abs__)
+    __invert__ = elementwise(_Plain.__invert__)
+    mul_add, reverse = elementwise(_Plain.mul_add), elementwise(_Plain.reverse)
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        return _ufuncs.apply(ufunc, method, inputs, options)
+
+    def __matmul__(self, other: plain.Array) -> Array:
+        return _products.matmul(self, other)  # type: ignore[return-value]
+
+    def __rmatmul__(self, other: plain.Array) -> Array:
+        return _products.matmul(other, self)  # type: ignore[return-value]
+
+    def __imatmul__(self, other: plain.Array) -> Array:
+        _products.matmul(self, other, out=self)
+        return self
+
+    def dot(self, other: plain.Array) -> Array:
+        """clblas.dot of the two."""
+        return _products.dot(self, other)  # type: ignore[return-value]
+
+    def sum(
+        self, axis: int | Sequence[int] | None = None, *, out: plain.Array | None = None, keepdims: bool = False
+    ) -> Array:
+        """clblas.sum of the array."""
+        return _reduction.sum(self, out, axis=axis, keepdims=keepdims)  # type: ignore[return-value]
+
+    def _count(self, queue: cl.CommandQueue | None, wait_for: Any) -> Array:
+        """pyopencl's `any` and `all` read from the start of the buffer, wherever the array starts."""
+        truths = gathered(self, queue := self._after(queue, wait_for), dtype=np.dtype(bool))
+        return asarray(truths, queue).sum()
+
+    def any(self, queue: cl.CommandQueue | None = None, wait_for: Any = None) -> Any:
+        return self._count(queue, wait_for) > 0
+
+    def all(self, queue: cl.CommandQueue | None = None, wait_for: Any = None) -> Any:
+        return self._count(queue, wait_for) == self.size
+
+    def _after(self, queue: cl.CommandQueue | None, wait_for: Any) -> cl.CommandQueue:
+        """The queue to use, which now waits for the events."""
+        queue = queue_of(self, queue)
+        if wait_for:
+            cl.enqueue_barrier(queue, wait_for=wait_for)
+        return queue
 
     @property
     def flags(self) -> Any:
@@ -178,88 +136,129 @@ class Array(plain.Array):
         """pyopencl's takes C order for another type, and keeps strides for which the new buffer is too small."""
         if self.flags.forc and (dtype is None or dtype == self.dtype):
             return _Plain._new_like_me(self, dtype, queue)
-        by_columns = _all_in_fortran_order(self)
+        by_columns = are_in_fortran_order([self])
         like = transposed(self) if by_columns else self
         new = empty(like, like.shape, self.dtype if dtype is None else np.dtype(dtype), type(self))
         new.queue = queue or self.queue
         return transposed(new) if by_columns else new
 
+    def astype(self, dtype: DTypeLike, queue: cl.CommandQueue | None = None) -> Array:
+        """A copy in another type of number, float16 too. Each element is rounded once, to the nearest."""
+        dtype = np.dtype(dtype)
+        if self.dtype.kind == "c" and dtype.kind in "fiu":
+            warnings.warn("Casting complex values to real discards the imaginary part", _ComplexWarning, stacklevel=2)
+        return relayout(queue := queue_of(self, queue), self, self._new_like_me(dtype, queue))  # type: ignore[return-value]
+
+    def copy(self, queue: Any = ...) -> Array:
+        """A copy on the given queue, which may be None, or else on the array's."""
+        queue = self.queue if queue is ... else queue
+        copy = self.astype(self.dtype, queue)
+        copy.queue = queue
+        return copy
+
     @property
     def real(self) -> Any:
-        return _elementwise(_Plain.real.__get__)(self) if self.dtype.kind == "c" else self
+        return elementwise(_Plain.real.__get__)(self) if self.dtype.kind == "c" else self
 
     @property
     def imag(self) -> Any:
-        return _elementwise(_Plain.imag.__get__)(self)
+        return elementwise(_Plain.imag.__get__)(self)
 
     def conj(self) -> Any:
-        return _elementwise(_Plain.conj)(self) if self.dtype.kind == "c" else self
+        return relayout(queue_of(self), self, self._new_like_me(), conjugate=True) if self.dtype.kind == "c" else self
 
     conjugate = conj
 
-    def _laid_out_like(self, host: np.ndarray[Any, Any] | None, queue: cl.CommandQueue | None) -> plain.Array:
-        """Itself or a copy, whose bytes are those that the host array should get."""
-        if host is None or host.shape != self.shape:
-            return self if self.flags.forc else _gathered(self, _queue(self, queue))
-        if host.flags.c_contiguous:
-            return _in_c_order(self, queue)  # type: ignore[no-any-return]
-        return transposed(_in_c_order(transposed(self), queue))
+    @property
+    def mT(self) -> Array:
+        """A view in which each matrix of the stack is transposed."""
+        return matrices_transposed(self._as_matrices())  # type: ignore[return-value]
 
-    def get(self, queue: cl.CommandQueue | None = None, ary: Any = None, **options: Any) -> Any:
-        return _Plain.get(self._laid_out_like(ary, queue), queue, ary, **options)
+    def diagonal(self, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Array:
+        """numpy.diagonal: a view, with the diagonal as its last axis. It can be written."""
+        axes = _reduction.axes_of("diagonal", self._as_matrices().shape, (axis1, axis2))
+        matrices = permuted(self, [i for i in range(self.ndim) if i not in axes] + axes)
+        return diagonals(matrices[..., max(-offset, 0) :, max(offset, 0) :])  # type: ignore[return-value]
 
-    def get_async(self, queue: cl.CommandQueue | None = None, ary: Any = None) -> Any:
-        return _Plain.get_async(self._laid_out_like(ary, queue), queue, ary)
-
-    def set(self, ary: Any, queue: cl.CommandQueue | None = None, *rest: Any, **options: Any) -> None:
-        """As pyopencl's, but for any two layouts, and after the array's events, on whichever queue they are."""
-        is_alike = ary.shape == self.shape and self.size > 0
-        if is_alike and not self.flags.forc:
-            _check_writable(self)
-            dense = empty(self, self.shape, self.dtype, Array, scratch=True)
-            dense.set(ary, queue, *rest, **options)
-            relayout(_queue(self, queue), dense, self)
-            return
-        if events := self.events.copy():
-            cl.enqueue_barrier(_queue(self, queue), wait_for=events)
-        if is_alike:
-            ary = np.asarray(ary, order="C" if self.flags.c_contiguous else "F")
-        elif self.size and not self.flags.forc:
-            raise ValueError(f"an array with gaps, of shape {self.shape}, cannot be set from one of shape {ary.shape}")
-        super().set(ary, queue, *rest, **options)
-
-    def fill(self, value: Any, queue: cl.CommandQueue | None = None, wait_for: Any = None) -> Any:
-        if self.flags.forc:
-            return super().fill(value, queue, wait_for)
-        queue = _queue(self, queue)
-        number = empty(self, (), self.dtype, Array, scratch=True).fill(value, queue, wait_for)
-        relayout(queue, view(number, self.shape, (0,) * self.ndim), self)
+    def _as_matrices(self) -> Array:
+        if self.ndim < 2:
+            raise ValueError(f"an array of shape {self.shape} holds no matrices")
         return self
 
-    def setitem(self, subscript: Any, value: Any, queue: cl.CommandQueue | None = None, wait_for: Any = None) -> None:
-        if isinstance(value, (plain.Array, np.ndarray)) and not isinstance(subscript, plain.Array):
-            target = self[subscript]
-            if target.shape == value.shape and target.size and not _assigns_plainly(target, value):
-                queue = _queue(self, queue)
-                _check_writable(target)
-                _check_plain_operands(target, value)
-                if wait_for:
-                    cl.enqueue_barrier(queue, wait_for=wait_for)
-                if isinstance(value, np.ndarray):
-                    target.set(value.astype(target.dtype, copy=False), queue)
-                    return
-                source = asarray(value).with_queue(queue)
-                if source.dtype != target.dtype:
-                    source = source.astype(target.dtype)
-                relayout(queue, _gathered(source, queue) if _may_overlap(target, source) else source, target)
-                return
-        super().setitem(subscript, value, queue, wait_for)
+    def reshape(self, *shape: Any, order: Any = "C") -> Array:
+        """numpy.reshape: a view if the strides allow one, or else a copy."""
+        try:
+            return _Plain.reshape(self, *shape, order=order)  # type: ignore[no-any-return]
+        except ValueError:
+            source = transposed(self) if order == "F" else self
+            copy = relayout(queue_of(self), source, empty(source, source.shape, self.dtype, Array))
+            return _Plain.reshape(transposed(copy) if order == "F" else copy, *shape, order=order)  # type: ignore[no-any-return]
 
     def view(self, dtype: Any = None) -> Any:
         is_resized = dtype is not None and np.dtype(dtype).itemsize != self.dtype.itemsize
         if is_resized and not self.flags.forc and min(self.strides, key=abs) != self.dtype.itemsize:
             raise ValueError(f"a view of another item size needs a contiguous axis, not the strides {self.strides}")
         return _Plain.view(self, dtype)
+
+    def __getitem__(self, subscript: Any) -> Array:
+        found: Array = _Plain.__getitem__(self, subscript)
+        if isinstance(subscript, plain.Array):
+            return found
+        # To pyopencl, a[3:1] has two elements.
+        shape = np.broadcast_to(False, self.shape)[subscript].shape
+        return view(found, shape, found.strides) if 0 in shape else found  # type: ignore[return-value]
+
+    def setitem(self, subscript: Any, value: Any, queue: cl.CommandQueue | None = None, wait_for: Any = None) -> None:
+        if isinstance(subscript, plain.Array):
+            super().setitem(subscript, value, queue, wait_for)
+            return
+        target, queue = self[subscript], self._after(queue, wait_for)
+        if isinstance(value, plain.Array):
+            check_plain_operands(target, value)
+        else:
+            value = asarray(np.asarray(value).astype(target.dtype, copy=False), queue)
+        if broadcast(value.shape, target.shape) != target.shape:
+            raise ValueError(f"an array of shape {target.shape} cannot be assigned one of shape {value.shape}")
+        if value.dtype.kind == "c" and target.dtype.kind != "c":
+            raise TypeError(f"an array of {target.dtype} cannot be assigned one of {value.dtype}; take its .real")
+        check_is_writable("the array", target)
+        relayout(queue, gathered(value, queue) if overlap(target, value) else value, target)
+
+    def fill(self, value: Any, queue: cl.CommandQueue | None = None, wait_for: Any = None) -> Any:
+        if self.flags.forc and not is_number(self.dtype):
+            return super().fill(value, queue, wait_for)
+        return fill(self._after(queue, wait_for), self, value)
+
+    def set(self, ary: Any, queue: cl.CommandQueue | None = None, *rest: Any, **options: Any) -> None:
+        """As pyopencl's, but for any two layouts, and after the array's events, on whichever queue they are."""
+        is_alike = ary.shape == self.shape and self.size > 0
+        if is_alike and not self.flags.forc:
+            check_is_writable("the array", self)
+            dense = empty(self, self.shape, self.dtype, Array, scratch=True)
+            dense.set(ary, queue, *rest, **options)
+            relayout(queue_of(self, queue), dense, self)
+            return
+        if events := self.events.copy():
+            self._after(queue, events)
+        if is_alike:
+            ary = np.asarray(ary, order="C" if self.flags.c_contiguous else "F")
+        elif self.size and not self.flags.forc:
+            raise ValueError(f"an array with gaps, of shape {self.shape}, cannot be set from one of shape {ary.shape}")
+        super().set(ary, queue, *rest, **options)
+
+    def _laid_out_like(self, host: np.ndarray[Any, Any] | None, queue: cl.CommandQueue | None) -> plain.Array:
+        """Itself or a copy, whose bytes are those that the host array should get."""
+        if host is None or host.shape != self.shape:
+            return self if self.flags.forc and self.size else gathered(self, queue_of(self, queue))
+        source = self if host.flags.c_contiguous else transposed(self)
+        dense = source if source.flags.c_contiguous else gathered(source, queue_of(self, queue))
+        return dense if source is self else transposed(dense)
+
+    def get(self, queue: cl.CommandQueue | None = None, ary: Any = None, **options: Any) -> Any:
+        return _Plain.get(self._laid_out_like(ary, queue), queue, ary, **options)
+
+    def get_async(self, queue: cl.CommandQueue | None = None, ary: Any = None) -> Any:
+        return _Plain.get_async(self._laid_out_like(ary, queue), queue, ary)
 
     def map_to_host(
         self, queue: cl.CommandQueue | None = None, flags: Any = None, is_blocking: bool = True, wait_for: Any = None
@@ -272,3 +271,29 @@ class Array(plain.Array):
         mapped = _Plain.map_to_host(whole, queue, flags, is_blocking, wait_for)
         host = np.ndarray(self.shape, self.dtype, mapped if is_blocking else mapped[0], -first, self.strides)
         return host if is_blocking else (host, mapped[1])
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> np.ndarray[Any, Any]:
+        if copy is False:
+            raise ValueError("an array on the device cannot come to the host without a copy")
+        return np.asarray(self.get(), dtype)
+
+    def item(self) -> Any:
+        """The only element, as a Python number. It waits for the device, as float(), int() and complex() do."""
+        if self.size != 1:
+            raise ValueError(f"an array of shape {self.shape} is not one number")
+        return self.get().item()
+
+    def __format__(self, specification: str) -> str:
+        return format(self.item(), specification) if specification else str(self)
+
+    def __bool__(self) -> bool:
+        return bool(self.item())
+
+    def __int__(self) -> int:
+        return int(self.item())
+
+    def __float__(self) -> float:
+        return float(self.item())
+
+    def __complex__(self) -> complex:
+        return complex(self.item())

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
 from math import prod
 from typing import Any
 
@@ -11,12 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 from pyopencl.array import Array
 
-from ._arguments import Scalar, narrowed
-from ._call import Call, Place, buffer_of, leading_dimension
-from ._layout import broadcast_strides, common_stride
-from ._library import COLUMN_MAJOR, NO_TRANS, ROW_MAJOR, TRANS
-from ._overlap import overlaps_itself
+from ._arguments import Scalar, Side, narrowed
+from ._call import Call, Place, widens
+from ._help import explained
+from ._layout import broadcast, broadcast_strides
+from ._level3 import triangular_form
+from ._library import CONJ_TRANS, NO_TRANS
+from ._relayout import converted
 from ._routine import Routine, Shape
+from ._stacks import output_stack, product_form, space_evenly, spacing
 
 Scalars = Scalar | Sequence[Scalar] | NDArray[np.number[Any]]
 _NUMBERS = (int, float, complex, np.number)
@@ -27,80 +29,47 @@ _STRIDED_GEMM = Routine(
     "order trans trans m n k scalar a[m,k]:strided b[k,n]:strided scalar c[m,n]:strided count",
     writes="c",
 )
+_WIDENING_GEMM = Routine(
+    "gemm_batched",
+    "[H]SgemmStridedBatched",
+    "order trans trans m n k scalar a[m,k]:strided b[k,n]:strided scalar c[m,n]:strided:single count",
+    writes="c",
+)
 _LISTED_GEMM = Routine(
     "gemm_batched",
     "[HSDCZ]gemmBatched",
     "order trans trans m n k scalars a[m,k]:listed b[k,n]:listed scalars c[m,n]:listed count",
     writes="c",
 )
+_STRIDED_GEMV = Routine(
+    "gemv_batched",
+    "[SDCZ]gemvStridedBatched",
+    "order trans m n scalar a[m,n]:strided x[n]:strided scalar y[m]:strided count",
+    writes="y",
+)
+_STRIDED_TRSM = Routine(
+    "trsm_batched",
+    "[SDCZ]trsmStridedBatched",
+    "order side uplo trans diag m n scalar a[k,k]:strided b[m,n]:strided count",
+    writes="b",
+)
 _LISTED_AXPY = Routine("axpy_batched", "[HSDCZ]axpyBatched", "n scalars x[n]:listed y[n]:listed count", writes="y")
-
-
-@lru_cache(maxsize=256)
-def broadcast(*stacks: Shape) -> Shape | None:
-    try:
-        return np.broadcast_shapes(*stacks)
-    except ValueError:
-        return None
-
-
-@lru_cache(maxsize=256)
-def _needs_copy(shape: Shape, strides: Shape, itemsize: int, item_rank: int, is_output: bool) -> bool:
-    """Whether items start within an element, or those of an output overlap, which the copy will refuse."""
-    steps = [stride for length, stride in zip(shape[:-item_rank], strides, strict=False) if length > 1]
-    return any(step % itemsize for step in steps) or (is_output and overlaps_itself(shape, strides, itemsize))
-
-
-def _stack(call: Call, output: Array, item_rank: int) -> Shape:
-    """The output's stack, once every operand's is known to fit it."""
-    stack = output.shape[:-item_rank]
-    for name, array in call.arrays.items():
-        if own := array.shape[:-item_rank]:
-            if own != stack and broadcast(own, stack) != stack and output.size:
-                problem = f"the stack of {name}, {own}, does not broadcast to the output's, {stack}"
-                raise ValueError(f"{call.routine.name}: {problem}")
-            if _needs_copy(array.shape, array.strides, array.dtype.itemsize, item_rank, name in call.routine.outputs):
-                call.copy(name)
-    return stack
-
-
-@lru_cache(maxsize=256)
-def _spacing(shape: Shape, strides: Shape, itemsize: int, stack: Shape) -> int | None:
-    """The elements between a stack's matrices, if they are evenly spaced upwards."""
-    stride = common_stride(stack, broadcast_strides(shape, strides, 2, stack))
-    return None if stride is None or stride < 0 else stride // itemsize
-
-
-@lru_cache(maxsize=256)
-def _strided_form(itemsize: int, *layouts: tuple[Shape, Shape]) -> Shape | None:
-    """For evenly spaced stacks a, b and c that need no copy: the order, the count, and of each its flag and steps."""
-    stack = layouts[2][0][:-2]
-    order = ROW_MAJOR if leading_dimension(*layouts[2], itemsize, ROW_MAJOR) else COLUMN_MAJOR
-    form = [order, prod(stack)]
-    for place, (shape, strides) in enumerate(layouts):
-        if broadcast(shape[:-2], stack) != stack or _needs_copy(shape, strides, itemsize, 2, place == 2):
-            return None
-        straight, turned = (leading_dimension(shape, strides, itemsize, it) for it in (order, 1 - order))
-        spacing = _spacing(shape, strides, itemsize, stack)
-        if spacing is None or not (straight or turned):
-            return None
-        form += NO_TRANS if straight else TRANS, straight or turned, spacing
-    return tuple(form)
 
 
 def _run_as_they_lie(call: Call, alpha: Scalar, beta: Scalar) -> bool:
     """The short way, which most stacks can take."""
-    a, b, c = call.arrays.values()
+    operands: Any = call.arrays.values()
+    a, b, c = operands
     itemsize = c.dtype.itemsize
-    form = _strided_form(itemsize, (a.shape, a.strides), (b.shape, b.strides), (c.shape, c.strides))
+    form = product_form(itemsize, a.shape, a.strides, b.shape, b.strides, c.shape, c.strides)
     if form is None or (a.offset | b.offset | c.offset) % itemsize:
         return False
     order, count, trans_a, lda, stride_a, trans_b, ldb, stride_b, _, ldc, stride_c = form
     call.run(
         c, order, trans_a, trans_b, *call.sizes, call.scalar("alpha", alpha),
-        buffer_of(a), a.offset // itemsize, lda, stride_a,
-        buffer_of(b), b.offset // itemsize, ldb, stride_b, call.scalar("beta", beta),
-        buffer_of(c), c.offset // itemsize, ldc, stride_c, count,
+        a.base_data.int_ptr, a.offset // itemsize, lda, stride_a,
+        b.base_data.int_ptr, b.offset // itemsize, ldb, stride_b, call.scalar("beta", beta),
+        c.base_data.int_ptr, c.offset // itemsize, ldc, stride_c, count,
     )  # fmt: skip
     return True
 
@@ -130,27 +99,40 @@ def _each(call: Call, name: str, values: Scalars, stack: Shape) -> bytes:
     return np.broadcast_to(scalars, stack).tobytes()
 
 
+@explained(_STRIDED_GEMM)
 def gemm_batched(
     a: Array, b: Array, c: Array, alpha: Scalars = 1, beta: Scalars = 0, *, conj_a: bool = False, conj_b: bool = False
 ) -> Array:
-    """gemm on each matrix of the stack c. alpha and beta may differ among them."""
-    call = Call(_STRIDED_GEMM, a, b, c)
+    """c = alpha a b + beta c, for each matrix of the stack c. If a and b are float16, c may be float32.
+
+    alpha: A number on the host, or numbers that broadcast to the stack.
+    beta: Likewise.
+    """
+    is_widening = widens(a, c)
+    call = Call(_WIDENING_GEMM if is_widening else _STRIDED_GEMM, a, b, c)
     if (
-        isinstance(alpha, _NUMBERS)
+        not is_widening
+        and isinstance(alpha, _NUMBERS)
         and isinstance(beta, _NUMBERS)
         and conj_a is conj_b is False
         and _run_as_they_lie(call, alpha, beta)
     ):
         return c
 
-    stack = _stack(call, c, 2)
+    stack = output_stack(call, c, 2)
+    if is_widening and not (isinstance(alpha, _NUMBERS) and isinstance(beta, _NUMBERS)):
+        # No form for halves has scalars for each matrix and a result in floats.
+        a, b = (converted(call.queue, it, c.dtype) for it in (a, b))
+        return gemm_batched(a, b, c, alpha, beta, conj_a=conj_a, conj_b=conj_b)
+    if is_widening:
+        space_evenly(call, stack)
     order, result = call.matrix("c")
     (trans_a, left), (trans_b, right) = call.factor("a", order, conj_a), call.factor("b", order, conj_b)
     if not c.size:
         return c
     form = order, trans_a, trans_b, *call.sizes
     arrays = call.arrays
-    stride_a, stride_b, stride_c = [_spacing(it.shape, it.strides, c.dtype.itemsize, stack) for it in arrays.values()]
+    stride_a, stride_b, stride_c = [spacing(call, name, stack) for name in arrays]
     if None not in (stride_a, stride_b, stride_c) and isinstance(alpha, _NUMBERS) and isinstance(beta, _NUMBERS):
         product = call.scalar("alpha", alpha), *left, stride_a, *right, stride_b
         return call.run(c, *form, *product, call.scalar("beta", beta), *result, stride_c, prod(stack))
@@ -161,12 +143,53 @@ def gemm_batched(
     return call.run(c, *form, alphas, *factors, betas, *_listed(arrays["c"], 2, stack, result), prod(stack))
 
 
+@explained(_LISTED_AXPY)
 def axpy_batched(x: Array, y: Array, alpha: Scalars = 1) -> Array:
-    """axpy on each vector of the stack y. alpha may differ among them."""
+    """y = alpha x + y, for each vector of the stack y.
+
+    alpha: A number on the host, or numbers that broadcast to the stack.
+    """
     call = Call(_LISTED_AXPY, x, y)
-    stack = _stack(call, y, 1)
+    stack = output_stack(call, y, 1)
     if not y.size:
         return y
     source, target = call.vector("x"), call.vector("y")
     vectors = *_listed(call.arrays["x"], 1, stack, source), *_listed(call.arrays["y"], 1, stack, target)
     return call.run(y, *call.sizes, _each(call, "alpha", alpha, stack), *vectors, prod(stack))
+
+
+@explained(_STRIDED_GEMV)
+def gemv_batched(a: Array, x: Array, y: Array, alpha: Scalar = 1, beta: Scalar = 0, *, conj_a: bool = False) -> Array:
+    """y = alpha a x + beta y, for each vector of the stack y."""
+    call = Call(_STRIDED_GEMV, a, x, y)
+    stack = output_stack(call, y, 1)
+    if not y.size:
+        return y
+    space_evenly(call, stack)
+    order, matrix = call.matrix("a")
+    m, n = call.sizes
+    form = (1 - order, CONJ_TRANS, n, m) if call.switch("conj_a", conj_a) else (order, NO_TRANS, m, n)
+    factors = *matrix, spacing(call, "a", stack), *call.vector("x"), spacing(call, "x", stack)
+    result = *call.vector("y"), spacing(call, "y", stack)
+    return call.run(y, *form, call.scalar("alpha", alpha), *factors, call.scalar("beta", beta), *result, prod(stack))
+
+
+@explained(_STRIDED_TRSM)
+def trsm_batched(
+    a: Array,
+    b: Array,
+    alpha: Scalar = 1,
+    *,
+    side: Side = "left",
+    lower: bool = False,
+    unit_diagonal: bool = False,
+    conj_a: bool = False,
+) -> Array:
+    """b = alpha inverse(a) b, or alpha b inverse(a) if a is on the right, for each matrix of the stack b."""
+    call = Call(_STRIDED_TRSM, a, b)
+    stack = output_stack(call, b, 2)
+    if not b.size:
+        return b
+    space_evenly(call, stack)
+    form, triangle, result = triangular_form(call, a, b, alpha, side, lower, unit_diagonal, conj_a)
+    return call.run(b, *form, *triangle, spacing(call, "a", stack), *result, spacing(call, "b", stack), prod(stack))

@@ -1,7 +1,7 @@
 """One call: its operands checked, turned into C arguments, and run between their events."""
 
 import struct
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from ctypes import c_void_p
 from functools import lru_cache
 from typing import Any
@@ -11,16 +11,19 @@ import pyopencl as cl
 from pyopencl.array import Array
 
 from ._arguments import number, switch
-from ._layout import empty
+from ._layout import common_stride, empty, permuted, view
 from ._library import COLUMN_MAJOR, CONJ_TRANS, LOWER, NO_TRANS, ROW_MAJOR, TRANS, UPPER, last_error, turn
 from ._order import prerequisites, record
-from ._overlap import PARENT, overlap, overlaps_itself
-from ._relayout import relayout
+from ._overlap import PARENT, check_is_writable, overlap
+from ._relayout import copied, relayout
 from ._routine import Routine, Shape
+from ._shared_memory import in_buffers, is_shared, keep_until_done
 
 # A buffer, an offset, and an increment or a leading dimension.
 Place = tuple[int, int, int]
 
+# The types of the factors and of the result in the one product that mixes two.
+WIDENING = np.dtype(np.float16), np.dtype(np.float32)
 _INCREMENT_LIMIT = 2**31
 _pointer = struct.Struct("P").pack
 
@@ -34,8 +37,6 @@ def common_queue(routine: str, arrays: Mapping[str, Array], preferred: str) -> c
     for name, array in arrays.items():
         if not isinstance(array, Array):
             raise not_an_array(routine, name, array)
-        if array.size and not hasattr(array.base_data, "int_ptr"):
-            raise TypeError(f"{routine}: {name} must be in an OpenCL buffer, not in shared virtual memory")
     queue = arrays[preferred].queue or next((array.queue for array in arrays.values() if array.queue), None)
     if queue is None:
         raise ValueError(f"{routine}: no array has a queue; use with_queue")
@@ -43,6 +44,14 @@ def common_queue(routine: str, arrays: Mapping[str, Array], preferred: str) -> c
         if array.queue is not queue and array.context != queue.context:
             raise ValueError(f"{routine}: {name} is in another context than the other arrays")
     return queue
+
+
+def widens(a: Any, c: Any) -> bool:
+    """Whether a product of halves is to give floats."""
+    try:
+        return a.dtype is not c.dtype and (a.dtype, c.dtype) == WIDENING
+    except AttributeError:
+        return False
 
 
 def buffer_of(array: Array) -> int:
@@ -63,12 +72,13 @@ def leading_dimension(shape: Shape, strides: Shape, itemsize: int, order: int) -
 class Call:
     """Nothing that the caller can see changes before `run`, so any step up to it may raise."""
 
-    __slots__ = ("arrays", "copied_outputs", "function", "is_empty", "precision", "queue", "routine", "sizes")
+    __slots__ = ("arrays", "copied_outputs", "function", "is_empty", "precision", "queue", "routine", "shared", "sizes")
 
     def __init__(self, routine: Routine, *operands: Array) -> None:
         self.routine = routine
         self.arrays = dict(zip(routine.names, operands))  # noqa: B905 (a keyword makes zip much slower)
         self.copied_outputs: tuple[tuple[Array, Array], ...] = ()
+        self.shared: Sequence[Array] = ()
         forms: list[object] = []
         buffers = set()
         # Most calls have arrays on one queue in different buffers, none of them a sub-buffer, and need no closer look.
@@ -79,18 +89,28 @@ class Call:
                 if array.queue is queue and buffer.get_info(PARENT) is None:
                     buffers.add(buffer.int_ptr)
                 forms += array.dtype, array.shape
-        except AttributeError:
-            queue = None
-        if queue is not None and len(buffers) == len(operands):
-            self.queue = queue
-            self.function, self.sizes, self.is_empty = routine.resolve(*forms)
-        else:
-            self.queue = common_queue(routine.name, self.arrays, routine.outputs[0])
-            self.function, self.sizes, self.is_empty = routine.resolve(
-                *[it for array in operands for it in (array.dtype, array.shape)]
-            )
-            self._separate()
+            if queue is not None and len(buffers) == len(operands):
+                self.function, self.sizes, self.is_empty = routine.resolve(*forms)
+                self.queue, self.precision = queue, self.function.precision
+                return
+        except (AttributeError, TypeError):
+            pass
+        self._look_closer()
+
+    def _look_closer(self) -> None:
+        routine, arrays = self.routine, self.arrays
+        self.queue = common_queue(routine.name, arrays, routine.outputs[0])
+        types = routine.promoted([array.dtype for array in arrays.values()])
+        forms = [it for array, dtype in zip(arrays.values(), types, strict=True) for it in (dtype, array.shape)]
+        self.function, self.sizes, self.is_empty = routine.resolve(*forms)
         self.precision = self.function.precision
+        for name, dtype in zip(routine.names, types, strict=True):
+            if arrays[name].dtype != dtype:
+                arrays[name] = copied(self.queue, arrays[name], dtype)
+        self._separate()
+        self.shared = [array for array in arrays.values() if is_shared(array)]
+        if self.shared:
+            arrays.update(zip(routine.names, in_buffers([*arrays.values()]), strict=True))
 
     def _separate(self) -> None:
         """Copies the inputs that share elements with an output."""
@@ -107,9 +127,8 @@ class Call:
         """Puts a contiguous copy in an operand's place. `run` copies an output back."""
         array = self.arrays[name]
         is_output = name in self.routine.outputs
-        if is_output and overlaps_itself(array.shape, array.strides, array.dtype.itemsize):
-            problem = f"{name} is written, so its elements cannot overlap, but it has the strides {array.strides}"
-            raise ValueError(f"{self.routine.name}: {problem}")
+        if is_output:
+            check_is_writable(f"{self.routine.name}: {name}", array)
         copy = empty(array, tuple(length or 1 for length in array.shape), array.dtype, Array, by_columns, scratch=True)
         copy.queue = self.queue
         assert isinstance(copy.base_data, cl.Buffer)
@@ -150,10 +169,10 @@ class Call:
         return float(value) if is_real else precision.scalar_type(value.real, value.imag)
 
     def tight(self, name: str) -> tuple[int, int]:
-        """The buffer and the offset of one element, or of a vector that can have no increment."""
+        """The buffer and offset of one element, or of a vector that can have no increment, or of a stack's first."""
         array = self.arrays[name]
         itemsize = array.dtype.itemsize
-        if array.offset % itemsize or not array.size or (array.size > 1 and array.strides[0] != itemsize):
+        if array.offset % itemsize or not array.size or (array.size > 1 and array.strides[-1] != itemsize):
             array = self.copy(name)
         return buffer_of(array), array.offset // itemsize
 
@@ -172,6 +191,20 @@ class Call:
         # BLAS wants the lowest address, even when it walks down.
         start = array.offset if stride > 0 else array.offset + (length - 1) * stride
         return buffer_of(array), start // itemsize, stride // itemsize
+
+    def elements(self, in_c_order: bool = False) -> list[Place]:
+        """The operands of any shape as vectors. They are walked in the order of the last."""
+        names = self.routine.shapeless
+        last = self.arrays[names[-1]]
+        if len(last.shape) != 1:
+            axes = sorted(range(last.ndim), key=lambda axis: 0 if in_c_order else -abs(last.strides[axis]))
+            for name in names:
+                array = self.arrays[name] = permuted(self.arrays[name], axes)
+                stride = common_stride(array.shape, array.strides)
+                if stride is None or not array.size:
+                    array, stride = self.copy(name), array.dtype.itemsize
+                self.arrays[name] = view(array, (array.size,), (stride,))
+        return [*map(self.vector, names)]
 
     def _as_it_lies(self, name: str, order: int) -> Place | None:
         array = self.arrays[name]
@@ -221,4 +254,6 @@ class Call:
             record(cl.Event.from_int_ptr(done.value, False), queue, arrays, awaited, unordered)  # type: ignore[arg-type]
         for copy, original in self.copied_outputs:
             relayout(self.queue, copy, original)
+        if self.shared:
+            keep_until_done(self.shared)
         return output

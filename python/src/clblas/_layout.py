@@ -1,5 +1,6 @@
 """Making pyopencl arrays and views of them, and looking at their layout."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 from math import prod
@@ -33,28 +34,57 @@ def empty(
     """A new array on the queue of `like`. Scratch avoids its allocator: a pool would hand it out while still in use."""
     strides, size = _contiguous(shape, dtype.itemsize, by_columns)
     allocator = None if scratch else like.allocator
-    # The last four are _fast, _size, _context and _queue. Without them, or with keywords, this takes much longer.
+    # The last four are _fast, _size, _context and _queue. Without them this would take longer than all of a call.
     return kind(None, shape, dtype, "C", allocator, None, 0, strides, None, None, True, size, like.context, like.queue)
 
 
-def view(array: Array, shape: Shape, strides: Shape, shift: int = 0) -> Array:
+def view(
+    array: Array,
+    shape: Shape,
+    strides: Shape,
+    shift: int = 0,
+    dtype: np.dtype[Any] | None = None,
+    kind: type[Array] | None = None,
+) -> Array:
     """Other elements of the same buffer, starting `shift` bytes further on."""
     # A subclass with a constructor of its own may want other arguments.
-    kind = type(array) if type(array).__init__ is Array.__init__ else Array
+    kind = kind or (type(array) if type(array).__init__ is Array.__init__ else Array)
     return kind(
-        None, shape, array.dtype, "C", array.allocator, array.base_data, array.offset + shift, strides, array.events,
-        _fast=True, _size=prod(shape), _context=array.context, _queue=array.queue,
+        None, shape, array.dtype if dtype is None else dtype, "C", array.allocator, array.base_data,
+        array.offset + shift, strides, array.events, None, True, prod(shape), array.context, array.queue,
     )  # fmt: skip
+
+
+def reshaped(array: Array, shape: Shape) -> Array:
+    """Of an array in C order."""
+    return view(array, shape, _contiguous(shape, array.dtype.itemsize, False)[0])
+
+
+def permuted(array: Array, axes: Sequence[int]) -> Array:
+    return view(array, tuple([array.shape[i] for i in axes]), tuple([array.strides[i] for i in axes]))
 
 
 def transposed(array: Array) -> Array:
     return view(array, array.shape[::-1], array.strides[::-1])
 
 
+def matrices_transposed(array: Array) -> Array:
+    return permuted(array, [*range(array.ndim - 2), -1, -2])
+
+
+def diagonals(array: Array) -> Array:
+    return view(array, (*array.shape[:-2], min(array.shape[-2:])), (*array.strides[:-2], sum(array.strides[-2:])))
+
+
 def extent(array: Array) -> tuple[int, int]:
     """The first byte of the array's elements and the one after the last, counted from its offset."""
-    spans = [(length - 1) * stride for length, stride in zip(array.shape, array.strides, strict=True)]
-    return sum(span for span in spans if span < 0), sum(span for span in spans if span > 0) + array.dtype.itemsize
+    return _extent(array.shape, array.strides, array.dtype.itemsize)
+
+
+@lru_cache(maxsize=256)
+def _extent(shape: Shape, strides: Shape, itemsize: int) -> tuple[int, int]:
+    spans = [(length - 1) * stride for length, stride in zip(shape, strides, strict=True)]
+    return sum(span for span in spans if span < 0), sum(span for span in spans if span > 0) + itemsize
 
 
 def with_axes(array: Array, position: int, count: int = 1) -> Array:
@@ -67,10 +97,24 @@ def with_axes(array: Array, position: int, count: int = 1) -> Array:
     )
 
 
+@lru_cache(maxsize=256)
+def broadcast(*shapes: Shape) -> Shape | None:
+    try:
+        return np.broadcast_shapes(*shapes)
+    except ValueError:
+        return None
+
+
 def broadcast_strides(shape: Shape, strides: Shape, item_rank: int, stack: Shape) -> Shape:
     """The strides of the axes before the last `item_rank`, once they are broadcast to `stack`."""
-    own = [stride if length > 1 else 0 for length, stride in zip(shape[:-item_rank], strides, strict=False)]
+    own = [strides[i] if shape[i] > 1 else 0 for i in range(len(shape) - item_rank)]
     return (0,) * (len(stack) - len(own)) + tuple(own)
+
+
+def broadcast_to(array: Array, shape: Shape) -> Array:
+    if array.shape == shape:
+        return array
+    return view(array, shape, broadcast_strides(array.shape, array.strides, 0, shape))
 
 
 @lru_cache(maxsize=256)

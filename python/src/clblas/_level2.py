@@ -6,6 +6,7 @@ from pyopencl.array import Array
 
 from ._arguments import Real, Scalar, Trans, choose, whole_number
 from ._call import Call
+from ._help import explained
 from ._library import COLUMN_MAJOR, CONJ_TRANS, LOWER, NO_TRANS, NON_UNIT, TRANS, UNIT, UPPER
 from ._routine import Routine
 
@@ -58,6 +59,7 @@ def _triangle(call: Call, a: Array, n: int) -> tuple[int, tuple[int, ...], tuple
     return COLUMN_MAJOR, (*call.sizes, a.shape[0] - 1), call.matrix_in("ab", COLUMN_MAJOR)
 
 
+@explained(_GEMV)
 def gemv(a: Array, x: Array, y: Array, alpha: Scalar = 1, beta: Scalar = 0, *, conj_a: bool = False) -> Array:
     """y = alpha a x + beta y."""
     call = Call(_GEMV, a, x, y)
@@ -69,10 +71,17 @@ def gemv(a: Array, x: Array, y: Array, alpha: Scalar = 1, beta: Scalar = 0, *, c
     )
 
 
+@explained(_GBMV)
 def gbmv(
     ab: Array, x: Array, y: Array, kl: int, ku: int, alpha: Scalar = 1, beta: Scalar = 0, *, trans: Trans = "N"
 ) -> Array:
-    """y = alpha a x + beta y, where a has kl diagonals below the main one and ku above: ab[ku + i - j, j] = a[i, j]."""
+    """y = alpha a x + beta y, for a band matrix a of shape (m, n).
+
+    x: A vector of n elements, or of m if a is transposed.
+    y: A vector of m elements, or of n if a is transposed. It is written.
+    kl: The number of diagonals below the main one.
+    ku: The number of diagonals above it.
+    """
     call = Call(_GBMV, ab, x, y)
     flag = choose("gbmv", "trans", trans, _TRANSPOSITIONS)
     m, n = (y.size, x.size) if flag == NO_TRANS else (x.size, y.size)
@@ -93,31 +102,37 @@ def _product(routine: Routine, a: Array, x: Array, y: Array, alpha: Scalar, beta
     return call.run(y, order, call.triangle(lower), *sizes, *product, call.scalar("beta", beta), *call.vector("y"))
 
 
+@explained(_SYMV)
 def symv(a: Array, x: Array, y: Array, alpha: Scalar = 1, beta: Scalar = 0, *, lower: bool = False) -> Array:
     """y = alpha a x + beta y, for a symmetric a."""
     return _product(_SYMV, a, x, y, alpha, beta, lower)
 
 
+@explained(_HEMV)
 def hemv(a: Array, x: Array, y: Array, alpha: Scalar = 1, beta: Scalar = 0, *, lower: bool = False) -> Array:
     """y = alpha a x + beta y, for a Hermitian a."""
     return _product(_HEMV, a, x, y, alpha, beta, lower)
 
 
+@explained(_SBMV)
 def sbmv(ab: Array, x: Array, y: Array, alpha: Scalar = 1, beta: Scalar = 0, *, lower: bool = False) -> Array:
     """y = alpha a x + beta y, for a symmetric a in band storage."""
     return _product(_SBMV, ab, x, y, alpha, beta, lower)
 
 
+@explained(_HBMV)
 def hbmv(ab: Array, x: Array, y: Array, alpha: Scalar = 1, beta: Scalar = 0, *, lower: bool = False) -> Array:
     """y = alpha a x + beta y, for a Hermitian a in band storage."""
     return _product(_HBMV, ab, x, y, alpha, beta, lower)
 
 
+@explained(_SPMV)
 def spmv(ap: Array, x: Array, y: Array, alpha: Scalar = 1, beta: Scalar = 0, *, lower: bool = False) -> Array:
     """y = alpha a x + beta y, for a symmetric a in packed storage."""
     return _product(_SPMV, ap, x, y, alpha, beta, lower)
 
 
+@explained(_HPMV)
 def hpmv(ap: Array, x: Array, y: Array, alpha: Scalar = 1, beta: Scalar = 0, *, lower: bool = False) -> Array:
     """y = alpha a x + beta y, for a Hermitian a in packed storage."""
     return _product(_HPMV, ap, x, y, alpha, beta, lower)
@@ -137,31 +152,37 @@ def _triangular(
     return call.run(x, *flags, *sizes, *matrix, *call.vector("x"))
 
 
+@explained(_TRMV)
 def trmv(a: Array, x: Array, *, lower: bool = False, unit_diagonal: bool = False, conj_a: bool = False) -> Array:
     """x = a x, for a triangular a."""
     return _triangular(_TRMV, a, x, lower, unit_diagonal, conjugate=conj_a)
 
 
+@explained(_TRSV)
 def trsv(a: Array, x: Array, *, lower: bool = False, unit_diagonal: bool = False, conj_a: bool = False) -> Array:
     """x = inverse(a) x, for a triangular a."""
     return _triangular(_TRSV, a, x, lower, unit_diagonal, conjugate=conj_a)
 
 
+@explained(_TBMV)
 def tbmv(ab: Array, x: Array, *, lower: bool = False, unit_diagonal: bool = False, trans: Trans = "N") -> Array:
     """x = a x, for a triangular a in band storage."""
     return _triangular(_TBMV, ab, x, lower, unit_diagonal, trans)
 
 
+@explained(_TBSV)
 def tbsv(ab: Array, x: Array, *, lower: bool = False, unit_diagonal: bool = False, trans: Trans = "N") -> Array:
     """x = inverse(a) x, for a triangular a in band storage."""
     return _triangular(_TBSV, ab, x, lower, unit_diagonal, trans)
 
 
+@explained(_TPMV)
 def tpmv(ap: Array, x: Array, *, lower: bool = False, unit_diagonal: bool = False, trans: Trans = "N") -> Array:
     """x = a x, for a triangular a in packed storage."""
     return _triangular(_TPMV, ap, x, lower, unit_diagonal, trans)
 
 
+@explained(_TPSV)
 def tpsv(ap: Array, x: Array, *, lower: bool = False, unit_diagonal: bool = False, trans: Trans = "N") -> Array:
     """x = inverse(a) x, for a triangular a in packed storage."""
     return _triangular(_TPSV, ap, x, lower, unit_diagonal, trans)
@@ -173,16 +194,19 @@ def _outer(routine: Routine, x: Array, y: Array, a: Array, alpha: Scalar) -> Arr
     return call.run(a, order, *call.sizes, call.scalar("alpha", alpha), *call.vector("x"), *call.vector("y"), *matrix)
 
 
+@explained(_GER)
 def ger(x: Array, y: Array, a: Array, alpha: Real = 1) -> Array:
     """a += alpha x y^T, in real numbers."""
     return _outer(_GER, x, y, a, alpha)
 
 
+@explained(_GERU)
 def geru(x: Array, y: Array, a: Array, alpha: Scalar = 1) -> Array:
     """a += alpha x y^T."""
     return _outer(_GERU, x, y, a, alpha)
 
 
+@explained(_GERC)
 def gerc(x: Array, y: Array, a: Array, alpha: Scalar = 1) -> Array:
     """a += alpha x y^H."""
     return _outer(_GERC, x, y, a, alpha)
@@ -194,21 +218,25 @@ def _rank_1(routine: Routine, x: Array, a: Array, alpha: Real, lower: bool) -> A
     return call.run(a, order, call.triangle(lower), *sizes, call.real("alpha", alpha), *call.vector("x"), *matrix)
 
 
+@explained(_SYR)
 def syr(x: Array, a: Array, alpha: Real = 1, *, lower: bool = False) -> Array:
     """a += alpha x x^T, in one triangle."""
     return _rank_1(_SYR, x, a, alpha, lower)
 
 
+@explained(_HER)
 def her(x: Array, a: Array, alpha: Real = 1, *, lower: bool = False) -> Array:
     """a += alpha x x^H, in one triangle."""
     return _rank_1(_HER, x, a, alpha, lower)
 
 
+@explained(_SPR)
 def spr(x: Array, ap: Array, alpha: Real = 1, *, lower: bool = False) -> Array:
     """a += alpha x x^T, in packed storage."""
     return _rank_1(_SPR, x, ap, alpha, lower)
 
 
+@explained(_HPR)
 def hpr(x: Array, ap: Array, alpha: Real = 1, *, lower: bool = False) -> Array:
     """a += alpha x x^H, in packed storage."""
     return _rank_1(_HPR, x, ap, alpha, lower)
@@ -221,21 +249,25 @@ def _rank_2(routine: Routine, x: Array, y: Array, a: Array, alpha: Scalar, lower
     return call.run(a, order, call.triangle(lower), *sizes, call.scalar("alpha", alpha), *vectors, *matrix)
 
 
+@explained(_SYR2)
 def syr2(x: Array, y: Array, a: Array, alpha: Real = 1, *, lower: bool = False) -> Array:
     """a += alpha x y^T + alpha y x^T, in one triangle."""
     return _rank_2(_SYR2, x, y, a, alpha, lower)
 
 
+@explained(_HER2)
 def her2(x: Array, y: Array, a: Array, alpha: Scalar = 1, *, lower: bool = False) -> Array:
     """a += alpha x y^H + conj(alpha) y x^H, in one triangle."""
     return _rank_2(_HER2, x, y, a, alpha, lower)
 
 
+@explained(_SPR2)
 def spr2(x: Array, y: Array, ap: Array, alpha: Real = 1, *, lower: bool = False) -> Array:
     """a += alpha x y^T + alpha y x^T, in packed storage."""
     return _rank_2(_SPR2, x, y, ap, alpha, lower)
 
 
+@explained(_HPR2)
 def hpr2(x: Array, y: Array, ap: Array, alpha: Scalar = 1, *, lower: bool = False) -> Array:
     """a += alpha x y^H + conj(alpha) y x^H, in packed storage."""
     return _rank_2(_HPR2, x, y, ap, alpha, lower)

@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from pyopencl.array import Array
 
 from ._arguments import Real, Scalar, Side, choose
-from ._call import Call
+from ._call import Call, Place, widens
+from ._help import explained
 from ._library import CONJ_NO_TRANS, CONJ_TRANS, LEFT, LOWER, NO_TRANS, NON_UNIT, RIGHT, TRANS, UNIT, UPPER
 from ._routine import Routine
+from ._stacks import product_form
 
 _GEMM = Routine("gemm", "[HSDCZ]gemm", "order trans trans m n k scalar a[m,k] b[k,n] scalar c[m,n]", writes="c")
+_WIDENING_GEMM = Routine(
+    "gemm", "[H]Sgemm", "order trans trans m n k scalar a[m,k] b[k,n] scalar c[m,n]:single", writes="c"
+)
 _GEMMT = Routine("gemmt", "[SDCZ]gemmt", "order uplo trans trans n k scalar a[n,k] b[k,n] scalar c[n,n]", writes="c")
 
 _SIDED_PRODUCT = "order side uplo m n scalar a[k,k] b[m,n] scalar c[m,n]"
@@ -29,17 +36,38 @@ _KRON = Routine("kron", "[SDCZ]kron", "order m n k l scalar a[m,n] b[k,l] c[mk,n
 _SIDES = {"left": LEFT, "right": RIGHT}
 
 
+def _run_as_they_lie(call: Call, alpha: Scalar, beta: Scalar) -> bool:
+    """The short way, which most products can take."""
+    operands: Any = call.arrays.values()
+    a, b, c = operands
+    itemsize = c.dtype.itemsize
+    form = product_form(itemsize, a.shape, a.strides, b.shape, b.strides, c.shape, c.strides)
+    if form is None or (a.offset | b.offset | c.offset) % itemsize:
+        return False
+    order, _, trans_a, lda, _, trans_b, ldb, _, _, ldc, _ = form
+    call.run(
+        c, order, trans_a, trans_b, *call.sizes, call.scalar("alpha", alpha),
+        a.base_data.int_ptr, a.offset // itemsize, lda, b.base_data.int_ptr, b.offset // itemsize, ldb,
+        call.scalar("beta", beta), c.base_data.int_ptr, c.offset // itemsize, ldc,
+    )  # fmt: skip
+    return True
+
+
+@explained(_GEMM)
 def gemm(
     a: Array, b: Array, c: Array, alpha: Scalar = 1, beta: Scalar = 0, *, conj_a: bool = False, conj_b: bool = False
 ) -> Array:
-    """c = alpha a b + beta c."""
-    call = Call(_GEMM, a, b, c)
+    """c = alpha a b + beta c. If a and b are float16, c may be float32."""
+    call = Call(_WIDENING_GEMM if widens(a, c) else _GEMM, a, b, c)
+    if conj_a is conj_b is False and call.routine is _GEMM and _run_as_they_lie(call, alpha, beta):
+        return c
     order, result = call.matrix("c")
     (trans_a, left), (trans_b, right) = call.factor("a", order, conj_a), call.factor("b", order, conj_b)
     product = call.scalar("alpha", alpha), *left, *right
     return call.run(c, order, trans_a, trans_b, *call.sizes, *product, call.scalar("beta", beta), *result)
 
 
+@explained(_GEMMT)
 def gemmt(
     a: Array,
     b: Array,
@@ -63,8 +91,8 @@ def gemmt(
 
 def _side(call: Call, side: Side, a: Array, b: Array) -> int:
     flag = choose(call.routine.name, "side", side, _SIDES)
-    length = b.shape[0 if flag == LEFT else 1]
-    call.expect("a", a, (length, length))
+    length = b.shape[-2 if flag == LEFT else -1]
+    call.expect("a", a, (*a.shape[:-2], length, length))
     return flag
 
 
@@ -89,6 +117,7 @@ def _sided_product(
     )
 
 
+@explained(_SYMM)
 def symm(
     a: Array, b: Array, c: Array, alpha: Scalar = 1, beta: Scalar = 0, *, side: Side = "left", lower: bool = False
 ) -> Array:
@@ -96,6 +125,7 @@ def symm(
     return _sided_product(_SYMM, a, b, c, alpha, beta, side, lower)
 
 
+@explained(_HEMM)
 def hemm(
     a: Array, b: Array, c: Array, alpha: Scalar = 1, beta: Scalar = 0, *, side: Side = "left", lower: bool = False
 ) -> Array:
@@ -103,18 +133,19 @@ def hemm(
     return _sided_product(_HEMM, a, b, c, alpha, beta, side, lower)
 
 
-def _triangular(
-    routine: Routine, a: Array, b: Array, alpha: Scalar, side: Side, lower: bool, unit_diagonal: bool, conj_a: bool
-) -> Array:
-    call = Call(routine, a, b)
+def triangular_form(
+    call: Call, a: Array, b: Array, alpha: Scalar, side: Side, lower: bool, unit_diagonal: bool, conj_a: bool
+) -> tuple[tuple[object, ...], Place, Place]:
+    """The arguments up to alpha, and the places of a and b."""
     side_flag = _side(call, side, a, b)
     order, result = call.matrix("b")
     trans, triangle = call.factor("a", order, conj_a)
     diagonal = UNIT if call.switch("unit_diagonal", unit_diagonal) else NON_UNIT
     flags = order, side_flag, _uplo(call, lower, trans), trans, diagonal
-    return call.run(b, *flags, *call.sizes, call.scalar("alpha", alpha), *triangle, *result)
+    return (*flags, *call.sizes, call.scalar("alpha", alpha)), triangle, result
 
 
+@explained(_TRMM)
 def trmm(
     a: Array,
     b: Array,
@@ -126,9 +157,12 @@ def trmm(
     conj_a: bool = False,
 ) -> Array:
     """b = alpha a b, or alpha b a if a is on the right, for a triangular a."""
-    return _triangular(_TRMM, a, b, alpha, side, lower, unit_diagonal, conj_a)
+    call = Call(_TRMM, a, b)
+    form, triangle, result = triangular_form(call, a, b, alpha, side, lower, unit_diagonal, conj_a)
+    return call.run(b, *form, *triangle, *result)
 
 
+@explained(_TRSM)
 def trsm(
     a: Array,
     b: Array,
@@ -140,7 +174,9 @@ def trsm(
     conj_a: bool = False,
 ) -> Array:
     """b = alpha inverse(a) b, or alpha b inverse(a) if a is on the right, for a triangular a."""
-    return _triangular(_TRSM, a, b, alpha, side, lower, unit_diagonal, conj_a)
+    call = Call(_TRSM, a, b)
+    form, triangle, result = triangular_form(call, a, b, alpha, side, lower, unit_diagonal, conj_a)
+    return call.run(b, *form, *triangle, *result)
 
 
 def _update(call: Call, c: Array, alpha: object, beta: object, lower: bool, conjugate: bool = False) -> Array:
@@ -157,24 +193,28 @@ def _update(call: Call, c: Array, alpha: object, beta: object, lower: bool, conj
     return call.run(c, order, call.triangle(lower), trans, *call.sizes, alpha, *factors, beta, *result)
 
 
+@explained(_SYRK)
 def syrk(a: Array, c: Array, alpha: Scalar = 1, beta: Scalar = 0, *, lower: bool = False) -> Array:
     """c = alpha a a^T + beta c, in one triangle."""
     call = Call(_SYRK, a, c)
     return _update(call, c, call.scalar("alpha", alpha), call.scalar("beta", beta), lower)
 
 
+@explained(_HERK)
 def herk(a: Array, c: Array, alpha: Real = 1, beta: Real = 0, *, lower: bool = False, conj_a: bool = False) -> Array:
     """c = alpha a a^H + beta c, in one triangle."""
     call = Call(_HERK, a, c)
     return _update(call, c, call.real("alpha", alpha), call.real("beta", beta), lower, call.switch("conj_a", conj_a))
 
 
+@explained(_SYR2K)
 def syr2k(a: Array, b: Array, c: Array, alpha: Scalar = 1, beta: Scalar = 0, *, lower: bool = False) -> Array:
     """c = alpha a b^T + alpha b a^T + beta c, in one triangle."""
     call = Call(_SYR2K, a, b, c)
     return _update(call, c, call.scalar("alpha", alpha), call.scalar("beta", beta), lower)
 
 
+@explained(_HER2K)
 def her2k(
     a: Array, b: Array, c: Array, alpha: Scalar = 1, beta: Real = 0, *, lower: bool = False, conj_ab: bool = False
 ) -> Array:
@@ -185,6 +225,7 @@ def her2k(
     )
 
 
+@explained(_OMATCOPY)
 def omatcopy(a: Array, b: Array, alpha: Scalar = 1, *, conj_a: bool = False) -> Array:
     """b = alpha a."""
     call = Call(_OMATCOPY, a, b)
@@ -196,8 +237,12 @@ def omatcopy(a: Array, b: Array, alpha: Scalar = 1, *, conj_a: bool = False) -> 
     return call.run(b, order, trans, *sizes, call.scalar("alpha", alpha), *source, *result)
 
 
+@explained(_KRON)
 def kron(a: Array, b: Array, c: Array, alpha: Scalar = 1) -> Array:
-    """c = alpha times the Kronecker product of a and b."""
+    """c = alpha times the Kronecker product of a and b.
+
+    c: An array of shape (m k, n l). It is written.
+    """
     call = Call(_KRON, a, b, c)
     call.expect("c", c, (a.shape[0] * b.shape[0], a.shape[1] * b.shape[1]))
     order, result = call.matrix("c")

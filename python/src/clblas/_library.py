@@ -12,14 +12,16 @@ NO_TRANS, TRANS, CONJ_TRANS, CONJ_NO_TRANS = 0, 1, 2, 3
 UPPER, LOWER = 0, 1
 UNIT, NON_UNIT = 0, 1
 LEFT, RIGHT = 0, 1
+NO_VECTORS, THIN_VECTORS, ALL_VECTORS = 0, 1, 2
 NO_SCRATCH = ctypes.c_size_t(-1).value
 
 try:
-    library = ctypes.CDLL(str(Path(__file__).with_name("libclBLAS.so.2")))
+    library = ctypes.CDLL(str(Path(__file__).with_name("lib") / "libclBLAS.so.2"))
 except OSError as error:
     raise ImportError(f"clblas cannot load its library, which needs the system's OpenCL loader: {error}") from error
 
 library.clblasStatusString.restype = library.clblasLastErrorMessage.restype = ctypes.c_char_p
+library.clblasReleaseResources.restype = None
 library.clblasSetup()
 
 # Held from reading the events of a command's arrays to replacing them. That covers every build too, which matters
@@ -40,6 +42,12 @@ class Error(RuntimeError):
 
 def last_error(status: int) -> Error:
     return Error(f"{library.clblasLastErrorMessage().decode()} ({library.clblasStatusString(status).decode()})", status)
+
+
+def version() -> str:
+    parts = [ctypes.c_uint() for _ in range(3)]
+    library.clblasGetVersion(*map(ctypes.byref, parts))
+    return ".".join(str(part.value) for part in parts)
 
 
 class FloatComplex(ctypes.Structure):

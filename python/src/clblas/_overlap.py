@@ -9,6 +9,7 @@ import pyopencl as cl
 from pyopencl.array import Array
 
 from ._routine import Shape
+from ._shared_memory import is_shared
 
 PARENT = cl.mem_info.ASSOCIATED_MEMOBJECT
 
@@ -16,6 +17,8 @@ PARENT = cl.mem_info.ASSOCIATED_MEMOBJECT
 def _origin(array: Array) -> tuple[int, int]:
     """The buffer that owns the array's memory, and the array's offset in that. Sub-buffers do not nest."""
     buffer: Any = array.base_data
+    if is_shared(array):
+        return 0, buffer.svm_ptr + array.offset
     parent = buffer.get_info(PARENT)
     return (buffer.int_ptr, array.offset) if parent is None else (parent.int_ptr, buffer.offset + array.offset)
 
@@ -28,6 +31,12 @@ def overlap(a: Array, b: Array) -> bool:
     return memory_a == memory_b and _meet(
         start_b - start_a, (a.shape, a.strides, a.dtype.itemsize), (b.shape, b.strides, b.dtype.itemsize)
     )
+
+
+def check_is_writable(subject: str, array: Array) -> None:
+    if overlaps_itself(array.shape, array.strides, array.dtype.itemsize):
+        problem = f"is written, so its elements cannot overlap, but it has the strides {array.strides}"
+        raise ValueError(f"{subject} {problem}")
 
 
 @lru_cache(maxsize=256)
@@ -47,7 +56,7 @@ def overlaps_itself(shape: Shape, strides: Shape, itemsize: int) -> bool:
 @lru_cache(maxsize=1024)
 def _meet(distance: int, *layouts: tuple[Shape, Shape, int]) -> bool:
     # NumPy solves this from addresses alone, so these arrays are never read.
-    origin = 1 << 48
+    origin = 1 << 60
     a, b = (
         np.asarray(
             SimpleNamespace(__array_interface__=dict(data=(at, True), shape=shape, strides=strides, typestr=f"V{size}"))

@@ -1,93 +1,72 @@
-"""Copies for what BLAS cannot express. pyopencl's own take only contiguous arrays, and no float16."""
+"""Copies between any layouts and types. pyopencl's own take only contiguous arrays, and no float16."""
 
-from functools import lru_cache
-from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pyopencl as cl
 from pyopencl.array import Array
 
-from ._layout import empty, extent
-from ._library import PRECISION_OF, turn
+from ._kernels import check_is_in_its_buffer, is_number, launch
+from ._layout import broadcast_to, empty, view
+from ._library import turn
 from ._order import prerequisites, record
+from ._shared_memory import is_shared
 
-_REALS = {2: "half", 4: "float", 8: "double"}
-_BITS = {1: "uchar", 2: "ushort", 4: "uint", 8: "ulong"}
-_GROUP_MULTIPLE = 256
-
-
-def _real_size(dtype: np.dtype[Any]) -> int:
-    return dtype.itemsize // 2 if dtype.kind == "c" else dtype.itemsize
+# The steps of a row and of a column, whose sum is negative outside the triangle.
+_TRIANGLES = {"lower": (1, -1), "upper": (-1, 1)}
 
 
-def _c_name(dtype: np.dtype[Any]) -> str:
-    """Of the type's parts. Other types than BLAS's are only ever copied as they are."""
-    if dtype in PRECISION_OF:
-        return _REALS[_real_size(dtype)]
-    if dtype.itemsize not in _BITS:
-        raise TypeError(f"an array of {dtype} cannot be copied into another layout")
-    return _BITS[dtype.itemsize]
-
-
-@lru_cache(maxsize=64)
-def _kernel(context: cl.Context, source: np.dtype[Any], target: np.dtype[Any]) -> cl.Kernel:
-    options = []
-    for side, dtype in ("SOURCE", source), ("TARGET", target):
-        options += [
-            f"-D{side}={_c_name(dtype)}",
-            f"-D{side}_IS_HALF={dtype == np.float16:d}",
-            f"-D{side}_IS_COMPLEX={dtype.kind == 'c':d}",
-        ]
-    program = cl.Program(context, Path(__file__).with_name("relayout.cl").read_text())
-    return cl.Kernel(program.build(options), "relayout")
-
-
-def _in_reals(array: Array) -> tuple[int, list[int]]:
-    """The offset and the strides in real numbers, once it is sure that the kernel stays within the buffer."""
-    unit = _real_size(array.dtype)
-    if not isinstance(array.base_data, cl.MemoryObjectHolder):
-        raise TypeError("an array in shared virtual memory cannot be copied into another layout")
-    start, end = (array.offset + it for it in extent(array))
-    if start < 0 or end > array.base_data.size or any(step % unit for step in (array.offset, *array.strides)):
-        raise ValueError(
-            f"an array of shape {array.shape}, strides {array.strides} and offset {array.offset} "
-            f"is misaligned or leaves its buffer of {array.base_data.size} bytes"
-        )
-    return array.offset // unit, [stride // unit for stride in array.strides]
-
-
-def relayout(queue: cl.CommandQueue, source: Array, target: Array, conjugate: bool = False) -> Array:
-    """Copies `source` to `target`, which has the same shape and a precision that is no lower."""
-    if not source.size:
+def relayout(
+    queue: cl.CommandQueue,
+    source: Array,
+    target: Array,
+    conjugate: bool = False,
+    triangle: Literal["lower", "upper"] | None = None,
+) -> Array:
+    """Copies `source`, or one triangle of each of its matrices, to `target`, to whose shape it is broadcast."""
+    if not target.size:
         return target
-    (start, source_strides), (end, target_strides) = _in_reals(source), _in_reals(target)
-    axes = sorted(zip(source.shape, source_strides, target_strides, strict=True), key=lambda axis: abs(axis[2]))
-    table = np.array(axes or [(1, 0, 0)], np.int64)
-    flags = cl.mem_flags.READ_ONLY | cl.mem_flags.COPY_HOST_PTR
-    arguments: tuple[Any, ...] = (
-        *(source.base_data, np.int64(start), target.base_data, np.int64(end)),
-        *(
-            cl.Buffer(queue.context, flags, hostbuf=table),
-            np.int32(len(table)),
-            np.int64(source.size),
-            np.int32(conjugate),
-        ),
-    )
-    items = -(-source.size // _GROUP_MULTIPLE) * _GROUP_MULTIPLE
-    with turn:
-        kernel = _kernel(queue.context, source.dtype, target.dtype)
-        # One size of group, because PoCL compiles a kernel anew for each.
-        limit = kernel.get_work_group_info(cl.kernel_work_group_info.WORK_GROUP_SIZE, queue.device)
-        group = min(_GROUP_MULTIPLE, 1 << limit.bit_length() - 1)
-        awaited, unordered = prerequisites(queue, (source, target))
-        event = kernel(queue, (items,), (group,), *arguments, wait_for=[*awaited.values()])
-        record(event, queue, (source, target), awaited, unordered)
+    source = broadcast_to(source, target.shape)
+    conjugate = conjugate and source.dtype.kind == "c"
+    if not conjugate and not triangle and _are_alike(source, target):
+        _copy_bytes(queue, source, target)
+    elif is_number(source.dtype) and is_number(target.dtype):
+        marks = (0,) * (target.ndim - 2) + _TRIANGLES[triangle] if triangle else None
+        launch(queue, "relayout", source, target, marks, np.int32(conjugate))
+    elif source.dtype == target.dtype:
+        relayout(queue, _as_bytes(source), _as_bytes(target))
+    else:
+        raise TypeError(f"an array of {source.dtype} cannot be converted to {target.dtype}")
     return target
 
 
+def _are_alike(a: Array, b: Array) -> bool:
+    return a.dtype == b.dtype and a.strides == b.strides and b.flags.forc and not (is_shared(a) or is_shared(b))
+
+
+def _copy_bytes(queue: cl.CommandQueue, source: Array, target: Array) -> None:
+    check_is_in_its_buffer(source)
+    check_is_in_its_buffer(target)
+    buffers: Any = target.base_data, source.base_data
+    places: Any = {"src_offset": source.offset, "dst_offset": target.offset, "byte_count": target.nbytes}
+    with turn:
+        awaited, unordered = prerequisites(queue, (source, target))
+        event = cl.enqueue_copy(queue, *buffers, **places, wait_for=[*awaited.values()])
+        record(event, queue, (source, target), awaited, unordered)
+
+
+def _as_bytes(array: Array) -> Array:
+    return view(array, (*array.shape, array.dtype.itemsize), (*array.strides, 1), dtype=np.dtype(np.uint8))
+
+
+def fill(queue: cl.CommandQueue, target: Array, value: Any) -> Array:
+    number = np.array(value).astype(target.dtype).reshape(())
+    buffer = cl.Buffer(queue.context, cl.mem_flags.READ_ONLY | cl.mem_flags.COPY_HOST_PTR, hostbuf=number)
+    return relayout(queue, Array(queue, (), target.dtype, data=buffer), target)
+
+
 def copied(queue: cl.CommandQueue, array: Array, dtype: np.dtype[Any]) -> Array:
-    """A copy in C order, for use on this queue."""
+    """A copy in C order, for our own use."""
     copy = empty(array, array.shape, dtype, Array, scratch=True)
     copy.queue = queue
     return relayout(queue, array, copy)
