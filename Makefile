@@ -65,6 +65,9 @@ uninstall-clblast: ## Remove the replacement for CLBlast
 dist: $(RELEASE)/built ## Build a tarball and two .debs in build/dist
 	packaging/dist.sh build/dist
 
+dist-python: needs-python ## Build a manylinux wheel and a source archive in build/dist-python
+	python/dist.sh build/dist-python
+
 dist-windows: needs-dist-windows ## Cross-build a zip for 64-bit Windows in build/dist-windows
 	packaging/windows/dist.sh $(CROSS_PROFILE)
 

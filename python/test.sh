@@ -13,7 +13,7 @@ pip() { "$python" -m pip --quiet --disable-pip-version-check "$@"; }
 
 export PYTHONPATH="$scratch/installed" PYTHONPYCACHEPREFIX="$scratch/bytecode" PIP_ROOT_USER_ACTION=ignore
 pip install --no-compile --no-warn-conflicts --target installed \
-    hatchling==1.33.0 mako==1.4.3 mypy==2.5.0 numpy==2.4.6 pyopencl==2026.1.5 pytest==9.2.0 ruff==0.17.8 scipy==1.17.1
+    auditwheel==6.8.2 hatchling==1.33.0 mako==1.4.3 mypy==2.5.0 numpy==2.4.6 pyopencl==2026.1.5 pytest==9.2.0 ruff==0.17.8 scipy==1.17.1
 
 installed/bin/ruff check --no-cache "$package"
 installed/bin/ruff format --no-cache --check "$package"
@@ -24,6 +24,8 @@ installed/bin/ruff check --no-cache --config "$package/pyproject.toml" "$runner"
 installed/bin/ruff format --no-cache --check --config "$package/pyproject.toml" "$runner"
 "$python" -m mypy --cache-dir=/dev/null --strict "$runner"
 
-pip wheel --no-deps --no-build-isolation "$package"
-pip install --no-deps --no-index --target installed clblas-*.whl
+"$package/dist.sh" .
+"$python" -m auditwheel show clblas-*.whl | tr '\n' ' ' | grep -o 'consistent with the following platform tag: *"manylinux[^"]*"'
+pip install --no-deps --no-index --no-warn-script-location --target wheel clblas-*.whl
+PYTHONPATH=$scratch/wheel:$PYTHONPATH
 "$python" -m pytest -q -p no:cacheprovider "$package/tests" "$@"

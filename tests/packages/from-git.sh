@@ -24,3 +24,21 @@ echo "== cargo install --git"
 quietly "${CARGO:-cargo}" install --config .cargo/config.toml --locked --root cargo-root --git "file://$checkout" \
     --rev "$(git -C "$checkout" rev-parse HEAD)"
 check_tool cargo-root/bin/clblas
+
+# check_pip_install WHAT. pip builds under TMPDIR, where cargo finds the configuration above.
+check_pip_install() {
+    TMPDIR=$scratch quietly env/bin/pip install --no-compile --no-cache-dir "$1" numpy==2.4.6 pyopencl==2026.1.5
+    quietly env/bin/python "$checkout/python/examples/conjugate_gradients.py"
+    quietly env/bin/clblas run --report true
+    check_tool env/bin/clblas
+    quietly env/bin/pip uninstall --yes clblas
+}
+"${SYSTEM_PYTHON:-/usr/bin/python3}" -m venv env
+
+echo "== pip install from the git URL"
+check_pip_install "git+file://$checkout@$(git -C "$checkout" rev-parse HEAD)#subdirectory=python"
+
+echo "== pip install from the source archive"
+quietly env/bin/pip install --no-compile hatchling==1.33.0
+(cd "$checkout/python" && "$scratch/env/bin/python" -B -m hatchling build --target sdist --directory "$scratch" >/dev/null)
+check_pip_install clblas-*.tar.gz
