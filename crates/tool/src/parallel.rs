@@ -8,6 +8,9 @@ use anyhow::Result;
 use crate::device::Device;
 use crate::library::Library;
 
+/// As much as a main thread has. OpenBLAS's LU needs more than Rust gives other threads.
+const STACK: usize = 8 << 20;
+
 pub fn host_threads() -> usize {
     thread::available_parallelism().map_or(1, NonZero::get)
 }
@@ -35,7 +38,11 @@ pub fn on_each<J: Sync, T: Send>(
         indices.map_while(|index| Some((index, work(library, jobs.get(index)?)))).collect::<Vec<_>>()
     };
     let mut results: Vec<_> = thread::scope(|scope| {
-        let workers: Vec<_> = libraries.iter().map(|library| scope.spawn(|| take_jobs(library))).collect();
+        let start = |library| {
+            thread::Builder::new().stack_size(STACK).spawn_scoped(scope, move || take_jobs(library))
+        };
+        let workers: Vec<_> =
+            libraries.iter().map(|library| start(library).expect("a thread starts")).collect();
         workers
             .into_iter()
             .flat_map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))

@@ -199,6 +199,10 @@ impl<'a> Speller<'a, '_> {
             } else if let Some(&(operand, buffer)) = operand {
                 arguments.word(self.address(operand, buffer, word.ends_with("[]"))?);
                 match operand.storage {
+                    // cuSOLVER checks the leading dimension even of a VT that is not wanted.
+                    Storage::Dense(_) if operand.rows == 0 => {
+                        integer(&mut arguments, operand.columns.try_into()?)
+                    }
                     Storage::Dense(ld) => integer(&mut arguments, ld.try_into()?),
                     Storage::Vector(increment) => integer(&mut arguments, increment),
                     _ => {}

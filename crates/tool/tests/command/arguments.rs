@@ -23,6 +23,17 @@ fn a_malformed_call_is_explained() {
         ("sgemm:8:data=lu", "only a solve takes a factor"),
         ("sgemm:8:engine=steam", "none of direct, vector, portable, tensor, scaled, mma"),
         ("sgemmstridedbatched:8:batch=2:stridec=0", "stridec must be at least 64"),
+        ("sgemm:8:data=glued", "`glued` is none of uniform"),
+        ("sgetrf:8:data=indefinite", "`indefinite` is none of uniform"),
+        ("sgetrf:8:jobz=none", "sgetrf takes no `jobz`"),
+        ("sgesvd:8:jobu=some", "`some` is none of thin, none, all"),
+        ("sgelsd:8:alpha=1", "sgelsd takes no `alpha`"),
+        ("sorgqr:4x8x2", "the sizes must not rise"),
+        ("sormqr:4x8x6", "more reflectors than Q has rows"),
+        ("cunmqr:8:T", "cunmqr takes no flag `T`"),
+        ("slaswp:8x8x5x9", "K1 <= K2 <= M"),
+        ("spotrfstridedbatched:8:strideinfo=2", "takes no `strideinfo`"),
+        ("sgetrf:2000000000", "does not fit"),
         ("skron:2000000000", "does not fit"),
         ("sgemm:2000000000", "does not fit"),
     ];
@@ -120,6 +131,9 @@ fn a_call_prints_as_it_is_typed() {
         "sgemm:5x3x2:TN:row:alpha=2:beta=0:offa=1:lda=9:data=integers:seed=7:engine=direct",
         "caxpy:9:alpha=1-2i:offx=3:incx=-2",
         "sgbmv:7x5x2x1:T",
+        "dgesvd:7x5:row:jobu=none:jobvt=all:ldvt=6:offinfo=1:data=graded",
+        "dgelsd:4x6x2:rcond=0.001:offrank=2:data=rank-deficient",
+        "dlaswp:6x3x2x5:incipiv=-2",
     ];
     let printed = clblas(&[&["verify", "--verbose"], &calls[..]].concat()).success();
     assert_eq!(printed.lines().skip(1).take(calls.len()).collect::<Vec<_>>(), calls);

@@ -7,6 +7,7 @@ mod chart;
 mod goals;
 mod info;
 mod shapes;
+mod solvers;
 mod tune;
 mod verify;
 
@@ -74,11 +75,12 @@ impl Scratch {
 }
 
 /// Builds a C file of this folder as a shared library, and returns its path.
-fn shared_library(name: &str) -> String {
+fn shared_library(name: &str, libraries: &[&str]) -> String {
     let library = format!("{}/lib{name}.so", env!("CARGO_TARGET_TMPDIR"));
     let built = Command::new("cc")
         .args(["-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", &format!("tests/command/{name}.c")])
         .args(["-o", &library, "-lOpenCL", "-lm", "-ldl"])
+        .args(libraries)
         .status();
     assert!(built.unwrap().success());
     library
@@ -87,5 +89,5 @@ fn shared_library(name: &str) -> String {
 /// The word that names `faulty_clblas.c` as a peer.
 fn faulty_peer() -> &'static str {
     static PEER: OnceLock<String> = OnceLock::new();
-    PEER.get_or_init(|| format!("clblas={}", shared_library("faulty_clblas")))
+    PEER.get_or_init(|| format!("clblas={}", shared_library("faulty_clblas", &[])))
 }

@@ -48,7 +48,7 @@ fn an_entry_counts_in_any_case_and_in_joined_files() {
 /// By the clock of `simulated_clock.c`, one shape is three times as fast as the poor one, and it is not the shipped one.
 #[test]
 fn the_fastest_shape_is_found_and_saved_and_then_left_alone() {
-    let clock = shared_library("simulated_clock");
+    let clock = shared_library("simulated_clock", &[]);
     let tune = |text: &str| {
         let (run, after) = with_file_in(&[("LD_PRELOAD", &clock)], text, &["tune", "asum.s"]);
         let report = run.success();

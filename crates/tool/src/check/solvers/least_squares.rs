@@ -8,7 +8,7 @@ use super::matrix::{Matrix, length};
 use super::outcome::Outcome;
 use super::reflector::Reflector;
 use super::spectral::is_affordable;
-use crate::call::{Data, Family};
+use crate::call::Data;
 
 impl Outcome<'_> {
     pub fn check_gels(&self, a: &Matrix) -> Result<()> {
@@ -58,10 +58,8 @@ impl Outcome<'_> {
             self.hold("A^H (A X - B)", &(&adjoint * &residual), adjoint.norm() * size, count)?;
         }
         // LAPACK leaves these rows scaled if it has scaled B.
-        if call.family() == Family::Gels
-            && a.rows > a.columns
-            && !matches!(call.data, Data::Huge | Data::Tiny)
-        {
+        let is_scaled = self.effect.is_from_peer && matches!(call.data, Data::Huge | Data::Tiny);
+        if rank == a.columns && rank < a.rows && !is_scaled {
             let below = (&stored.rest(a.columns, 0) * &probes).scaled(scale);
             let error =
                 Matrix::new(1, x.columns, |_, j| length(below.column(j)) - length(residual.column(j)));

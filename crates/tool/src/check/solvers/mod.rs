@@ -97,3 +97,50 @@ impl Outcome<'_> {
         exactly..=exactly
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::item::{as_integer, integer};
+    use crate::array::{Array, Elements};
+    use crate::call::Call;
+    use crate::check::{Coverage, Inputs};
+    use crate::device::Device;
+    use crate::library::{Library, Staged};
+
+    /// Each call, with the outputs that hold results.
+    const CALLS: &str = "dpotrf:9 ai, dpotrs:9x2 b, dposv:9x2:upper abi, dpotri:9 ai, dtrtri:9 ai, dgetrf:9x7 api, \
+        dgetrf:90 ap, dgetrs:9x2:T b, dgesv:9x2 abpi, dgetri:9 ai, dlaswp:9 a, dgeqrf:9x7 at, dorgqr:9x7x5 a, \
+        dormqr:9x7x5:right c, dgels:9x7x2 bi, dgels:7x9x2 b, dsyevd:9 awi, dsyevd:9:jobz=none w, dgesvd:9x7 suvi, \
+        dgesvd:9x7:jobu=none sv, dgesvd:9x7:jobu=all:jobvt=none su, dgelsd:7x9x2:rcond=1e-8:data=rank-deficient bski, \
+        dgetrfstridedbatched:5:batch=3 api";
+
+    #[test]
+    fn a_small_error_in_any_output_is_found() {
+        let device = Device::open(None).unwrap();
+        let library = Library::ours(&device).unwrap();
+        for (text, outputs) in CALLS.split(", ").filter_map(|line| line.split_once(' ')) {
+            let call: Call = text.parse().unwrap();
+            let inputs = Inputs::poisoned(&call);
+            let staged = Staged::new(&library, &call, &inputs).unwrap();
+            staged.run().unwrap();
+            let right: Vec<_> = (0..inputs.operands.len()).map(|index| staged.read(index).unwrap()).collect();
+            let passes = |after: &[Array]| staged.effect(after).check(Coverage::Whole).is_ok();
+            assert!(passes(&right), "{text}");
+            for index in outputs.chars().map(|name| inputs.index_of(name)) {
+                let operand = &inputs.operands[index];
+                let last = operand.position(call.batch_count - 1, operand.rows - 1, operand.columns - 1);
+                for position in [operand.position(0, 0, 0), last] {
+                    let (mut wrong, value) = (right.clone(), right[index].get(position));
+                    let is_integer = operand.precision != call.precision();
+                    let other = if is_integer {
+                        as_integer(integer(value) as usize + 1).into()
+                    } else {
+                        value + 1e-8
+                    };
+                    wrong[index].set(position, other);
+                    assert!(!passes(&wrong), "{text}: element {position} of {}", operand.word);
+                }
+            }
+        }
+    }
+}
