@@ -4,6 +4,7 @@ PTXAS ?= $(CURDIR)/build/drivers/ptxas/nvidia/cu13/bin/ptxas
 IN_C_TESTS := -C c-tests PREFIX="$(STAGE)" LIBDIR="$(STAGE)/lib" BUILD="$(CURDIR)/build/c-tests"
 # Tests must not depend on the settings in the caller's shell.
 WITHOUT_SETTINGS := env $(addprefix -u ,$(filter CLBLAS_%,$(.VARIABLES))) CLBLAS_TUNING_FILE=
+BLAS_LEVELS := level1 level2 level3
 
 # What EXTENT=quick leaves to `make test-all`. Most of it is slow because it compiles kernels that no other test needs.
 ifeq ($(EXTENT),quick)
@@ -22,10 +23,11 @@ test-all: test ## Run make test, and then those three in full
 	@EXTENT=full tests/run-suites.sh test-c test-verify test-rust
 
 # In two processes, because PoCL compiles one kernel at a time in each. The quick form runs the device's own kernels
-# in every precision, and those for a GPU in one.
+# in every precision, and those for a GPU in one. It leaves the solvers' other two precisions to the full form.
 test-verify: needs-test all ## clblas verify: every routine on every engine, against a host reference
 ifeq ($(EXTENT),quick)
-	printf '%s\n' '--one-pass -p s,d,h' '--one-pass -p c,z' '--style gpu --quick -p s' | \
+	printf '%s\n' '$(BLAS_LEVELS) --one-pass -p s,d,h' '$(BLAS_LEVELS) --one-pass -p c,z' '--style gpu --quick -p s' \
+		'solvers --one-pass -p d' 'solvers --one-pass --quick -p c' | \
 		$(WITHOUT_SETTINGS) xargs -L 1 -P 2 build/stage/bin/clblas verify --jobs 1
 else
 	printf '%s\n' s,d,h c,z | $(WITHOUT_SETTINGS) xargs -n 1 -P 2 build/stage/bin/clblas verify --precision
