@@ -18,7 +18,7 @@ pub use eigen::eigen;
 pub use inverse::{cholesky_inverse, lu_inverse, triangular_inverse};
 pub use lu::{Swaps, lu, lu_solve, swap_rows};
 pub use qr::{apply_q, form_q, least_squares, qr};
-pub use svd::{least_norm, svd};
+pub use svd::{least_norm::least_norm, svd};
 
 pub use super::stacks::prepare_to_solve;
 use crate::error::Result;
@@ -45,6 +45,11 @@ pub static KERNELS: &[&Kernel] = &[
     &qr::WEIGHTS,
     &qr::SHIFTS,
     &scaling::SCALING,
+    &svd::bidiagonal::REFLECT,
+    &svd::bisection::BISECT,
+    &svd::golub_kahan::HALVES,
+    &svd::jacobi::JACOBI,
+    &svd::least_norm::DIVIDE,
 ];
 
 fn build(call: &Call, kernels: &[&'static Kernel]) -> Result<()> {
@@ -60,8 +65,4 @@ fn half_way(length: usize, unit: usize) -> usize {
 fn portion_for_a_core(a: Stack) -> usize {
     const ELEMENTS: usize = 4096;
     ELEMENTS.div_ceil(a.rows() * a.columns())
-}
-
-fn unwritten() -> Result<()> {
-    Err(crate::error::Error::new(crate::error::Cause::BadArgument(-1024), "this solver is not written yet"))
 }

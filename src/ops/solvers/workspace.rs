@@ -56,6 +56,15 @@ impl Part {
     }
 }
 
+/// The parts of two stages, as one request.
+pub fn joined<const A: usize, const B: usize, const N: usize>(
+    first: [Part; A],
+    second: [Part; B],
+) -> [Part; N] {
+    const { assert!(A + B == N) };
+    std::array::from_fn(|i| if i < A { first[i] } else { second[i - A] })
+}
+
 /// Lends `launches` a stack for each part, with any contents. It runs once for each portion of a batch of `count`
 /// that the workspace can serve at a time, and is told which items those are.
 ///
