@@ -12,15 +12,8 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 # What cargo needs of the repository. A source archive has these in the folder `rust`.
 SOURCES = (
-    "Cargo.toml",
-    "Cargo.lock",
-    "LICENSE",
-    "README.md",
-    "build.rs",
-    "crates",
-    "kernels",
-    "packaging/headers",
-    "src",
+    *("Cargo.toml", "Cargo.lock", "LICENSE", "README.md", "build.rs"),
+    *("crates", "kernels", "packaging/headers", "src", "tests"),
 )
 # The tool finds the host library, and that its worker, by their places in this tree.
 TREE = {
