@@ -1,6 +1,7 @@
 //! The routines that write a matrix without summing anything.
 
 use super::axpby;
+use super::scratch::with_scratch;
 use crate::combine::scale_output;
 use crate::error::Result;
 use crate::kernel::choices::*;
@@ -100,22 +101,45 @@ fn stretched_rows(side: usize, from: &Matrix) -> usize {
     usual.max(area / from.columns().next_power_of_two()).min(from.rows().next_power_of_two()).min(area)
 }
 
-/// `c = alpha * a (x) b`, all in one order. The transpose of a Kronecker product is the product of
-/// the transposes, so the kernel need only see the storage.
+/// `c = alpha * a (x) b`. The transpose of a Kronecker product is the product of the transposes, so the kernel
+/// need only see the storage, once all three are in one order.
 pub fn kronecker(call: &mut Call, alpha: Scalar, a: Matrix, b: Matrix, c: Matrix) -> Result<()> {
     if alpha == Scalar::ZERO {
         return scale_output(call, Scalar::ZERO, c);
+    }
+    if a.transposed != c.transposed {
+        return with_reordered(call, a, |call, a| kronecker(call, alpha, a, b, c));
+    }
+    if b.transposed != c.transposed {
+        return with_reordered(call, b, |call, b| kronecker(call, alpha, a, b, c));
     }
     // Rows that lie in one piece, as row-major state vectors do, are quicker taken as columns.
     let are_rows = [a, b, c].iter().all(|matrix| matrix.stored_rows == 1 && matrix.step == 1);
     let as_columns =
         [a, b, c].map(|row| Matrix::dense(row.buffer, row.offset as usize, row.stored_columns, 1, 1));
     let [a, b, c] = if are_rows { as_columns } else { [a, b, c] };
-    let program = call.program(&KRONECKER)?;
-    let strips = c.stored_rows.div_ceil(program.strip());
-    call.launch(
-        program,
-        Grid::moving(strips * c.stored_columns.div_ceil(program.shape.depth), 2 * c.stored_elements()),
-        &[&a, &b, &c, &[alpha, Scalar::ZERO]],
-    )
+    call.retrying(|call| {
+        let program = call.program(&KRONECKER)?;
+        let strips = c.stored_rows.div_ceil(program.strip());
+        call.launch(
+            program,
+            Grid::moving(strips * c.stored_columns.div_ceil(program.shape.depth), 2 * c.stored_elements()),
+            &[&a, &b, &c, &[alpha, Scalar::ZERO]],
+        )
+    })
+}
+
+/// Runs `launches` with a copy of a dense matrix in the other order.
+fn with_reordered(
+    call: &mut Call,
+    matrix: Matrix,
+    launches: impl Fn(&mut Call, Matrix) -> Result<()>,
+) -> Result<()> {
+    let (rows, columns) = (matrix.stored_columns, matrix.stored_rows);
+    let bytes = rows * columns * call.precision().element_bytes();
+    with_scratch(call, bytes..=bytes, |call, buffer, _| {
+        let copy = Matrix { transposed: !matrix.transposed, ..Matrix::dense(buffer, 0, rows, columns, rows) };
+        copy_matrix(call, Scalar::ONE, matrix, copy)?;
+        launches(call, copy)
+    })
 }
