@@ -12,6 +12,9 @@ bench: needs-demo all ## Time the standard calls, or those in BENCH, against the
 bench-clblast: needs-demo build/clblast-overhead ## Time what libclblast adds to a call
 	build/clblast-overhead
 
+bench-rust: needs-demo ## Time what the crate for Rust programs adds to a call
+	$(CARGO) bench --locked --package clblas --bench overhead
+
 bench-host: needs-demo build/host-gemm ## Time gemm through libclBLAS-host beside HOST_BLAS and NVBLAS, and NumPy's a @ b
 	build/host-gemm build/stage/lib/libclBLAS-host.so $(HOST_SIZE) $(HOST_BLAS) $(NVBLAS); status=$$?; \
 	crates/host/bench/numpy.sh build/stage/bin/clblas $(HOST_SIZE) && exit $$status

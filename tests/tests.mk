@@ -69,8 +69,11 @@ test-mpi: needs-mpi all ## ScaLAPACK's testers over libclBLAS-host, on four loca
 test-python: needs-python all ## Lint the Python package, and test its wheel
 	$(WITHOUT_SETTINGS) python/test.sh
 
-test-rust-example: needs-test all ## Lint and run examples-rust
-	$(WITHOUT_SETTINGS) examples-rust/test.sh
+test-crate: needs-test ## The crate for Rust programs: its tests, its manual, and cargo package
+	$(WITHOUT_SETTINGS) crates/rust/tests/crate.sh
+
+test-rust-example: needs-test ## The Rust guide and examples, built outside the checkout from the last commit
+	$(WITHOUT_SETTINGS) crates/rust/tests/from-git.sh
 
 test-perfetto: needs-perfetto all ## Load the profiler's timeline into Perfetto
 	$(WITHOUT_SETTINGS) tests/perfetto/test.sh

@@ -68,7 +68,7 @@ pub enum KernelMode {
 
 /// Which eigenvectors or singular vectors are wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(clippy::enum_variant_names, reason = "they are named as in C")]
+#[allow(clippy::enum_variant_names, reason = "they are named as in C")]
 pub enum Job {
     NoVectors,
     ThinVectors,

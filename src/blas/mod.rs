@@ -28,7 +28,7 @@ pub mod transfer;
 mod vector;
 
 pub use flags::{Diagonal, Job, KernelMode, Order, Side, Transpose};
-pub use matrix::MatrixArgument;
+pub use matrix::{MatrixArgument, Storage};
 pub use request::{Completion, Request, WaitList};
 pub use stack::{Matrices, StackArgument, Vectors};
 pub use vector::VectorArgument;

@@ -55,7 +55,7 @@ statuses! {
 }
 
 /// OpenCL's codes pass through unchanged.
-pub(crate) fn status_of(error: &Error) -> i32 {
+pub fn status_of(error: &Error) -> i32 {
     match error.cause() {
         Cause::BadArgument(status) | Cause::Driver(status) => status,
         Cause::MissingType => clblasInvalidDevice,

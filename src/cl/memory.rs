@@ -11,26 +11,44 @@ handle!(
     Mem
 );
 
-impl Mem<'_> {
-    fn number<T: Copy + Default>(self, name: u32) -> Result<T> {
-        query("clGetMemObjectInfo", T::default(), |room, place| {
+impl<'a> Mem<'a> {
+    fn property<T: Copy>(self, name: u32, blank: T) -> Result<T> {
+        query("clGetMemObjectInfo", blank, |room, place| {
             // SAFETY: the handle is valid or null, and `place` has `room` bytes.
             unsafe { clGetMemObjectInfo(self.0, name, room, place, null_mut()) }
         })
     }
 
     pub fn bytes(self) -> Result<usize> {
-        self.number(CL_MEM_SIZE)
+        self.property(CL_MEM_SIZE, 0)
+    }
+
+    pub fn context(self) -> Result<Context<'a>> {
+        self.property(CL_MEM_CONTEXT, Context::NULL)
+    }
+
+    /// The buffer that a sub-buffer is a part of, or else null.
+    pub fn parent(self) -> Result<Self> {
+        self.property(CL_MEM_ASSOCIATED_MEMOBJECT, Self::NULL)
+    }
+
+    /// Where a sub-buffer starts in its parent, in bytes, or else 0.
+    pub fn start(self) -> Result<usize> {
+        self.property(CL_MEM_OFFSET, 0)
+    }
+
+    pub fn flags(self) -> Result<u64> {
+        self.property(CL_MEM_FLAGS, 0)
     }
 
     /// Whether kernels may not read it.
     pub fn is_write_only(self) -> Result<bool> {
-        Ok(self.number::<u64>(CL_MEM_FLAGS)? & CL_MEM_WRITE_ONLY != 0)
+        Ok(self.flags()? & CL_MEM_WRITE_ONLY != 0)
     }
 
     /// False for an image.
     pub fn is_buffer(self) -> Result<bool> {
-        Ok(self.number::<u32>(CL_MEM_TYPE)? == CL_MEM_OBJECT_BUFFER)
+        Ok(self.property(CL_MEM_TYPE, 0u32)? == CL_MEM_OBJECT_BUFFER)
     }
 }
 

@@ -20,5 +20,7 @@ done
 
 # The variables are those that the manual gives for a tree that is not installed.
 eval "$(grep '^export ' docs/reference/install.md)"
+# The Rust guide needs no installed library, and crates/rust/tests/from-git.sh runs it.
+guides=$(find docs/guides -name '*.md' ! -name rust.md | sort)
 # Unbuffered, Python's output and errors arrive in the order that a terminal shows.
-PATH=$scratch/env/bin:$PATH PYTHONUNBUFFERED=1 CLBLAS_CACHE_PATH='' python3 tests/guides/run.py docs/guides/*.md
+PATH=$scratch/env/bin:$PATH PYTHONUNBUFFERED=1 CLBLAS_CACHE_PATH='' python3 tests/guides/run.py $guides
