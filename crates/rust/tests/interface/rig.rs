@@ -53,7 +53,7 @@ macro_rules! converted {
 converted! {
     f16: (|it| f16::from_f64(it.re)), (|it| f64::from(it).into()), 'H', f16::EPSILON.to_f32_const();
     f32: (|it| it.re as f32), (|it| f64::from(it).into()), 'S', f32::EPSILON;
-    f64: (|it| it.re), (|it| f64::from(it).into()), 'D', f64::EPSILON;
+    f64: (|it| it.re), Complex64::from, 'D', f64::EPSILON;
     Complex32: (|it| c32(it.re as f32, it.im as f32)), (|it| c64(it.re, it.im)), 'C', f32::EPSILON;
     Complex64: (|it| it), (|it| it), 'Z', f64::EPSILON;
     i32: (|it| it.re as i32), (|it| f64::from(it).into());
