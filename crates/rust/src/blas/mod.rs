@@ -6,6 +6,7 @@ mod elementwise;
 mod level1;
 mod level2;
 mod level3;
+mod mixed;
 mod reduction;
 
 pub use batched::*;
@@ -14,4 +15,5 @@ pub use elementwise::*;
 pub use level1::*;
 pub use level2::*;
 pub use level3::*;
+pub use mixed::*;
 pub use reduction::*;

@@ -1,3 +1,5 @@
+use clblas::half::f16;
+use clblas::num_complex::c64;
 use clblas::{Batch, FullPrecision, List, Result};
 
 use crate::host::Host;
@@ -38,6 +40,27 @@ pub fn gemm_batched_and_listed<T: Sample>(rig: &mut Rig<T>) -> Result<()> {
     clblas::gemm_listed(queue(), &alphas.map(T::of), left, right, &betas.map(T::of), &mut list)?;
     let product = |entry: usize, i: usize, j: usize| alphas[entry] * &a[i] * &b[entry] + betas[entry] * &c[j];
     assert_eq!(output.read_all(), [product(1, 2, 0), product(0, 2, 1), product(2, 0, 2)]);
+    Ok(())
+}
+
+pub fn gemm_to_f32(rig: &mut Rig<f16>) -> Result<()> {
+    // No half holds these results.
+    let ([m, n, k], mut floats, alpha) = (rig.sizes(), Rig::<f32>::new(rig.random.u64(..), 1), c64(4097, 0));
+    let (a, b, c) = (members(rig, m, k), members(rig, k, n), members(rig, m, n));
+    let (left, right, expected) =
+        (rig.store_all(&a), rig.store_all(&b), [0, 1, 2].map(|i| alpha * &a[i] * &b[i] + c[i].clone()));
+    let (mut one, mut all) = (floats.store(&c[0]), floats.store_all(&c));
+    clblas::gemm_to_f32(queue(), 4097.0, left.matrix(), right.matrix(), 1.0, &mut one.matrix_mut())?;
+    assert_eq!(one.read(), expected[0]);
+    clblas::gemm_to_f32_batched(
+        queue(),
+        4097.0,
+        left.matrices(),
+        right.matrices(),
+        1.0,
+        &mut all.matrices_mut(),
+    )?;
+    assert_eq!(all.read_all(), expected);
     Ok(())
 }
 

@@ -21,7 +21,7 @@ macro_rules! forms {
     ($($module:ident::$test:ident [$($type:ty),*] $rows:literal;)*) => {
         $(#[test]
         fn $test() {
-            $(rig::rounds($module::$test::<$type>);)*
+            $(rig::rounds::<$type>($module::$test);)*
         })*
 
         const COVERED: &[(&str, &[char])] = &[$(($rows, &[$(<$type>::LETTER),*])),*];
@@ -61,6 +61,7 @@ forms! {
     level3::omatcopy [S, D, C, Z, H] "omatcopy";
     level3::kron [S, D, C, Z] "kron";
     batches::gemm_batched_and_listed [S, D, C, Z, H] "gemmStridedBatched gemmBatched";
+    batches::gemm_to_f32 [H] "HSgemm HSgemmStridedBatched";
     batches::axpy_listed [S, D, C, Z, H] "axpyBatched";
     batches::gemv_batched [S, D, C, Z] "gemvStridedBatched";
     batches::trsm_batched [S, D, C, Z] "trsmStridedBatched";
@@ -88,9 +89,10 @@ forms! {
 fn every_routine_of_the_library_has_a_form() {
     let routines = clblas_routines::routines();
     let is_covered = |function: &clblas_routines::Function| {
+        let prefix = if function.gives_floats() { function.prefix } else { "" };
+        let name = format!("{prefix}{}", function.routine.name);
         COVERED.iter().any(|(rows, letters)| {
-            rows.split(' ').any(|row| row == function.routine.name)
-                && letters.contains(&function.precision.letter)
+            rows.split(' ').any(|row| row == name) && letters.contains(&function.precision.letter)
         })
     };
     let functions = clblas_routines::functions(&routines);
