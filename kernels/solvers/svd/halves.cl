@@ -26,15 +26,16 @@ KERNEL take_half(STACK(real, from), STACK(real, to), long count) {
         START_OF(to, run.index)[i + run.column * to_view.step] = source[2 * i];
 }
 
-// Gives each column of `from` the sign of its element of `signs`, in the caller's precision and order.
-KERNEL put_half(STACK(real, from), STACK(real, signs), STACK(stored, to), long count) {
+// Writes `q` in the caller's precision and order, with the signs that would make the diagonal of `r` positive.
+KERNEL put_half(STACK(real, q), STACK(real, r), STACK(stored, to), long count) {
     Run run = own_run(to_view);
     if (run.index >= count) return;
     ROLLED_FOR (long i = run.from; i < run.to; i++) {
         long row = has(to_view, TRANSPOSED) ? run.column : i,
              column = has(to_view, TRANSPOSED) ? i : run.column;
-        real element = START_OF(from, run.index)[row + column * from_view.step];
+        real element = START_OF(q, run.index)[row + column * q_view.step];
         START_OF(to, run.index)
-        [i + run.column * to_view.step] = (START_OF(signs, run.index)[column] < 0 ? -element : element) * ONE;
+        [i + run.column * to_view.step] =
+            (START_OF(r, run.index)[column * (r_view.step + 1)] < 0 ? -element : element) * ONE;
     }
 }

@@ -34,6 +34,11 @@ impl Part {
         Self { rows, columns, element_bytes: |_| size_of::<i32>() }
     }
 
+    /// Room for so many such parts side by side, for a stage that runs in the real precision.
+    pub fn real_blocks(self, blocks: usize) -> Self {
+        Self::reals(self.rows, self.columns * blocks)
+    }
+
     /// Long columns start on a cache line, and not all in the same set of the cache.
     fn step(self) -> usize {
         const LONG: usize = 128;
@@ -56,15 +61,6 @@ impl Part {
     }
 }
 
-/// The parts of two stages, as one request.
-pub fn joined<const A: usize, const B: usize, const N: usize>(
-    first: [Part; A],
-    second: [Part; B],
-) -> [Part; N] {
-    const { assert!(A + B == N) };
-    std::array::from_fn(|i| if i < A { first[i] } else { second[i - A] })
-}
-
 /// Lends `launches` a stack for each part, with any contents. It runs once for each portion of a batch of `count`
 /// that the workspace can serve at a time, and is told which items those are.
 ///
@@ -75,35 +71,76 @@ pub fn with_parts<const N: usize>(
     parts: [Part; N],
     launches: impl Fn(&mut Call, Range<usize>, [Stack; N]) -> Result<()>,
 ) -> Result<()> {
-    let precision = call.precision();
-    let sum = |sizes: [usize; N]| sizes.into_iter().fold(0, usize::saturating_add);
-    // The rest is left to the products.
-    let room = call.workspace_room() / 4;
-    let for_one = sum(parts.map(|part| part.bytes(precision)));
-    let at_once = ((room.max(LEAST_PORTION_BYTES) - N * ALIGNMENT) / for_one.max(1)).clamp(1, count);
-    let sizes = parts.map(|part| {
-        (part.bytes(precision) * at_once).max(1).checked_next_multiple_of(ALIGNMENT).unwrap_or(usize::MAX)
-    });
-    let run = |call: &mut Call, places: [(Mem, usize); N]| {
-        pieces(count, at_once).try_for_each(|items| {
-            let stacks =
-                std::array::from_fn(|i| parts[i].stack(places[i].0, places[i].1, items.len(), precision));
-            launches(call, items, stacks)
-        })
-    };
-    let total = sum(sizes);
-    let in_workspace = |call: &mut Call, workspace: Workspace| {
-        run(call, std::array::from_fn(|i| (workspace.buffer, sizes[..i].iter().sum())))
-    };
-    if total <= room && call.with_workspace(total..=total, in_workspace)? {
-        return Ok(());
-    }
-    let buffers = own_buffers(call, sizes, total)?;
-    run(call, std::array::from_fn(|i| (buffers[i].handle(), 0)))
+    let mut needs = Needs::default();
+    let claim = needs.add(parts);
+    needs.lend(call, count, |call, items, lent| launches(call, items, lent.get(claim)))
 }
 
-fn own_buffers<const N: usize>(call: &Call, sizes: [usize; N], total: usize) -> Result<Vec<Buffer>> {
-    let buffers = sizes.into_iter().map(|bytes| call.new_buffer(bytes)).collect::<Result<_>>();
+/// The parts of a solver's several stages, which become one request.
+#[derive(Default)]
+pub struct Needs(Vec<Part>);
+
+/// Where a stage's parts are among the [`Needs`].
+#[derive(Clone, Copy)]
+pub struct Claim<const N: usize>(usize);
+
+/// A stack for each of the [`Needs`].
+#[derive(Clone, Copy)]
+pub struct Lent<'a>(&'a [Stack<'a>]);
+
+impl<'a> Lent<'a> {
+    pub fn get<const N: usize>(self, claim: Claim<N>) -> [Stack<'a>; N] {
+        std::array::from_fn(|i| self.0[claim.0 + i])
+    }
+}
+
+impl Needs {
+    pub fn add<const N: usize>(&mut self, parts: [Part; N]) -> Claim<N> {
+        self.0.extend(parts);
+        Claim(self.0.len() - N)
+    }
+
+    /// As [`with_parts`].
+    pub fn lend(
+        &self,
+        call: &mut Call,
+        count: usize,
+        launches: impl Fn(&mut Call, Range<usize>, Lent) -> Result<()>,
+    ) -> Result<()> {
+        let (parts, precision) = (&self.0, call.precision());
+        // The rest is left to the products.
+        let room = call.workspace_room() / 4;
+        let for_one = parts.iter().map(|part| part.bytes(precision)).fold(0, usize::saturating_add);
+        let at_once =
+            ((room.max(LEAST_PORTION_BYTES) - parts.len() * ALIGNMENT) / for_one.max(1)).clamp(1, count);
+        let size = |part: &Part| {
+            (part.bytes(precision) * at_once).max(1).checked_next_multiple_of(ALIGNMENT).unwrap_or(usize::MAX)
+        };
+        let sizes: Vec<_> = parts.iter().map(size).collect();
+        let run = |call: &mut Call, places: Vec<(Mem, usize)>| {
+            pieces(count, at_once).try_for_each(|items| {
+                let stacks = parts
+                    .iter()
+                    .zip(&places)
+                    .map(|(part, &(buffer, at))| part.stack(buffer, at, items.len(), precision));
+                let stacks: Vec<_> = stacks.collect();
+                launches(call, items, Lent(&stacks))
+            })
+        };
+        let total = sizes.iter().copied().fold(0, usize::saturating_add);
+        let in_workspace = |call: &mut Call, workspace: Workspace| {
+            run(call, (0..sizes.len()).map(|i| (workspace.buffer, sizes[..i].iter().sum())).collect())
+        };
+        if total <= room && call.with_workspace(total..=total, in_workspace)? {
+            return Ok(());
+        }
+        let buffers = own_buffers(call, &sizes, total)?;
+        run(call, buffers.iter().map(|buffer| (buffer.handle(), 0)).collect())
+    }
+}
+
+fn own_buffers(call: &Call, sizes: &[usize], total: usize) -> Result<Vec<Buffer>> {
+    let buffers = sizes.iter().map(|&bytes| call.new_buffer(bytes)).collect::<Result<_>>();
     buffers.map_err(|error| {
         Error::new(Cause::BeyondDriver, format!("this call needs {total} bytes of workspace: {error}"))
     })

@@ -86,9 +86,8 @@ KERNEL jacobi(STACK(stored, a), STACK(real, values), STACK(stored, left), STACK(
     sort_columns(team);
     if (wanted < count) {
         real2 power = power_of_two(exponent - WORKING_EXPONENT);
-        SHARED_FOR (j, 0, team.columns)
-            START_OF(values, index)
-            [j] = sqrt(team.notes[team.notes[j].mark].size) * power.x * power.x * power.y;
+        SHARED_FOR (j, 0, team.columns) START_OF(values, index)
+        [j] = sqrt(team.notes[team.notes[j].mark].size) * power.x * power.x * power.y;
         if (team.member == 0 && (has_failed || !keeps_info)) *START_OF(info, index) = has_failed;
         put_columns(team, DENSE(right, index), team.top, true);
     }

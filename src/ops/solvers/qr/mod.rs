@@ -14,7 +14,7 @@ mod tree;
 
 pub use apply::{Applying, apply_q};
 pub use block::WEIGHTS;
-pub use factor::qr;
+pub use factor::{Factoring, qr};
 pub use form::form_q;
 pub use least_squares::{SHIFTS, least_squares};
 pub use tile::{SMALL_TILE, TILE};

@@ -8,8 +8,8 @@ use super::{REFLECTOR, Sides};
 use crate::error::Result;
 use crate::kernel::{Description, Kernel, Shape, files};
 use crate::model::{Scalar, Stack};
-use crate::ops::solvers::apply_q;
-use crate::ops::solvers::workspace::Part;
+use crate::ops::solvers::qr::Applying;
+use crate::ops::solvers::workspace::{Claim, Lent, Needs, Part};
 use crate::ops::stacks::{STACK, gemm, groups_for, matvec};
 use crate::runtime::{Call, Grid};
 
@@ -27,66 +27,51 @@ pub static REFLECT: Kernel = Kernel::new("svd_reflect", |on| {
     }
 });
 
-#[derive(Clone, Copy)]
-pub struct Reduction<'a> {
-    bordered: Stack<'a>,
-    products: Stack<'a>,
-    /// A column for each side.
-    taus: Stack<'a>,
-    chain: Stack<'a>,
+pub struct Reduction {
+    order: usize,
+    /// The matrix with its border, the matvec's result, a column of tau for each side, and the bidiagonal matrix.
+    parts: Claim<4>,
+    applying: Option<(Claim<2>, Applying)>,
 }
 
-impl<'a> Reduction<'a> {
-    pub fn parts(n: usize) -> [Part; 4] {
-        [
-            Part::values(n + BORDER, n + BORDER),
-            Part::values(n + BORDER, 1),
-            Part::values(n, 2),
-            Part::reals(2 * n - 1, 1),
-        ]
+impl Reduction {
+    pub fn new(call: &Call, needs: &mut Needs, n: usize, wants_vectors: bool) -> Result<Self> {
+        call.program(&REFLECT)?;
+        let side = n + BORDER;
+        let parts =
+            [Part::values(side, side), Part::values(side, 1), Part::values(n, 2), Part::reals(2 * n - 1, 1)];
+        let applying = wants_vectors.then(|| Applying::new(call, n, n)).transpose()?;
+        let applying = applying.map(|applying| (needs.add(applying.parts), applying));
+        Ok(Self { order: n, parts: needs.add(parts), applying })
     }
 
-    pub fn new([bordered, products, taus, chain]: [Stack<'a>; 4]) -> Self {
-        Self { bordered, products, taus, chain }
+    /// What [`Self::reduce`] replaces with its reflectors. It has to be scaled to elements near 1.
+    pub fn matrix<'a>(&self, lent: Lent<'a>) -> Stack<'a> {
+        lent.get(self.parts)[0].submatrix(0..self.order, 0..self.order)
     }
 
-    fn order(self) -> usize {
-        self.taus.rows()
-    }
-
-    /// What [`Self::reduce`] replaces with its reflectors. Its largest element has to be near 1.
-    pub fn matrix(self) -> Stack<'a> {
-        self.bordered.submatrix(0..self.order(), 0..self.order())
-    }
-
-    /// The result's diagonal and superdiagonal, interleaved.
-    pub fn chain(self) -> Stack<'a> {
-        self.chain
-    }
-
-    pub fn reduce(self, call: &mut Call) -> Result<()> {
-        let n = self.order();
+    /// Returns the *chain*: the result's diagonal and superdiagonal, interleaved.
+    pub fn reduce<'a>(&self, call: &mut Call, lent: Lent<'a>) -> Result<Stack<'a>> {
+        let (n, [bordered, products, taus, chain]) = (self.order, lent.get(self.parts));
         (0..2 * n - 1).try_for_each(|step| {
             // The line to be reflected is always a row of `m`.
-            let m = if step % 2 == 0 { self.bordered.transposed() } else { self.bordered };
+            let m = if step % 2 == 0 { bordered.transposed() } else { bordered };
             let (row, column, pending) = (step / 2, step.div_ceil(2), step % BORDER);
             let (rows, tail) = (row..n + pending, column + 1..n);
             if !tail.is_empty() {
                 let a = m.submatrix(rows.clone(), tail.clone()).conjugated();
                 let line = a.with_rows(0..1).adjoint();
-                matvec(call, Scalar::ONE, a, line, Scalar::ZERO, self.products.with_rows(rows))?;
+                matvec(call, Scalar::ONE, a, line, Scalar::ZERO, products.with_rows(rows))?;
             }
-            let (tau, beta) = (
-                self.taus.submatrix(row..row + 1, step % 2..step % 2 + 1),
-                self.chain.with_rows(step..step + 1),
-            );
+            let (tau, beta) =
+                (taus.submatrix(row..row + 1, step % 2..step % 2 + 1), chain.with_rows(step..step + 1));
             call.with_entry(&REFLECT, c"reflect", |call, program| {
                 let groups = groups_for(program, n - row);
                 let grid = Grid::moving(groups * m.count, (n - row) * (pending + 6) * m.count);
                 call.launch(
                     program,
                     grid,
-                    &[&m, &self.products, &tau, &beta, &n, &row, &column, &pending, &groups],
+                    &[&m, &products, &tau, &beta, &n, &row, &column, &pending, &groups],
                 )
             })?;
             if pending + 1 < BORDER {
@@ -96,18 +81,19 @@ impl<'a> Reduction<'a> {
             let [right, under] =
                 [m.submatrix(below.clone(), border.clone()), m.submatrix(border, tail.clone())];
             gemm(call, Scalar::MINUS_ONE, right, under, Scalar::ONE, m.submatrix(below, tail))
-        })
+        })?;
+        Ok(chain)
     }
 
     /// Turns the sides of the bidiagonal matrix into those of the original.
-    pub fn transform_back(self, call: &mut Call, sides: Sides) -> Result<()> {
-        let n = self.order();
-        let holders = [self.matrix(), self.matrix().transposed()];
+    pub fn transform_back(&self, call: &mut Call, lent: Lent, sides: Sides) -> Result<()> {
+        let (n, matrix, taus) = (self.order, self.matrix(lent), lent.get(self.parts)[2]);
         // The right side's reflectors start one place further on.
-        sides.into_iter().zip(holders).enumerate().try_for_each(|(first, (side, holder))| {
-            let Some(side) = side.filter(|_| first < n) else { return Ok(()) };
-            let tau = self.taus.submatrix(0..n - first, first..first + 1);
-            apply_q(call, holder.submatrix(first..n, 0..n - first), tau, false, side.with_rows(first..n))
+        [(0, matrix), (1, matrix.transposed())].into_iter().try_for_each(|(first, holder)| {
+            let (Some(side), Some((claim, applying))) = (sides[first], &self.applying) else { return Ok(()) };
+            let reflectors =
+                [holder.submatrix(first..n, 0..n - first), taus.submatrix(0..n - first, first..first + 1)];
+            applying.run(call, reflectors, false, side.with_rows(first..n), lent.get(*claim))
         })
     }
 }

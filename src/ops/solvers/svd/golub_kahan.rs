@@ -6,13 +6,14 @@
 //! roundoff over its s, which changes the product by no more than roundoff.
 
 use super::Sides;
+use crate::cl::Mem;
 use crate::error::Result;
 use crate::kernel::{Description, Kernel, files};
 use crate::model::{Matrix, Scalar, Stack};
 use crate::ops::solvers::eigen::Tree;
-use crate::ops::solvers::workspace::{Part, joined};
-use crate::ops::solvers::{form_q, qr};
-use crate::ops::stacks::{STACK, copy, fill, groups_for};
+use crate::ops::solvers::qr::{Applying, Factoring};
+use crate::ops::solvers::workspace::{Claim, Lent, Needs, Part};
+use crate::ops::stacks::{ELEMENTS, STACK, fill, groups_for};
 use crate::runtime::{Call, Compiled, Grid};
 
 pub static HALVES: Kernel = Kernel::new("svd_halves", |on| {
@@ -24,72 +25,100 @@ pub static HALVES: Kernel = Kernel::new("svd_halves", |on| {
     .with_entries(&[c"put_half"])
 });
 
-/// All are real. The last three have a block for each side that is wanted, so that one QR serves both.
-#[derive(Clone, Copy)]
+/// All its memory is real. The parts for QR have a block for each side that is wanted, so that one pass serves both.
 pub struct GolubKahan<'a> {
-    tree: &'a Tree,
-    tree_parts: [Stack<'a>; 5],
-    /// The diagonal, and the eigenvalues.
-    lines: Stack<'a>,
-    eigenvectors: Stack<'a>,
-    halves: Stack<'a>,
-    taus: Stack<'a>,
-    signs: Stack<'a>,
+    blocks: usize,
+    /// The diagonal beside the eigenvalues, the eigenvectors and later Q, their halves, and tau.
+    parts: Claim<4>,
+    tree: (Claim<5>, Tree),
+    factoring: (Claim<3>, Factoring<'a>),
+    applying: (Claim<2>, Applying),
 }
 
 impl<'a> GolubKahan<'a> {
-    /// For a matrix of order `n`, and one or two sides.
-    pub fn parts(n: usize, sides: usize, tree: &Tree) -> [Part; 10] {
-        let sizes = [(2 * n, 2), (2 * n, n), (n, n * sides), (n, sides), (n, sides)];
-        joined(sizes.map(|(rows, columns)| Part::reals(rows, columns)), tree.parts())
-    }
-
+    /// For `count` matrices of order `n`, and one or two sides.
     pub fn new(
-        tree: &'a Tree,
-        [lines, eigenvectors, halves, taus, signs, tree_parts @ ..]: [Stack<'a>; 10],
-    ) -> Self {
-        Self { tree, tree_parts, lines, eigenvectors, halves, taus, signs }
+        call: &mut Call<'a>,
+        needs: &mut Needs,
+        n: usize,
+        blocks: usize,
+        count: usize,
+    ) -> Result<Self> {
+        call.program(&HALVES)?;
+        call.in_reals(|call| {
+            call.program(&ELEMENTS)?;
+            let halves =
+                Stack { first: Matrix::dense(Mem::NULL, 0, n, n, n), stride: n * n, count: blocks * count };
+            let (tree, factoring, applying) =
+                (Tree::new(call, 2 * n, n)?, Factoring::new(call, halves)?, Applying::new(call, n, n)?);
+            let sizes = [(2 * n, 2), (n, 2 * n), (n, blocks * n), (n, blocks)];
+            let for_each_side = |part: Part| part.real_blocks(blocks);
+            Ok(Self {
+                blocks,
+                parts: needs.add(sizes.map(|(rows, columns)| Part::reals(rows, columns))),
+                tree: (needs.add(tree.parts()), tree),
+                factoring: (needs.add(factoring.parts(halves).map(for_each_side)), factoring),
+                applying: (needs.add(applying.parts.map(for_each_side)), applying),
+            })
+        })
     }
 
     /// `chain` has the diagonal and the superdiagonal, interleaved. `info` changes only if this fails.
-    pub fn find_vectors(self, call: &mut Call, chain: Stack, sides: Sides, info: Stack) -> Result<()> {
-        let (n, blocks) = (self.taus.rows(), self.taus.columns());
-        // Each with the first of the eigenvectors' rows that are its own, and with its block.
-        let wanted =
-            || sides.into_iter().zip([1, 0]).filter_map(|(side, row)| Some((side?, row))).enumerate();
-        let half = |block: usize| self.halves.with_columns(block * n..(block + 1) * n);
+    pub fn find_vectors(
+        &self,
+        call: &mut Call,
+        lent: Lent,
+        chain: Stack,
+        sides: Sides,
+        info: Stack,
+    ) -> Result<()> {
+        let [lines, pair, halves, taus] = lent.get(self.parts);
+        let n = halves.rows();
+        let eigenvectors =
+            pair.map(|two| Matrix { stored_rows: 2 * n, stored_columns: n, step: 2 * two.step, ..two });
+        // Each with its columns of the parts, and with the first of the eigenvectors' rows that are its own.
+        let wanted = || {
+            let rows = sides.into_iter().zip([1, 0]).filter_map(|(side, row)| Some((side?, row)));
+            rows.zip([0..n, n..2 * n])
+        };
 
         call.in_reals(|call| {
-            let (diagonal, eigenvalues) = (self.lines.with_columns(0..1), self.lines.submatrix(0..n, 1..2));
+            let ((claim, tree), diagonal) = (&self.tree, lines.with_columns(0..1));
             fill(call, Scalar::ZERO, Scalar::ZERO, diagonal)?;
-            self.tree.solve(
+            tree.solve(
                 call,
                 [diagonal, chain],
-                eigenvalues,
-                Some(self.eigenvectors),
+                lines.submatrix(0..n, 1..2),
+                Some(eigenvectors),
                 info,
-                self.tree_parts,
+                lent.get(*claim),
             )
         })?;
-        wanted().try_for_each(|(block, (_, row))| {
+        wanted().try_for_each(|((_, row), own)| {
+            let (from, to) = (eigenvectors.with_rows(row..2 * n), halves.with_columns(own));
             call.with_entry(&HALVES, c"take_half", |call, program| {
-                let (from, to) = (self.eigenvectors.with_rows(row..2 * n), half(block));
                 call.launch(program, grid_over(program, to), &[&from, &to, &to.count])
             })
         })?;
         call.in_reals(|call| {
-            let [halves, taus, signs] =
-                [self.halves, self.taus, self.signs].map(|part| in_blocks(part, blocks));
-            qr(call, halves, taus)?;
-            copy(call, Scalar::ONE, halves.map(diagonal_of), signs)?;
-            form_q(call, halves, taus)
+            self.find_bases(call, lent, [halves, taus, pair.with_columns(0..halves.columns())])
         })?;
-        wanted().try_for_each(|(block, (side, _))| {
+        wanted().try_for_each(|((side, _), own)| {
+            let [q, r] = [pair, halves].map(|part| part.with_columns(own.clone()));
             call.with_entry(&HALVES, c"put_half", |call, program| {
-                let signs = self.signs.with_columns(block..block + 1);
-                call.launch(program, grid_over(program, side), &[&half(block), &signs, &side, &side.count])
+                call.launch(program, grid_over(program, side), &[&q, &r, &side, &side.count])
             })
         })
+    }
+
+    /// Leaves R in the first of the three, and Q in the last.
+    fn find_bases(&self, call: &mut Call, lent: Lent, operands: [Stack; 3]) -> Result<()> {
+        let apart = |part| in_blocks(part, self.blocks);
+        let ([halves, taus, bases], (factoring, applying)) =
+            (operands.map(apart), (&self.factoring, &self.applying));
+        factoring.1.run(call, halves, taus, lent.get(factoring.0).map(apart))?;
+        fill(call, Scalar::ZERO, Scalar::ONE, bases)?;
+        applying.1.run(call, [halves, taus], false, bases, lent.get(applying.0).map(apart))
     }
 }
 
@@ -103,8 +132,4 @@ fn grid_over(program: &Compiled, squares: Stack) -> Grid {
 fn in_blocks(part: Stack, blocks: usize) -> Stack {
     let block = part.with_columns(0..part.columns() / blocks);
     Stack { stride: part.stride / blocks, count: part.count * blocks, ..block }
-}
-
-fn diagonal_of(square: Matrix) -> Matrix {
-    Matrix { step: square.step + 1, ..square.with_rows(0..1) }.transposed()
 }

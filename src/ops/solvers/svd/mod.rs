@@ -9,10 +9,9 @@ pub mod jacobi;
 pub mod least_norm;
 mod square;
 
-use self::square::with_square;
-use super::apply_q;
-use super::scaling::{measure, rescale};
-use super::workspace::{Part, with_parts};
+use self::square::Square;
+use super::qr::Applying;
+use super::workspace::Needs;
 use crate::error::Result;
 use crate::kernel::files;
 use crate::model::{Scalar, Stack};
@@ -33,25 +32,29 @@ pub fn svd(call: &mut Call, a: Stack, values: Stack, [u, vt]: [Option<Stack>; 2]
     if jacobi::fits(call, [m, n], sides.map(|side| side.map_or(0, |side| side.columns()))) {
         return jacobi::decompose(call, a, values, sides, info, jacobi::Info::Written);
     }
-    with_parts(
-        call,
-        a.count,
-        [Part::integers(1, 1), Part::values(n, 1)],
-        |call, portion, [exponents, tau]| {
-            with_square(call, portion.len(), n, sides.map(|side| side.is_some()), |call, items, square| {
-                let [exponents, tau] = [exponents, tau].map(|part| part.items(items.clone()));
-                let own = |stack| Stack::items(stack, portion.clone()).items(items.clone());
-                let ([a, values, info], [left, right]) =
-                    ([a, values, info].map(own), sides.map(|side| side.map(own)));
-
-                measure(call, a, exponents, Some(info))?;
-                square.take(call, a, exponents, tau)?;
-                let tall_side = left.filter(|_| m > n);
-                tall_side.map_or(Ok(()), |side| fill(call, Scalar::ZERO, Scalar::ONE, side))?;
-                square.decompose(call, values, [left.map(|side| side.submatrix(0..n, 0..n)), right], info)?;
-                tall_side.map_or(Ok(()), |side| apply_q(call, a, tau, false, side))?;
-                call.in_reals(|call| rescale(call, values, values, Some(exponents), None))
-            })
-        },
-    )
+    let mut needs = Needs::default();
+    let square = Square::new(call, &mut needs, a, sides.map(|side| side.is_some()))?;
+    let applying =
+        sides[0].filter(|_| m > n).map(|left| Applying::new(call, n, left.columns())).transpose()?;
+    let applying = applying.map(|applying| (needs.add(applying.parts), applying));
+    needs.lend(call, a.count, |call, items, lent| {
+        let own = |stack| Stack::items(stack, items.clone());
+        let ([a, values, info], [left, right]) =
+            ([a, values, info].map(own), sides.map(|side| side.map(own)));
+        square.decompose(
+            call,
+            lent,
+            a,
+            values,
+            [left.map(|side| side.submatrix(0..n, 0..n)), right],
+            info,
+        )?;
+        if let (Some(left), Some((claim, applying))) = (left, &applying) {
+            fill(call, Scalar::ZERO, Scalar::ZERO, left.submatrix(n..m, 0..n))?;
+            fill(call, Scalar::ZERO, Scalar::ZERO, left.submatrix(0..n, n..left.columns()))?;
+            fill(call, Scalar::ZERO, Scalar::ONE, left.submatrix(n..m, n..left.columns()))?;
+            applying.run(call, [a, square.tau(lent)], false, left, lent.get(*claim))?;
+        }
+        square.scale_back(call, lent, values)
+    })
 }

@@ -1,86 +1,108 @@
-//! The square matrix that every SVD comes down to, and the working memory for its decomposition.
-
-use std::ops::Range;
+//! The SVD of the square that a matrix comes down to, once it is scaled and, if it is tall, factored.
 
 use super::Sides;
-use super::bidiagonal::{REFLECT, Reduction};
-use super::bisection::{self, BISECT};
-use super::golub_kahan::{GolubKahan, HALVES};
+use super::bidiagonal::Reduction;
+use super::bisection;
+use super::golub_kahan::GolubKahan;
 use super::jacobi::{self, JACOBI};
 use crate::error::Result;
 use crate::model::{Scalar, Stack, Triangle};
-use crate::ops::solvers::eigen::Tree;
-use crate::ops::solvers::scaling::{SCALING, rescale};
-use crate::ops::solvers::workspace::{Part, joined, with_parts};
-use crate::ops::solvers::{build, qr};
+use crate::ops::solvers::build;
+use crate::ops::solvers::qr::Factoring;
+use crate::ops::solvers::scaling::{SCALING, measure, rescale};
+use crate::ops::solvers::workspace::{Claim, Lent, Needs, Part};
 use crate::ops::stacks::{ELEMENTS, copy};
 use crate::runtime::Call;
 
-#[derive(Clone, Copy)]
-pub enum Square<'a> {
-    Small(Stack<'a>),
-    Large(Reduction<'a>, Option<&'a GolubKahan<'a>>),
+pub struct Square<'a> {
+    exponent: Claim<1>,
+    tau: Claim<1>,
+    factoring: Option<(Claim<3>, Factoring<'a>)>,
+    method: Method<'a>,
 }
 
-/// Lends `launches` room for `count` squares of order `n`, a portion at a time.
-pub fn with_square(
-    call: &mut Call,
-    count: usize,
-    n: usize,
-    wanted_sides: [bool; 2],
-    launches: impl Fn(&mut Call, Range<usize>, Square) -> Result<()>,
-) -> Result<()> {
-    build(call, &[&SCALING, &ELEMENTS])?;
-    call.in_reals(|call| build(call, &[&SCALING]))?;
-    if jacobi::fits(call, [n, n], wanted_sides.map(|wanted| usize::from(wanted) * n)) {
-        build(call, &[&JACOBI])?;
-        return with_parts(call, count, [Part::values(n, n)], |call, items, [matrix]| {
-            launches(call, items, Square::Small(matrix))
-        });
-    }
-    build(call, &[&REFLECT])?;
-    call.in_reals(|call| build(call, &[&BISECT]))?;
-    let sides = wanted_sides.into_iter().filter(|&wanted| wanted).count();
-    if sides == 0 {
-        return with_parts(call, count, Reduction::parts(n), |call, items, parts| {
-            launches(call, items, Square::Large(Reduction::new(parts), None))
-        });
-    }
-    build(call, &[&HALVES])?;
-    let tree = call.in_reals(|call| Tree::new(call, 2 * n, n))?;
-    let parts: [Part; 14] = joined(Reduction::parts(n), GolubKahan::parts(n, sides, &tree));
-    with_parts(call, count, parts, |call, items, [bordered, products, taus, chain, rest @ ..]| {
-        let reduction = Reduction::new([bordered, products, taus, chain]);
-        launches(call, items, Square::Large(reduction, Some(&GolubKahan::new(&tree, rest))))
-    })
+enum Method<'a> {
+    Jacobi(Claim<1>),
+    Values(Reduction),
+    Vectors(Reduction, Box<GolubKahan<'a>>),
 }
 
-impl Square<'_> {
-    /// Becomes `a` over its exponent. If that is tall, it is factored in place, and this becomes its R.
-    pub fn take(self, call: &mut Call, a: Stack, exponents: Stack, tau: Stack) -> Result<()> {
-        let matrix = match self {
-            Self::Small(matrix) => matrix,
-            Self::Large(reduction, _) => reduction.matrix(),
-        };
-        if a.rows() == a.columns() {
-            return rescale(call, a, matrix, None, Some(exponents));
-        }
-        rescale(call, a, a, None, Some(exponents))?;
-        qr(call, a, tau)?;
-        copy(call, Scalar::ONE, a.with_rows(0..a.columns()).triangle(Triangle::Upper), matrix)
-    }
-
-    /// The `sides` are square. `info` changes only if this fails.
-    pub fn decompose(self, call: &mut Call, values: Stack, sides: Sides, info: Stack) -> Result<()> {
-        match self {
-            Self::Small(matrix) => jacobi::decompose(call, matrix, values, sides, info, jacobi::Info::Kept),
-            Self::Large(reduction, golub_kahan) => {
-                reduction.reduce(call)?;
-                call.in_reals(|call| bisection::find_values(call, reduction.chain(), values))?;
-                let Some(golub_kahan) = golub_kahan else { return Ok(()) };
-                golub_kahan.find_vectors(call, reduction.chain(), sides, info)?;
-                reduction.transform_back(call, sides)
+impl<'a> Square<'a> {
+    /// Builds the kernels and claims the memory for matrices like `a`, which is not wide.
+    pub fn new(call: &mut Call<'a>, needs: &mut Needs, a: Stack, wanted_sides: [bool; 2]) -> Result<Self> {
+        let (n, sides) = (a.columns(), wanted_sides.into_iter().filter(|&wanted| wanted).count());
+        build(call, &[&SCALING, &ELEMENTS])?;
+        call.in_reals(|call| build(call, &[&SCALING]))?;
+        let factoring = (a.rows() > n).then(|| Factoring::new(call, a)).transpose()?;
+        let factoring = factoring.map(|factoring| (needs.add(factoring.parts(a)), factoring));
+        let method = if jacobi::fits(call, [n, n], wanted_sides.map(|wanted| usize::from(wanted) * n)) {
+            build(call, &[&JACOBI])?;
+            Method::Jacobi(needs.add([Part::values(n, n)]))
+        } else {
+            let reduction = Reduction::new(call, needs, n, sides > 0)?;
+            call.in_reals(|call| bisection::prepare(call, n))?;
+            match sides {
+                0 => Method::Values(reduction),
+                _ => Method::Vectors(reduction, Box::new(GolubKahan::new(call, needs, n, sides, a.count)?)),
             }
-        }
+        };
+        Ok(Self {
+            exponent: needs.add([Part::integers(1, 1)]),
+            tau: needs.add([Part::values(n, 1)]),
+            factoring,
+            method,
+        })
+    }
+
+    /// Decomposes `a` over its [`Self::exponent`] or, if that is tall, the R of its QR, which is left in `a` and
+    /// [`Self::tau`]. The `sides` are square.
+    pub fn decompose(
+        &self,
+        call: &mut Call,
+        lent: Lent,
+        a: Stack,
+        values: Stack,
+        sides: Sides,
+        info: Stack,
+    ) -> Result<()> {
+        measure(call, a, self.exponent(lent), Some(info))?;
+        let (reduction, golub_kahan) = match &self.method {
+            Method::Jacobi(claim) => {
+                let [square] = lent.get(*claim);
+                self.take(call, lent, a, square)?;
+                return jacobi::decompose(call, square, values, sides, info, jacobi::Info::Kept);
+            }
+            Method::Values(reduction) => (reduction, None),
+            Method::Vectors(reduction, golub_kahan) => (reduction, Some(golub_kahan)),
+        };
+        self.take(call, lent, a, reduction.matrix(lent))?;
+        let chain = reduction.reduce(call, lent)?;
+        call.in_reals(|call| bisection::find_values(call, chain, values))?;
+        let Some(golub_kahan) = golub_kahan else { return Ok(()) };
+        golub_kahan.find_vectors(call, lent, chain, sides, info)?;
+        reduction.transform_back(call, lent, sides)
+    }
+
+    fn take(&self, call: &mut Call, lent: Lent, a: Stack, square: Stack) -> Result<()> {
+        let exponent = Some(self.exponent(lent));
+        let Some((claim, factoring)) = &self.factoring else {
+            return rescale(call, a, square, None, exponent);
+        };
+        rescale(call, a, a, None, exponent)?;
+        factoring.run(call, a, self.tau(lent), lent.get(*claim))?;
+        copy(call, Scalar::ONE, a.with_rows(0..a.columns()).triangle(Triangle::Upper), square)
+    }
+
+    pub fn exponent<'b>(&self, lent: Lent<'b>) -> Stack<'b> {
+        lent.get(self.exponent)[0]
+    }
+
+    pub fn tau<'b>(&self, lent: Lent<'b>) -> Stack<'b> {
+        lent.get(self.tau)[0]
+    }
+
+    /// Makes the `values` those of the matrix as it was given.
+    pub fn scale_back(&self, call: &mut Call, lent: Lent, values: Stack) -> Result<()> {
+        call.in_reals(|call| rescale(call, values, values, Some(self.exponent(lent)), None))
     }
 }
