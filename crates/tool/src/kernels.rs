@@ -64,14 +64,14 @@ impl Name {
         Ok(Self { text: text.into(), kernel: kernel.map(|kernel| (kernel, precision)), routines })
     }
 
-    fn includes(&self, variant: Variant, shared: SharedName) -> bool {
+    fn includes(&self, variant: Variant, shared: SharedName, allows: impl Fn(Precision) -> bool) -> bool {
         let is_it = |(kernel, precision): (_, Option<_>)| {
             kernel == variant.kernel && precision.is_none_or(|precision| precision == variant.precision)
         };
-        let launches_it =
-            |call: &Call| call.precision() == variant.precision && may_launch(call, variant.kernel);
+        let launches_it = |call: &Call| allows(call.precision()) && may_launch(call, variant);
         let means_routines = self.kernel.is_none() || shared == SharedName::AllOfTheRoutine;
-        self.kernel.is_some_and(is_it) || (means_routines && self.routines.iter().any(launches_it))
+        (self.kernel.is_some_and(is_it) && allows(variant.precision))
+            || (means_routines && self.routines.iter().any(launches_it))
     }
 }
 
@@ -163,9 +163,14 @@ impl Wanted {
     }
 
     pub fn on(&self, device: &Capabilities, style: Style, shared: SharedName) -> Result<Vec<Variant>> {
-        let is_wanted = |variant: &Variant| {
-            (self.names.is_empty() || self.named().any(|name| name.includes(*variant, shared)))
-                && (self.precision.is_empty() || self.precision.contains(&variant.precision))
+        let allows = |precision| self.precision.is_empty() || self.precision.contains(&precision);
+        let is_wanted = |&variant: &Variant| match shared {
+            _ if !self.names.is_empty() => self.named().any(|name| name.includes(variant, shared, allows)),
+            _ if allows(variant.precision) => true,
+            SharedName::TheKernel => false,
+            SharedName::AllOfTheRoutine => {
+                Call::of_every_function().any(|call| allows(call.precision()) && may_launch(&call, variant))
+            }
         };
         let variants: Vec<_> = used_on(device, style).filter(is_wanted).collect();
         ensure!(

@@ -1,14 +1,18 @@
 //! Which kernels a routine may launch, whatever its sizes and flags.
 
 use clBLAS::engines;
-use clBLAS::kernel::Kernel;
 use clBLAS::model::Precision;
-use clBLAS::ops::solvers;
 
 use crate::call::{Batching, Call, Family};
+use crate::kernels::Variant;
 
-pub fn may_launch(call: &Call, kernel: &Kernel) -> bool {
+pub fn may_launch(call: &Call, Variant { kernel, precision }: Variant) -> bool {
     use Family::*;
+    // A complex matrix is reduced to a real one, from which its values come.
+    let is_for_values = matches!(call.family(), Syevd | Gesvd | Gelsd) && precision == call.real_precision();
+    if precision != call.precision() && !is_for_values {
+        return false;
+    }
     let name = kernel.name;
     // These also copy vectors, add up partial sums and scale outputs.
     let serves_matvec = name.starts_with("matvec") || matches!(name, "map" | "combine");
@@ -17,6 +21,7 @@ pub fn may_launch(call: &Call, kernel: &Kernel) -> bool {
     let serves_trsm = matches!(name, "trsm" | "trsv") || serves_gemm;
     let serves_stacks = name.starts_with("stack_") || serves_trsm;
     let serves_lu = name.starts_with("lu_") || matches!(name, "swap_rows" | "first_zero");
+    let serves_qr = name.starts_with("qr_") || serves_stacks;
     match call.family() {
         Gemv if call.routine.batching != Batching::None => name.starts_with("stack_") || serves_matvec,
         Trsm if call.routine.batching != Batching::None => serves_stacks,
@@ -45,9 +50,9 @@ pub fn may_launch(call: &Call, kernel: &Kernel) -> bool {
         Potrf | Posv => name == "cholesky" || serves_stacks,
         Potrs | Potri | Trtri => name == "first_zero" || serves_stacks,
         Getrf | Getrs | Gesv | Getri => serves_lu || serves_stacks,
-        Geqrf | Orgqr | Ormqr | Gels | Syevd | Gesvd | Gelsd => {
-            serves_stacks
-                || (solvers::KERNELS.contains(&kernel) && name != "cholesky" && !name.starts_with("lu_"))
-        }
+        Geqrf | Orgqr | Ormqr => serves_qr,
+        Gels => matches!(name, "gels_shifts" | "scaling" | "first_zero") || serves_qr,
+        Syevd => name.starts_with("eigen_") || name == "scaling" || serves_qr,
+        Gesvd | Gelsd => name.starts_with("svd_") || matches!(name, "eigen_divide" | "scaling") || serves_qr,
     }
 }

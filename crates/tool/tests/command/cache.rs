@@ -43,16 +43,23 @@ fn a_routine_that_was_warmed_builds_nothing() {
     let environment = [("CLBLAS_CACHE_PATH", folder.to_str().unwrap()), ("CLBLAS_LOG", "info")];
     let clblas = |arguments: &[&str]| clblas_in(&environment, arguments);
     // Later routines need more, so that what is in the cache already hides little.
-    let routines: [(&str, &[&str]); 6] = [
+    let routines: [(&str, &[&str]); 12] = [
         ("cblas_sscal", &["sscal:100:alpha=0,2"]),
         ("amin", &["isamin:100000"]),
         ("sger", &["sger:5x900,300"]),
         ("gemv", &["sgemv:3x9000,9000x3,300:N,T:alpha=0,1"]),
         ("SGEMM", &["sgemm:5,300,1x40x40,8x8x20000:NN,TT"]),
         ("trsm", &["strsm:300,300x1"]),
+        ("potri", &["spotri:200"]),
+        ("posv", &["sposv:200x3"]),
+        ("gesv", &["sgesv:200x3"]),
+        ("gels", &["sgels:2100x40x2,40x70x2"]),
+        ("gesvd", &["sgesvd:5,300x5,90x70:jobu=none,all:jobvt=none"]),
+        ("cheevd", &["cheevd:5,70:jobz=none,all"]),
     ];
     for (routine, calls) in routines {
-        clblas(&["warm", routine, "-p", "s"]).success();
+        // A complex eigenvalue problem also needs real kernels.
+        clblas(&["warm", routine, "-p", if routine == "cheevd" { "c" } else { "s" }]).success();
         let log = clblas(&[&["verify"], calls].concat());
         assert!(log.succeeded && log.stderr.contains("loaded from the disk cache"), "{}", log.stderr);
         assert!(!log.stderr.contains("built from source"), "{routine}: {}", log.stderr);
