@@ -72,6 +72,6 @@ INLINE bool orthogonalise(Team team, SHARED int *needed) {
         if (active && team.member == 0) atomic_max(needed, done + 1);
 #endif
         MEET();
-    } while (done < min(*needed, MOST_SWEEPS));
+    } while (done < min(*needed, SPARE_SWEEPS + team.columns));
     return !active;
 }

@@ -8,7 +8,8 @@ use crate::ops::solvers::scaling::EXPONENT;
 use crate::ops::stacks::STACK;
 use crate::runtime::{Call, Grid};
 
-const MOST_SWEEPS: usize = 40;
+/// A matrix fails after so many sweeps and one for each column. Steeply graded rows take about a third of that.
+const SPARE_SWEEPS: usize = 30;
 /// Enough for a matrix of order 3 for each of a GPU's work-items.
 const NOTES_PER_DEPTH: usize = 6;
 /// A work-item adds up a whole column by itself.
@@ -23,9 +24,9 @@ pub static JACOBI: Kernel = Kernel::new("svd_jacobi", |on| {
         Style::Cpu => [1, 1, 1, 1, 64, on.width()],
         Style::Gpu => {
             let room = on.device.local_bytes / on.precision.real_bytes();
-            let shapes = [32, 24, 16].map(|order| [64, 1, 1, 1, order, parts]);
+            let shapes = [32, 24, 16, 8, 4].map(|order| [64, 1, 1, 1, order, parts]);
             let fitting = shapes.into_iter().find(|&shape| memory(Shape::from_values(shape), parts) <= room);
-            fitting.unwrap_or([64, 1, 1, 1, 8, parts])
+            fitting.unwrap_or([64, 1, 1, 1, 2, parts])
         }
     };
     let own = files!(
@@ -38,7 +39,7 @@ pub static JACOBI: Kernel = Kernel::new("svd_jacobi", |on| {
     Description {
         shape,
         memory,
-        options: vec![("MOST_SWEEPS", MOST_SWEEPS), ("NOTES_PER_DEPTH", NOTES_PER_DEPTH)],
+        options: vec![("SPARE_SWEEPS", SPARE_SWEEPS), ("NOTES_PER_DEPTH", NOTES_PER_DEPTH)],
         shrunk: Shape::with_half_the_items,
         ..Description::new(on, c"jacobi", &sources).without_half(on)
     }
@@ -71,7 +72,7 @@ impl Layout {
         let (members, pairs) = (shape.group_size() / teams, n / 2);
         let round = pairs.div_ceil(members) * (top + 1) + pairs * (pitch.div_ceil(members) + 1);
         let basis = 3 * n * (left.div_ceil(members) + 2) * top;
-        Some(Self { pitch, teams, turns: MOST_SWEEPS * n * round + basis })
+        Some(Self { pitch, teams, turns: (SPARE_SWEEPS + n) * n * round + basis })
     }
 }
 
