@@ -142,6 +142,7 @@ OUT_OF_LINE void expand_tile(Tile tile, bool from_identity) {
     move_tile(&held, tile, true);
 }
 
+// Both kernels do what those of `tile_gpu.cl` do.
 KERNEL factor(STACK(stored, a), STACK(stored, tau), STACK(stored, gram), Level level) {
     Tile tile = OWN_TILE;
     factor_tile(tile, DENSE(gram, tile.matrix));

@@ -94,6 +94,7 @@ INLINE void share_reflector(local Exchange *shared, value *held, int height, int
     if (ITEM_ROW == 0) shared->tau = h.tau;
 }
 
+// Also writes the strict lower triangle of `gram`, if that has any rows.
 KERNEL factor(STACK(stored, a), STACK(stored, tau), STACK(stored, gram), Level level) {
     local Exchange shared;
     Tile tile = OWN_TILE;
@@ -122,6 +123,7 @@ KERNEL factor(STACK(stored, a), STACK(stored, tau), STACK(stored, gram), Level l
     move_tile(held, tile, true);
 }
 
+// Replaces the reflectors with Q X. X is the upper triangle that lies above them, or else the identity.
 KERNEL expand(STACK(stored, a), STACK(stored, tau), Level level, long from_identity) {
     local Exchange shared;
     Tile tile = OWN_TILE;

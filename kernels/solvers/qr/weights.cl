@@ -36,7 +36,9 @@ INLINE void subtract_from_later(local wide *rests, const wide *z, Dense gram, in
 // Q^H starts with the first reflector and reads the lower triangle of G. Q starts with the last, and reads the upper.
 KERNEL weights(STACK(stored, gram), STACK(stored, tau), STACK(stored, from), STACK(stored, to),
                long is_adjoint) {
-    local wide rests[DEPTH], found[DEPTH];
+    // Z goes where the rests of the turn before were, which nobody reads any more.
+    local wide found[AT_ONCE + DEPTH];
+    local wide *rests = found + AT_ONCE;
     uint groups = (uint)((view_columns(to_view) + LANES - 1) / LANES);
     long matrix = GROUP / groups, column = (long)(GROUP % groups) * LANES;
     int2 present = window(range(0, view_columns(to_view)), column, LANES);

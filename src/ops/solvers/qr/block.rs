@@ -2,40 +2,22 @@
 
 use std::ops::Range;
 
+use super::weights::{find_weights, most_reflectors};
 use crate::engines::prove_last_resort;
 use crate::error::Result;
-use crate::kernel::choices::*;
-use crate::kernel::{Description, Kernel, Shape, WIDE, files};
-use crate::model::{Scalar, Stack, Style, Triangle};
+use crate::model::{Scalar, Stack, Triangle};
 use crate::ops::scratch::pieces;
 use crate::ops::solvers::workspace::Part;
-use crate::ops::stacks::{STACK, gemm};
-use crate::runtime::{Call, Grid};
+use crate::ops::stacks::gemm;
+use crate::runtime::Call;
 
-const MOST_REFLECTORS: usize = 256;
 /// Wider or taller operands pass through the workspace in pieces of so many elements.
 pub const MOST_IN_A_PIECE: usize = 1 << 22;
 
-pub static WEIGHTS: Kernel = Kernel::new("qr_weights", |on| {
-    let (items, width, choices) = match on.style {
-        Style::Cpu => (1, on.width(), FIXED),
-        Style::Gpu => (64, 2 * on.width(), SIDE),
-    };
-    Description {
-        shape: [items, 1, 1, 1, MOST_REFLECTORS, width],
-        choices: [choices, FIXED, FIXED, FIXED, FIXED, FEW],
-        memory: |shape, _| 2 * shape.depth * shape.width,
-        shrunk: Shape::with_half_the_items,
-        ..Description::new(on, c"weights", &[WIDE, STACK, files!("solvers/qr/weights")]).without_half(on)
-    }
-});
-
 /// Builds what blocks need, and says how many reflectors each should have if about so many are `wanted`.
 pub fn prepare_blocks(call: &Call, wanted: usize) -> Result<usize> {
-    let program = call.program(&WEIGHTS)?;
+    let width = (1 << wanted.ilog2()).min(most_reflectors(call)?);
     prove_last_resort(call)?;
-    let width = (1 << wanted.ilog2()).min(program.shape.depth);
-    call.device().admit_turns(width * (width / program.group_size + 2 * program.shape.width + 8))?;
     Ok(width)
 }
 
@@ -104,19 +86,7 @@ impl<'a> Block<'a> {
     /// Z from V^H C, which may be in the same place.
     pub fn weigh(&self, call: &mut Call, products: Stack) -> Result<Stack<'a>> {
         let weights = self.weights.with_columns(0..products.columns());
-        call.with_entry(&WEIGHTS, c"weights", |call, program| {
-            let groups =
-                weights.columns().div_ceil(program.shape.width / call.precision().parts()) * weights.count;
-            let grid = Grid::multiplying(
-                groups,
-                weights.elements() as f64 * (weights.rows() + 4 * program.group_size) as f64,
-            );
-            call.launch(
-                program,
-                grid,
-                &[&self.gram, &self.tau, &products, &weights, &usize::from(self.is_adjoint)],
-            )
-        })?;
+        find_weights(call, [self.gram, self.tau], self.is_adjoint, products, weights)?;
         Ok(weights)
     }
 

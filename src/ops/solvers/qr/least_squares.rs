@@ -8,7 +8,7 @@ use crate::model::{Scalar, Stack, Triangle};
 use crate::ops::solvers::build;
 use crate::ops::solvers::diagonal::{FIRST_ZERO, find_first_zero};
 use crate::ops::solvers::scaling::{EXPONENT, SCALING, measure, rescale};
-use crate::ops::solvers::workspace::{Part, with_parts};
+use crate::ops::solvers::workspace::{Needs, Part};
 use crate::ops::stacks::{ELEMENTS, STACK, fill, prepare_to_solve, solve};
 use crate::runtime::{Call, Grid};
 
@@ -29,27 +29,26 @@ pub fn least_squares(call: &mut Call, a: Stack, is_adjoint: bool, b: Stack, info
     build(call, &[&SCALING, &SHIFTS, &FIRST_ZERO, &ELEMENTS])?;
     prepare_to_solve(call, b.with_rows(0..order))?;
     let (factoring, applying) = (Factoring::new(call, tall)?, Applying::new(call, order, b.columns())?);
-    let ([f0, f1, f2], [a0, a1]) = (factoring.parts(tall), applying.parts);
-    let parts = [Part::values(order, 1), Part::integers(NUMBERS, 1), f0, f1, f2, a0, a1];
-    with_parts(call, a.count, parts, |call, items, [tau, numbers, f0, f1, f2, a0, a1]| {
+    let mut needs = Needs::default();
+    let own = needs.add([Part::values(order, 1), Part::integers(NUMBERS, 1)]);
+    let (for_factoring, for_applying) = (needs.add(factoring.parts(tall)), needs.add(applying.parts));
+    needs.lend(call, a.count, |call, items, lent| {
+        let [tau, numbers] = lent.get(own);
         let [tall, b, info] = [tall, b, info].map(|stack| stack.items(items.clone()));
-        let (r, top, rest) = (
-            tall.with_rows(0..order).triangle(Triangle::Upper),
-            b.with_rows(0..order),
-            b.with_rows(order..b.rows()),
-        );
+        let r = tall.with_rows(0..order).triangle(Triangle::Upper);
+        let (top, rest) = (b.with_rows(0..order), b.with_rows(order..b.rows()));
         let is_overdetermined = is_wide == is_adjoint;
         let scales = Scales::moderate(call, tall, if is_overdetermined { b } else { top }, numbers)?;
-        factoring.run(call, tall, tau, [f0, f1, f2])?;
+        factoring.run(call, tall, tau, lent.get(for_factoring))?;
         find_first_zero(call, r, info)?;
         if is_overdetermined {
-            applying.run(call, [tall, tau], true, b, [a0, a1])?;
+            applying.run(call, [tall, tau], true, b, lent.get(for_applying))?;
             solve(call, Scalar::ONE, r, top)?;
             scales.undo(call, r, [top, rest], info)
         } else {
             solve(call, Scalar::ONE, r.adjoint(), top)?;
             fill(call, Scalar::ZERO, Scalar::ZERO, rest)?;
-            applying.run(call, [tall, tau], false, b, [a0, a1])?;
+            applying.run(call, [tall, tau], false, b, lent.get(for_applying))?;
             scales.undo(call, r, [b, b.with_rows(0..0)], info)
         }
     })

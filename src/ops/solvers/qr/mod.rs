@@ -11,10 +11,11 @@ mod least_squares;
 mod panel;
 mod tile;
 mod tree;
+mod weights;
 
 pub use apply::{Applying, apply_q};
-pub use block::WEIGHTS;
 pub use factor::{Factoring, qr};
 pub use form::form_q;
 pub use least_squares::{SHIFTS, least_squares};
 pub use tile::{SMALL_TILE, TILE};
+pub use weights::WEIGHTS;
