@@ -2,11 +2,11 @@
 
 use clBLAS::model::Style;
 
-use crate::call::{Call, Family, Transpose};
+use crate::call::{Call, Family, Parameter, Transpose};
 use crate::kernels::Variant;
 use crate::verify::{Reach, cases};
 
-/// A routine, whether its A is transposed, and its sizes on the fastest device.
+/// A routine, whether its A is transposed, and its sizes on the fastest device. One more is a batch's count.
 type Load = (Family, bool, &'static [usize]);
 
 struct Workload {
@@ -37,6 +37,7 @@ const TIERS: &[&[Workload]] = {
     const SQUARE: &[usize] = &[8192, 8192];
     const LARGE: &[Load] = &[(Gemm, false, &[4096, 4096, 4096]), (Gemm, true, &[3000, 3000, 1000])];
     const PRODUCTS: &[Family] = &[Syrk, Trmm];
+    const REFLECTIONS: &[Family] = &[Orgqr, Ormqr];
     &[
         &[of("vector", LARGE, PRODUCTS), of("portable", LARGE, PRODUCTS)],
         &[
@@ -71,6 +72,9 @@ const TIERS: &[&[Workload]] = {
             of("hadamard", &[(Had, false, LONG)], &[]),
             of("copy_matrix", &[(Omatcopy, true, SQUARE), (Omatcopy, false, &[4000, 4000])], &[]),
             of("kronecker", &[(Kron, false, &[32, 32, 256, 256]), (Kron, false, &[2048, 2048, 2, 2])], &[]),
+            of("qr_tile", &[(Geqrf, false, &[1 << 18, 32]), (Geqrf, false, &[2048, 2048])], REFLECTIONS),
+            of("qr_small_tile", &[(Geqrf, false, &[32, 32, 16_384]), (Geqrf, false, &[8, 8, 1 << 17])], REFLECTIONS),
+            of("qr_weights", &[(Ormqr, false, &[2048, 64, 1024]), (Geqrf, false, &[2048, 2048])], REFLECTIONS),
         ],
     ]
 };
@@ -95,7 +99,9 @@ pub fn ladders(variant: Variant, style: Style) -> Vec<Vec<Call>> {
     const LEAST_CUT: usize = 256;
     const PADDING: usize = 32;
     let ladder = |&(family, is_transposed, sizes): &Load| {
-        let mut call = routines(family, variant).next()?;
+        let count = routines(family, variant).next()?.routine.size_indices().count();
+        let is_batch = |call: &Call| call.routine.takes(Parameter::BatchCount);
+        let mut call = routines(family, variant).find(|call| is_batch(call) == (sizes.len() > count))?;
         if is_transposed {
             call.trans_a = Transpose::Yes;
         }
@@ -108,7 +114,13 @@ pub fn ladders(variant: Variant, style: Style) -> Vec<Vec<Call>> {
             .map(|halvings| sizes.iter().map(|&size| (size >> halvings).max(size.min(LEAST_CUT))).collect())
             .collect();
         rungs.dedup();
-        Some(rungs.iter().map(|sizes| call.clone().with_sizes(sizes)).collect())
+        let batch_count = |sizes: &[usize]| sizes.get(count).copied().unwrap_or(1);
+        Some(
+            rungs
+                .iter()
+                .map(|sizes| Call { batch_count: batch_count(sizes), ..call.clone().with_sizes(sizes) })
+                .collect(),
+        )
     };
     find(variant, style).iter().flat_map(|(_, row)| row.timed).filter_map(ladder).collect()
 }
@@ -119,6 +131,7 @@ pub fn tests(variant: Variant, style: Style) -> Vec<Call> {
         row.timed.iter().map(|load| load.0).chain(row.tested.iter().copied())
     };
     let mut families: Vec<_> = find(variant, style).into_iter().flat_map(families_of).collect();
+    families.sort_by_key(|&family| family as u8);
     families.dedup();
     let routines = families.into_iter().flat_map(|family| routines(family, variant));
     routines.flat_map(|routine| cases(&routine, Reach::Medium, 1)).collect()
