@@ -8,10 +8,11 @@
 #endif
 
 #if WIDTH == 1
-typedef MASK_PART Mask;
+#define MASK MASK_PART
 #else
-typedef PASTE(MASK_PART, WIDTH) Mask;
+#define MASK PASTE(MASK_PART, WIDTH)
 #endif
+typedef MASK Mask;
 
 // The lanes from `present.x` up to `present.y`, which may lie outside the vector.
 INLINE Mask lanes_within(int2 present) {

@@ -49,9 +49,10 @@ INLINE long operand_offset(Plan plan, global const Entry *entries, uint product,
 INLINE int step_count(Matrix lines) { return (int)((view_columns(lines) + STEP - 1) / STEP); }
 
 // Null `counters` leave partial results to the combine kernel.
-#define MULTIPLY_PARAMETERS \
-    global const stored *a_data, Matrix a, global const stored *b_data, Matrix b, global stored_output *c_data, \
-        Matrix c, real4 scalars, global const Entry *entries, global uchar *workspace, global uint *counters, Plan plan
+#define MULTIPLY_PARAMETERS                                                                 \
+    global const stored *a_data, Matrix a, global const stored *b_data, Matrix b,           \
+        global stored_output *c_data, Matrix c, real4 scalars, global const Entry *entries, \
+        global uchar *workspace, global uint *counters, Plan plan
 #define MULTIPLY_ARGUMENTS a_data, a, b_data, b, c_data, c, scalars, entries, workspace, counters, plan
 
 // For the stages before it.

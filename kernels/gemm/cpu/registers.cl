@@ -29,8 +29,27 @@ typedef struct {
     bool conjugated;
 } Factors;
 
-// Forms the first `vectors` of each column, a constant. If there are `earlier` sums that it will be added to, they get
-// what joining the parts loses, so that a large last term is not rounded twice as often as in a plain loop.
+// Real `c` of the depth that starts at `b`, in every lane.
+INLINE wide factor_at(PANEL_SPACE const real *b, const Factors *factors, int c) {
+    return (wide)b[PACKED || c < PARTS ? c : factors->columns[c / PARTS] + c % PARTS];
+}
+
+// The bits of a magnitude, which are in its order.
+INLINE Mask magnitude(wide v) { return PASTE(as_, MASK)(v) & ~PASTE(as_, MASK)(-WIDE_ZERO); }
+
+// What a step's sum is after its first term. That is usually the term alone, because a short sum rounds least. But a
+// term that is nearly as large as the `earlier` sum may cancel it, and would then spoil the whole step. So it takes
+// that sum over, as a plain loop does.
+INLINE wide open_sum(wide *earlier, wide a, wide factor) {
+    wide alone = MULTIPLY_ADD(a, factor, WIDE_ZERO), running = MULTIPLY_ADD(a, factor, *earlier);
+    Mask takes_over = magnitude(running) < magnitude(4 * alone);
+    *earlier = takes_over ? WIDE_ZERO : *earlier;
+    return takes_over ? running : alone;
+}
+
+// Forms the first `vectors` of each column, a constant. It may change the `earlier` sums that it will be added to, if
+// it is given any. Real ones may be taken over. Complex ones get what joining the parts loses, so that a large last
+// term is not rounded twice as often as in a plain loop.
 INLINE void multiply_vectors(Sums result, int vectors, PANEL_SPACE const real *a_panel,
                              const Factors *factors, long depth, Sums earlier) {
     PANEL_SPACE const wide *a = (PANEL_SPACE const wide *)a_panel, *end = a + depth * ITEM_ROWS;
@@ -38,10 +57,16 @@ INLINE void multiply_vectors(Sums result, int vectors, PANEL_SPACE const real *a
     wide sums[B_STEP][ITEM_ROWS];
     UNROLLED_FOR (int c = 0; c < B_STEP; c++)
         UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) sums[c][r] = WIDE_ZERO;
-    ROLLED_FOR (; a != end; a += ITEM_ROWS, b += PACKED ? B_STEP : factors->step) {
+    long b_step = PACKED ? B_STEP : factors->step;
+    if (!COMPLEX && earlier) {
+        FOR_EVERY_SUM (c, r)
+            if (r < vectors) sums[c][r] = open_sum(&earlier[c][r], a[r], factor_at(b, factors, c));
+        a += ITEM_ROWS, b += b_step;
+    }
+    ROLLED_FOR (; a != end; a += ITEM_ROWS, b += b_step) {
         if (PACKED) PREFETCH(b + factors->to_next_strip);
         UNROLLED_FOR (int c = 0; c < B_STEP; c++) {
-            wide factor = (wide)b[PACKED || c < PARTS ? c : factors->columns[c / PARTS] + c % PARTS];
+            wide factor = factor_at(b, factors, c);
             UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++)
                 if (r < vectors) sums[c][r] = MULTIPLY_ADD(a[r], factor, sums[c][r]);
         }

@@ -7,12 +7,18 @@ typedef struct {
     bool is_first, is_last, needs_care;
 } Run;
 
+// Whether `multiply_vectors` is given the waiting sums. A real step that may have to be mended must not take them over.
+INLINE bool may_change_waiting(const Run *run) {
+    return !run->is_first && (COMPLEX ? run->is_last : !run->needs_care);
+}
+
 // A whole tile among the plain rows of C, in its last step. Its sums go from the registers straight to C, which
 // a short depth needs. Returns false, with nothing written, if they may have to be mended.
 OUT_OF_LINE bool finish_tile(const Output *out, const Run *run, global stored_output *corner,
                              PANEL_SPACE const real *a_panel, Sums waiting) {
     Sums sums;
-    multiply_vectors(sums, ITEM_ROWS, a_panel, &run->factors, length_of(run->depth), run->is_first ? 0 : waiting);
+    multiply_vectors(sums, ITEM_ROWS, a_panel, &run->factors, length_of(run->depth),
+                     may_change_waiting(run) ? waiting : 0);
     if (run->needs_care && may_be_spoiled(sums)) return false;
     if (!run->is_first)
         FOR_EVERY_SUM (c, r) sums[c][r] += waiting[c][r];
@@ -26,7 +32,8 @@ COMPACT void multiply_tile(const Product *product, const Run *run, long row, int
     Range rows = range(row, row + height);
     Sums own;
     wide(*sums)[ITEM_ROWS] = run->is_first && !run->is_last ? waiting : own;
-    multiply_registers(sums, pieces_in(rows, LANES), a_panel, &run->factors, length_of(run->depth), run->is_last && !run->is_first ? waiting : 0);
+    multiply_registers(sums, pieces_in(rows, LANES), a_panel, &run->factors, length_of(run->depth),
+                       may_change_waiting(run) ? waiting : 0);
     if (run->needs_care && may_be_spoiled(sums))
         multiply_true_terms(sums, &product->a, a_panel, rows, &product->b, &run->factors, run->columns,
                             run->depth);

@@ -62,7 +62,8 @@ INLINE void blend(Output out, wide (*sums)[ITEM_ROWS], global stored_output *cor
         int diagonal = outline.diagonal + at.y + across - at.x - down;
         if (plain) store_wide_output(start + down, SUM(i));
         else
-            scatter_output(start, down, rows_in(outline, at.y + across) - at.x, with_real_lane(SUM(i), diagonal));
+            scatter_output(start, down, rows_in(outline, at.y + across) - at.x,
+                           with_real_lane(SUM(i), diagonal));
     }
 }
 

@@ -16,6 +16,8 @@ worded!(
         Wide = "wide",
         /// A product whose terms cancel in pairs, all but their last bits.
         Cancelling = "cancelling",
+        /// A product with two large neighbouring terms that cancel, on the two sides of a multiple of 16 in k.
+        CancellingPeaks = "cancelling-peaks",
         /// A product whose second factor is the identity.
         Identity = "identity",
         /// This and those up to `Faint` are patterns in a product's factors, which `check/patterns.rs` makes.

@@ -145,6 +145,9 @@ impl<'a> Values<'a> {
             Data::Cancelling if self.operand.access == Access::Read => {
                 self.cancelling(self.place(row, column, is_real_part)) * (1.0 + uniform / 1024.0)
             }
+            Data::CancellingPeaks if self.operand.access == Access::Read => {
+                self.cancelling_peak(self.place(row, column, is_real_part)).unwrap_or(uniform)
+            }
             Data::Identity if self.operand.name == 'b' => f64::from(row == column && is_real_part),
             Data::Identity => uniform * 2f64.powi(self.random.i32(-20..=20)),
             Data::Ones => f64::from(is_real_part),
@@ -166,6 +169,20 @@ impl<'a> Values<'a> {
         sides.rotate_left(usize::from(!lines_are_rows));
         let [(line, lines), (k, depth)] = sides;
         Place { is_a: self.is_first, line, lines, k, depth, is_real_part }
+    }
+
+    /// Blocks of k end at multiples of 16. B repeats itself across all of those, and each row of A has its pair at one.
+    fn cancelling_peak(&self, place: Place) -> Option<f64> {
+        const PEAK: f64 = 3000.0;
+        let Place { is_a, line, k, depth, .. } = place;
+        let (end, ends) = ((k + 1) / 16, (depth - 1) / 16);
+        if (k + 1) % 16 > 1 || !(1..=ends).contains(&end) {
+            return None;
+        }
+        match is_a {
+            true => (end == 1 + line % ends).then_some(if k % 2 == 1 { PEAK } else { -PEAK }),
+            false => Some(self.cancelling(Place { k: 2 * end, ..place })),
+        }
     }
 
     /// Along the inner dimension, A holds pairs (a, a) and B pairs (b, -b).

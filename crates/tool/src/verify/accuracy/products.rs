@@ -85,5 +85,9 @@ pub fn ordinary(gemm: &Call, Extent { depths, pattern_sizes, order, .. }: &Exten
             calls.extend(at_depths(data).map(|call| Call { seed: 0, ..call }));
         }
     }
+    // There is a row for each place at which a block of k may end. Complex parts are summed apart, and have no promise.
+    if !pattern_sizes.is_empty() && !gemm.precision().is_complex() {
+        calls.extend(in_both_orders(product(gemm, Data::CancellingPeaks, [70, 24, 1100])));
+    }
     calls
 }

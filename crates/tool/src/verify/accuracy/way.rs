@@ -6,7 +6,7 @@ use clBLAS::model::Precision;
 use clBLAS::settings::{self, Settings};
 
 use crate::array::Array;
-use crate::call::{Call, Conditions, restart_with};
+use crate::call::{Call, Conditions, Data, restart_with};
 use crate::check::Inputs;
 use crate::device::Device;
 use crate::kernels::{can_run, runs_plain_tile};
@@ -41,7 +41,10 @@ impl Way {
     }
 
     pub fn takes(&self, call: &Call) -> bool {
-        call.sizes[2] <= self.most_depth
+        // A part of k that starts from zero, as on tensor cores, cannot know of the term that its first one cancels.
+        let follows_the_loop =
+            self.is_as_if_large && self.engine.is_some_and(|name| !ON_TENSOR_CORES.contains(&name));
+        call.sizes[2] <= self.most_depth && (call.data != Data::CancellingPeaks || follows_the_loop)
     }
 
     pub fn during<T>(&self, work: impl FnOnce() -> T) -> T {
