@@ -3,6 +3,7 @@
 GOALS ?= bench/goals.toml
 HOST_BLAS ?= libblas.so.3
 HOST_SIZE ?= 8192
+PYTHON ?= python3
 
 ##@ Measure
 
@@ -15,9 +16,9 @@ bench-clblast: needs-demo build/clblast-overhead ## Time what libclblast adds to
 bench-rust: needs-demo ## Time what the crate for Rust programs adds to a call
 	$(CARGO) bench --locked --package clblas --bench overhead
 
-bench-host: needs-demo build/host-gemm ## Time gemm through libclBLAS-host beside HOST_BLAS and NVBLAS, and NumPy's a @ b
+bench-host: needs-demo build/host-gemm ## Time gemm through libclBLAS-host beside HOST_BLAS and NVBLAS, and jobs of NumPy and SciPy
 	build/host-gemm build/stage/lib/libclBLAS-host.so $(HOST_SIZE) $(HOST_BLAS) $(NVBLAS); status=$$?; \
-	crates/host/bench/numpy.sh build/stage/bin/clblas $(HOST_SIZE) && exit $$status
+	$(PYTHON) crates/host/bench/jobs.py build/stage/bin/clblas $(HOST_SIZE) && exit $$status
 
 build/clblast-overhead: crates/clblast/overhead.c build/staged
 	$(CC) -O2 -Wall -Wextra -Werror -DCL_TARGET_OPENCL_VERSION=120 -I"$(CLBLAST_STAGE)/include" $< -o $@ \

@@ -59,7 +59,8 @@ EOF
 libraries() { echo "/usr/lib/$(${CC:-cc} -print-multiarch)"; }
 has_netlib_testers() { ls "${NETLIB_TESTERS:-$(libraries)/blas}/xblat3s"; }
 has_long_blas() { ls "${NETLIB_TESTERS:-$(libraries)/blas}/../blas64/libblas64.so.3"; }
-has_lapack() { ls "$(${CC:-cc} -print-file-name=liblapack.so.3)"; }
+in_netlib() { (cd "${NETLIB_TESTERS:-$(libraries)/blas}/.." && ls "$@"); }
+has_both_lapacks() { in_netlib lapack/liblapack.so.3 lapack64/liblapack64.so.3; }
 has_scalapack_testers() { ls "${SCALAPACK_TESTERS:-$(libraries)/scalapack/openmpi-tests}/xdlu"; }
 
 if ! command -v "${CARGO:-cargo}" >/dev/null; then
@@ -82,7 +83,7 @@ for_tests() {
     need oclgrind "Oclgrind, the OpenCL simulator" command -v oclgrind
     need libblas-test "Netlib's BLAS testers, in the folder NETLIB_TESTERS" has_netlib_testers
     need libblas64-3 "Netlib's BLAS with 64-bit integers, in the folder NETLIB_TESTERS/../blas64" has_long_blas
-    need liblapack3 "LAPACK, with which the solvers exchange factors" has_lapack
+    need "liblapack3 liblapack64-3" "Netlib's LAPACK, in NETLIB_TESTERS/../lapack and lapack64" has_both_lapacks
     need cmake "CMake" command -v cmake
     need pkg-config "pkg-config" command -v pkg-config
 }
@@ -90,6 +91,11 @@ for_tests() {
 for_wheels() { need python3-pip "pip, to fetch wheels" "$python" -m pip --version; }
 for_debian_trees() { need debian-archive-keyring "Debian's signing keys" ls /usr/share/keyrings/debian-archive-keyring.gpg; }
 for_guides() { need python3-venv "Python's virtual environments" "$python" -c "import ensurepip"; }
+for_host_users() {
+    need liblapack-test "LAPACK's testers, in the folder NETLIB_TESTERS/../lapack" in_netlib lapack/xlintstd
+    need r-base-core "R" command -v Rscript
+    need octave "Octave" command -v octave-cli
+}
 for_perfetto() { need nodejs "Node.js, to run Perfetto's trace processor" command -v node; }
 for_mpi() { need scalapack-mpi-test "ScaLAPACK's testers for Open MPI, in the folder SCALAPACK_TESTERS" has_scalapack_testers; }
 for_drivers() { need bubblewrap "Bubblewrap, to run a driver in its own tree" command -v bwrap; }
@@ -132,7 +138,8 @@ for_demo() { need pocl-opencl-icd "an OpenCL device; PoCL makes one of the CPU" 
 case $1 in
 demo) groups=demo ;;
 test) groups=tests ;;
-host-users | python) groups="tests wheels" ;;
+python) groups="tests wheels" ;;
+host-users) groups="tests wheels host_users" ;;
 clblast-users) groups="tests wheels clblast_users" ;;
 perfetto | ptx) groups="tests wheels $1" ;;
 guides | mpi) groups="tests $1" ;;
@@ -141,7 +148,7 @@ drivers) groups="tests debian_trees drivers" ;;
 dist-windows) groups=mingw ;;
 windows) groups="wheels mingw wine" ;;
 arm) groups="debian_trees arm" ;;
-ci) groups="tests wheels debian_trees clblast_users guides perfetto mpi drivers clones mingw wine arm ptx" ;;
+ci) groups="tests wheels debian_trees clblast_users host_users guides perfetto mpi drivers clones mingw wine arm ptx" ;;
 *) echo "There is no list of packages for $1." >&2 && exit 2 ;;
 esac
 for group in $groups; do "for_$group"; done

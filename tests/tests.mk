@@ -47,7 +47,7 @@ test-clblast: needs-test all build/clblast-overhead ## libclblast: its symbols, 
 	$(WITHOUT_SETTINGS) crates/clblast/tests/interface.sh
 
 test-host: needs-test all build/host-gemm ## libclBLAS-host and clblas run
-	printf 'crates/host/tests/%s.sh\n' behaviour guest | $(WITHOUT_SETTINGS) xargs -n 1 -P 2 sh
+	printf 'crates/host/tests/%s.sh\n' behaviour guest lapack | $(WITHOUT_SETTINGS) xargs -n 1 -P 2 sh
 
 test-packages: needs-test dist ## Programs built against the packages and make install
 	$(WITHOUT_SETTINGS) tests/packages/packages.sh
@@ -59,7 +59,9 @@ test-clblast-users: needs-clblast-users all ## CLBlast's testers, pyclblast and 
 	$(WITHOUT_SETTINGS) crates/clblast/tests/testers.sh $(TESTER_OPTIONS)
 	$(WITHOUT_SETTINGS) crates/clblast/tests/bindings.sh
 
-test-host-users: needs-host-users all ## Netlib's, NumPy's and SciPy's tests over libclBLAS-host
+test-host-users: needs-host-users all ## Netlib's, NumPy's and SciPy's tests, and jobs in scikit-learn, R and Octave, over libclBLAS-host
+	$(WITHOUT_SETTINGS) crates/host/tests/lapack-testers.sh
+	$(WITHOUT_SETTINGS) crates/host/tests/languages.sh
 	$(WITHOUT_SETTINGS) crates/host/tests/netlib.sh
 	$(WITHOUT_SETTINGS) crates/host/tests/wheels.sh
 

@@ -1,5 +1,7 @@
 //! Commands that move one run of bytes. Offsets count bytes, and the driver checks them against the buffers.
 
+use std::mem::ManuallyDrop;
+use std::ops::Range;
 use std::ptr::{null, null_mut};
 
 use cl_sys::*;
@@ -88,6 +90,8 @@ impl Drop for Reading {
 /// Host memory that the device reaches at the full speed of its bus, for the rest of the process.
 #[derive(Debug)]
 pub struct Pinned {
+    /// Released only on request, since that needs a queue.
+    buffer: ManuallyDrop<Buffer>,
     address: usize,
     bytes: usize,
 }
@@ -101,29 +105,74 @@ impl Pinned {
         let (access, mut status) = (CL_MAP_READ | CL_MAP_WRITE, CL_SUCCESS);
         // SAFETY: the caller's promise. Such a buffer is mapped at the address that it was given.
         unsafe {
-            let (queue, buffer) = (queue.raw(), Buffer::over(queue.context()?, address, bytes)?.into_raw());
-            clEnqueueMapBuffer(queue, buffer, CL_TRUE, access, 0, bytes, 0, null(), null_mut(), &mut status);
+            let buffer = Buffer::over(queue.context()?, address, bytes)?;
+            let (queue, raw) = (queue.raw(), buffer.handle().raw());
+            clEnqueueMapBuffer(queue, raw, CL_TRUE, access, 0, bytes, 0, null(), null_mut(), &mut status);
+            check("clEnqueueMapBuffer", status).map(|()| Self {
+                buffer: ManuallyDrop::new(buffer),
+                address,
+                bytes,
+            })
         }
-        check("clEnqueueMapBuffer", status).map(|()| Self { address, bytes })
     }
 
-    /// Enqueues a copy of the first `bytes` to a buffer.
-    pub fn upload(&self, queue: Queue, to: Mem, bytes: usize, after: &[EventRef]) -> Result<Event> {
-        assert!(bytes <= self.bytes);
-        let (queue, from) = (queue.raw(), self.address as _);
+    /// Waits for the queue. If this succeeds, the memory need no longer stay mapped.
+    pub fn release(self, queue: Queue) -> Result<()> {
+        let (queue, raw) = (queue.raw(), self.buffer.handle().raw());
+        let unmapping = with_event("clEnqueueUnmapMemObject", &[], |count, list, event| {
+            // SAFETY: `new` mapped it there; `enqueue` vouches for the rest.
+            unsafe { clEnqueueUnmapMemObject(queue, raw, self.address as _, count, list, event) }
+        });
+        unmapping?.wait().map(|()| drop(ManuallyDrop::into_inner(self.buffer)))
+    }
+
+    /// Enqueues a copy of these bytes to the same place in a buffer.
+    pub fn upload(&self, queue: Queue, to: Mem, range: Range<usize>, after: &[EventRef]) -> Result<Event> {
+        assert!(range.start <= range.end && range.end <= self.bytes);
+        let (queue, from) = (queue.raw(), (self.address + range.start) as _);
         with_event("clEnqueueWriteBuffer", after, |count, list, event| {
-            // SAFETY: this memory has `bytes` and stays mapped; `enqueue` vouches for the rest.
-            unsafe { clEnqueueWriteBuffer(queue, to.raw(), CL_FALSE, 0, bytes, from, count, list, event) }
+            // SAFETY: this memory has the range and stays mapped; `enqueue` vouches for the rest.
+            unsafe {
+                clEnqueueWriteBuffer(
+                    queue,
+                    to.raw(),
+                    CL_FALSE,
+                    range.start,
+                    range.len(),
+                    from,
+                    count,
+                    list,
+                    event,
+                )
+            }
         })
     }
 
-    /// Enqueues a copy of the first `bytes` of a buffer.
-    pub fn download(&self, queue: Queue, from: Mem, bytes: usize, after: &[EventRef]) -> Result<Event> {
-        assert!(bytes <= self.bytes);
-        let (queue, to) = (queue.raw(), self.address as _);
+    /// Enqueues the opposite copy.
+    pub fn download(
+        &self,
+        queue: Queue,
+        from: Mem,
+        range: Range<usize>,
+        after: &[EventRef],
+    ) -> Result<Event> {
+        assert!(range.start <= range.end && range.end <= self.bytes);
+        let (queue, to) = (queue.raw(), (self.address + range.start) as _);
         with_event("clEnqueueReadBuffer", after, |count, list, event| {
             // SAFETY: as above.
-            unsafe { clEnqueueReadBuffer(queue, from.raw(), CL_FALSE, 0, bytes, to, count, list, event) }
+            unsafe {
+                clEnqueueReadBuffer(
+                    queue,
+                    from.raw(),
+                    CL_FALSE,
+                    range.start,
+                    range.len(),
+                    to,
+                    count,
+                    list,
+                    event,
+                )
+            }
         })
     }
 }

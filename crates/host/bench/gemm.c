@@ -11,7 +11,7 @@
 typedef void Gemm(const char *, const char *, const int *, const int *, const int *, const void *, const void *,
                   const int *, const void *, const int *, const void *, void *, const int *, size_t, size_t);
 
-enum { HOST, OURS, NVBLAS, SIDES, ROUNDS = 15, LARGE = 2048 };
+enum { HOST, OURS, NVBLAS, SIDES, ROUNDS = 15, OFFLOADED = 512, LARGE = 2048 };
 static const double ROUND_SECONDS = 0.004, SIDE_SECONDS = 0.4;
 
 static int n, is_double;
@@ -65,6 +65,9 @@ static void measure(Gemm *const gemms[], int sides, double medians[]) {
     double times[SIDES][ROUNDS], spent[SIDES] = {0};
     long calls[SIDES], rounds[SIDES] = {0};
     for (int side = 0; side < sides; side++) {
+        // The host does the first calls while the device opens, builds its kernels and races.
+        double warm_until = now() + (side != OURS || n < OFFLOADED ? 0 : n == OFFLOADED ? 8 : 3);
+        while (now() < warm_until) seconds_for_each(gemms[side], 1);
         fill(c);
         seconds_for_each(gemms[side], 1);
         check_some_elements();

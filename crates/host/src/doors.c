@@ -2,6 +2,7 @@
 // This is C because Rust cannot ask for a return address.
 #define _GNU_SOURCE
 #include <dlfcn.h>
+#include <stdarg.h>
 #include <stddef.h>
 
 // Elsewhere one signature would not do for all routines, and the library is empty.
@@ -10,6 +11,7 @@
 struct arguments {
     size_t words[15];
     double reals[2];
+    va_list *further;
 };
 
 void clblas_host_enter(size_t door, const struct arguments *arguments);
@@ -18,13 +20,21 @@ int clblas_host_locate(const void *address, Dl_info *info);
 void clblas_host_start(void);
 void clblas_host_finish(void);
 
-// A door stands in for one function of one BLAS. arguments.rs says why one signature serves all.
+__attribute__((visibility("hidden"))) void clblas_host_read_further(va_list *list, size_t *words, size_t count) {
+    while (count--) *words++ = va_arg(*list, size_t);
+}
+
+// A door stands in for one function of one library. words.rs says why one signature serves all. Any further words are
+// on the stack, where a variable list has them too.
 #define DOOR(number)                                                                                        \
     static void door_##number(size_t a, size_t b, size_t c, size_t d, size_t e, size_t f, size_t g,         \
                               size_t h, size_t i, size_t j, size_t k, size_t l, size_t m, size_t n,         \
-                              size_t o, double x, double y) {                                               \
-        const struct arguments arguments = {{a, b, c, d, e, f, g, h, i, j, k, l, m, n, o}, {x, y}};         \
+                              size_t o, double x, double y, ...) {                                          \
+        va_list rest;                                                                                       \
+        va_start(rest, y);                                                                                  \
+        const struct arguments arguments = {{a, b, c, d, e, f, g, h, i, j, k, l, m, n, o}, {x, y}, &rest};  \
         clblas_host_enter(number, &arguments);                                                              \
+        va_end(rest);                                                                                       \
     }
 #define ADDRESS(number) door_##number,
 

@@ -34,6 +34,19 @@ pub fn inside<T>(work: impl FnOnce() -> T) -> T {
     result
 }
 
+thread_local!(static IS_IN_LAPACK: Cell<bool> = const { Cell::new(false) });
+
+/// Whether this thread is in a call that we left to the host's LAPACK. Its products may still be offloaded.
+pub fn is_in_lapack() -> bool {
+    IS_IN_LAPACK.get()
+}
+
+pub fn in_lapack(work: impl FnOnce()) {
+    IS_IN_LAPACK.set(true);
+    work();
+    IS_IN_LAPACK.set(false);
+}
+
 /// For all work that makes system calls. A product is no cancellation point, so a request waits until it is over.
 pub fn visit<T>(work: impl FnOnce() -> T) -> T {
     let (mut kind, mut state) = (0, 0);

@@ -31,6 +31,11 @@ pub fn cores() -> Option<&'static libc::cpu_set_t> {
     ORIGIN.get()?.cores.as_ref()
 }
 
+pub fn core_count() -> usize {
+    // SAFETY: this only reads the set.
+    cores().map_or(1, |cores| unsafe { libc::CPU_COUNT(cores) }.max(1) as usize)
+}
+
 fn library() -> Option<PathBuf> {
     // SAFETY: zeros are a `Dl_info`. On success its name is a C string.
     let name = unsafe {

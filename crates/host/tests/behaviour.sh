@@ -25,25 +25,25 @@ for format in %s_ cblas_%s %s_64_ cblas_%s64_ cblas_%s_64 scipy_%s_ scipy_cblas_
     # Old libraries have only this kind of hash table.
     build -shared forwarding.o -o spelt.so -Wl,--hash-style=sysv
     reported ./calls ./spelt.so $format 32 1:20-40 dgemm
-    expect '1 of 1 level-3' 'there is a worker'
+    expect '1 of 1 calls' 'there is a worker'
 done
 
 echo "== every routine in tiles, through both interfaces"
 for format in %s_ cblas_%s; do
     reported ./calls "$blas" $format 32 12:1-100 $all
-    expect '360 of 360 level-3'
+    expect '360 of 360 calls'
 done
 reported ./calls "$netlib/../blas64/libblas64.so.3" %s_ 64 2:1-100 $(routines_of d)
-expect '12 of 12 level-3'
+expect '12 of 12 calls'
 
 echo "== matrices far larger than the memory, which is never exceeded"
 reported "$faulty" CLBLAS_WORKSPACE_MB=0 MOST_BYTES=$((1024 * 1024 * (128 + 5) / 128)) \
     ./calls "$blas" %s_ 32 1:380-400 dgemm dtrmm dtrsm
-expect '3 of 3 level-3'
+expect '3 of 3 calls'
 
 echo "== two devices share a call, and give the bits of one"
 reported "$two_devices" ./calls "$blas" cblas_%s 32 3:65-100 $(routines_of d)
-expect '18 of 18 level-3' 'tiles on device 0' 'tiles on device 1'
+expect '18 of 18 calls' 'tiles on device 0' 'tiles on device 1'
 one=$("$clblas" run ./module 150)
 for _ in 1 2; do
     reported "$two_devices" ./module 150
@@ -95,15 +95,15 @@ expect 'cannot run .*/lone/lib/clblas/host-worker: No such file' '^1 ' 'no devic
 echo "== an error handler that throws"
 ${CXX:-c++} -Wall -Wextra -Werror "$tests/throwing_handler.cpp" -o throwing "$blas" -Wl,-rpath,"$netlib"
 reported ./throwing
-expect '1 of 2 level-3' 'bad arguments'
+expect '1 of 2 calls' 'bad arguments'
 
 echo "== threads, and a fork among them"
 reported ./calls "$blas" cblas_%s 32 threads dgemm dtrsm
-expect '48 of 48 level-3'
+expect '48 of 48 calls'
 
 echo "== small calls, and those that are turned off, start no worker; inner calls are not seen"
 reported CLBLAS_HOST_OFFLOAD=auto ./calls "$blas" cblas_%s 32 1:1-100 $all
-expect 'there is no worker' '0 of 30 level-3' 'too small'
+expect 'there is no worker' '0 of 30 calls' 'too small'
 quietly env -u CLBLAS_HOST_OFFLOAD "$clblas" run ./calls "$blas" cblas_%s 32 1:1-100 $all
 expect 'there is no worker'
 reported CLBLAS_HOST_OFFLOAD=' Never ' ./calls "$blas" %s_ 32 1:512-512 sgemm
@@ -127,9 +127,13 @@ quietly env LD_PRELOAD="$scratch/wrapper.so" "$clblas" run ./module 40
 expect '^44 '
 
 echo "== the faster side gets a large call"
-mock slow dgemm_64_ 33 500000
-reported CLBLAS_HOST_OFFLOAD=auto CLBLAS_HOST_MEMORY_MB=auto ./module 512 ./first.so ./slow.so
-expect '^11 ' 'dgemm +1 .*no slower' '^1 ' 'dgemm +1 .* device$'
+mock slow dgemm_64_ 33 200000
+by_default='CLBLAS_HOST_OFFLOAD=auto CLBLAS_HOST_MEMORY_MB=auto'
+until_reported '^dgemm .* device$' $by_default ./module 512 ./slow.so
+expect '^33 ' '^1 ' 'still looking for devices'
+# The slow calls pay for the race of the quick ones.
+until_reported '^dgemm .*no slower' $by_default ./module 512 ./first.so ./slow.so
+[ "$(grep -c '^11 ' log)" = $repeats ] || fail "the device got a call from a faster host"
 
 echo "== linked ahead of a BLAS"
 build -DNAME=dgemm_ "$tests/module.c" -o linked -L"$STAGE/lib" -Wl,-rpath,"$STAGE/lib",--as-needed -lclBLAS-host \
@@ -141,9 +145,9 @@ expect '^1 '
 
 echo "== settings as people type them"
 reported "$two_devices" CLBLAS_HOST_OFFLOAD='ALWAYS ' CLBLAS_HOST_DEVICES=' 1, ' ./module 40
-expect '1 of 1 level-3' 'device 1: 4$'
+expect '1 of 1 calls' 'device 1: 4$'
 reported CLBLAS_HOST_OFFLOAD=sometimes CLBLAS_HOST_MEMORY_MB=2GB ./module 40
-expect 'OFFLOAD="sometimes" is not one of auto, always, never' 'MEMORY_MB="2gb" is not a whole number' '0 of 1 level-3'
+expect 'OFFLOAD="sometimes" is not one of auto, always, never' 'MEMORY_MB="2gb" is not a whole number' '0 of 1 calls'
 reported CLBLAS_HOST_DEVICES=0,abacus ./module 40
 expect 'DEVICES="0,abacus" is not a list of .*\(0: ' '^1 '
 quietly env "$two_devices" "$clblas" --device 1 run --report ./module 40
@@ -161,9 +165,9 @@ ends_with() {
 }
 ends_with 7 sh -c 'exit 7'
 ends_with 143 --report -- sh -c './module 40; kill $$'
-expect '1 of 1 level-3'
+expect '1 of 1 calls'
 ends_with 0 --report true
-expect 'no level-3 call was seen'
+expect 'no call was seen'
 ends_with 127 ./missing
 expect 'cannot run ./missing'
 quietly env -i LD_PRELOAD=libm.so.6 "$clblas" run /usr/bin/env
@@ -172,4 +176,4 @@ mkdir -p 'a tree/bin' 'a tree/lib/deep'
 cp "$clblas" 'a tree/bin'
 cp -PR "$STAGE"/lib/libclBLAS-host.so* "$STAGE/lib/clblas" 'a tree/lib/deep'
 quietly 'a tree/bin/clblas' run --report ./module 40
-expect '1 of 1 level-3'
+expect '1 of 1 calls'

@@ -54,3 +54,14 @@ routines_of() {
         case $p in c | z) echo "${p}hemm" "${p}herk" "${p}her2k" ;; esac
     done
 }
+
+# until_reported PATTERN [NAME=VALUE...] PROGRAM...: with more and more REPEATS, since a build takes as long as it takes.
+until_reported() {
+    pattern=$1
+    shift
+    for repeats in 10 40 160 640; do
+        reported REPEATS=$repeats "$@"
+        if grep -qE -- "$pattern" log; then return; fi
+    done
+    expect "$pattern"
+}

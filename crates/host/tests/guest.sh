@@ -44,7 +44,7 @@ as_alone() {
 plays() {
     for scene; do
         as_alone '' ./guest $scene
-        expect '^dgemm .*no device'
+        expect '^dgemm .*(no device|still looking for devices)'
         reject 'clBLAS host:'
         as_alone "$forced" ./guest $scene
         expect '^dgemm .* device$'
@@ -60,7 +60,7 @@ squares() {
         as_alone "$settings" ./binder "$@"
         [ "$(grep -c '^7 10 15 22$' hosted)" = $count ] || fail "binder $* gave $(cat hosted)"
     done
-    expect "$count of $count level-3"
+    expect "$count of $count calls"
 }
 
 # eventually COMMAND...
@@ -140,7 +140,7 @@ little_address_space() {
 
 ignored_children_and_empty_caches() {
     as_alone "$forced POCL_CACHE_DIR=$scratch/pocl CLBLAS_CACHE_PATH=" ./guest ignored_children
-    expect '1 of 1 level-3'
+    expect '1 of 1 calls'
 }
 
 helpers_have_all_cores() { reported $forced ./guest bound_thread; }

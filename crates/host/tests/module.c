@@ -1,7 +1,7 @@
 // Multiplies two matrices with the dgemm called NAME, and prints the first element and a hash of all.
 //
 //   module SIZE              as a program, on as many threads as THREADS says
-//   module SIZE MODULE...    the same in each of these builds of this file, loaded privately
+//   module SIZE MODULE...    the same in each of these builds of this file, loaded privately, REPEATS times in turn
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -29,8 +29,9 @@ int main(int argc, char **argv) {
     for (int i = 0; i < others; i++) pthread_create(&threads[i], NULL, multiply_in_thread, argv[1]);
     if (argc == 2) multiply(atol(argv[1]));
     for (int i = 0; i < others; i++) pthread_join(threads[i], NULL);
-    for (int i = 2; i < argc; i++) {
-        void *module = dlopen(argv[i], RTLD_NOW | RTLD_LOCAL);
+    int repeats = getenv("REPEATS") ? atoi(getenv("REPEATS")) : 1;
+    for (int turn = 0; turn < repeats * (argc - 2); turn++) {
+        void *module = dlopen(argv[2 + turn % (argc - 2)], RTLD_NOW | RTLD_LOCAL);
         if (!module) return puts(dlerror()), 1;
         ((void (*)(long))dlsym(module, "multiply"))(atol(argv[1]));
     }

@@ -37,6 +37,10 @@ impl Precision {
         matches!(self, Self::D | Self::Z)
     }
 
+    pub fn real_bytes(self) -> usize {
+        if self.is_double() { 8 } else { 4 }
+    }
+
     pub fn bytes(self) -> usize {
         4 << (usize::from(self.is_complex()) + usize::from(self.is_double()))
     }

@@ -61,6 +61,18 @@ impl Channel {
         Ok(())
     }
 
+    /// Whether [`Self::receive`] would no longer have to wait for the other side, by this time at the latest.
+    pub fn answers_by(&self, deadline: Instant) -> bool {
+        let (turn, other) = (&self.mailbox().turn, 1 - self.side as u32);
+        while turn.load(Acquire) == other && self.segment.users().are_several() {
+            match deadline.saturating_duration_since(Instant::now()) {
+                Duration::ZERO => return false,
+                left => futex::wait(turn, other, left.min(HEARTBEAT)),
+            };
+        }
+        true
+    }
+
     /// Waits for our turn. Time in which this process is stopped does not count against `patience`.
     pub fn receive<T: DeserializeOwned>(&mut self, mut patience: Duration) -> Result<T> {
         let (mailbox, start) = (self.mailbox(), Instant::now());

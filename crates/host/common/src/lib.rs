@@ -11,6 +11,8 @@ pub mod routine;
 pub mod segment;
 pub mod settings;
 pub mod signals;
+pub mod solve;
 pub mod tally;
 pub mod tiles;
 pub mod words;
+pub mod work;

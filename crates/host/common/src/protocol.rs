@@ -2,24 +2,37 @@
 //!
 //! The worker cannot reach the program's memory. It asks the program to copy each block into the staging memory
 //! that they share, and each finished tile out of it. So whenever the worker ends, a tile is either whole or untouched.
+//! A solve has all of its operands in shared memory at once, and so takes only one message each way.
 
 use std::ffi::c_int;
 
 use serde::{Deserialize, Serialize};
 
 use crate::call::{Block, Call};
+use crate::routine::Precision;
 use crate::settings::Settings;
+use crate::solve::Solve;
 use crate::tiles::Tiling;
+use crate::work::Work;
 
 /// The worker's first argument. Raise it with every change to the messages or to the tiles, because an upgrade may
 /// replace the worker's file while a program runs.
-pub const VERSION: &str = "1";
+pub const VERSION: &str = "2";
 
 #[derive(Serialize, Deserialize)]
 pub enum ToWorker {
     /// The first message. The answer is an [`Opened`], and all later ones are [`ToProgram`]s.
     Open(Settings),
     Run(Job),
+    /// The answer is `Finished` or `NoRoom`.
+    Solve {
+        solve: Solve,
+        device: usize,
+        /// The segment that holds the operands.
+        hall: c_int,
+    },
+    /// Asks for this work to be done on no data, which builds its kernels. The answer is `Finished`.
+    Rehearse(Work),
     /// The answer to `Load` and `Store`.
     Copied,
     /// The answer to `Store` if the host BLAS is to compute that tile, and the rest of its share.
@@ -41,6 +54,8 @@ pub enum ToProgram {
         offset: usize,
     },
     Finished(Vec<Failure>),
+    /// The device lacks the memory for this solve.
+    NoRoom,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -62,6 +77,14 @@ pub struct Device {
     pub has_floats: bool,
     pub has_doubles: bool,
     pub block_bytes: usize,
+    /// For all operands of a solve together.
+    pub solve_bytes: usize,
+}
+
+impl Device {
+    pub fn computes_in(&self, precision: Precision) -> bool {
+        if precision.is_double() { self.has_doubles } else { self.has_floats }
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -80,6 +103,13 @@ pub struct Failure {
 }
 
 impl Job {
+    /// Shares the call among the devices that have its precision, if any has.
+    pub fn new<'a>(call: &Call, devices: impl Iterator<Item = &'a Device> + Clone) -> Option<Self> {
+        let able = devices.filter(|device| device.computes_in(call.routine.precision));
+        let block_bytes = able.clone().map(|device| device.block_bytes).min()?;
+        Some(Self { call: *call, block_bytes, devices: able.map(|device| device.index).collect() })
+    }
+
     pub fn tiling(&self) -> Tiling {
         Tiling::new(&self.call, self.block_bytes)
     }

@@ -3,9 +3,9 @@
 
 use std::fs::File;
 use std::os::fd::AsRawFd;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::routine::Routine;
+use crate::routine::Name;
 
 /// Names the file. It is between the tool and the library, and no setting.
 pub const VARIABLE: &str = "CLBLAS_INTERNAL_TALLY";
@@ -16,25 +16,57 @@ pub enum Outcome {
     Offloaded,
     Small,
     HostIsFaster,
+    Opening,
+    Building,
+    NotRaced,
     NoDevice,
+    TooLarge,
+    Unsupported,
     TurnedOff,
     Busy,
     ForkedFromAnAdopter,
     FloatingPointMode,
     NotFinite,
+    NoResult,
+    LittleWorkspace,
     BadArguments,
     DeviceFailed,
+}
+
+impl Outcome {
+    pub const COUNT: usize = Self::DeviceFailed as usize + 1;
 }
 
 #[repr(C)]
 pub struct Count {
     pub calls: AtomicU64,
     pub operations: AtomicU64,
+    pub nanoseconds: AtomicU64,
+    /// Of the call that had the most, and its sizes.
+    most_operations: AtomicU64,
+    largest: [AtomicU64; 3],
+}
+
+impl Count {
+    pub fn add(&self, sizes: [usize; 3], operations: u64) {
+        self.calls.fetch_add(1, Relaxed);
+        self.operations.fetch_add(operations, Relaxed);
+        if self.most_operations.fetch_max(operations, Relaxed) < operations {
+            self.largest.iter().zip(sizes).for_each(|(place, size)| place.store(size as u64, Relaxed));
+        }
+    }
+
+    pub fn largest(&self) -> Option<[usize; 3]> {
+        (self.most_operations.load(Relaxed) > 0)
+            .then(|| self.largest.each_ref().map(|size| size.load(Relaxed) as usize))
+    }
 }
 
 #[repr(C)]
 pub struct Tally {
-    pub counts: [[Count; Outcome::DeviceFailed as usize + 1]; Routine::COUNT],
+    counts: [[Count; Outcome::COUNT]; Name::COUNT],
+    /// In all calls but those that another has made.
+    pub nanoseconds: AtomicU64,
     /// The tiles that each device finished, by its index.
     pub tiles: [AtomicU64; 64],
 }
@@ -52,7 +84,7 @@ impl Tally {
         }
     }
 
-    pub fn count(&self, routine: Routine, outcome: Outcome) -> &Count {
-        &self.counts[routine.index()][outcome as usize]
+    pub fn count(&self, name: Name, outcome: Outcome) -> &Count {
+        &self.counts[name.index()][outcome as usize]
     }
 }

@@ -1,37 +1,75 @@
 //! Which function stands behind each of the doors in `doors.c`.
 
 use std::sync::OnceLock;
-use std::sync::atomic::Ordering::Relaxed;
 
-use crate::host_blas::HostBlas;
+use clblas_host_common::routine::Name;
 
-/// A BLAS with both interfaces takes 60.
+use crate::blas::HostBlas;
+use crate::lapack::HostLapack;
+use crate::words::Width;
+
+/// A BLAS with both interfaces takes 60, and a LAPACK 80.
 const COUNT: usize = 1024;
 
 unsafe extern "C" {
     safe static clblas_host_doors: [usize; COUNT];
 }
 
+pub enum Host {
+    Blas(HostBlas),
+    Lapack(HostLapack),
+}
+
+/// What a door leads to.
+pub struct Function {
+    pub host: Host,
+    /// The C string that names it.
+    pub name: usize,
+}
+
+impl Host {
+    /// Its own address, and those of the other functions that we call for it.
+    pub fn addresses(&self) -> [usize; 3] {
+        match self {
+            Self::Blas(host) => [host.own, host.gemm, host.ddot],
+            Self::Lapack(host) => [host.own, host.ilaver, 0],
+        }
+    }
+
+    fn routine(&self) -> (Name, bool) {
+        match self {
+            Self::Blas(host) => (Name::Blas(host.routine), host.is_cblas),
+            Self::Lapack(host) => (Name::Lapack(host.solver), false),
+        }
+    }
+
+    fn width(&self) -> &Width {
+        match self {
+            Self::Blas(host) => &host.width,
+            Self::Lapack(host) => &host.width,
+        }
+    }
+}
+
 /// Filled from the start, under the loader's lock.
-static HOSTS: [OnceLock<HostBlas>; COUNT] = [const { OnceLock::new() }; COUNT];
+static FUNCTIONS: [OnceLock<Function>; COUNT] = [const { OnceLock::new() }; COUNT];
 
 #[inline]
-pub fn behind(door: usize) -> &'static HostBlas {
-    HOSTS[door].get().expect("a door's address is given out only when it has a function")
+pub fn behind(door: usize) -> &'static Function {
+    FUNCTIONS[door].get().expect("a door's address is given out only when it has a function")
 }
 
 /// `None` if the address is no door's.
-pub fn behind_address(address: usize) -> Option<&'static HostBlas> {
-    HOSTS[clblas_host_doors.iter().position(|&door| door == address)?].get()
+pub fn behind_address(address: usize) -> Option<&'static Function> {
+    FUNCTIONS[clblas_host_doors.iter().position(|&door| door == address)?].get()
 }
 
-/// The address of a door that leads to `host`, unless all are taken.
-pub fn assign(host: HostBlas) -> Option<usize> {
-    // A BLAS that is unloaded and loaded again mostly comes back to the same place.
-    let is_same = |old: &HostBlas| {
-        (old.routine, old.is_cblas, old.functions) == (host.routine, host.is_cblas, host.functions)
-    };
-    let door = HOSTS.iter().position(|place| place.get().is_none_or(is_same))?;
-    HOSTS[door].get_or_init(|| host).integer_width.store(0, Relaxed);
+/// The address of a door that leads to `function`, unless all are taken.
+pub fn assign(function: Function) -> Option<usize> {
+    // A library that is unloaded and loaded again mostly comes back to the same place.
+    let identity = |Function { host, name }: &Function| (host.routine(), host.addresses(), *name);
+    let is_same = |old| identity(old) == identity(&function);
+    let door = FUNCTIONS.iter().position(|place| place.get().is_none_or(is_same))?;
+    FUNCTIONS[door].get_or_init(|| function).host.width().forget();
     Some(clblas_host_doors[door])
 }

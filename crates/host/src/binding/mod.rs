@@ -1,4 +1,4 @@
-//! Puts a door in front of each level-3 function of each BLAS in the process.
+//! Puts a door in front of each function that we take, in each BLAS and LAPACK of the process.
 //!
 //! A library that exported the BLAS's names would take every caller's binding, and would have to guess which BLAS
 //! each had meant. So the loader binds as it does without us, and we change only where a definition leads: in the
@@ -10,11 +10,14 @@ mod module;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use clblas_host_common::routine::{Family, Routine};
-pub use doors::behind;
-use module::Module;
+use clblas_host_common::routine::{Family, Routine, Solver};
+use doors::Function;
+pub use doors::{Host, behind};
+use module::{Definition, Module};
 
-use crate::host_blas::{Functions, HostBlas};
+use crate::blas::HostBlas;
+use crate::lapack::HostLapack;
+use crate::words::Width;
 
 /// What stands before and after a routine's name: the usual forms; those with 64-bit integers in OpenBLAS, and in
 /// Netlib and MKL; and those in Python's wheels.
@@ -61,41 +64,67 @@ pub fn divert_new_modules(initialised: usize) {
 
 /// `dladdr`, for which a door is the function behind it.
 pub fn locate(address: usize, info: &mut libc::Dl_info) -> bool {
-    let functions = doors::behind_address(address).map(|host| host.functions);
-    let place = functions.map_or(address, |functions| functions.own);
+    let function = doors::behind_address(address);
+    let place = function.map_or(address, |function| function.host.addresses()[0]);
     // SAFETY: this only compares the address, and without flags it fills nothing but `info`.
     let is_found = unsafe { libc::dladdr1(place as _, info, std::ptr::null_mut(), 0) } != 0;
-    if let Some(Functions { name, .. }) = functions.filter(|_| is_found) {
+    if let Some(&Function { name, .. }) = function.filter(|_| is_found) {
         (info.dli_sname, info.dli_saddr) = (name as _, address as _);
     }
     is_found
 }
 
 fn divert_definitions(module: &Module) -> Vec<Diversion> {
-    let mut diversions = Vec::new();
+    // All are looked up before any is changed.
+    let mut found = Vec::new();
     for (prefix, suffix) in SPELLINGS {
         let find = |[precision, family]: [&str; 2]| module.function([prefix, precision, family, suffix]);
-        // Without it we cannot learn the width of the integers. Tracers and other wrappers stay in front of us.
-        let Some(ddot) = find(["d", "dot"]) else { continue };
-        // All are looked up before any is changed.
-        let found: Vec<_> = Routine::all().map(|routine| find(routine.name_in_parts())).collect();
-        for routine in Routine::all() {
-            let gemm = Routine { family: Family::Gemm, ..routine };
-            let (Some(own), Some(gemm)) = (&found[routine.index()], &found[gemm.index()]) else { continue };
-            if doors::behind_address(own.address).is_some() {
-                continue;
-            }
-            let functions =
-                Functions { own: own.address, name: own.name, gemm: gemm.address, ddot: ddot.address };
-            let host =
-                HostBlas { routine, is_cblas: prefix.contains("cblas"), functions, integer_width: 0.into() };
-            if let Some(door) = doors::assign(host) {
-                module.redefine(own, door);
-                diversions.push(Diversion { function: own.address, door });
-            }
-        }
+        found.extend(
+            blas_routines(find, prefix.contains("cblas")).into_iter().chain(lapack_routines(find)).flatten(),
+        );
     }
-    diversions
+    let divert = |(own, host): (Definition, Host)| {
+        doors::behind_address(own.address).is_none().then_some(())?;
+        let door = doors::assign(Function { host, name: own.name })?;
+        module.redefine(&own, door);
+        Some(Diversion { function: own.address, door })
+    };
+    found.into_iter().filter_map(divert).collect()
+}
+
+/// Without ddot we cannot learn the width of the integers. So tracers and other wrappers stay in front of us.
+fn blas_routines(
+    find: impl Fn([&str; 2]) -> Option<Definition>,
+    is_cblas: bool,
+) -> Option<Vec<(Definition, Host)>> {
+    let ddot = find(["d", "dot"])?.address;
+    let host = |routine: Routine| {
+        let (own, gemm) = (
+            find(routine.name_in_parts())?,
+            find(Routine { family: Family::Gemm, ..routine }.name_in_parts())?,
+        );
+        let host = HostBlas {
+            routine,
+            is_cblas,
+            own: own.address,
+            gemm: gemm.address,
+            ddot,
+            width: Width::default(),
+        };
+        Some((own, Host::Blas(host)))
+    };
+    Some(Routine::all().filter_map(host).collect())
+}
+
+/// Here ilaver does what ddot does for a BLAS.
+fn lapack_routines(find: impl Fn([&str; 2]) -> Option<Definition>) -> Option<Vec<(Definition, Host)>> {
+    let ilaver = find(["i", "laver"])?.address;
+    let host = |solver: Solver| {
+        let own = find(solver.name_in_parts())?;
+        let host = HostLapack::new(solver, own.address, ilaver);
+        Some((own, Host::Lapack(host)))
+    };
+    Some(Solver::all().filter_map(host).collect())
 }
 
 fn divert_slots(module: &Module, diversions: &[Diversion]) {

@@ -56,8 +56,12 @@ struct Crew {
 }
 
 impl Copier {
-    pub fn new(cores: usize) -> Self {
-        Self { threads: cores.clamp(1, MOST_THREADS), crew: Box::leak(Box::default()) }
+    pub(super) fn new() -> Self {
+        Self { threads: 1, crew: Box::leak(Box::default()) }
+    }
+
+    pub(super) fn use_cores(&mut self, cores: usize) {
+        self.threads = cores.clamp(1, MOST_THREADS);
     }
 
     /// False if the task stopped. A part of `to` may have been written then.

@@ -3,25 +3,28 @@
 mod copy;
 mod family;
 mod race;
-mod run;
+mod spare_memory;
 mod spawn;
 mod vigil;
 mod worker;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr::null_mut;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::atomic::{AtomicBool, AtomicPtr};
 use std::sync::{Mutex, TryLockError};
 
-use clblas_host_common::call::Call;
 use clblas_host_common::log::warn;
+use clblas_host_common::protocol::Job;
 use clblas_host_common::settings::{Offload, Settings};
 use clblas_host_common::tally::Outcome;
-pub use run::Run;
-use worker::Worker;
+use clblas_host_common::work::Work;
+pub use copy::Task;
+use race::Race;
+pub use race::{best_of_laps, earn};
+pub use worker::Worker;
 
-use crate::host_blas::HostBlas;
-use crate::manners::keeping_errno;
+use crate::manners::{keeping_errno, keeping_floating_point_flags};
 
 /// A forked child has neither its parent's shared memory nor its threads, so it abandons this and starts afresh.
 static PROCESS: AtomicPtr<Process> = AtomicPtr::new(null_mut());
@@ -38,15 +41,39 @@ struct Process {
 #[derive(Default)]
 struct State {
     worker: Option<Worker>,
-    gains: race::Gains,
+    judge: race::Judge,
 }
 
-/// Leaves in `run` what the devices have done of the call, which is all of it if the result is `Ok`.
+/// Has the devices `perform` the work of a call of the host's `function`, if they can and should.
 pub fn attempt(
     settings: &Settings,
-    host: &HostBlas,
-    call: &Call,
-    run: &mut Option<Run>,
+    (function, work): (usize, &Work),
+    race: impl Race,
+    perform: impl FnOnce(&mut Worker) -> Result<(), Outcome>,
+) -> Result<(), Outcome> {
+    let deadline = (settings.offload == Offload::Auto).then(|| race::deadline(work));
+    let attempt = || {
+        with_worker(settings, |worker, judge| {
+            worker.settle(deadline)?;
+            match work {
+                Work::Solve(solve) => worker.device_for(solve).map(drop)?,
+                Work::Product(call) => {
+                    Job::new(call, worker.devices().iter()).map(drop).ok_or(Outcome::NoDevice)?
+                }
+            }
+            if let Some(deadline) = deadline {
+                judge.judge(worker, (function, work), race, deadline)?;
+            }
+            perform(worker)
+        })
+    };
+    keeping_floating_point_flags(|| catch_unwind(AssertUnwindSafe(attempt)))
+        .unwrap_or(Err(Outcome::DeviceFailed))
+}
+
+fn with_worker(
+    settings: &Settings,
+    body: impl FnOnce(&mut Worker, &mut race::Judge) -> Result<(), Outcome>,
 ) -> Result<(), Outcome> {
     if HAS_GIVEN_UP.load(Relaxed) {
         return Err(Outcome::NoDevice);
@@ -62,20 +89,14 @@ pub fn attempt(
         Err(TryLockError::WouldBlock) => process.state.lock().ok(),
         result => result.ok(),
     };
-    let State { worker, gains } = &mut **state.as_mut().ok_or(Outcome::NoDevice)?;
+    let State { worker, judge } = &mut **state.as_mut().ok_or(Outcome::NoDevice)?;
     if worker.is_none() && !HAS_GIVEN_UP.load(Relaxed) {
         let failed =
             |cause| warn(format_args!("only the host BLAS is used, because the worker failed: {cause}"));
-        *worker = Worker::start(settings).map_err(failed).ok().flatten();
+        *worker = Worker::start(settings).map_err(failed).ok();
     }
-    let result = worker.as_mut().ok_or(Outcome::NoDevice).and_then(|worker| {
-        if settings.offload == Offload::Auto {
-            gains.judge(worker, host, call)?;
-        }
-        let plan = worker.plan(call)?;
-        worker.work(run.insert(plan))
-    });
-    worker.take_if(|worker| !worker.has_devices());
+    let result = worker.as_mut().ok_or(Outcome::NoDevice).and_then(|worker| body(worker, judge));
+    worker.take_if(|worker| !worker.may_have_devices());
     HAS_GIVEN_UP.store(worker.is_none(), Relaxed);
     result
 }

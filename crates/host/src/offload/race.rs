@@ -1,16 +1,20 @@
-//! Whether the devices are faster than the host BLAS. No model knows every pair of them, so they race: on a
-//! corner of the call's own inputs, with a copy of that corner of its output.
+//! Whether the devices are faster than the host. No model knows every pair of them, so they race on corners of the call.
+//!
+//! Finding out must not cost what it is meant to save. So the worker builds its kernels while the host does the calls,
+//! and races are paid for from a small share of the time that large calls take.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use clblas_host_common::call::{Block, Call, Shape};
 use clblas_host_common::log::inform;
+use clblas_host_common::routine::Method::*;
+use clblas_host_common::solve::Vectors;
 use clblas_host_common::tally::Outcome;
+use clblas_host_common::work::{Work, shown};
 
-use super::copy::Task;
 use super::worker::Worker;
-use crate::host_blas::HostBlas;
+use crate::origin;
 
 /// Races start on corners of this size, and double it while the outcome is in doubt.
 const FIRST_CORNER: usize = 512;
@@ -19,75 +23,147 @@ const LAST_CORNER: usize = 4096;
 const ENOUGH_GAIN: f64 = 1.25;
 /// Arithmetic grows faster than transfers, so a larger call would not lose such a gain.
 const CLEAR_GAIN: f64 = 3.0;
-/// Each side's best counts. The first builds kernels, or wakes threads.
-const LAPS: usize = 3;
+/// Each side's best counts. The first may wake threads, or touch new memory.
+const LAPS: u32 = 2;
+/// The share of the time in large calls that races may take.
+const ALLOWANCE: f64 = 0.1;
+/// A call that would take the host this long may wait for the worker, for a fifth of that time.
+const WORTH_WAITING: Duration = Duration::from_secs(5);
 
-/// Calls that share a result: the host's function, the side, and the corner's sizes.
-type Class = (usize, bool, [usize; 3]);
+static NANOSECONDS_IN_LARGE_CALLS: AtomicU64 = AtomicU64::new(0);
 
-/// How many times as fast the devices were in each race so far.
+/// Times the devices and the host on the call with its sizes shrunk.
+pub trait Race: Fn(&mut Worker, &dyn Fn(usize) -> usize) -> Result<[Duration; 2], Outcome> {}
+impl<F: Fn(&mut Worker, &dyn Fn(usize) -> usize) -> Result<[Duration; 2], Outcome>> Race for F {}
+
+/// Calls that share a result: the host's function, the side, the vectors, and the corner's sizes.
+type Class = (usize, bool, [Vectors; 2], [usize; 3]);
+
 #[derive(Default)]
-pub struct Gains(BTreeMap<Class, f64>);
+pub struct Judge {
+    /// The devices' and the host's, in each race so far.
+    times: BTreeMap<Class, [Duration; 2]>,
+    rehearsed: BTreeSet<Class>,
+    spent: Duration,
+}
 
-impl Gains {
-    /// `Ok` if the devices should have the call.
-    pub fn judge(&mut self, worker: &mut Worker, host: &HostBlas, call: &Call) -> Result<(), Outcome> {
-        let longest = call.sizes().into_iter().fold(0, usize::max).min(LAST_CORNER);
-        let mut limit = FIRST_CORNER;
-        loop {
-            let gain = self.gain(worker, host, &call.corner(|size| rounded_down(size.min(limit))))?;
-            // Doubling the sizes at most doubles the gain, and the last race is the dearest.
-            let is_hopeless = 2 * limit == LAST_CORNER && 2.0 * gain < 1.0;
-            if gain >= CLEAR_GAIN || is_hopeless || limit >= longest {
-                return if gain >= ENOUGH_GAIN { Ok(()) } else { Err(Outcome::HostIsFaster) };
-            }
-            limit *= 2;
+pub fn earn(time: Duration) {
+    NANOSECONDS_IN_LARGE_CALLS.fetch_add(time.as_nanos() as u64, Relaxed);
+}
+
+/// Until when this call may wait for the worker to open its devices or to build kernels.
+pub fn deadline(work: &Work) -> Instant {
+    let at_least = least_time_on_host(work);
+    Instant::now() + if at_least >= WORTH_WAITING { at_least / 5 } else { Duration::ZERO }
+}
+
+/// As a good BLAS on fast cores would take.
+fn least_time_on_host(work: &Work) -> Duration {
+    let doubles_a_second = match work {
+        Work::Solve(solve) if matches!(solve.solver.method, Syev | Syevd | Syevr | Gesvd | Gesdd | Gelsd) => {
+            10e9
         }
+        _ => 50e9,
+    };
+    let rate =
+        doubles_a_second * origin::core_count() as f64 * if work.precision().is_double() { 1.0 } else { 2.0 };
+    Duration::from_secs_f64(work.operations() as f64 / rate)
+}
+
+impl Judge {
+    /// `Ok` if the devices should have the work, and have the kernels for it.
+    pub fn judge(
+        &mut self,
+        worker: &mut Worker,
+        (function, work): (usize, &Work),
+        race: impl Race,
+        deadline: Instant,
+    ) -> Result<(), Outcome> {
+        let longest = work.sizes().into_iter().fold(0, usize::max).min(LAST_CORNER);
+        let (mut limit, mut last) = (FIRST_CORNER, None::<(Work, [Duration; 2])>);
+        let gain_of = |[on_devices, on_host]: [Duration; 2]| on_host.div_duration_f64(on_devices);
+        loop {
+            let shrink = |size: usize| rounded_down(size.min(limit));
+            let corner = work.corner(shrink);
+            let times = match self.times.get(&class(function, &corner)) {
+                Some(&times) => times,
+                None if self.can_afford(work, &corner, last) => {
+                    self.rehearse(worker, function, &corner, deadline)?;
+                    self.hold_race(function, &corner, || race(worker, &shrink))?
+                }
+                None if last.is_some_and(|(_, times)| gain_of(times) >= ENOUGH_GAIN) => break,
+                None => return Err(if last.is_some() { Outcome::HostIsFaster } else { Outcome::NotRaced }),
+            };
+            // Doubling the sizes at most doubles the gain, and the last race is the dearest.
+            let (gain, is_last_but_one) = (gain_of(times), 2 * limit == LAST_CORNER);
+            if gain >= CLEAR_GAIN || (is_last_but_one && 2.0 * gain < 1.0) || limit >= longest {
+                (gain >= ENOUGH_GAIN).then_some(()).ok_or(Outcome::HostIsFaster)?;
+                break;
+            }
+            (limit, last) = (2 * limit, Some((corner, times)));
+        }
+        self.rehearse(worker, function, &work.corner(|size| rounded_down(size.min(LAST_CORNER))), deadline)
     }
 
-    fn gain(&mut self, worker: &mut Worker, host: &HostBlas, corner: &Call) -> Result<f64, Outcome> {
-        let class = (host.functions.own, corner.on_right, corner.sizes());
-        if let Some(&gain) = self.0.get(&class) {
-            return Ok(gain);
+    /// `last` is the race on the next smaller corner.
+    fn can_afford(&self, work: &Work, corner: &Work, last: Option<(Work, [Duration; 2])>) -> bool {
+        let lap = last.map_or(2 * least_time_on_host(corner), |(smaller, [on_devices, on_host])| {
+            (on_devices + on_host).mul_f64(corner.operations() as f64 / smaller.operations() as f64)
+        });
+        let in_large_calls =
+            Duration::from_nanos(NANOSECONDS_IN_LARGE_CALLS.load(Relaxed)) + least_time_on_host(work);
+        self.spent + LAPS * lap <= in_large_calls.mul_f64(ALLOWANCE)
+    }
+
+    fn rehearse(
+        &mut self,
+        worker: &mut Worker,
+        function: usize,
+        corner: &Work,
+        deadline: Instant,
+    ) -> Result<(), Outcome> {
+        if self.rehearsed.insert(class(function, corner)) {
+            worker.rehearse(corner)?;
         }
-        let gain = race(worker, host, corner)?;
-        self.0.insert(class, gain);
-        Ok(gain)
+        worker.settle(Some(deadline))
+    }
+
+    fn hold_race(
+        &mut self,
+        function: usize,
+        corner: &Work,
+        race: impl FnOnce() -> Result<[Duration; 2], Outcome>,
+    ) -> Result<[Duration; 2], Outcome> {
+        let (start, times) = (Instant::now(), race());
+        self.spent += start.elapsed();
+        let ([on_devices, on_host], name, sizes) = (times?, corner.name(), shown(corner.sizes()));
+        inform(format_args!("{name} {sizes}: {on_devices:.2?} on the devices, {on_host:.2?} on the host"));
+        self.times.insert(class(function, corner), [on_devices, on_host]);
+        times
+    }
+}
+
+fn class(function: usize, work: &Work) -> Class {
+    match work {
+        Work::Product(call) => (function, call.on_right, [Vectors::None; 2], call.sizes()),
+        Work::Solve(solve) => (function, solve.on_right, solve.vectors, solve.sizes),
     }
 }
 
 /// To one of 512, 768, 1024, 1536 and so on.
 fn rounded_down(size: usize) -> usize {
-    size & (3 << size.ilog2().saturating_sub(1))
+    size & (3 << size.max(2).ilog2().saturating_sub(1))
 }
 
-fn race(worker: &mut Worker, host: &HostBlas, corner: &Call) -> Result<f64, Outcome> {
-    let mut scratch = Vec::<u128>::new();
-    let bytes = corner.c.rows * corner.c.columns * corner.c.element_bytes;
-    scratch.try_reserve_exact(bytes.div_ceil(size_of::<u128>())).map_err(|_| Outcome::HostIsFaster)?;
-    let c = Block { address: scratch.as_mut_ptr().expose_provenance(), ld: corner.c.rows, ..corner.c };
-    let trial = Call { c, ..*corner };
-    let mut best_of = |lap: &dyn Fn(&mut Worker) -> Result<(), Outcome>| {
-        (0..LAPS).try_fold(Duration::MAX, |best, _| {
-            // SAFETY: the corner is the program's, and the scratch has its size.
-            unsafe {
-                worker.copier.run(Task {
-                    from: corner.c,
-                    to: Some(c),
-                    shape: Shape::Full,
-                    must_be_finite: None,
-                })
-            };
-            let start = Instant::now();
-            lap(worker).map(|()| best.min(start.elapsed()))
-        })
-    };
-    let on_devices = best_of(&|worker| worker.work(&mut worker.plan(&trial)?))?;
-    let on_host = best_of(&|_| {
-        host.run(&trial);
-        Ok(())
-    })?;
-    let (name, [m, n, k]) = (corner.routine.name(), corner.sizes());
-    inform(format_args!("{name} {m}x{n}x{k}: {on_devices:.2?} on the devices, {on_host:.2?} on the host"));
-    Ok(on_host.div_duration_f64(on_devices))
+/// `reset` comes before each lap, and is not timed.
+pub fn best_of_laps(
+    worker: &mut Worker,
+    reset: impl Fn(&Worker),
+    lap: impl Fn(&mut Worker) -> Result<(), Outcome>,
+) -> Result<Duration, Outcome> {
+    (0..LAPS).try_fold(Duration::MAX, |best, _| {
+        reset(worker);
+        let start = Instant::now();
+        lap(worker).map(|()| best.min(start.elapsed()))
+    })
 }

@@ -1,82 +1,135 @@
 //! The program's side of the conversation with its worker.
 
 use std::io::{Error, Result};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use clblas_host_common::call::{Block, Call, Shape};
 use clblas_host_common::channel::{Channel, Side};
 use clblas_host_common::log::warn;
-use clblas_host_common::protocol::{self, Device, Failure, Job, Opened, ToProgram, ToWorker};
+use clblas_host_common::protocol::{self, Device, Failure, Opened, ToProgram, ToWorker};
 use clblas_host_common::segment::Segment;
 use clblas_host_common::settings::Settings;
+use clblas_host_common::solve::Solve;
 use clblas_host_common::tally::Outcome;
+use clblas_host_common::work::Work;
 
-use super::copy::{Copier, Task};
-use super::run::Run;
+use super::copy::Copier;
+use super::spare_memory;
 use super::spawn::{GoBetween, spawn};
 
 /// A worker that is silent for this long has hung. A build or a tile takes seconds.
 const PATIENCE: Duration = Duration::from_secs(120);
 const PATIENCE_AT_EXIT: Duration = Duration::from_secs(5);
+/// A solve also gets the time that it would take at this many operations a second.
+const SLOWEST_RATE: f64 = 5e9;
+
+type Verdict<T = ()> = std::result::Result<T, Outcome>;
+
+/// What the worker is doing while the program goes on.
+#[derive(Clone, Copy, PartialEq)]
+enum Errand {
+    Opening,
+    Rehearsing,
+}
 
 /// Dropping it ends the process.
 pub struct Worker {
     channel: Channel,
-    staging: Segment,
+    errand: Option<Errand>,
     devices: Vec<Device>,
+    /// The memory through which tiles pass.
+    pub staging: Option<Segment>,
+    /// The memory that holds all operands of a solve.
+    hall: Option<Segment>,
     pub copier: Copier,
     _go_between: Option<GoBetween>,
 }
 
 impl Worker {
-    /// `None` if it finds no device to use.
-    pub fn start(settings: &Settings) -> Result<Option<Self>> {
+    /// It has no devices until it has [settled](Self::settle).
+    pub fn start(settings: &Settings) -> Result<Self> {
         let mailbox = Segment::create(Channel::BYTES)?;
         mailbox.keep_private();
-        let go_between =
+        let _go_between =
             spawn([protocol::VERSION.into(), mailbox.id.to_string(), std::process::id().to_string()])?;
         let mut channel = Channel::new(mailbox, Side::Program)?;
         channel.send(&ToWorker::Open(settings.clone()))?;
-        let Opened { devices, staging, cores, warnings } = channel.receive(PATIENCE)?;
-        warnings.iter().for_each(warn);
-        let Some(staging) = staging.map(Segment::attach).transpose()? else { return Ok(None) };
-        staging.keep_private();
-        Ok(Some(Self { channel, staging, devices, copier: Copier::new(cores), _go_between: go_between }))
+        let (errand, copier) = (Some(Errand::Opening), Copier::new());
+        Ok(Self { channel, errand, devices: Vec::new(), staging: None, hall: None, copier, _go_between })
     }
 
-    pub fn has_devices(&self) -> bool {
-        !self.devices.is_empty()
+    pub fn may_have_devices(&self) -> bool {
+        self.errand == Some(Errand::Opening) || !self.devices.is_empty()
+    }
+
+    /// Takes the answer to an errand. Without a deadline it waits for as long as any answer may take.
+    pub fn settle(&mut self, deadline: Option<Instant>) -> Verdict {
+        let is_late = || deadline.is_some_and(|deadline| !self.channel.answers_by(deadline));
+        match self.errand {
+            None => Ok(()),
+            Some(errand) if is_late() => {
+                Err(if errand == Errand::Opening { Outcome::Opening } else { Outcome::Building })
+            }
+            Some(Errand::Opening) => {
+                self.errand = None;
+                self.take_devices().map_err(|cause| {
+                    warn(format_args!("only the host BLAS is used, because the worker failed: {cause}"));
+                    Outcome::NoDevice
+                })
+            }
+            Some(Errand::Rehearsing) => {
+                self.errand = None;
+                let answer = self.channel.receive(PATIENCE);
+                self.conclude(answer)
+            }
+        }
+    }
+
+    fn take_devices(&mut self) -> Result<()> {
+        let Opened { devices, staging, cores, warnings } = self.channel.receive(PATIENCE)?;
+        warnings.iter().for_each(warn);
+        self.staging = staging.map(Segment::attach).transpose()?.inspect(Segment::keep_private);
+        self.devices = devices;
+        self.copier.use_cores(cores);
+        Ok(())
+    }
+
+    /// Has the worker build the kernels for this work, by doing it on whatever its buffers hold.
+    pub fn rehearse(&mut self, work: &Work) -> Verdict {
+        self.errand = Some(Errand::Rehearsing);
+        self.channel.send(&ToWorker::Rehearse(*work)).or_else(|cause| self.conclude(Err(cause)))
     }
 
     pub fn dismiss(mut self) {
-        if self.channel.send(&ToWorker::Leave).is_ok() {
+        if self.settle(Some(Instant::now())).is_ok()
+            && self.may_have_devices()
+            && self.channel.send(&ToWorker::Leave).is_ok()
+        {
             _ = self.channel.receive::<ToProgram>(PATIENCE_AT_EXIT);
         }
     }
 
-    /// Shares the call among the devices that have its precision.
-    pub fn plan(&self, call: &Call) -> std::result::Result<Run, Outcome> {
-        let is_double = call.routine.precision.is_double();
-        let able = self
-            .devices
-            .iter()
-            .filter(|device| if is_double { device.has_doubles } else { device.has_floats });
-        let block_bytes = able.clone().map(|device| device.block_bytes).min().ok_or(Outcome::NoDevice)?;
-        Ok(Run::new(Job { call: *call, block_bytes, devices: able.map(|device| device.index).collect() }))
+    pub fn devices(&self) -> &[Device] {
+        &self.devices
     }
 
-    /// A device that fails is not used again.
-    pub fn work(&mut self, run: &mut Run) -> std::result::Result<(), Outcome> {
-        match self.serve(run) {
-            Ok(failures) if failures.is_empty() => {
-                return run.is_complete().then_some(()).ok_or(Outcome::NotFinite);
+    pub fn ask(&mut self, message: &ToWorker) -> Result<ToProgram> {
+        self.channel.send(message)?;
+        self.channel.receive(PATIENCE)
+    }
+
+    /// Takes the last answer of an exchange. A device that has failed is not used again.
+    pub fn conclude(&mut self, answer: Result<ToProgram>) -> Verdict {
+        let cause = match answer {
+            Ok(ToProgram::Finished(failures)) => {
+                failures.iter().for_each(|failure| self.retire(failure));
+                return failures.is_empty().then_some(()).ok_or(Outcome::DeviceFailed);
             }
-            Ok(failures) => failures.iter().for_each(|failure| self.retire(failure)),
-            Err(cause) => {
-                warn(format_args!("the worker failed, and the host BLAS takes over: {cause}"));
-                self.devices.clear();
-            }
-        }
+            Ok(ToProgram::NoRoom) => return Err(Outcome::TooLarge),
+            Ok(_) => Error::other("its answer was out of place"),
+            Err(cause) => cause,
+        };
+        warn(format_args!("the worker failed, and the host BLAS takes over: {cause}"));
+        self.devices.clear();
         Err(Outcome::DeviceFailed)
     }
 
@@ -86,48 +139,45 @@ impl Worker {
         }
     }
 
-    fn serve(&mut self, run: &mut Run) -> Result<Vec<Failure>> {
-        let mut message = ToWorker::Run(run.job.clone());
-        loop {
-            self.channel.send(&message)?;
-            message = match self.channel.receive(PATIENCE)? {
-                ToProgram::Load { block, offset } => self.load(&block, offset)?,
-                ToProgram::Store { share, offset } => self.store(run, share, offset)?,
-                ToProgram::Finished(failures) => return Ok(failures),
-            };
-        }
+    /// The device that would do the solve, if it has the memory.
+    pub fn device_for(&self, solve: &Solve) -> Verdict<&Device> {
+        let first = self
+            .devices
+            .iter()
+            .find(|device| device.computes_in(solve.solver.precision))
+            .ok_or(Outcome::NoDevice)?;
+        (solve.staged_bytes() <= first.solve_bytes).then_some(first).ok_or(Outcome::TooLarge)
     }
 
-    fn load(&self, block: &Block, offset: usize) -> Result<ToWorker> {
-        let to = Some(self.staged(block, offset)?);
-        // SAFETY: the block is a part of the call's operands, and the worker has left this room to us.
-        unsafe { self.copier.run(Task { from: *block, to, shape: Shape::Full, must_be_finite: None }) };
-        Ok(ToWorker::Copied)
-    }
-
-    /// A device raises no floating-point flags. So a tile that is not finite is left to the host BLAS, which does.
-    fn store(&self, run: &mut Run, share: usize, offset: usize) -> Result<ToWorker> {
-        let step = run.next_due(share).ok_or_else(|| Error::other("it offered a tile too many"))?;
-        let (from, shape) = (self.staged(&step.c, offset)?, step.output_shape());
-        let checked_copy =
-            Task { from, to: Some(step.c), shape, must_be_finite: Some(step.routine.precision) };
-        // SAFETY: these elements are the call's output, and the worker is done with the staged ones.
-        let is_stored = unsafe {
-            if run.job.call.reads_output() {
-                // The host BLAS would need the old values, so nothing is written until all is checked.
-                self.copier.run(Task { to: None, ..checked_copy })
-                    && self.copier.run(Task { must_be_finite: None, ..checked_copy })
-            } else {
-                self.copier.run(checked_copy)
+    /// The index of the solve's device, and the address of a hall that is large enough.
+    pub fn room_for(&mut self, solve: &Solve) -> Verdict<(usize, usize)> {
+        const LEAST_BYTES: usize = 1 << 20;
+        let (needed, &Device { index, solve_bytes, .. }) = (solve.staged_bytes(), self.device_for(solve)?);
+        let hall = match self.hall.take().filter(|hall| hall.bytes >= needed) {
+            Some(hall) => hall,
+            None => {
+                // A little more, so that a program whose matrices grow does not need a new one for each.
+                let bytes = (needed + needed / 8).next_multiple_of(LEAST_BYTES).min(solve_bytes);
+                let made = (bytes <= spare_memory::bytes() / 2).then(|| Segment::create(bytes).ok());
+                made.flatten().inspect(Segment::keep_private).ok_or(Outcome::TooLarge)?
             }
         };
-        run.shares[share].finished += usize::from(is_stored);
-        Ok(if is_stored { ToWorker::Copied } else { ToWorker::Declined })
+        Ok((index, self.hall.insert(hall).address))
     }
 
-    fn staged(&self, block: &Block, offset: usize) -> Result<Block> {
-        let fits = offset.checked_add(block.staged_bytes()).is_some_and(|end| end <= self.staging.bytes);
-        let staged = fits.then(|| block.staged_at(self.staging.address + offset));
-        staged.ok_or_else(|| Error::other("it named a place outside the shared memory"))
+    /// Returns when the results are in the hall.
+    pub fn solve(&mut self, solve: &Solve, device: usize) -> Verdict {
+        let hall = self.hall.as_ref().ok_or(Outcome::TooLarge)?.id;
+        let patience = PATIENCE + Duration::from_secs_f64(solve.operations() as f64 / SLOWEST_RATE);
+        let sent = self.channel.send(&ToWorker::Solve { solve: *solve, device, hall });
+        let answer = sent.and_then(|()| self.channel.receive(patience));
+        // Finding that out took a copy of the operands, so nothing as large is tried again.
+        if let (Ok(ToProgram::NoRoom), Some(own)) =
+            (&answer, self.devices.iter_mut().find(|own| own.index == device))
+        {
+            own.solve_bytes = solve.staged_bytes() - 1;
+            self.hall = None;
+        }
+        self.conclude(answer)
     }
 }

@@ -1,24 +1,35 @@
 //! The devices in use, and a job's way across them.
 
+use std::ffi::c_int;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyhow::{Context, Result, anyhow};
-use clblas_host_common::protocol::{self, Failure, Job, Opened};
+use clblas_host_common::protocol::{self, Failure, Job, Opened, ToProgram};
 use clblas_host_common::segment::Segment;
 use clblas_host_common::settings::Settings;
+use clblas_host_common::solve::Solve;
+use clblas_host_common::work::Work;
 
 use crate::pipeline::{Pipeline, Room};
 use crate::process;
 use crate::program::Program;
 use crate::selection::{self, Description};
+use crate::solver::{self, Solver};
 
 /// A compiler's log may be of any length, and the mailbox is not.
 const LONGEST_CAUSE: usize = 1000;
 
+struct Open {
+    device: protocol::Device,
+    has_failed: bool,
+    pipeline: Pipeline,
+    solver: Solver,
+}
+
 #[derive(Default)]
 pub struct Devices {
-    /// Each with its device's index. One that has failed stays, since releasing it could hang.
-    pipelines: Vec<(usize, Pipeline)>,
+    /// One that has failed stays, since releasing it could hang.
+    open: Vec<Open>,
     /// The pipelines' pinned buffers lie in it.
     staging: Option<Segment>,
 }
@@ -51,14 +62,11 @@ impl Devices {
             // SAFETY: no other pipeline has this part of the segment, which is dropped after them all.
             match unsafe { Pipeline::new(device.id, room, staging.address, offset) } {
                 Ok(pipeline) => {
-                    self.pipelines.push((index, pipeline));
-                    opened.devices.push(protocol::Device {
-                        index,
-                        name,
-                        has_floats,
-                        has_doubles,
-                        block_bytes,
-                    });
+                    let solve_bytes = room.bytes().min(device.report.max_buffer_bytes);
+                    let device =
+                        protocol::Device { index, name, has_floats, has_doubles, block_bytes, solve_bytes };
+                    opened.devices.push(device.clone());
+                    self.open.push(Open { device, has_failed: false, pipeline, solver: Solver::default() });
                     opened.staging = Some(staging.id);
                 }
                 Err(cause) => opened.warnings.push(format!("cannot open {name}: {cause:#}")),
@@ -69,13 +77,13 @@ impl Devices {
     }
 
     /// Each device works through its share on a thread of its own.
-    pub fn run(&mut self, job: &Job, program: &Program) -> Vec<Failure> {
+    pub fn run(&mut self, job: &Job, program: Option<&Program>) -> ToProgram {
         let tiling = &job.tiling();
         let shares = &tiling.shares(job.devices.len());
-        let mut tasks = self.pipelines.iter_mut().filter_map(|(device, pipeline)| {
-            let share = job.devices.iter().position(|index| index == device)?;
+        let mut tasks = self.open.iter_mut().filter_map(|Open { device, pipeline, .. }| {
+            let share = job.devices.iter().position(|&index| index == device.index)?;
             let work = move || guarded(|| pipeline.work(program, share, tiling, &shares[share]));
-            (!shares[share].is_empty()).then_some((*device, work))
+            (!shares[share].is_empty()).then_some((device.index, work))
         });
         let results: Vec<_> = std::thread::scope(|scope| {
             let own = tasks.next();
@@ -87,16 +95,53 @@ impl Devices {
             });
             own.into_iter().chain(others).collect()
         });
+        self.finished(results)
+    }
+
+    pub fn solve(&mut self, solve: &Solve, device: usize, hall: c_int) -> ToProgram {
+        let open =
+            self.open.iter_mut().find(|open| open.device.index == device).context("there is no such device");
+        match open.and_then(|open| guarded(|| open.solver.solve(open.pipeline.queue(), solve, hall))) {
+            Ok(solver::Room::TooLittle) => ToProgram::NoRoom,
+            result => self.finished(vec![(device, result.map(drop))]),
+        }
+    }
+
+    /// On the devices that the program would choose.
+    pub fn rehearse(&mut self, work: &Work) -> ToProgram {
+        let mut able =
+            self.open.iter().filter(|open| !open.has_failed && open.device.computes_in(work.precision()));
+        match work {
+            Work::Product(call) => match Job::new(call, able.map(|open| &open.device)) {
+                Some(job) => self.run(&job, None),
+                None => self.finished(Vec::new()),
+            },
+            Work::Solve(solve) => {
+                let rehearse = |open: &Open| {
+                    (open.device.index, guarded(|| solver::rehearse(open.pipeline.queue(), solve)))
+                };
+                let results = able.next().map(rehearse).into_iter().collect();
+                self.finished(results)
+            }
+        }
+    }
+
+    /// Each result comes with its device's index.
+    fn finished(&mut self, results: Vec<(usize, Result<()>)>) -> ToProgram {
         let failure = |(device, result): (usize, Result<()>)| {
             Some(Failure {
                 device,
                 cause: format!("{:#}", result.err()?).chars().take(LONGEST_CAUSE).collect(),
             })
         };
-        results.into_iter().filter_map(failure).collect()
+        let failures: Vec<_> = results.into_iter().filter_map(failure).collect();
+        for open in &mut self.open {
+            open.has_failed |= failures.iter().any(|failure| failure.device == open.device.index);
+        }
+        ToProgram::Finished(failures)
     }
 }
 
-fn guarded(work: impl FnOnce() -> Result<()>) -> Result<()> {
+fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(anyhow!("an internal error")))
 }

@@ -2,7 +2,7 @@
 //! threads and memory, and however it fails, it does so here.
 //!
 //! [`process`] parts it from the program. [`selection`] chooses the devices, a [`pipeline`] takes each through its
-//! tiles, and [`launch`] makes the calls of clBLAS, which is built in.
+//! tiles and a [`solver`] through a solve, and [`launch`] makes the calls of clBLAS, which is built in.
 
 #![cfg(target_os = "linux")]
 
@@ -12,6 +12,7 @@ mod pipeline;
 mod process;
 mod program;
 mod selection;
+mod solver;
 
 use std::ffi::{CStr, c_char, c_int};
 
@@ -47,9 +48,17 @@ fn start(arguments: &[String]) -> Result<()> {
 fn serve(program: &Program) -> Result<()> {
     let ToWorker::Open(settings) = program.listen()? else { bail!("the first message was not the settings") };
     let (mut devices, opened) = Devices::open(&settings);
+    if opened.devices.is_empty() {
+        return program.tell(&opened);
+    }
     let mut message = program.ask(&opened)?;
-    while let ToWorker::Run(job) = message {
-        message = program.ask(&ToProgram::Finished(devices.run(&job, program)))?;
+    loop {
+        message = program.ask(&match message {
+            ToWorker::Run(job) => devices.run(&job, Some(program)),
+            ToWorker::Solve { solve, device, hall } => devices.solve(&solve, device, hall),
+            ToWorker::Rehearse(work) => devices.rehearse(&work),
+            _ => break,
+        })?;
     }
     // This prints the profile.
     clBLAS::capi::clblasTeardown();

@@ -13,7 +13,7 @@ use clblas_host_common::call::{Block, Call};
 use clblas_host_common::protocol::{ToProgram, ToWorker};
 use clblas_host_common::tiles::{Tile, Tiling};
 
-use crate::launch::launch;
+use crate::launch::launch_product;
 use crate::program::Program;
 
 const DEFAULT_MEMORY_BYTES: usize = 4 << 30;
@@ -59,10 +59,17 @@ struct Download {
 
 /// Whose tiles these are.
 struct Client<'a> {
-    program: &'a Program,
+    /// A rehearsal has none, and works on whatever the buffers hold.
+    program: Option<&'a Program>,
     share: usize,
     /// The program wants no more of them.
     has_declined: bool,
+}
+
+impl Client<'_> {
+    fn ask(&self, message: &ToProgram) -> Result<ToWorker> {
+        self.program.map_or(Ok(ToWorker::Copied), |program| program.ask(message))
+    }
 }
 
 pub struct Pipeline {
@@ -89,6 +96,10 @@ impl Room {
         let bytes = wanted_bytes.unwrap_or(default).min(device_bytes).max(1 << 20);
         let block_bytes = (bytes / LEAST_SLOTS).min(LARGEST_BLOCK_BYTES) / PAGE_BYTES * PAGE_BYTES;
         Self { block_bytes, most_slots: bytes / block_bytes }
+    }
+
+    pub fn bytes(self) -> usize {
+        self.most_slots * self.block_bytes
     }
 
     pub fn staging_bytes(self) -> usize {
@@ -119,8 +130,18 @@ impl Pipeline {
         })
     }
 
+    pub fn queue(&self) -> cl::Queue<'_> {
+        self.arithmetic_queue.handle()
+    }
+
     /// Offers the program each of the tiles in turn, until it declines one. After an error the pipeline is useless.
-    pub fn work(&mut self, program: &Program, share: usize, tiling: &Tiling, tiles: &[Tile]) -> Result<()> {
+    pub fn work(
+        &mut self,
+        program: Option<&Program>,
+        share: usize,
+        tiling: &Tiling,
+        tiles: &[Tile],
+    ) -> Result<()> {
         let client = &mut Client { program, share, has_declined: false };
         self.slots.iter_mut().for_each(|slot| slot.holds = None);
         for tile in tiles {
@@ -150,7 +171,7 @@ impl Pipeline {
         let b = step.b.map_or(Ok(a), |b| self.slot_for(&b.stored, true, client))?;
         let buffers = [a, b, c].map(|slot| &self.slots[slot].buffer);
         let queue = self.arithmetic_queue.handle();
-        let event = launch(queue, step, buffers, &self.last_events(&[a, b, c]))?;
+        let event = launch_product(queue, step, buffers, &self.last_events(&[a, b, c]))?;
         queue.flush()?;
         self.note(&[a, b, c], event);
         Ok(c)
@@ -166,7 +187,7 @@ impl Pipeline {
             while self.downloads.iter().any(|download| download.tile == *block) {
                 self.finish_oldest(client)?;
             }
-            self.upload(block, index, client.program)?;
+            self.upload(block, index, client)?;
         }
         Ok(index)
     }
@@ -189,15 +210,16 @@ impl Pipeline {
         Ok(Pinned { offset, memory })
     }
 
-    fn upload(&mut self, block: &Block, index: usize, program: &Program) -> Result<()> {
+    fn upload(&mut self, block: &Block, index: usize, client: &Client) -> Result<()> {
         let is_full = self.uploads.len() == UPLOADS_IN_FLIGHT;
         let pinned = match if is_full { self.uploads.pop_front() } else { None } {
             Some((pinned, event)) => event.wait().map(|()| pinned)?,
             None => self.pin_more()?,
         };
-        program.ask(&ToProgram::Load { block: *block, offset: pinned.offset })?;
+        client.ask(&ToProgram::Load { block: *block, offset: pinned.offset })?;
         let (queue, buffer) = (self.upload_queue.handle(), self.slots[index].buffer.handle());
-        let event = pinned.memory.upload(queue, buffer, block.staged_bytes(), &self.last_events(&[index]))?;
+        let event =
+            pinned.memory.upload(queue, buffer, 0..block.staged_bytes(), &self.last_events(&[index]))?;
         queue.flush()?;
         let event = self.note(&[index], event);
         self.uploads.push_back((pinned, event));
@@ -208,7 +230,7 @@ impl Pipeline {
         let pinned = self.idle_for_downloads.pop().map_or_else(|| self.pin_more(), Ok)?;
         let (queue, buffer) = (self.download_queue.handle(), self.slots[index].buffer.handle());
         let event =
-            pinned.memory.download(queue, buffer, tile.staged_bytes(), &self.last_events(&[index]))?;
+            pinned.memory.download(queue, buffer, 0..tile.staged_bytes(), &self.last_events(&[index]))?;
         queue.flush()?;
         self.note(&[index], event);
         self.downloads.push_back(Download { tile, pinned, events: std::mem::take(&mut self.events) });
@@ -219,8 +241,7 @@ impl Pipeline {
         let Some(Download { pinned, events, .. }) = self.downloads.pop_front() else { return Ok(()) };
         events.iter().try_for_each(|event| event.wait())?;
         if !client.has_declined {
-            let answer =
-                client.program.ask(&ToProgram::Store { share: client.share, offset: pinned.offset })?;
+            let answer = client.ask(&ToProgram::Store { share: client.share, offset: pinned.offset })?;
             client.has_declined = !matches!(answer, ToWorker::Copied);
         }
         self.idle_for_downloads.push(pinned);

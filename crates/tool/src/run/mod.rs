@@ -10,6 +10,7 @@ use std::io::{ErrorKind, Write};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use clblas_host_common::settings;
@@ -43,15 +44,16 @@ pub fn run(options: &Options, device: Option<&str>, environment: env::VarsOs) ->
         return Ok(not_started(command.exec()));
     }
     let file = tempfile::NamedTempFile::new().context("cannot make a file for the report")?;
-    std::fs::write(&file, [0; size_of::<Tally>()]).context("cannot write the file for the report")?;
+    std::fs::write(&file, vec![0; size_of::<Tally>()]).context("cannot write the file for the report")?;
     let tally = Tally::map(file.as_file()).context("cannot map the file for the report")?;
+    let start = Instant::now();
     let status = match stand_in::supervise(command.env(tally::VARIABLE, file.path())) {
         Ok(status) => status,
         Err(error) => return Ok(not_started(error)),
     };
     drop(file);
     // A closed stream must not change the status.
-    _ = std::io::stderr().write_all(report::table(tally).as_bytes());
+    _ = std::io::stderr().write_all(report::table(tally, start.elapsed()).as_bytes());
     Ok(stand_in::end_as(status))
 }
 

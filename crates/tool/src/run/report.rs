@@ -1,48 +1,62 @@
 //! What `clblas run --report` ends with.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
-use clblas_host_common::routine::Routine;
+use clblas_host_common::routine::Name;
 use clblas_host_common::tally::{Outcome, Tally};
+use clblas_host_common::work::shown;
 
-const PLACES: [(Outcome, &str); 11] = [
+const PLACES: [(Outcome, &str); Outcome::COUNT] = [
     (Outcome::Offloaded, "device"),
     (Outcome::Small, "host: too small"),
     (Outcome::HostIsFaster, "host: no slower than the device"),
+    (Outcome::Opening, "host: still looking for devices"),
+    (Outcome::Building, "host: still building kernels"),
+    (Outcome::NotRaced, "host: too little work yet to pay for a race"),
     (Outcome::NoDevice, "host: no device for it"),
+    (Outcome::TooLarge, "host: too large for the memory"),
+    (Outcome::Unsupported, "host: an option that the device lacks"),
     (Outcome::TurnedOff, "host: CLBLAS_HOST_OFFLOAD=never"),
     (Outcome::Busy, "host: the devices were busy"),
     (Outcome::ForkedFromAnAdopter, "host: forked from PID 1 or a subreaper"),
     (Outcome::FloatingPointMode, "host: not the default floating-point mode"),
     (Outcome::NotFinite, "host: the result is not finite"),
+    (Outcome::NoResult, "host: singular, indefinite or not finite"),
+    (Outcome::LittleWorkspace, "host: less workspace than LAPACK asks for"),
     (Outcome::BadArguments, "host: bad arguments"),
     (Outcome::DeviceFailed, "host: after the device failed"),
 ];
 
-pub fn table(tally: &Tally) -> String {
+/// `lifetime` is that of the whole program.
+pub fn table(tally: &Tally, lifetime: Duration) -> String {
+    let billions = |count: &AtomicU64| count.load(Relaxed) as f64 / 1e9;
     let mut rows = String::new();
     let (mut offloaded, mut all) = (0, 0);
-    for routine in Routine::all() {
-        for (outcome, place) in PLACES {
-            let count = tally.count(routine, outcome);
-            let (calls, work) = (count.calls.load(Relaxed), count.operations.load(Relaxed) as f64 / 1e9);
-            if calls > 0 {
-                rows += &format!("{:<7} {calls:>9} {work:>12.3}  {place}\n", routine.name());
-            }
-            all += calls;
-            offloaded += if outcome == Outcome::Offloaded { calls } else { 0 };
+    for (name, (outcome, place)) in Name::all().flat_map(|name| PLACES.map(|place| (name, place))) {
+        let count = tally.count(name, outcome);
+        let (calls, work, seconds) =
+            (count.calls.load(Relaxed), billions(&count.operations), billions(&count.nanoseconds));
+        if calls > 0 {
+            let largest = count.largest().map_or("-".into(), shown);
+            rows += &format!("{name:<7} {calls:>9} {largest:>18} {work:>12.3} {seconds:>9.3}  {place}\n");
         }
+        all += calls;
+        offloaded += if outcome == Outcome::Offloaded { calls } else { 0 };
     }
     if all == 0 {
-        return "clblas run: no level-3 call was seen; the program made none, or its BLAS is out of reach\n"
-            .into();
+        return "clblas run: no call was seen; the program made none that we take, or its BLAS is out of reach\n".into();
     }
     for (device, tiles) in tally.tiles.iter().map(|tiles| tiles.load(Relaxed)).enumerate() {
         if tiles > 0 {
             rows += &format!("tiles on device {device}: {tiles}\n");
         }
     }
+    let (seen, whole) = (billions(&tally.nanoseconds), lifetime.as_secs_f64());
     format!(
-        "clblas run: {offloaded} of {all} level-3 calls were offloaded\nroutine     calls        GFLOP  where\n{rows}"
+        "clblas run: {offloaded} of {all} calls were offloaded\n\
+         routine     calls            largest        GFLOP   seconds  where\n\
+         {rows}these calls took {seen:.2} s, which is {:.0}% of the program's {whole:.2} s\n",
+        100.0 * seen / whole
     )
 }

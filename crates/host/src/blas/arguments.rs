@@ -3,21 +3,13 @@
 use clblas_host_common::call::{Block, Call, Factor, Scalar, Transpose};
 use clblas_host_common::routine::{Family, Routine};
 
-/// The arguments of any routine. x86-64 and AArch64 pass integers and pointers in one sequence of words, and
-/// reals in another, and a function ignores those that it does not expect. So a call that is handed on in this
-/// form arrives unchanged, whatever the width of its integers, and with Fortran's hidden lengths.
-#[repr(C)]
-#[derive(Default)]
-pub struct Arguments {
-    pub words: [usize; 15],
-    pub reals: [f64; 2],
-}
+use crate::words::{Arguments, Integers, fetch, fetch_real};
 
 /// How a function of the host BLAS takes its arguments.
 #[derive(Clone, Copy)]
 pub struct Interface {
     pub is_cblas: bool,
-    pub has_long_integers: bool,
+    pub integers: Integers,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -75,14 +67,11 @@ impl Interface {
     /// # Safety
     /// In Fortran, `word` is null or points to an integer.
     unsafe fn size(self, word: usize) -> Option<usize> {
-        // SAFETY: the caller's promise.
-        let value = unsafe {
-            match (self.is_cblas, self.has_long_integers) {
-                (true, true) => word as i64,
-                (true, false) => (word as i32).into(),
-                (false, true) => fetch::<i64>(word)?,
-                (false, false) => fetch::<i32>(word)?.into(),
-            }
+        let value = match (self.is_cblas, self.integers.are_long) {
+            (true, true) => word as i64,
+            (true, false) => (word as i32).into(),
+            // SAFETY: the caller's promise.
+            (false, _) => unsafe { self.integers.fetch(word) }?,
         };
         value.try_into().ok()
     }
@@ -148,10 +137,8 @@ impl Interface {
 
     /// Gives `use_them` the arguments that make `call`.
     pub fn write(self, call: &Call, use_them: impl FnOnce(&Arguments)) {
-        let mut arguments = Arguments::default();
+        let mut arguments = Arguments::of_ones();
         let mut referents = [[0_u64; 2]; Ldc as usize + 1];
-        // Each flag has a hidden length of 1, after all else.
-        arguments.words.fill(1);
         let (mut words, mut reals) = (arguments.words.iter_mut(), arguments.reals.iter_mut());
         let mut push = |value| words.next().map(|word| *word = value);
         if self.is_cblas {
@@ -275,19 +262,7 @@ fn bits_of(scalar: Scalar, routine: Routine) -> [u64; 2] {
 /// `address` is null or that of such a scalar.
 unsafe fn scalar(address: usize, is_double: bool, is_complex: bool) -> Option<Scalar> {
     // SAFETY: the caller's promise.
-    let part = |index: usize| unsafe {
-        if is_double {
-            fetch::<f64>(address + 8 * index)
-        } else {
-            fetch::<f32>(address + 4 * index).map(f64::from)
-        }
-    };
+    let part =
+        |index: usize| unsafe { fetch_real(address + index * if is_double { 8 } else { 4 }, is_double) };
     Some(Scalar::new(part(0)?, if is_complex { part(1)? } else { 0.0 }))
-}
-
-/// # Safety
-/// `address` is null or that of a `T`.
-unsafe fn fetch<T>(address: usize) -> Option<T> {
-    // SAFETY: the caller's promise.
-    (address != 0).then(|| unsafe { std::ptr::with_exposed_provenance::<T>(address).read_unaligned() })
 }

@@ -1,16 +1,17 @@
 //! Makes one step as a call of clBLAS.
 
-use std::ffi::CStr;
 use std::ptr::{null, null_mut};
 
 use anyhow::{Result, bail};
 use clBLAS::capi::*;
 use clBLAS::cl::{Buffer, Event, EventRef, Queue};
 use clblas_host_common::call::{Call, Scalar};
-use clblas_host_common::routine::{Family::*, Precision::*};
+use clblas_host_common::routine::{Family::*, Name, Precision::*};
+
+use super::outcome;
 
 /// A scalar in the type that a function takes. A real type takes the real part.
-trait FromScalar {
+pub(super) trait FromScalar {
     fn of(scalar: Scalar) -> Self;
 }
 
@@ -40,7 +41,7 @@ impl FromScalar for DoubleComplex {
 
 /// `buffers` hold A, B and C. Where there is no B, any will do.
 #[rustfmt::skip]
-pub fn launch(queue: Queue, step: &Call, buffers: [&Buffer; 3], after: &[EventRef]) -> Result<Event> {
+pub fn launch_product(queue: Queue, step: &Call, buffers: [&Buffer; 3], after: &[EventRef]) -> Result<Event> {
     let b_factor = step.b.unwrap_or(step.a);
     let side = if step.on_right { clblasRight } else { clblasLeft };
     let uplo = if step.lower { clblasLower } else { clblasUpper };
@@ -59,7 +60,7 @@ pub fn launch(queue: Queue, step: &Call, buffers: [&Buffer; 3], after: &[EventRe
             match step.routine.precision {
                 $($precision => call!($function $arguments),)*
                 #[allow(unreachable_patterns)]
-                _ => bail!("there is no {}", step.routine.name()),
+                _ => bail!("there is no {}", Name::Blas(step.routine)),
             }
         };
         ($function:ident ($($argument:expr),*)) => {
@@ -89,10 +90,6 @@ pub fn launch(queue: Queue, step: &Call, buffers: [&Buffer; 3], after: &[EventRe
                 (side, uplo, trans_a, diag, m, n, scalar!(alpha), a, 0, lda, c, 0, ldc)),
         }
     };
-    if status != clblasSuccess {
-        // SAFETY: the message is a C string.
-        bail!("{}", unsafe { CStr::from_ptr(clblasLastErrorMessage()) }.to_string_lossy());
-    }
-    // SAFETY: a routine that succeeds stores its event.
-    Ok(unsafe { Event::adopt(event) })
+    // SAFETY: they are the routine's.
+    Ok(unsafe { outcome(status, event) }?)
 }
