@@ -19,10 +19,11 @@ installed/bin/ruff check --no-cache "$package"
 installed/bin/ruff format --no-cache --check "$package"
 (cd "$package" && "$python" -m mypy --cache-dir=/dev/null)
 
-runner=$package/../tests/guides/run.py
-installed/bin/ruff check --no-cache --config "$package/pyproject.toml" "$runner"
-installed/bin/ruff format --no-cache --check --config "$package/pyproject.toml" "$runner"
-"$python" -m mypy --cache-dir=/dev/null --strict "$runner"
+for script in tests/guides/run.py crates/host/bench/jobs.py crates/host/tests/learning.py; do
+    installed/bin/ruff check --no-cache --config "$package/pyproject.toml" "$package/../$script"
+    installed/bin/ruff format --no-cache --check --config "$package/pyproject.toml" "$package/../$script"
+done
+"$python" -m mypy --cache-dir=/dev/null --strict "$package/../tests/guides/run.py" "$package/../crates/host/bench/jobs.py"
 
 "$package/dist.sh" .
 "$python" -m auditwheel show clblas-*.whl | tr '\n' ' ' | grep -o 'consistent with the following platform tag: *"manylinux[^"]*"'

@@ -76,7 +76,9 @@ def main(clblas: str, size: int) -> int:
     met = []
     for name, job in JOBS.items():
         alone, ours = (
-            measure(clblas, PROGRAM.format(size=size, statement=job.statement, calls=calls), offload)[job.is_judged_inside]
+            measure(clblas, PROGRAM.format(size=size, statement=job.statement, calls=calls), offload)[
+                job.is_judged_inside
+            ]
             for calls, offload in ((CALLS_ALONE, "never"), (CALLS_WITH_US, "auto"))
         )
         met.append(report(name + ", inside LAPACK" * job.is_judged_inside, alone, ours, job.goal))
