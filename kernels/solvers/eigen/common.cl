@@ -28,7 +28,7 @@
 // Asking for a work-item's number would have PoCL inline the function all the same.
 #define ITEM_HERE (GROUP_SIZE == 1 ? 0 : ITEM)
 
-#define FAN SMALLER(GROUP_SIZE, 8)
+#define FAN SMALLER(GROUP_SIZE, (GROUP_SIZE > 64 ? 16 : 8))
 
 PHASE void gather_shares(int item, local real4 *shares) {
     if (item >= FAN) return;

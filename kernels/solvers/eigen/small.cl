@@ -107,7 +107,7 @@ PHASE void take_in(int member, SHARED Small *small, SHARED Reflection *work, int
 
 PHASE void put_results(int member, SHARED Small *small, int exponent, global real *values,
                        const Dense *vectors) {
-    real2 power = power_of_two(exponent);
+    real2 power = exponent == NOT_FINITE ? (real2)NAN : power_of_two(exponent);
     FOR_OWN (i, 0, vectors->rows) {
         values[small->ranks[i]] = small->diagonal[i] * power.x * power.x * power.y;
         ROLLED_FOR (int j = 0; j < vectors->columns; j++)

@@ -56,12 +56,13 @@ KERNEL rescale(STACK(stored, from), STACK(stored, to), STACK(int, times), long h
     long index = GROUP / shares;
     int2 exponents = (int2)(*START_OF(times, index) * (int)has_times, *START_OF(over, index) * (int)has_over);
     real2 power = power_of_two(exponents.x - exponents.y);
-    bool is_lost = exponents.y == NOT_FINITE;
+    bool is_lost = max(exponents.x, exponents.y) == NOT_FINITE;
+    value lost = exponents.x == NOT_FINITE ? (value)((real)NAN) : ZERO;
     for (Range elements = own_elements(to_view, shares); !is_empty(elements);) {
         Run run = next_run(to_view, &elements);
         for (long i = run.rows.from; i < run.rows.to; i++) {
             value v = times_power(element(DATA_OF(from, index), from_view, i, run.column), power);
-            put(DENSE(to, index), i, run.column, is_lost ? ZERO : v);
+            put(DENSE(to, index), i, run.column, is_lost ? lost : v);
         }
     }
 }

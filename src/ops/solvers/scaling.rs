@@ -40,8 +40,8 @@ pub fn measure(call: &mut Call, a: Stack, exponents: Stack, info: Option<Stack>)
     })
 }
 
-/// `to = from * 2^times / 2^over` on the stored elements of `to`, which may be `from`. It becomes zeros if `over` is the
-/// exponent of a matrix that is not finite.
+/// `to = from * 2^times / 2^over` on the stored elements of `to`, which may be `from`. With the exponent of a matrix
+/// that is not finite, `over` gives zeros, which any method can take, and `times` gives NaN, which nobody can mistake.
 pub fn rescale(
     call: &mut Call,
     from: Stack,

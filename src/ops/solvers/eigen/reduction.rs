@@ -40,7 +40,7 @@ pub static REDUCTION: Kernel = Kernel::new("eigen_reduction", |on| {
         ..Description::new(on, c"multiply", &[WIDE, STACK, EXPONENT, COMMON, REFLECT, own]).without_half(on)
     };
     let entries = [c"advance", c"load_triangle", c"widen", c"reduce_panel"];
-    description.with_entries(&entries[..if on.is_gpu_style() { 3 } else { 4 }])
+    description.with_register_limit(128).with_entries(&entries[..if on.is_gpu_style() { 3 } else { 4 }])
 });
 
 /// A multiple of every strip and slab of the kernels.
