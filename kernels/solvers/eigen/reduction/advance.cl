@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
     // x^H x and then L^H x, and the conjugate of R's row at the head.
-    value dots[2 * PANEL], head_row[2 * PANEL];
+    value dots[2 * DEPTH], head_row[2 * DEPTH];
     real4 totals[GROUP_SIZE];
     Rows shares[GROUP_SIZE];
 } Common;

@@ -10,7 +10,7 @@
 // The columns of the work after the matrix's own. There is a column of sums for each row of tiles, and one more.
 enum { X, LEFT, RIGHT = LEFT + 2 * PANEL, HEADS = RIGHT + 2 * PANEL, TAUS, DOTS, FORMS, SUMS };
 
-// The panel has `held` pairs. The triangle from `origin` on is cut into `tiles` rows of square tiles.
+// The panel has `held` pairs, of DEPTH at most. The triangle from `origin` on is cut into `tiles` rows of square tiles.
 typedef struct {
     long order, head, held, origin, tile, tiles;
 } Step;

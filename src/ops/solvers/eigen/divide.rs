@@ -3,11 +3,12 @@
 use std::ffi::CStr;
 
 use super::COMMON;
-use super::small::{self, QL, SWEEPS_FOR_A_ROW};
+use super::team::{self, QL, in_teams};
 use crate::engines::prove_last_resort;
 use crate::error::Result;
-use crate::kernel::{Description, Kernel, Shape, WIDE, files};
+use crate::kernel::{Description, Kernel, WIDE, files};
 use crate::model::{Matrix, Scalar, Stack};
+use crate::ops::scratch::pieces;
 use crate::ops::solvers::workspace::Part;
 use crate::ops::stacks::{STACK, gemm};
 use crate::runtime::{Bind, Binder, Call, Grid};
@@ -28,16 +29,11 @@ pub static DIVIDE: Kernel = Kernel::new("eigen_divide", |on| {
         "solvers/eigen/divide/secular",
         "solvers/eigen/divide/vectors"
     );
-    let description = Description::new(on, c"leaves", &[WIDE, STACK, COMMON, QL, own]).without_half(on);
-    Description {
-        is_used: description.is_used && !on.precision.is_complex(),
-        options: vec![("WORKS_ALONE", 0), ("SWEEPS_FOR_A_ROW", SWEEPS_FOR_A_ROW), ("MOST_STEPS", MOST_STEPS)],
-        shape: small::team_shape(on, 64),
-        memory: small::reals_of_team,
-        shrunk: Shape::with_half_the_items,
-        ..description
-    }
-    .with_entries(&[c"deflate", c"find_roots", c"refit", c"form_vectors"])
+    let sources = [WIDE, STACK, COMMON, QL, own];
+    let mut description = in_teams(on, 64, Description::new(on, c"leaves", &sources).without_half(on));
+    description.is_used &= !on.precision.is_complex();
+    description.options.push(("MOST_STEPS", MOST_STEPS));
+    description.with_entries(&[c"deflate", c"find_roots", c"refit", c"form_vectors"])
 });
 
 /// A matrix that is padded to `leaf << levels` rows, and of which so many eigenvectors are `wanted`.
@@ -68,8 +64,9 @@ impl Tree {
         let program = call.program(&DIVIDE)?;
         let levels = order.div_ceil(program.shape.depth).next_power_of_two().ilog2().max(1) as usize;
         let tree = Self { order, wanted, leaf: order.div_ceil(1 << levels), levels };
-        let (padded, team) = (tree.padded(), program.group_size);
-        let turns = small::loop_turns(tree.leaf, team).max(2 * padded).max(MOST_STEPS * (padded / team + 32));
+        let (padded, items) = (tree.padded(), program.group_size);
+        let turns =
+            team::loop_turns(tree.leaf, items).max(2 * padded).max(MOST_STEPS * (padded / items + 32));
         call.device().admit_turns(turns)?;
         if wanted > 0 {
             prove_last_resort(call)?;
@@ -116,60 +113,56 @@ impl Tree {
         info: Stack,
         [pairs, lists, mixtures, top_blocks, lower_blocks]: [Stack; 5],
     ) -> Result<()> {
-        let (order, count, rows) = (self.order, values.count, self.padded() * values.count);
-        // They are stored by rows, so that the two halves of a merged block follow each other too.
-        let blocks_of = |half: usize, rows_each: usize, columns: usize| {
-            let room = if (self.padded() / half).ilog2() % 2 == 1 { top_blocks } else { lower_blocks };
-            side_by_side(room, columns, rows_each, columns, rows / rows_each).transposed()
+        let (count, rows) = (values.count, self.padded() * values.count);
+        // The eigenvectors of all blocks of a size, in pieces of so many rows. Being stored by rows, those are evenly spaced.
+        let blocks = |size: usize, piece: usize| {
+            let room = if (self.padded() / size).ilog2() % 2 == 1 { top_blocks } else { lower_blocks };
+            side_by_side(room, size, piece, size, rows / piece).transposed()
         };
-        let (leaves, wants_vectors) = (blocks_of(self.leaf, self.leaf, self.leaf), self.wanted.min(1));
+        let (leaves, wants_vectors) = (blocks(self.leaf, self.leaf), self.wanted.min(1));
         let arguments: &[&dyn Bind] =
             &[&diagonal, &beside, &pairs, &leaves, &wants_vectors, &info, &(1usize << self.levels)];
-        self.launch(call, c"leaves", small::grid(leaves.count, self.leaf), arguments)?;
+        launch(call, c"leaves", team::grid(leaves.count, self.leaf), arguments)?;
 
-        self.levels().try_for_each(|level| {
-            let (Level { half, pitch, merges }, columns) = (level, self.columns_at(level));
-            let is_top = merges == 1;
+        for level @ Level { half, pitch, merges } in self.levels() {
             let (skipped, values) =
-                if is_top { (order - values.rows(), values) } else { (0, values.with_rows(0..0)) };
-            let mixtures = side_by_side(mixtures, half, columns, pitch, 2 * merges * count);
+                if merges == 1 { (self.order - values.rows(), values) } else { (0, values.with_rows(0..0)) };
+            let mixtures = side_by_side(mixtures, half, self.columns_at(level), pitch, 2 * merges * count);
             // A division counts for several products, and a row of the deflation waits for memory.
-            let terms = |each: f64| Grid::multiplying(rows, each * (rows * 2 * half) as f64);
+            let terms = |each: f64| Grid::multiplying(rows, each * rows as f64 * (2 * half) as f64);
             let scans = Grid::taking(merges * count, 200.0 * rows as f64);
-            self.launch(call, c"deflate", scans, &[&lists, &level, &pairs, &beside])?;
-            self.launch(call, c"find_roots", terms(8.0), &[&lists, &level, &beside, &info])?;
-            self.launch(call, c"refit", terms(1.0), &[&lists, &level])?;
+            launch(call, c"deflate", scans, &[&lists, &level, &pairs, &beside])?;
+            launch(call, c"find_roots", terms(8.0), &[&lists, &level, &beside, &info])?;
+            launch(call, c"refit", terms(1.0), &[&lists, &level])?;
             let arguments: &[&dyn Bind] = &[&lists, &level, &pairs, &mixtures, &values, &skipped, &info];
-            self.launch(call, c"form_vectors", terms(3.0), arguments)?;
-
-            let (Some(vectors), blocks) = (vectors, blocks_of(half, half, half)) else { return Ok(()) };
-            if !is_top {
-                return gemm(
-                    call,
-                    Scalar::ONE,
-                    blocks,
-                    mixtures,
-                    Scalar::ZERO,
-                    blocks_of(2 * half, half, 2 * half),
-                );
+            launch(call, c"form_vectors", terms(3.0), arguments)?;
+            match vectors {
+                Some(vectors) if merges == 1 => mix_at_top(call, blocks(half, half), mixtures, vectors)?,
+                Some(_) => multiply(call, blocks(half, half), mixtures, blocks(2 * half, half))?,
+                None => {}
             }
-            // The padding's own eigenvectors come last in the second block, and are left out.
-            [0..half.min(order), half.min(order)..order].into_iter().enumerate().try_for_each(
-                |(side, own)| {
-                    let [blocks, mixtures] = [blocks, mixtures].map(|both| {
-                        Stack { first: both.item(side), stride: 2 * both.stride, count }
-                            .with_rows(0..own.len())
-                    });
-                    let blocks = blocks.with_columns(0..own.len());
-                    gemm(call, Scalar::ONE, blocks, mixtures, Scalar::ZERO, vectors.with_rows(own))
-                },
-            )
-        })
+        }
+        Ok(())
     }
+}
 
-    fn launch(&self, call: &mut Call, entry: &CStr, grid: Grid, arguments: &[&dyn Bind]) -> Result<()> {
-        call.with_entry(&DIVIDE, entry, |call, program| call.launch(program, grid, arguments))
-    }
+/// The padding's own eigenvectors come last in the second block, and are left out.
+fn mix_at_top(call: &mut Call, blocks: Stack, mixtures: Stack, vectors: Stack) -> Result<()> {
+    pieces(vectors.rows(), blocks.rows()).enumerate().try_for_each(|(side, rows)| {
+        let (own, count) = (0..rows.len(), vectors.count);
+        let [blocks, mixtures] = [blocks, mixtures].map(|both| {
+            Stack { first: both.item(side), stride: 2 * both.stride, count }.with_rows(own.clone())
+        });
+        multiply(call, blocks.with_columns(own), mixtures, vectors.with_rows(rows))
+    })
+}
+
+fn multiply(call: &mut Call, left: Stack, right: Stack, to: Stack) -> Result<()> {
+    gemm(call, Scalar::ONE, left, right, Scalar::ZERO, to)
+}
+
+fn launch(call: &mut Call, entry: &CStr, grid: Grid, arguments: &[&dyn Bind]) -> Result<()> {
+    call.with_entry(&DIVIDE, entry, |call, program| call.launch(program, grid, arguments))
 }
 
 fn side_by_side(room: Stack, rows: usize, columns: usize, step: usize, count: usize) -> Stack {

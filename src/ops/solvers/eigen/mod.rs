@@ -6,6 +6,8 @@
 mod divide;
 mod reduction;
 mod small;
+mod team;
+mod tiling;
 
 pub use divide::{DIVIDE, Tree};
 pub use reduction::REDUCTION;
@@ -15,7 +17,7 @@ use self::reduction::Reduction;
 use super::build;
 use super::qr::Applying;
 use super::scaling::{SCALING, measure, rescale};
-use super::workspace::{Part, with_parts};
+use super::workspace::{Needs, Part};
 use crate::engines::prove_last_resort;
 use crate::error::Result;
 use crate::kernel::files;
@@ -36,7 +38,7 @@ pub fn eigen(
 ) -> Result<()> {
     let lower = if triangle == Triangle::Lower { a } else { a.adjoint() };
     let problem = Problem { lower, vectors: wants_vectors.then_some(a), values, info };
-    call.retrying(|call| match small::kernel_for(call, a.rows())? {
+    call.retrying(|call| match small::kernel_for(call, a.rows()) {
         Some(kernel) => small::solve(call, kernel, problem),
         None => in_stages(call, problem),
     })
@@ -56,30 +58,19 @@ fn in_stages(call: &mut Call, Problem { lower, vectors, values, info }: Problem)
     let wanted = if vectors.is_some() { order } else { 0 };
     build(call, &[&SCALING])?;
     prove_last_resort(call)?;
-    let reduction = Reduction::new(call, order, lower.count)?;
+    let reduction = Reduction::new(call, order)?;
     let tree =
         call.in_reals(|call| build(call, &[&SCALING]).and_then(|()| Tree::new(call, order, wanted)))?;
     let applying = vectors.map(|_| Applying::new(call, order - 1, order)).transpose()?;
 
-    let [t0, t1, t2, t3, t4] = tree.parts();
-    let [q0, q1] = applying.as_ref().map_or([Part::values(0, 0); 2], |applying| applying.parts);
+    let mut needs = Needs::default();
     // The real eigenvectors of a real matrix go straight to their place.
     let real_vectors = Part::reals(order, if is_complex { wanted } else { 0 });
-    let parts = [
-        Part::integers(1, 1),
-        Part::reals(order, 2),
-        real_vectors,
-        reduction.part(),
-        t0,
-        t1,
-        t2,
-        t3,
-        t4,
-        q0,
-        q1,
-    ];
-    with_parts(call, lower.count, parts, |call, items, parts: [Stack; 11]| {
-        let [exponents, bands, real_vectors, work, for_tree @ .., q0, q1] = parts;
+    let own = needs.add([Part::integers(1, 1), Part::reals(order, 2), real_vectors, reduction.part()]);
+    let for_tree = needs.add(tree.parts());
+    let applying = applying.map(|applying| (needs.add(applying.parts), applying));
+    needs.lend(call, lower.count, |call, items, lent| {
+        let [exponents, bands, real_vectors, work] = lent.get(own);
         let [lower, values, info] = [lower, values, info].map(|stack| stack.items(items.clone()));
         let vectors = vectors.map(|stack| stack.items(items.clone()));
         let bands = [bands.with_columns(0..1), bands.submatrix(0..order - 1, 1..2)];
@@ -92,13 +83,13 @@ fn in_stages(call: &mut Call, Problem { lower, vectors, values, info }: Problem)
             (true, true) => real_vectors.transposed(),
         });
         call.in_reals(|call| {
-            tree.solve(call, bands, values, of_bands, info, for_tree)?;
+            tree.solve(call, bands, values, of_bands, info, lent.get(for_tree))?;
             rescale(call, values, values, Some(exponents), None)
         })?;
-        let Some((vectors, applying)) = vectors.zip(applying.as_ref()) else { return Ok(()) };
+        let Some((vectors, (blocks, applying))) = vectors.zip(applying.as_ref()) else { return Ok(()) };
         if is_complex {
             reduction::widen(call, real_vectors, vectors)?;
         }
-        applying.run(call, reflectors, false, vectors.with_rows(1..order), [q0, q1])
+        applying.run(call, reflectors, false, vectors.with_rows(1..order), lent.get(*blocks))
     })
 }

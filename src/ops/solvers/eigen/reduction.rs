@@ -1,5 +1,6 @@
 //! Tridiagonalisation by reflectors. A column takes two launches, and a panel of them one gemm.
 
+use super::tiling::{Tiling, grain};
 use super::{COMMON, REFLECT};
 use crate::error::Result;
 use crate::kernel::{Description, Kernel, Shape, WIDE, files};
@@ -9,13 +10,15 @@ use crate::ops::solvers::workspace::Part;
 use crate::ops::stacks::{STACK, gemm};
 use crate::runtime::{Bind, Binder, Call, Grid};
 
-/// The most reflectors in a panel.
+/// The most reflectors in a panel. The kernel's depth is how many it takes.
 const PANEL: usize = 32;
 /// The columns of the work after the matrix's own, as in `reduction/work.cl`.
 const LEFT: usize = 1;
 const RIGHT: usize = LEFT + 2 * PANEL;
 const TAUS: usize = RIGHT + 2 * PANEL + 1;
 const SUMS: usize = TAUS + 3;
+/// The rows that a GPU's group advances.
+const ROWS_ABREAST: usize = 32;
 
 pub static REDUCTION: Kernel = Kernel::new("eigen_reduction", |on| {
     let own = files!(
@@ -25,16 +28,18 @@ pub static REDUCTION: Kernel = Kernel::new("eigen_reduction", |on| {
         "solvers/eigen/reduction/advance"
     );
     let parts = on.precision.parts();
+    // Each reflector needs four elements of local memory, and they may have half of it.
+    let depth = (on.device.local_bytes / 8 / on.precision.value_bytes()).clamp(1, PANEL);
     let description = Description {
         options: vec![("PANEL", PANEL), ("GRAIN", grain(on.style))],
         shape: match on.style {
-            Style::Gpu => [32, 8, 2, on.by_size([8, 8, 4]), 1, parts],
-            Style::Cpu => [1, 1, 2, if on.has_many_registers() { 8 } else { 4 } / parts, 1, on.width()],
+            Style::Gpu => [32, 8, 2, on.by_size([8, 8, 4]), depth, parts],
+            Style::Cpu => [1, 1, 2, if on.has_many_registers() { 8 } else { 4 } / parts, depth, on.width()],
         },
         memory: |shape, parts| {
             let exchange =
                 (shape.group_rows + 1) * shape.tile_columns().max(shape.group_columns * shape.item_rows);
-            exchange.max(4 * PANEL + 2 * shape.group_size()) * parts + 4 * shape.group_size()
+            exchange.max(4 * shape.depth + 2 * shape.group_size()) * parts + 4 * shape.group_size()
         },
         shrunk: Shape::with_half_the_items,
         ..Description::new(on, c"multiply", &[WIDE, STACK, EXPONENT, COMMON, REFLECT, own]).without_half(on)
@@ -42,11 +47,6 @@ pub static REDUCTION: Kernel = Kernel::new("eigen_reduction", |on| {
     let entries = [c"advance", c"load_triangle", c"widen", c"reduce_panel"];
     description.with_register_limit(128).with_entries(&entries[..if on.is_gpu_style() { 3 } else { 4 }])
 });
-
-/// A multiple of every strip and slab of the kernels.
-fn grain(style: Style) -> usize {
-    if style == Style::Gpu { 64 } else { 32 }
-}
 
 /// `Step` in `reduction/work.cl`.
 #[derive(Clone, Copy)]
@@ -66,55 +66,34 @@ impl Bind for Step {
     }
 }
 
-/// How matrices of one order are shared among groups.
+/// The tridiagonalisation of matrices of one order.
 pub struct Reduction {
     order: usize,
-    grain: usize,
-    /// The rows of tiles that fill the device.
-    tiles: usize,
-    least_tile: usize,
-    most_tile: usize,
-    /// Up to so many rows, a core is quicker by itself than with a launch for every step.
-    alone: usize,
+    depth: usize,
+    tiling: Tiling,
 }
 
 impl Reduction {
-    pub fn new(call: &Call, order: usize, count: usize) -> Result<Self> {
-        /// Every group of the next launch adds up a part from each tile.
-        const MOST_TILES: usize = 32;
-        let (program, units) = (call.program(&REDUCTION)?, call.device().compute_units);
-        let (groups, least_tile, most_tile, alone) = match call.style() {
-            Style::Gpu => (8 * units, 64, 512, 0),
-            Style::Cpu => (
-                if count >= units { 1 } else { 4 * units },
-                128,
-                2048,
-                call.target().by_size([640, 512, 320]),
-            ),
-        };
-        let tiles = (2 * groups / count).isqrt().clamp(1, MOST_TILES);
-        let (tile, shape) = (order.div_ceil(tiles).clamp(least_tile, most_tile), program.shape);
-        let blocks = tile.div_ceil(program.strip()) * tile.div_ceil(shape.tile_columns());
-        call.device().admit_turns((4 * blocks).max(order / program.group_size))?;
-        Ok(Self { order, grain: grain(call.style()), tiles, least_tile, most_tile, alone })
+    pub fn new(call: &Call, order: usize) -> Result<Self> {
+        let (program, tiling) = (call.program(&REDUCTION)?, Tiling::new(call));
+        let tile = tiling.longest_side(order);
+        let strips = tile.div_ceil(program.strip()) * tile.div_ceil(program.shape.tile_columns());
+        call.device().admit_turns((4 * strips).max(order / program.group_size))?;
+        Ok(Self { order, depth: program.shape.depth, tiling })
     }
 
     fn rows(&self) -> usize {
-        self.order.next_multiple_of(self.grain).max(2 * PANEL)
+        self.order.next_multiple_of(self.tiling.grain).max(2 * PANEL)
     }
 
     pub fn part(&self) -> Part {
-        let tiles =
-            self.tiles.max(self.order.div_ceil(self.most_tile)).min(self.order.div_ceil(self.least_tile));
-        Part::values(self.rows(), self.rows() + SUMS + tiles + 1)
+        Part::values(self.rows(), self.rows() + SUMS + self.tiling.most_tiles(self.order) + 1)
     }
 
-    fn step(&self, head: usize, held: usize) -> Step {
-        let origin = head / self.grain * self.grain;
-        let live = self.order - origin;
-        let tiles = if live <= self.alone { 1 } else { self.tiles };
-        let tile = live.div_ceil(tiles).next_multiple_of(self.grain).clamp(self.least_tile, self.most_tile);
-        Step { order: self.order, head, held, origin, tile, tiles: live.div_ceil(tile) }
+    fn step(&self, head: usize, held: usize, count: usize) -> Step {
+        let origin = head / self.tiling.grain * self.tiling.grain;
+        let tile = self.tiling.side(self.order - origin, count);
+        Step { order: self.order, head, held, origin, tile, tiles: (self.order - origin).div_ceil(tile) }
     }
 
     /// Writes the `bands` of `lower / 2^exponents`. Returns the reflectors and their taus, for the rows after the first.
@@ -131,12 +110,12 @@ impl Reduction {
             let grid = Grid::moving(rows * work.count, 2 * lower.elements());
             call.launch_before_more(program, grid, &[&lower, &exponents, &work, &bands[0]])
         })?;
-        for first in (0..order - 1).step_by(PANEL) {
-            let end = (first + PANEL).min(order - 1);
+        for first in (0..order - 1).step_by(self.depth) {
+            let end = (first + self.depth).min(order - 1);
             self.clear_columns(call, first, end, work, bands)?;
             if end < order - 1 {
                 let [left, right] =
-                    [LEFT, RIGHT].map(|at| work.submatrix(end..order, rows + at..rows + at + 2 * PANEL));
+                    [LEFT, RIGHT].map(|at| work.submatrix(end..order, rows + at..rows + at + 2 * self.depth));
                 let rest = work.submatrix(end..order, end..order).triangle(Triangle::Lower);
                 gemm(call, Scalar::MINUS_ONE, left, right.adjoint(), Scalar::ONE, rest)?;
             }
@@ -155,26 +134,24 @@ impl Reduction {
         work: Stack,
         [diagonal, beside]: [Stack; 2],
     ) -> Result<()> {
-        let (count, start) = (work.count, self.step(first + 1, 0));
+        let (count, start) = (work.count, self.step(first + 1, 0, work.count));
         let triangles = (self.order - start.origin).pow(2) / 2 * count;
         if call.style() == Style::Cpu && start.tiles == 1 {
             return call.with_entry(&REDUCTION, c"reduce_panel", |call, program| {
-                let grid = Grid::moving(count, triangles * PANEL);
+                let grid = Grid::moving(count, triangles * self.depth);
                 call.launch_before_more(program, grid, &[&work, &start, &diagonal, &beside, &(end + 1)])
             });
         }
-        (first..end).map(|column| self.step(column + 1, column - first)).try_for_each(|step| {
+        (first..end).map(|column| self.step(column + 1, column - first, count)).try_for_each(|step| {
             call.with_entry(&REDUCTION, c"multiply", |call, program| {
                 let groups = step.tiles * (step.tiles + 3) / 2;
                 call.launch_before_more(program, Grid::moving(groups * count, triangles), &[&work, &step])
             })?;
-            let (live, span) =
-                (self.rows() - step.origin, if call.style() == Style::Cpu { step.tile } else { 32 });
+            let span = if call.style() == Style::Cpu { step.tile } else { ROWS_ABREAST };
+            let live = self.rows() - step.origin;
+            let elements = live * (2 * step.held + step.tiles) * count;
             call.with_entry(&REDUCTION, c"advance", |call, program| {
-                let grid = Grid::moving(
-                    live.div_ceil(span) * count,
-                    live * (2 * step.held + step.tiles + 8) * count,
-                );
+                let grid = Grid::moving(live.div_ceil(span) * count, elements);
                 call.launch_before_more(program, grid, &[&work, &step, &diagonal, &beside, &span])
             })
         })

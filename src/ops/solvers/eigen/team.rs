@@ -1,0 +1,51 @@
+//! The QL iteration on a matrix that one team of work-items holds, for small matrices and for the leaves of large ones.
+
+use crate::kernel::{Description, Shape, Target, files};
+use crate::model::Style;
+use crate::runtime::Grid;
+
+pub const QL: &str = files!("solvers/eigen/ql");
+const MOST_ORDER: usize = 32;
+/// The most that the iteration may take. It needs fewer than two as a rule.
+const SWEEPS_FOR_A_ROW: usize = 12;
+
+/// For a kernel whose groups are teams, of so many work-items in the GPU style. Its depth is the order that it holds.
+///
+/// That stays as the shape shrinks, because a call may have counted on it by the time that it needs a simpler form.
+pub fn in_teams(on: Target, items: usize, description: Description) -> Description {
+    let parts = on.precision.parts();
+    let fits = |order: &usize| held_reals(*order, parts) * on.precision.real_bytes() <= on.device.local_bytes;
+    let order = (1..=MOST_ORDER.ilog2()).map(|bits| 1 << bits).rfind(fits).unwrap_or(1);
+    Description {
+        options: options(false),
+        shape: match on.style {
+            Style::Gpu => [items, 1, 1, 1, order, parts],
+            Style::Cpu => [1, 1, 1, 1, MOST_ORDER, on.width()],
+        },
+        memory: |shape, parts| held_reals(shape.depth, parts).max(4 * shape.group_size()),
+        shrunk: Shape::with_half_the_items,
+        ..description
+    }
+}
+
+/// With `works_alone`, each work-item is a team.
+pub fn options(works_alone: bool) -> Vec<(&'static str, usize)> {
+    vec![("WORKS_ALONE", works_alone.into()), ("SWEEPS_FOR_A_ROW", SWEEPS_FOR_A_ROW)]
+}
+
+/// The size of `Small` in `ql.cl`, and of `Reflection` in `small.cl`.
+fn held_reals(order: usize, parts: usize) -> usize {
+    (order + 1) * ((order + 4) * parts + 6)
+}
+
+/// Of the loops of a work-item in a team of this size.
+pub fn loop_turns(order: usize, team: usize) -> usize {
+    (SWEEPS_FOR_A_ROW + 2) * order * order * (2 + order.div_ceil(team))
+}
+
+/// Of groups that solve matrices of this order.
+pub fn grid(groups: usize, order: usize) -> Grid {
+    /// Two rotations, each of which waits for a square root and a division.
+    const CYCLES_FOR_AN_ELEMENT: f64 = 200.0;
+    Grid::taking(groups, (order * order * groups) as f64 * CYCLES_FOR_AN_ELEMENT)
+}
