@@ -47,7 +47,7 @@ INLINE Tile tile_of(Work work, Step step, int group) {
     tile.row_sums = beyond(work, SUMS + across);
     tile.column_sums = tile.is_panel ? beyond(work, DOTS) + down * 2 * PANEL : beyond(work, SUMS + down + 1);
     tile.rows = span_of(step, down);
-    int2 live = max(span_of(step, across), (int)step.head / SLAB * SLAB);
+    int2 live = max(span_of(step, across), (int2)((int)step.head / SLAB * SLAB));
     tile.columns = tile.is_panel ? (int2)(0, 1 + 2 * (int)step.held) : live;
     return tile;
 }
