@@ -27,7 +27,7 @@ def test_it_is_the_tool(command):
 
 
 def test_verify():
-    assert "passed" in output(SCRIPT, "verify", "--quick", "--one-pass", "saxpy")
+    assert "All results are right" in output(SCRIPT, "verify", "--quick", "--one-pass", "saxpy")
 
 
 def test_warm(tmp_path):
@@ -36,8 +36,8 @@ def test_warm(tmp_path):
 
 
 def test_tune(tmp_path):
-    output(SCRIPT, "tune", "--seconds", "1", "--file", tmp_path / "tuning.toml", "saxpy")
-    assert (tmp_path / "tuning.toml").exists()
+    printed = output(SCRIPT, "tune", "--seconds", "1", "--file", tmp_path / "tuning.toml", "saxpy")
+    assert re.search(r"^map\.s +[1-9]", printed, re.MULTILINE), printed
 
 
 def test_run_takes_numpys_product_to_the_device():
