@@ -4,10 +4,7 @@
 . tests/packages/common.sh
 
 export CARGO_TARGET_DIR="$checkout/build/rust-example" CARGO_PROFILE_DEV_DEBUG=false CARGO_INCREMENTAL=0
-
-# A clone has the last commit as its default branch, whichever branch the checkout is on.
-git clone --quiet "$checkout" clblas-rs
-export URL="file://$scratch/clblas-rs"
+export URL="file://$checkout"
 
 # The linker comes to this broken file before the development package's.
 mkdir lib
@@ -17,8 +14,8 @@ echo 'int main(void) {}' | ${CC:-cc} -x c - -lOpenCL 2>/dev/null && fail "the li
 
 python3 "$checkout/tests/guides/run.py" "$checkout/docs/guides/rust.md"
 
-quietly cargo new --vcs none examples
-cd examples
+quietly cargo new --vcs none solver
+cd solver
 quietly cargo add clblas --git "$URL"
 for example in "$checkout"/crates/rust/examples/*.rs; do
     cp "$example" src/main.rs
