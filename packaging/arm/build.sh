@@ -9,11 +9,11 @@ tree=$PWD/build/drivers/pocl-arm
 
 # Only these are taken from the tree, since the cross compiler has a C library of its own.
 mkdir -p "$work/lib" "$work/include"
-ln -sf "$tree/usr/lib/aarch64-linux-gnu/libOpenCL.so.1" "$tree/usr/lib/aarch64-linux-gnu/libffi.so" "$work/lib"
+ln -sf "$tree/usr/lib/aarch64-linux-gnu/libOpenCL.so"* "$tree/usr/lib/aarch64-linux-gnu/libffi.so" "$work/lib"
 ln -sf "$tree/usr/include/CL" "$work/include"
 
-scripts/cross-cargo.sh build --locked --profile "$profile" --target $target --workspace --exclude clblas --exclude clblast \
-    --features libffi/system \
+scripts/cross-cargo.sh build --locked --profile "$profile" --target $target \
+    --workspace --exclude clblas --exclude clblast --features libffi/system \
     --config "target.$target.linker = 'aarch64-linux-gnu-gcc'" --config "target.$target.rustflags = ['-L', '$work/lib']"
 ln -sf "$built/libclBLAS.so" "$work/lib/libclBLAS.so.2"
 ln -sf "$built/clblas" "$work"

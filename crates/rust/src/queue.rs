@@ -86,6 +86,17 @@ pub fn default_queue() -> Result<CommandQueue> {
 /// Releases the kernels and the workspace that the library keeps, and its hold on their contexts.
 ///
 /// Work that is already enqueued still completes, and later calls load their kernels again.
+///
+/// ```
+/// # use clblas::{download, release_resources, scal, upload};
+/// # let queue = clblas::default_queue()?;
+/// let mut x = upload(&queue, &[1.0f32])?;
+/// scal(&queue, 2.0, &mut x)?;
+/// release_resources();
+/// scal(&queue, 3.0, &mut x)?;
+/// assert_eq!(download(&queue, &x)?, [6.0]);
+/// # Ok::<(), clblas::Error>(())
+/// ```
 pub fn release_resources() {
     clBLAS::capi::clblasReleaseResources();
 }

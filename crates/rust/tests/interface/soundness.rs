@@ -72,6 +72,19 @@ fn all_that_a_pending_call_uses_can_be_dropped() -> Result<()> {
 }
 
 #[test]
+fn threads_can_share_a_factorisation_and_the_parts_of_a_buffer() -> Result<()> {
+    let (two, mut b) = (upload(queue(), &[2.0f32])?, upload(queue(), &[1024.0f32, 2048.0])?);
+    let (lu, parts) = (&Lu::new(queue(), &two)?, Vector::from(&mut b).split_at(1)?);
+    std::thread::scope(|scope| {
+        for mut part in <[_; 2]>::from(parts) {
+            scope.spawn(move || (0..10).for_each(|_| lu.solve_in_place(queue(), &mut part).unwrap()));
+        }
+    });
+    assert_eq!(download(queue(), &b)?, [1.0, 2.0]);
+    Ok(())
+}
+
+#[test]
 fn a_buffer_of_another_context_is_refused() -> Result<()> {
     let other = CommandQueue::create_default(&Context::from_device(&Device::new(queue().device()?))?, 0)?;
     let (theirs, mut ours) = (upload(&other, &[1.0f32])?, upload(queue(), &[7.0f32])?);
