@@ -7,6 +7,11 @@
 // The step turns the row into a reflector, adds that to the border, and brings the column up to date below the row.
 // The next step sees the transpose, and so takes that column as its row.
 
+// A row times the conjugate of the reflector's vector, from its first element and its entry in `products`.
+INLINE value times_reflector(Reflector h, value head, value product) {
+    return is_zero(h.factor) ? head : head + conjugate_if(true, scaled(h.factor, product));
+}
+
 KERNEL reflect(STACK(stored, m), STACK(stored, products), STACK(stored, tau), STACK(real, beta), long n,
                long row, long column, long pending, long groups_each) {
     // For each pending term, its products with the reflector and with the column's unit vector.
@@ -15,15 +20,14 @@ KERNEL reflect(STACK(stored, m), STACK(stored, products), STACK(stored, tau), ST
     Dense m = DENSE(m, index);
     global const value *products = START_OF(products, index);
 
+    // The last rows have nothing after `column`, and so no products.
     bool has_tail = column + 1 < n;
-    Reflector h =
-        safe_reflector(*place_of(m, row, column), has_tail ? *(global const real *)(products + row) : 0);
-#define TIMES_REFLECTOR(i, head) \
-    (has_tail ? (head) + conjugate_if(true, scaled(h.factor, products[i])) : (head))
+    real squares = has_tail ? *(global const real *)(products + row) : 0;
+    Reflector h = safe_reflector(*place_of(m, row, column), squares);
 
     ROLLED_FOR (int l = ITEM; l < (int)pending; l += GROUP_SIZE) {
         along_column[l] = *place_of(m, n + l, column);
-        along_reflector[l] = TIMES_REFLECTOR(n + l, along_column[l]);
+        along_reflector[l] = times_reflector(h, along_column[l], products[n + l]);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     if (group == 0 && ITEM == 0) {
@@ -41,7 +45,7 @@ KERNEL reflect(STACK(stored, m), STACK(stored, products), STACK(stored, tau), ST
             in_product = add_product(in_product, term, along_reflector[l]);
             in_column = add_product(in_column, term, along_column[l]);
         }
-        value change = scaled(conjugate_if(true, h.tau), TIMES_REFLECTOR(i, head) - in_product);
+        value change = scaled(conjugate_if(true, h.tau), times_reflector(h, head, products[i]) - in_product);
         *place_of(m, i, n + pending) = change;
         *place_of(m, i, column) = head - in_column - change;
     }

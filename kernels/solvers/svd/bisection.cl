@@ -1,6 +1,5 @@
-// The singular values of a bidiagonal matrix, each to its own last place, by bisection on the bits of its value.
-// A work-item takes ITEM_ROWS vectors of them. `sides` holds the two diagonals interleaved, which is the off-diagonal of the
-// Golub-Kahan matrix.
+// The singular values of a bidiagonal matrix, by bisection on the bits of each. A work-item takes ITEM_ROWS vectors of
+// them. `chain` holds the two diagonals interleaved, as they stand beside the zeros of the Golub-Kahan matrix.
 //
 // All values descend the same tree of trials, so they come out in order whatever rounding does to the counts.
 
@@ -22,7 +21,7 @@ typedef union {
 } Batch;
 
 // The number of singular values that are at least `trials`, which is that of the positive pivots of the shifted matrix.
-INLINE Batch count_from(global const real *sides, int length, const Batch *trials) {
+INLINE Batch count_from(global const real *chain, int length, const Batch *trials) {
     Batch counts;
     wide shifts[ITEM_ROWS], pivots[ITEM_ROWS];
     UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) {
@@ -31,7 +30,7 @@ INLINE Batch count_from(global const real *sides, int length, const Batch *trial
     }
     ROLLED_FOR (int k = 0; k < length; k++) {
         UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) {
-            wide pivot = shifts[r] - sides[k] * (sides[k] / pivots[r]);
+            wide pivot = shifts[r] - chain[k] * (chain[k] / pivots[r]);
             counts.whole[r] += pivot >= WIDE_ZERO ? (wide)((real)1) : WIDE_ZERO;
             pivots[r] = pivot >= WIDE_ZERO ? pivot + LEAST_NORMAL : pivot - LEAST_NORMAL;
         }
@@ -40,7 +39,7 @@ INLINE Batch count_from(global const real *sides, int length, const Batch *trial
 }
 
 // Decides the bits from `highest` down to `lowest`. Those above are in `values`, unless this launch is the first.
-KERNEL bisect(STACK(real, sides), STACK(real, values), long count, long highest, long lowest) {
+KERNEL bisect(STACK(real, chain), STACK(real, values), long count, long highest, long lowest) {
     int n = (int)values_view.rows;
     long batches = (n + ITEM_ROWS * WIDTH - 1) / (ITEM_ROWS * WIDTH), index = GLOBAL_ITEM / batches;
     if (index >= count) return;
@@ -53,7 +52,7 @@ KERNEL bisect(STACK(real, sides), STACK(real, values), long count, long highest,
     RARE_FOR (int l = 0; l < ITEM_ROWS * WIDTH; l++) trials.each[l] = l < own && !is_first ? values[l] : 0;
     ROLLED_FOR (int bit = (int)highest; bit >= (int)lowest; bit--) {
         RARE_FOR (int l = 0; l < ITEM_ROWS * WIDTH; l++) trials.bits[l] |= (Bits)1 << bit;
-        Batch counts = count_from(START_OF(sides, index), 2 * n - 1, &trials);
+        Batch counts = count_from(START_OF(chain, index), 2 * n - 1, &trials);
         RARE_FOR (int l = 0; l < ITEM_ROWS * WIDTH; l++)
             if (counts.each[l] <= first + l) trials.bits[l] ^= (Bits)1 << bit;
     }

@@ -30,12 +30,12 @@ KERNEL take_half(STACK(real, from), STACK(real, to), long count) {
 KERNEL put_half(STACK(real, q), STACK(real, r), STACK(stored, to), long count) {
     Run run = own_run(to_view);
     if (run.index >= count) return;
+    global stored *target = START_OF(to, run.index) + run.column * to_view.step;
+    bool is_transposed = has(to_view, TRANSPOSED);
     ROLLED_FOR (long i = run.from; i < run.to; i++) {
-        long row = has(to_view, TRANSPOSED) ? run.column : i,
-             column = has(to_view, TRANSPOSED) ? i : run.column;
+        long row = is_transposed ? run.column : i, column = is_transposed ? i : run.column;
         real element = START_OF(q, run.index)[row + column * q_view.step];
-        START_OF(to, run.index)
-        [i + run.column * to_view.step] =
-            (START_OF(r, run.index)[column * (r_view.step + 1)] < 0 ? -element : element) * ONE;
+        real diagonal = START_OF(r, run.index)[column + column * r_view.step];
+        target[i] = (diagonal < 0 ? -element : element) * ONE;
     }
 }

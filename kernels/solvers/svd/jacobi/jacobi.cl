@@ -48,6 +48,12 @@ INLINE void sort_columns(Team team) {
     MEET();
 }
 
+INLINE void put_values(Team team, global real *to, int exponent) {
+    real2 power = power_of_two(exponent - WORKING_EXPONENT);
+    SHARED_FOR (k, 0, team.columns)
+        to[k] = sqrt(team.notes[team.notes[k].mark].size) * power.x * power.x * power.y;
+}
+
 // From the vector at `depth` of each sorted column.
 INLINE void put_columns(Team team, Dense to, int depth, bool conjugated) {
     ROLLED_FOR (int j = 0; j < to.columns; j++) {
@@ -85,9 +91,7 @@ KERNEL jacobi(STACK(stored, a), STACK(real, values), STACK(stored, left), STACK(
     bool has_failed = !orthogonalise(team, &needed_sweeps) || exponent == NOT_FINITE;
     sort_columns(team);
     if (wanted < count) {
-        real2 power = power_of_two(exponent - WORKING_EXPONENT);
-        SHARED_FOR (j, 0, team.columns) START_OF(values, index)
-        [j] = sqrt(team.notes[team.notes[j].mark].size) * power.x * power.x * power.y;
+        put_values(team, START_OF(values, index), exponent);
         if (team.member == 0 && (has_failed || !keeps_info)) *START_OF(info, index) = has_failed;
         put_columns(team, DENSE(right, index), team.top, true);
     }

@@ -4,11 +4,11 @@
 //! of the matrix has rank one, and waits in a border, as a column on the right times a row below, until there are
 //! enough for a gemm. One matvec then serves both the matrix and its border.
 
+use super::reflecting::Reflecting;
 use super::{REFLECTOR, Sides};
 use crate::error::Result;
 use crate::kernel::{Description, Kernel, Shape, files};
 use crate::model::{Scalar, Stack};
-use crate::ops::solvers::qr::Applying;
 use crate::ops::solvers::workspace::{Claim, Lent, Needs, Part};
 use crate::ops::stacks::{STACK, gemm, groups_for, matvec};
 use crate::runtime::{Call, Grid};
@@ -31,7 +31,7 @@ pub struct Reduction {
     order: usize,
     /// The matrix with its border, the matvec's result, a column of tau for each side, and the bidiagonal matrix.
     parts: Claim<4>,
-    applying: Option<(Claim<2>, Applying)>,
+    reflecting: Option<Reflecting>,
 }
 
 impl Reduction {
@@ -40,9 +40,8 @@ impl Reduction {
         let side = n + BORDER;
         let parts =
             [Part::values(side, side), Part::values(side, 1), Part::values(n, 2), Part::reals(2 * n - 1, 1)];
-        let applying = wants_vectors.then(|| Applying::new(call, n, n)).transpose()?;
-        let applying = applying.map(|applying| (needs.add(applying.parts), applying));
-        Ok(Self { order: n, parts: needs.add(parts), applying })
+        let reflecting = wants_vectors.then(|| Reflecting::new(call, needs, n, n)).transpose()?;
+        Ok(Self { order: n, parts: needs.add(parts), reflecting })
     }
 
     /// What [`Self::reduce`] replaces with its reflectors. It has to be scaled to elements near 1.
@@ -90,10 +89,10 @@ impl Reduction {
         let (n, matrix, taus) = (self.order, self.matrix(lent), lent.get(self.parts)[2]);
         // The right side's reflectors start one place further on.
         [(0, matrix), (1, matrix.transposed())].into_iter().try_for_each(|(first, holder)| {
-            let (Some(side), Some((claim, applying))) = (sides[first], &self.applying) else { return Ok(()) };
+            let (Some(side), Some(reflecting)) = (sides[first], &self.reflecting) else { return Ok(()) };
             let reflectors =
                 [holder.submatrix(first..n, 0..n - first), taus.submatrix(0..n - first, first..first + 1)];
-            applying.run(call, reflectors, false, side.with_rows(first..n), lent.get(*claim))
+            reflecting.run(call, lent, reflectors, false, side.with_rows(first..n))
         })
     }
 }

@@ -47,10 +47,11 @@ impl<'a> GolubKahan<'a> {
         call.program(&HALVES)?;
         call.in_reals(|call| {
             call.program(&ELEMENTS)?;
+            // Only their sizes count here.
             let halves =
                 Stack { first: Matrix::dense(Mem::NULL, 0, n, n, n), stride: n * n, count: blocks * count };
-            let (tree, factoring, applying) =
-                (Tree::new(call, 2 * n, n)?, Factoring::new(call, halves)?, Applying::new(call, n, n)?);
+            let tree = Tree::new(call, 2 * n, n)?;
+            let (factoring, applying) = (Factoring::new(call, halves)?, Applying::new(call, n, n)?);
             let sizes = [(2 * n, 2), (n, 2 * n), (n, blocks * n), (n, blocks)];
             let for_each_side = |part: Part| part.real_blocks(blocks);
             Ok(Self {
@@ -85,14 +86,8 @@ impl<'a> GolubKahan<'a> {
         call.in_reals(|call| {
             let ((claim, tree), diagonal) = (&self.tree, lines.with_columns(0..1));
             fill(call, Scalar::ZERO, Scalar::ZERO, diagonal)?;
-            tree.solve(
-                call,
-                [diagonal, chain],
-                lines.submatrix(0..n, 1..2),
-                Some(eigenvectors),
-                info,
-                lent.get(*claim),
-            )
+            let eigenvalues = lines.submatrix(0..n, 1..2);
+            tree.solve(call, [diagonal, chain], eigenvalues, Some(eigenvectors), info, lent.get(*claim))
         })?;
         wanted().try_for_each(|((_, row), own)| {
             let (from, to) = (eigenvectors.with_rows(row..2 * n), halves.with_columns(own));
@@ -114,11 +109,12 @@ impl<'a> GolubKahan<'a> {
     /// Leaves R in the first of the three, and Q in the last.
     fn find_bases(&self, call: &mut Call, lent: Lent, operands: [Stack; 3]) -> Result<()> {
         let apart = |part| in_blocks(part, self.blocks);
-        let ([halves, taus, bases], (factoring, applying)) =
-            (operands.map(apart), (&self.factoring, &self.applying));
-        factoring.1.run(call, halves, taus, lent.get(factoring.0).map(apart))?;
+        let [halves, taus, bases] = operands.map(apart);
+        let (claim, factoring) = &self.factoring;
+        factoring.run(call, halves, taus, lent.get(*claim).map(apart))?;
         fill(call, Scalar::ZERO, Scalar::ONE, bases)?;
-        applying.1.run(call, [halves, taus], false, bases, lent.get(applying.0).map(apart))
+        let (claim, applying) = &self.applying;
+        applying.run(call, [halves, taus], false, bases, lent.get(*claim).map(apart))
     }
 }
 

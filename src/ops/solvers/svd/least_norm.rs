@@ -1,11 +1,11 @@
 //! The least-squares solution of least norm: x = V S⁺ U^H b, around the QR of a matrix that is not square.
 
 use super::ROUNDOFF;
+use super::reflecting::Reflecting;
 use super::square::Square;
 use crate::error::Result;
 use crate::kernel::{Description, Kernel, files};
 use crate::model::{Matrix, Scalar, Stack};
-use crate::ops::solvers::qr::Applying;
 use crate::ops::solvers::scaling::{EXPONENT, measure, rescale};
 use crate::ops::solvers::workspace::{Needs, Part};
 use crate::ops::stacks::{STACK, fill, gemm, groups_for};
@@ -34,11 +34,10 @@ pub fn least_norm(
     let (tall, order) = if m < n { (a.transposed(), m) } else { (a, n) };
     call.program(&DIVIDE)?;
     let mut needs = Needs::default();
-    let (square, applying) =
-        (Square::new(call, &mut needs, tall, [true; 2])?, Applying::new(call, order, k)?);
+    let square = Square::new(call, &mut needs, tall, [true; 2])?;
+    let reflecting = Reflecting::new(call, &mut needs, order, k)?;
     let side = Part::values(order, order);
     let own = needs.add([Part::integers(k, 1), side, side, Part::values(order, k)]);
-    let blocks = needs.add(applying.parts);
     needs.lend(call, 1, |call, _, lent| {
         let ([exponents, left, right, weights], tau) = (lent.get(own), square.tau(lent));
         square.decompose(call, lent, tall, values, [Some(left), Some(right)], info)?;
@@ -49,7 +48,7 @@ pub fn least_norm(
         measure(call, given, exponents, None)?;
         rescale(call, given, given, None, Some(exponents))?;
         if m > n {
-            applying.run(call, [a, tau], true, b, lent.get(blocks))?;
+            reflecting.run(call, lent, [a, tau], true, b)?;
         }
         gemm(call, Scalar::ONE, left.adjoint(), top, Scalar::ZERO, weights)?;
         call.with_entry(&DIVIDE, c"divide", |call, program| {
@@ -63,7 +62,7 @@ pub fn least_norm(
         gemm(call, Scalar::ONE, right.conjugated(), weights, Scalar::ZERO, top)?;
         if m < n {
             fill(call, Scalar::ZERO, Scalar::ZERO, b.with_rows(m..n))?;
-            applying.run(call, [tall, tau].map(Stack::conjugated), false, b, lent.get(blocks))?;
+            reflecting.run(call, lent, [tall, tau].map(Stack::conjugated), false, b)?;
         }
 
         // Below the solution lies what is left of b, whose norm is that of the residual if the rank is full.

@@ -7,10 +7,11 @@ pub mod bisection;
 pub mod golub_kahan;
 pub mod jacobi;
 pub mod least_norm;
+mod reflecting;
 mod square;
 
+use self::reflecting::Reflecting;
 use self::square::Square;
-use super::qr::Applying;
 use super::workspace::Needs;
 use crate::error::Result;
 use crate::kernel::files;
@@ -34,27 +35,27 @@ pub fn svd(call: &mut Call, a: Stack, values: Stack, [u, vt]: [Option<Stack>; 2]
     }
     let mut needs = Needs::default();
     let square = Square::new(call, &mut needs, a, sides.map(|side| side.is_some()))?;
-    let applying =
-        sides[0].filter(|_| m > n).map(|left| Applying::new(call, n, left.columns())).transpose()?;
-    let applying = applying.map(|applying| (needs.add(applying.parts), applying));
+    let tall_side = sides[0].filter(|_| m > n);
+    let reflecting =
+        tall_side.map(|side| Reflecting::new(call, &mut needs, n, side.columns())).transpose()?;
     needs.lend(call, a.count, |call, items, lent| {
         let own = |stack| Stack::items(stack, items.clone());
-        let ([a, values, info], [left, right]) =
-            ([a, values, info].map(own), sides.map(|side| side.map(own)));
-        square.decompose(
-            call,
-            lent,
-            a,
-            values,
-            [left.map(|side| side.submatrix(0..n, 0..n)), right],
-            info,
-        )?;
-        if let (Some(left), Some((claim, applying))) = (left, &applying) {
-            fill(call, Scalar::ZERO, Scalar::ZERO, left.submatrix(n..m, 0..n))?;
-            fill(call, Scalar::ZERO, Scalar::ZERO, left.submatrix(0..n, n..left.columns()))?;
-            fill(call, Scalar::ZERO, Scalar::ONE, left.submatrix(n..m, n..left.columns()))?;
-            applying.run(call, [a, square.tau(lent)], false, left, lent.get(*claim))?;
+        let [a, values, info] = [a, values, info].map(own);
+        let [left, right] = sides.map(|side| side.map(own));
+        let corner = left.map(|side| side.submatrix(0..n, 0..n));
+        square.decompose(call, lent, a, values, [corner, right], info)?;
+        if let (Some(left), Some(reflecting)) = (left, &reflecting) {
+            complete_with_identity(call, left, n)?;
+            reflecting.run(call, lent, [a, square.tau(lent)], false, left)?;
         }
         square.scale_back(call, lent, values)
     })
+}
+
+/// Sets all but the leading square of order `n`.
+fn complete_with_identity(call: &mut Call, side: Stack, n: usize) -> Result<()> {
+    let (below, beside) = (n..side.rows(), n..side.columns());
+    fill(call, Scalar::ZERO, Scalar::ZERO, side.submatrix(below.clone(), 0..n))?;
+    fill(call, Scalar::ZERO, Scalar::ZERO, side.submatrix(0..n, beside.clone()))?;
+    fill(call, Scalar::ZERO, Scalar::ONE, side.submatrix(below, beside))
 }
