@@ -34,7 +34,7 @@ pub fn add(maker: &mut Maker, plain: &Call, reach: Reach) {
     for &shape in small.iter().cycle().take(count).chain(larger) {
         add_call(maker, shape, Data::Uniform);
     }
-    // Each kind gets one shape of every reach but the last, where the host would take too long.
+    // Each kind gets one shape of each reach up to medium, and on a GPU a large one too.
     for &data in &Data::of(plain.family())[1..] {
         for shapes in &by_reach[..=reach.min(Reach::Medium) as usize] {
             let shape = shapes[maker.random.usize(..shapes.len())];
