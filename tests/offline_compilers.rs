@@ -1,5 +1,5 @@
 //! Compiles every program for AMD's and Intel's GPUs, on a machine without one. `make test-drivers` fetches the
-//! compilers and runs this. `PROGRAMS` narrows it to `sample`, `limited` or a list such as `portable.s,trsm.d`.
+//! compilers and runs this. `PROGRAMS` narrows it to `sample`, `limited`, `solvers` or a list such as `portable.s,trsm.d`.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -12,6 +12,7 @@ use clBLAS::{engines, ops};
 
 const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
 
+/// That of the most demanding kernel in a program.
 struct Usage {
     /// Of memory that stands in for registers, in a work-item on AMD and in a thread on Intel.
     spilled_bytes: usize,
@@ -39,12 +40,15 @@ fn for_amd(chip: &str, file: &str, options: &str) -> Usage {
     let usual = "clang-19 -x cl -target amdgcn-amd-amdhsa -O3 -S -o -".split(' ');
     let arguments: Vec<_> = usual.chain([&*chip, &libraries, file]).chain(options.split(' ')).collect();
     let assembly = run_with("amd-compiler", &arguments);
-    let kernel = assembly.split_once("; Kernel info:").expect("a kernel").1;
-    let figure = |label| number_after(label, kernel).unwrap_or_else(|| panic!("{file} has no {label}"));
+    let figures = |label| {
+        let figure =
+            move |kernel| number_after(label, kernel).unwrap_or_else(|| panic!("{file} has no {label}"));
+        assembly.split("; Kernel info:").skip(1).map(figure)
+    };
     Usage {
-        spilled_bytes: figure("; ScratchSize:"),
-        occupancy: Some(figure("; Occupancy:")),
-        remark: format!("{} registers", figure("; NumVgprs:")),
+        spilled_bytes: figures("; ScratchSize:").max().expect("a kernel"),
+        occupancy: figures("; Occupancy:").min(),
+        remark: format!("{} registers", figures("; NumVgprs:").max().expect("a kernel")),
     }
 }
 
@@ -55,13 +59,14 @@ fn for_intel(chip: &str, file: &str, options: &str) -> Usage {
         .chain(["-device", chip, "-file", file, "-output", binary, "-out_dir", "/", "-options", options])
         .collect();
     run_with("intel-compiler", &arguments);
-    // The binary describes its kernel in YAML text.
+    // The binary describes its kernels in YAML text.
     let bytes = std::fs::read(binary).or_else(|_| std::fs::read(format!("{binary}.bin"))).expect("a binary");
     let text = String::from_utf8_lossy(&bytes);
-    let width = number_after("simd_size:", &text).expect("a kernel");
-    let buffers = text.split_once("per_thread_memory_buffers:").map(|(_, rest)| rest);
+    let widths = text.split("simd_size:").skip(1).filter_map(|rest| number_after("", rest));
+    let width = widths.min().expect("a kernel");
+    let buffers = text.split("per_thread_memory_buffers:").skip(1);
     Usage {
-        spilled_bytes: buffers.map_or(0, |buffers| number_after(" size:", buffers).expect("a size")),
+        spilled_bytes: buffers.map(|rest| number_after(" size:", rest).expect("a size")).max().unwrap_or(0),
         occupancy: None,
         remark: format!("SIMD{width}"),
     }
@@ -86,6 +91,7 @@ fn is_wanted(chip: &str, kernel: &Kernel, precision: Precision) -> bool {
     match std::env::var("PROGRAMS").unwrap_or_default().as_str() {
         "" => true,
         "sample" => is_in_sample(chip, kernel, precision),
+        "solvers" => ops::solvers::KERNELS.iter().chain(ops::stacks::KERNELS).any(|listed| *listed == kernel),
         "limited" => is_held_to_limits(kernel, precision),
         names => names.split(',').any(|wanted| wanted == name),
     }
@@ -108,7 +114,8 @@ fn compile_everything(architecture: &str, report: Report, compile: fn(&str, &str
         }
         let shape = description.fitted(on, device.max_group_size);
         assert_eq!((kernel.describe)(on).check(shape, on), Ok(()), "{}", kernel.name);
-        for entry in std::iter::once(&description.main).chain(&description.preparations) {
+        let apart = description.preparations.iter().filter(|entry| entry.sources != description.main.sources);
+        for entry in std::iter::once(&description.main).chain(apart) {
             let source = Source::new(&description, entry, shape, description.group_size(entry, shape), on);
             let name = format!("{}.{}.{}", kernel.name, entry.name.to_string_lossy(), precision.letter());
             let file = folder.join(format!("{name}.cl"));

@@ -1,4 +1,5 @@
 //! Compiles the kernels that hold PTX, and assembles them for each of NVIDIA's GPUs that gets them, on a machine without a GPU.
+//! The solvers' kernels are assembled too, since none has run on such a GPU.
 //! It needs clang, libclc, and the path of NVIDIA's `ptxas` in `PTXAS`.
 
 use std::path::Path;
@@ -8,7 +9,10 @@ use clBLAS::cl::Report;
 use clBLAS::device::Capabilities;
 use clBLAS::kernel::{Entry, Source, Target};
 use clBLAS::model::{Precision, Style};
-use clBLAS::ops::kernels;
+use clBLAS::ops::{kernels, solvers, stacks};
+
+/// Off Hopper, the driver's own few bytes have to fit in what it reports too.
+const USUAL_LOCAL_BYTES: usize = (48 << 10) - 128;
 
 fn nvidia(compute_capability: (u32, u32)) -> Capabilities {
     Capabilities::new(Report {
@@ -74,10 +78,10 @@ fn assemble(name: &str, source: &Source, entry: &Entry, chip: &str) -> (String, 
     )
 }
 
-/// The number before `unit` in the assembler's report.
-fn figure(report: &str, unit: &str) -> usize {
-    let before = report.split_once(unit).unwrap_or_else(|| panic!("no {unit} in {report}")).0;
-    before.split_whitespace().last().and_then(|number| number.parse().ok()).expect("a number")
+/// The largest number before `unit` in the assembler's report, which leaves out what a kernel does not use.
+fn largest(report: &str, unit: &str) -> usize {
+    let before = |(at, _)| report[..at].split_whitespace().last().and_then(|number| number.parse().ok());
+    report.match_indices(unit).map(|place| before(place).expect("a number")).max().unwrap_or(0)
 }
 
 /// Assembles what calls on such a GPU can build of these kernels, and returns their names.
@@ -112,9 +116,8 @@ fn assemble_all(capability: (u32, u32), chip: &str, is_wanted: impl Fn(&str) -> 
                 "{name} has no {instruction}"
             );
             assert!(!report.contains("Performance Loss"), "{name}: {report}");
-            // Off Hopper, the driver's own few bytes have to fit in what it reports too.
-            let room = if capability == (9, 0) { 99 << 10 } else { (48 << 10) - 128 };
-            assert!(!is_mma || figure(&report, "bytes smem") <= room, "{name}: {report}");
+            let room = if capability == (9, 0) { 99 << 10 } else { USUAL_LOCAL_BYTES };
+            assert!(!is_mma || (1..=room).contains(&largest(&report, "bytes smem")), "{name}: {report}");
             names.push(name);
         }
     }
@@ -155,4 +158,30 @@ fn other_gpus_from_ampere_on_get_halves() {
         );
     }
     assert!(assemble_all((7, 5), "sm_75", is_mma).is_empty());
+}
+
+/// With `EXTENT=quick` each kernel gets one precision.
+#[test]
+#[ignore = "needs clang, libclc and ptxas"]
+fn the_solvers_assemble_within_the_local_memory_of_every_gpu() {
+    let (device, mut programs) = (nvidia((8, 0)), 0);
+    let is_quick = std::env::var("EXTENT").is_ok_and(|extent| extent == "quick");
+    for (place, kernel) in stacks::KERNELS.iter().chain(solvers::KERNELS).enumerate() {
+        let targets =
+            Precision::ALL.map(|precision| Target { style: Style::Gpu, precision, device: &device });
+        let used: Vec<_> = targets.into_iter().filter(|&on| kernel.on(on).is_used).collect();
+        for (_, &on) in used.iter().enumerate().filter(|(i, _)| !is_quick || *i == place % used.len()) {
+            let description = kernel.on(on);
+            let (entry, shape) = (&description.main, description.fitted(on, device.max_group_size));
+            let source = Source::new(&description, entry, shape, description.group_size(entry, shape), on);
+            let name = format!("{}.{}", kernel.name, on.precision.letter());
+            let (_, report) = assemble(&name, &source, entry, "sm_80");
+            let [registers, stack, local] =
+                ["registers", "bytes stack frame", "bytes smem"].map(|unit| largest(&report, unit));
+            println!("{name}: {registers} registers, {stack} bytes of stack, {local} of local memory");
+            assert!(local <= USUAL_LOCAL_BYTES, "{name}: {report}");
+            programs += 1;
+        }
+    }
+    assert!(programs >= solvers::KERNELS.len());
 }

@@ -34,7 +34,7 @@ TEST(nothing_is_touched_beyond_the_end_of_a_buffer) {
     CHECK(rooms != MAP_FAILED);
     for (int slot = 0; slot < SLOT_COUNT; slot++)
         CHECK(mprotect(rooms + 2 * slot * ROOM, ROOM, PROT_READ | PROT_WRITE) == 0);
-    FOR_EVERY_ROUTINE(routine) {
+    FOR_EVERY_ROUTINE_AND_SOLVER(routine) {
         // Scratch has no offset, so it cannot be put at the end of its buffer.
         if (routine->operands[SCRATCH].use) continue;
         for (size_t size = 3; size <= (is_family(routine, "kron") ? 3 : 35); size += 16) {

@@ -28,6 +28,9 @@ static void only_build(Call call, Device *device) {
 static void compile_everything(const char *style) {
     pose_as((Disguise){.knows_only_opencl_1_2 = true, .skips_launches = true, .on_build = compile});
     for (precision = SINGLE; precision <= HALF; precision++) tour_kernels(style, precision, only_build);
+    // Real and complex, single and double: the solvers' sources tell no more apart.
+    tour_solvers(style, precision = SINGLE, true, only_build);
+    tour_solvers(style, precision = COMPLEX_DOUBLE, true, only_build);
     CHECK(ledger.builds > 60);
 }
 

@@ -9,6 +9,7 @@ int main(int count, char **arguments) {
     printf("on %s\n", name);
 
     tour_kernels(arguments[1], letter - letters, try_call);
+    tour_solvers(arguments[1], letter - letters, *letter == 'S', try_call);
     close_default_device();
     clblasTeardown();
 }

@@ -27,6 +27,12 @@ static const Stop PACKED_PANELS[] = {
 };
 static const Stop WITHOUT_WORKSPACE[] = {{"convgemm", 9, 14, 2, 1}};
 
+static const Stop BLOCKED_SOLVERS[] = {
+    {"potrf", 1, 67, 1, 1},        {"getrf", 35, 34, 1, 1},       {"getrf", 830, 9, 1, 1},
+    {"geqrf", 530, 3, 1, 1},       {"syevd", 1, 11, 1, 1},        {"heevd", 1, 11, 1, 1},
+    {"syevd", 1, 35, 1, 1},        {"heevd", 1, 35, 1, 1},        {"gesvd", 34, 33, 1, 1},
+};
+
 static void visit_stops(const Stop *stops, size_t count, Precision precision, void (*visit)(Call, Device *)) {
     for (const Stop *stop = stops; stop < stops + count; stop++)
         FOR_EVERY_ROUTINE_AND_SOLVER(routine) {
@@ -50,4 +56,11 @@ void tour_kernels(const char *style, Precision precision, void (*visit)(Call, De
     configure("CLBLAS_WORKSPACE_MB", "0");
     visit_stops(WITHOUT_WORKSPACE, COUNT(WITHOUT_WORKSPACE), precision, visit);
     configure("CLBLAS_WORKSPACE_MB", "auto");
+}
+
+void tour_solvers(const char *style, Precision precision, bool in_blocks_too, void (*visit)(Call, Device *)) {
+    configure("CLBLAS_KERNEL_STYLE", style);
+    configure("CLBLAS_ENGINE", "auto");
+    FOR_EVERY_SOLVER_IN(precision, solver) visit(sized_call(solver, 7, 5, 3), default_device());
+    if (in_blocks_too) visit_stops(BLOCKED_SOLVERS, COUNT(BLOCKED_SOLVERS), precision, visit);
 }

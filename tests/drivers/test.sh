@@ -11,6 +11,10 @@ known_faults='sgemm:16:beta=0:data=ones sgemm:512 sgemm:64:engine=portable strmm
     sgemmbatched:5x7x3:batch=4:seed=1 stbsv:5003x1 sgemv:3x9001 sdot:70001 sim2col:1x3x6:taps=1:offb=1
     sconvgemm:20x3x2x4:pad=1:batch=5:offc=10 cherk:7x3:beta=1'
 
+# Between them they launch nearly every kernel of the solvers.
+solvers='sposv:150x3 sgesv:70x3 sgetrf:9000x9 sgels:1100x37x2 ssyevd:70 ssyevdstridedbatched:3,20:batch=5 sgesvd:90x70
+    sgelsd:40x30x2'
+
 verify() {
     driver=$1
     shift
@@ -25,7 +29,7 @@ test_driver() {
     *) types=$1 ;;
     esac
     for type in $types; do
-        verify "$type" $known_faults
+        verify "$type" $known_faults $solvers
         if [ "$extent" = full ]; then verify "$type"; fi
     done
 }

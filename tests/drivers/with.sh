@@ -14,7 +14,7 @@ if [ -d "$tree/conda-meta" ]; then
 fi
 
 # Debian's have their paths compiled in, and need their own C library, so the tree becomes the root.
-build=$(realpath "${CARGO_TARGET_DIR:-$project}")
+build=$(realpath "${CARGO_TARGET_DIR:-$project}") trees=$(realpath "$project/build/drivers")
 exec bwrap --bind "$tree" / --dev /dev --proc /proc --ro-bind /sys /sys --bind /tmp /tmp \
-    --bind "$project" "$project" --bind "$build" "$build" --die-with-parent \
+    --bind "$project" "$project" --bind "$build" "$build" --bind "$trees" "$trees" --die-with-parent \
     --setenv RUSTICL_ENABLE llvmpipe --setenv RUSTICL_DEVICE_TYPE $type --setenv XDG_CACHE_HOME "$tree/cache" "$@"
