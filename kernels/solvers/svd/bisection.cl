@@ -21,21 +21,19 @@ typedef union {
 } Batch;
 
 // The number of singular values that are at least `trials`, which is that of the positive pivots of the shifted matrix.
-INLINE Batch count_from(global const real *chain, int length, const Batch *trials) {
-    Batch counts;
+INLINE void count_from(global const real *chain, int length, const Batch *trials, Batch *counts) {
     wide shifts[ITEM_ROWS], pivots[ITEM_ROWS];
     UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) {
         pivots[r] = shifts[r] = -fmax(trials->whole[r], LEAST_TRIAL);
-        counts.whole[r] = WIDE_ZERO;
+        counts->whole[r] = WIDE_ZERO;
     }
     ROLLED_FOR (int k = 0; k < length; k++) {
         UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) {
             wide pivot = shifts[r] - chain[k] * (chain[k] / pivots[r]);
-            counts.whole[r] += pivot >= WIDE_ZERO ? (wide)((real)1) : WIDE_ZERO;
+            counts->whole[r] += pivot >= WIDE_ZERO ? (wide)((real)1) : WIDE_ZERO;
             pivots[r] = pivot >= WIDE_ZERO ? pivot + LEAST_NORMAL : pivot - LEAST_NORMAL;
         }
     }
-    return counts;
 }
 
 // Decides the bits from `highest` down to `lowest`. Those above are in `values`, unless this launch is the first.
@@ -52,7 +50,8 @@ KERNEL bisect(STACK(real, chain), STACK(real, values), long count, long highest,
     RARE_FOR (int l = 0; l < ITEM_ROWS * WIDTH; l++) trials.each[l] = l < own && !is_first ? values[l] : 0;
     ROLLED_FOR (int bit = (int)highest; bit >= (int)lowest; bit--) {
         RARE_FOR (int l = 0; l < ITEM_ROWS * WIDTH; l++) trials.bits[l] |= (Bits)1 << bit;
-        Batch counts = count_from(START_OF(chain, index), 2 * n - 1, &trials);
+        Batch counts;
+        count_from(START_OF(chain, index), 2 * n - 1, &trials, &counts);
         RARE_FOR (int l = 0; l < ITEM_ROWS * WIDTH; l++)
             if (counts.each[l] <= first + l) trials.bits[l] ^= (Bits)1 << bit;
     }
