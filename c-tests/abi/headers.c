@@ -24,10 +24,11 @@ TEST(complex_parts_can_be_assigned) {
     CHECK(narrow.s[0] == 11 && narrow.s[1] == 2 && wide.s[0] == 3 && wide.s[1] == 14);
 }
 
-// Apart from i?extreme, which is four of them in one, and has a test of its own. A FloatScalars form
-// is its namesake with another type of scalar, and so has that one's entry.
+// Apart from i?extreme, which is four of them in one, and HSgemm, whose operands differ in precision.
+// Each has tests of its own in extensions/. A FloatScalars form is its namesake with another type of
+// scalar, and so has that one's entry.
 TEST(the_table_of_routines_leaves_none_out) {
-    const char *names = shell("cat $SUITE/*.tsv | grep 'QUEUES$' | cut -f1 | grep -v extreme"
+    const char *names = shell("cat $SUITE/*.tsv | grep 'QUEUES$' | cut -f1 | grep -v -e extreme -e HSgemm"
                               "| sed 's/FloatScalars$//' | sort -u");
     CHECK_EQUAL(occurrences(names, "\n"), routine_count + solver_count);
     FOR_EVERY_ROUTINE_AND_SOLVER(routine) {
