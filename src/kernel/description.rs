@@ -166,7 +166,7 @@ impl Description {
             match self.choices[index] {
                 choices if value == shipped || choices.contains(&value) => {}
                 // A small device may need a smaller group than the one that we ship.
-                [] if index == 0 && value < shipped && value.is_power_of_two() && !self.is_rigid() => {}
+                [] if index < 2 && value < shipped && value.is_power_of_two() && !self.is_rigid() => {}
                 [] => return Err(format!("{field} must be {shipped}")),
                 choices => return Err(format!("{field} must be one of {choices:?}")),
             }

@@ -34,6 +34,7 @@ fn every_shipped_shape_is_legal_on_its_device() {
         .map(|(bytes, is_arm_cpu)| device(false, bytes, is_arm_cpu, 1024, 32 << 10));
     let gpus = [(1024, 48 << 10), (256, 32 << 10), (64, 16 << 10), (1, 4 << 10)]
         .map(|(items, bytes)| device(true, 4, false, items, bytes));
+    let mut faults = Vec::new();
     for (device, style) in cpus.iter().chain(&gpus).flat_map(|device| Style::ALL.map(|style| (device, style)))
     {
         for (kernel, precision) in
@@ -43,10 +44,16 @@ fn every_shipped_shape_is_legal_on_its_device() {
             let description = kernel.on(on);
             if description.is_used {
                 let verdict = description.check(description.fitted(on, device.max_group_size), on);
-                assert_eq!(verdict, Ok(()), "{} {precision:?} {style:?} on {device:?}", kernel.name);
+                let room = (device.max_group_size, device.local_bytes);
+                faults.extend(
+                    verdict
+                        .err()
+                        .map(|why| format!("{} {precision:?} {style:?} {room:?}: {why}", kernel.name)),
+                );
             }
         }
     }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
 /// Runs this device with another processor's shapes, through a tuning file.
