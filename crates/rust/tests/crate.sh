@@ -13,4 +13,18 @@ nm -D "$CARGO_TARGET_DIR/debug/libclBLAS.so" | grep -q ' T clblasSgemm$'
 
 "$cargo" test --quiet --locked --package clblas
 "$cargo" doc --quiet --locked --package clblas --no-deps
-"$cargo" package --quiet --locked --allow-dirty --package clblas-routines --package clblas-core --package clblas
+
+# Cargo's own verification keeps the first copy that it has seen of each version, so the archives are checked here.
+echo "== the packages hold all that they need"
+"$cargo" package --quiet --locked --allow-dirty --no-verify -p clblas-routines -p clblas-core -p clblas
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+for name in clblas-routines clblas-core clblas; do
+    tar -xzmf "$CARGO_TARGET_DIR/package/$name-$VERSION.crate" -C "$scratch"
+done
+cd "$scratch"
+mkdir .cargo
+for name in clblas-routines clblas-core; do
+    echo "patch.crates-io.$name.path = '$name-$VERSION'" >>.cargo/config.toml
+done
+"$cargo" check --quiet --manifest-path "clblas-$VERSION/Cargo.toml"
