@@ -13,7 +13,7 @@ AXES = [None, 0, 1, -1, (0, 2), (2, 1), ()]
 
 
 @pytest.mark.parametrize("dtype", TYPES.values())
-@pytest.mark.parametrize("shape", [(2, 3, 4), (3, 301, 2), (2, 2, 301), (2, 0, 3)])
+@pytest.mark.parametrize("shape", [(2, 3, 4), (3, 301, 2), (2, 2, 301), (2, 301, 19), (2, 0, 3)])
 def test_sum(device, shape, dtype):
     for axis, layout in itertools.product(AXES, LAYOUTS):
         # Sums of these are exact, until one is rounded to a half.
@@ -28,7 +28,7 @@ def test_sum(device, shape, dtype):
 
 @pytest.mark.parametrize(("dtype", "value"), [("?", 1), ("i1", -100), ("u4", 2**32 - 1), ("i8", 2**53 + 1)])
 def test_sums_of_integers_are_exact(device, dtype, value):
-    x = device.place(np.full((300, 2), value, dtype))
+    x = device.place(np.full((300, 9), value, dtype))
     for axis in None, 0:
         np.testing.assert_array_equal(clblas.sum(x.array, axis=axis).get(), x.values.sum(axis), strict=True)
 
@@ -65,6 +65,8 @@ def test_a_norm_leaves_the_range_only_if_it_must(device, dtype):
     scales = np.ldexp(1.0, np.arange(limits.minexp - limits.nmant, limits.maxexp - 3))
     x = device.place(np.outer(scales, [3, 4j if dtype is np.complex64 else 4]).astype(dtype))
     np.testing.assert_allclose(clblas.norm(x.array, axis=1), 5 * scales, rtol=2 * limits.eps)
+    columns = device.place(x.values, "columns")
+    np.testing.assert_allclose(clblas.norm(columns.array, axis=1), 5 * scales, rtol=2 * limits.eps)
     odd = device.place(np.array([[np.inf, 1], [1, np.nan], [np.nan, np.inf], [0, 0]], dtype))
     for order in 2, 1, np.inf:
         np.testing.assert_array_equal(clblas.norm(odd.array, order, 1), [np.inf, np.nan, np.nan, 0])

@@ -2,6 +2,8 @@
 
 import itertools
 import operator
+import subprocess
+import sys
 
 import numpy as np
 import pyopencl.array as cl_array
@@ -45,8 +47,7 @@ def test_binary_operator(device, name):
     for view in VIEWS:
         x = view(result(device, ours))
         number = clblas.sum(device.place(np.ones(2, np.float32)).array)
-        # pyopencl has no powers or comparisons with an array of shape ().
-        numbers = [(2, 2), (number, np.float32(2))] if name in ("add", "sub", "mul", "truediv") else [(2, 2)]
+        numbers = [(2, 2), (number, np.float32(2))]
         for y, host in [*((it, theirs) for it in partners(device, theirs)), *numbers]:
             for got, expected in (apply(x, y), apply(view(ours), host)), (apply(y, x), apply(host, view(ours))):
                 assert isinstance(got, clblas.Array)
@@ -195,18 +196,35 @@ def test_an_array_that_pyopencl_mislabelled_is_refused(device, making):
             run(statement, x, plain)
 
 
-def test_an_array_from_the_host_is_trusted_until_pyopencl_writes_it(device):
+@pytest.mark.parametrize(
+    "statements", ["b += f", "b.finish(); b += f", "b += f; b.finish()", "b += f; b[0].set(b[0].get())"]
+)
+def test_an_array_from_the_host_is_trusted_until_pyopencl_writes_it(device, statements):
     values = small_numbers(device)
     x, b = result(device, values).T, in_order(device, 0 * values, "C")
-    for use in b.get, lambda: clblas.matmul(b, b), b.get, lambda: clblas.norm(b[0]), b.finish:
+    for use in b.get, lambda: clblas.matmul(b, b), b.get, lambda: clblas.norm(b[0]), lambda: b.set(0 * values):
         use()
         np.testing.assert_array_equal((x + b).get(), values.T)
     clblas.norm(b[0])
-    b += in_order(device, values, "F")
+    exec(statements, {"b": b, "f": in_order(device, values, "F")})
     for _ in range(2):
         with pytest.raises(ValueError, match="may have mislabelled"):
             x + b
         clblas.norm(b[0])
+
+
+def test_orders_are_checked_without_assertions():
+    program = """if True:
+        import clblas, numpy as np, pyopencl as cl
+        queue = cl.CommandQueue(cl.create_some_context(interactive=False))
+        b = cl.array.to_device(queue, np.float32([[1, 2], [3, 4]]))
+        x = clblas.asarray(b).copy()
+        b += x
+        print(b.get().tolist())
+        b += x.T"""
+    done = subprocess.run([sys.executable, "-O", "-c", program], capture_output=True, text=True, timeout=600)
+    assert done.stdout == "[[2.0, 4.0], [6.0, 8.0]]\n"
+    assert "pair the wrong elements" in done.stderr
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)

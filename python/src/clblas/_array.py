@@ -13,18 +13,10 @@ from numpy.typing import ArrayLike, DTypeLike
 from pyopencl import array as plain
 
 from . import _products, _reduction, _ufuncs
+from ._arithmetic import assign_where, negated, operators
 from ._kernels import is_number
-from ._layout import broadcast, diagonals, empty, extent, matrices_transposed, permuted, transposed, view
-from ._operators import (
-    are_in_fortran_order,
-    both_ways,
-    check_plain_operands,
-    comparison,
-    elementwise,
-    gathered,
-    in_place,
-    queue_of,
-)
+from ._layout import broadcast, diagonals, empty, extent, matrices_transposed, permuted, transposed, view, with_axes
+from ._operators import are_in_fortran_order, check_plain_operands, elementwise, gathered, queue_of
 from ._overlap import check_is_writable, overlap
 from ._pairing import check_partners
 from ._relayout import fill, relayout
@@ -43,10 +35,8 @@ def asarray(array: plain.Array | ArrayLike, queue: cl.CommandQueue | None = None
     if queue is not None and not isinstance(queue, cl.CommandQueue):
         raise TypeError(f"asarray: queue must be a pyopencl CommandQueue, not {queue!r}")
     if isinstance(array, plain.Array):
-        if isinstance(array, Array) and queue is None:
-            return array
         array = array if queue is None else array.with_queue(queue)
-        return view(array, array.shape, array.strides, kind=Array)  # type: ignore[return-value]
+        return array if isinstance(array, Array) else as_kind(array, Array)
     if queue is None:
         kind = f"{type(array).__module__}.{type(array).__name__}"
         raise TypeError(f"asarray: array must be a pyopencl array, not {kind}, unless a queue is given")
@@ -56,6 +46,19 @@ def asarray(array: plain.Array | ArrayLike, queue: cl.CommandQueue | None = None
     return asarray(plain.to_device(queue, np.asarray(host, host.dtype.newbyteorder("="), order="C")))
 
 
+def as_kind(array: plain.Array, kind: type[Array]) -> Array:
+    return view(array, array.shape, array.strides, kind=kind)  # type: ignore[return-value]
+
+
+def is_mask(array: object) -> bool:
+    """pyopencl's functions give a result the class of an operand, whatever its type of number."""
+    return type(array) is Mask and array.dtype == np.int8
+
+
+def _selects(subscript: object) -> bool:
+    return is_mask(subscript) or (isinstance(subscript, plain.Array) and subscript.dtype == bool)
+
+
 class Array(plain.Array):
     """A pyopencl array with NumPy's habits.
 
@@ -63,27 +66,27 @@ class Array(plain.Array):
     float16. `a @ b` is clblas.matmul(a, b). clblas.asarray gives any array this type.
     """
 
-    __add__, __radd__ = both_ways(_Plain.__add__, _Plain.__radd__)
-    __sub__, __rsub__ = both_ways(_Plain.__sub__, _Plain.__rsub__)
-    __mul__, __rmul__ = both_ways(_Plain.__mul__, _Plain.__rmul__)
-    __truediv__, __rtruediv__ = both_ways(_Plain.__truediv__, _Plain.__rtruediv__)
-    __pow__, __rpow__ = both_ways(_Plain.__pow__, _Plain.__rpow__, spreads_all=True)
-    __and__, __rand__ = both_ways(_Plain.__and__, _Plain.__rand__)
-    __or__, __ror__ = both_ways(_Plain.__or__, _Plain.__ror__)
-    __xor__, __rxor__ = both_ways(_Plain.__xor__, _Plain.__rxor__)
+    __add__, __radd__, __iadd__ = operators(np.add)
+    __sub__, __rsub__, __isub__ = operators(np.subtract)
+    __mul__, __rmul__, __imul__ = operators(np.multiply)
+    __truediv__, __rtruediv__, __itruediv__ = operators(np.divide)
+    __pow__, __rpow__, __ipow__ = operators(np.power)
+    __xor__, __rxor__, __ixor__ = operators(np.bitwise_xor)
+    __and__, __rand__, __iand__ = operators(np.bitwise_and)
+    __or__, __ror__, __ior__ = operators(np.bitwise_or)
 
-    __iadd__, __isub__ = in_place(_Plain.__iadd__), in_place(_Plain.__isub__)
-    __imul__, __itruediv__ = in_place(_Plain.__imul__), in_place(_Plain.__itruediv__)
-    __iand__, __ior__ = in_place(_Plain.__iand__), in_place(_Plain.__ior__)
-    __ixor__ = in_place(_Plain.__ixor__)
+    __eq__, __ne__ = operators(np.equal)[0], operators(np.not_equal)[0]
+    __lt__, __le__ = operators(np.less)[0], operators(np.less_equal)[0]
+    __gt__, __ge__ = operators(np.greater)[0], operators(np.greater_equal)[0]
 
-    __eq__, __ne__ = comparison(_Plain.__eq__), comparison(_Plain.__ne__)
-    __lt__, __le__ = comparison(_Plain.__lt__), comparison(_Plain.__le__)
-    __gt__, __ge__ = comparison(_Plain.__gt__), comparison(_Plain.__ge__)
-
-    __neg__, __abs__ = elementwise(_Plain.__neg__), elementwise(_Plain.__abs__)
-    __invert__ = elementwise(_Plain.__invert__)
+    __neg__, __abs__ = negated, elementwise(_Plain.__abs__)
     mul_add, reverse = elementwise(_Plain.mul_add), elementwise(_Plain.reverse)
+
+    def __pos__(self) -> Any:
+        return self.copy()
+
+    def __invert__(self) -> Any:
+        return self ^ ~np.zeros((), self.dtype)
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
         return _ufuncs.apply(ufunc, method, inputs, options)
@@ -108,16 +111,18 @@ class Array(plain.Array):
         """clblas.sum of the array."""
         return _reduction.sum(self, out, axis=axis, keepdims=keepdims)  # type: ignore[return-value]
 
-    def _count(self, queue: cl.CommandQueue | None, wait_for: Any) -> Array:
+    def _count(self, queue: cl.CommandQueue | None, wait_for: Any, value: bool, **options: Any) -> Array:
         """pyopencl's `any` and `all` read from the start of the buffer, wherever the array starts."""
-        truths = gathered(self, queue := self._after(queue, wait_for), dtype=np.dtype(bool))
-        return asarray(truths, queue).sum()
+        truths = asarray(gathered(self, queue := self._after(queue, wait_for), dtype=np.dtype(bool)), queue)
+        return (truths if value else ~truths).sum(**options)
 
-    def any(self, queue: cl.CommandQueue | None = None, wait_for: Any = None) -> Any:
-        return self._count(queue, wait_for) > 0
+    def any(self, queue: cl.CommandQueue | None = None, wait_for: Any = None, **options: Any) -> Any:
+        """The options are `axis` and `keepdims`."""
+        return self._count(queue, wait_for, True, **options) > 0
 
-    def all(self, queue: cl.CommandQueue | None = None, wait_for: Any = None) -> Any:
-        return self._count(queue, wait_for) == self.size
+    def all(self, queue: cl.CommandQueue | None = None, wait_for: Any = None, **options: Any) -> Any:
+        """The options are `axis` and `keepdims`."""
+        return self._count(queue, wait_for, False, **options) == 0
 
     def _after(self, queue: cl.CommandQueue | None, wait_for: Any) -> cl.CommandQueue:
         """The queue to use, which now waits for the events."""
@@ -131,6 +136,17 @@ class Array(plain.Array):
         if len(self.shape) > 1:
             check_partners(self, sys._getframe(1))
         return _Plain.flags.__get__(self)
+
+    if not __debug__:
+        # pyopencl asks for the flags in an assertion, which -O leaves out. It still has to ask for the offset.
+        @property
+        def offset(self) -> Any:
+            check_partners(self, sys._getframe(1))
+            return self._offset
+
+        @offset.setter
+        def offset(self, offset: int) -> None:
+            self._offset = offset
 
     def _new_like_me(self, dtype: Any = None, queue: cl.CommandQueue | None = None) -> Any:
         """pyopencl's takes C order for another type, and keeps strides for which the new buffer is too small."""
@@ -147,12 +163,13 @@ class Array(plain.Array):
         dtype = np.dtype(dtype)
         if self.dtype.kind == "c" and dtype.kind in "fiu":
             warnings.warn("Casting complex values to real discards the imaginary part", _ComplexWarning, stacklevel=2)
-        return relayout(queue := queue_of(self, queue), self, self._new_like_me(dtype, queue))  # type: ignore[return-value]
+        queue = queue_of(self, queue)
+        return relayout(queue, self, self._new_like_me(dtype, queue))  # type: ignore[return-value]
 
     def copy(self, queue: Any = ...) -> Array:
         """A copy on the given queue, which may be None, or else on the array's."""
         queue = self.queue if queue is ... else queue
-        copy = self.astype(self.dtype, queue)
+        copy = as_kind(self.astype(self.dtype, queue), type(self))
         copy.queue = queue
         return copy
 
@@ -191,8 +208,12 @@ class Array(plain.Array):
             return _Plain.reshape(self, *shape, order=order)  # type: ignore[no-any-return]
         except ValueError:
             source = transposed(self) if order == "F" else self
-            copy = relayout(queue_of(self), source, empty(source, source.shape, self.dtype, Array))
+            copy = relayout(queue_of(self), source, empty(source, source.shape, self.dtype, type(self)))
             return _Plain.reshape(transposed(copy) if order == "F" else copy, *shape, order=order)  # type: ignore[no-any-return]
+
+    def squeeze(self) -> Any:
+        """pyopencl's also drops empty axes."""
+        return self[tuple(0 if length == 1 else slice(None) for length in self.shape)]
 
     def view(self, dtype: Any = None) -> Any:
         is_resized = dtype is not None and np.dtype(dtype).itemsize != self.dtype.itemsize
@@ -201,18 +222,29 @@ class Array(plain.Array):
         return _Plain.view(self, dtype)
 
     def __getitem__(self, subscript: Any) -> Array:
-        found: Array = _Plain.__getitem__(self, subscript)
+        if _selects(subscript):
+            raise IndexError("a mask cannot select elements on the device; multiply by it, or use np.asarray of both")
         if isinstance(subscript, plain.Array):
-            return found
+            dense = self if self.flags.forc else self.copy()
+            return _Plain.__getitem__(dense, self._from_the_start(subscript))  # type: ignore[no-any-return]
+        found: Array = _Plain.__getitem__(self, subscript)
         # To pyopencl, a[3:1] has two elements.
         shape = np.broadcast_to(False, self.shape)[subscript].shape
         return view(found, shape, found.strides) if 0 in shape else found  # type: ignore[return-value]
 
+    def _from_the_start(self, indices: plain.Array) -> plain.Array:
+        """pyopencl would take a negative index to lie before the array."""
+        if indices.dtype.kind != "i":
+            return indices
+        given = asarray(indices, queue_of(self))
+        return given + (given < 0) * np.int64(len(self))  # type: ignore[no-any-return]
+
     def setitem(self, subscript: Any, value: Any, queue: cl.CommandQueue | None = None, wait_for: Any = None) -> None:
-        if isinstance(subscript, plain.Array):
-            super().setitem(subscript, value, queue, wait_for)
+        is_masked = _selects(subscript)
+        if isinstance(subscript, plain.Array) and not is_masked:
+            super().setitem(self._from_the_start(subscript), value, queue, wait_for)
             return
-        target, queue = self[subscript], self._after(queue, wait_for)
+        target, queue = self if is_masked else self[subscript], self._after(queue, wait_for)
         if isinstance(value, plain.Array):
             check_plain_operands(target, value)
         else:
@@ -222,7 +254,12 @@ class Array(plain.Array):
         if value.dtype.kind == "c" and target.dtype.kind != "c":
             raise TypeError(f"an array of {target.dtype} cannot be assigned one of {value.dtype}; take its .real")
         check_is_writable("the array", target)
-        relayout(queue, gathered(value, queue) if overlap(target, value) else value, target)
+        if not is_masked:
+            relayout(queue, gathered(value, queue) if overlap(target, value) else value, target)
+        elif subscript.shape != self.shape[: subscript.ndim] or value.size != 1:
+            raise IndexError(f"a mask must fit the first axes of the shape {self.shape}, and be assigned one number")
+        else:
+            assign_where(queue, self, with_axes(subscript, subscript.ndim, self.ndim - subscript.ndim), value)
 
     def fill(self, value: Any, queue: cl.CommandQueue | None = None, wait_for: Any = None) -> Any:
         if self.flags.forc and not is_number(self.dtype):
@@ -297,3 +334,16 @@ class Array(plain.Array):
 
     def __complex__(self) -> complex:
         return complex(self.item())
+
+
+class Mask(Array):
+    """What a comparison gives. It holds int8, as pyopencl's functions need, and acts as NumPy's booleans do."""
+
+    def _new_like_me(self, dtype: Any = None, queue: cl.CommandQueue | None = None) -> Any:
+        return as_kind(self, Array)._new_like_me(dtype, queue)
+
+    def __invert__(self) -> Any:
+        return self == 0 if is_mask(self) else super().__invert__()
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> np.ndarray[Any, Any]:
+        return super().__array__(bool if dtype is None and is_mask(self) else dtype, copy)

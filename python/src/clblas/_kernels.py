@@ -91,7 +91,7 @@ def launch(
 ) -> None:
     """One work-item for each element of the two arrays, which have one shape.
 
-    The further arguments are NumPy's scalars, arrays that start at offset 0, or None.
+    The further arguments are NumPy's scalars, None, or arrays, of which the kernel gets the whole buffers.
     """
     if not target.size:
         return

@@ -1,4 +1,4 @@
-"""pyopencl's operators, made to respect strides, to broadcast and to take float16.
+"""pyopencl's functions of elements, made to respect strides, to broadcast and to take float16.
 
 They pair elements by their place in memory, so each operand is first brought into one order and shape. All threads
 share their kernels, whose arguments are set one by one, so they run in `turn`.
@@ -16,7 +16,6 @@ from pyopencl import array as plain
 from . import _array
 from ._layout import broadcast, empty, transposed
 from ._library import turn
-from ._overlap import check_is_writable, overlap
 from ._pairing import check_strides_are_true
 from ._relayout import relayout
 from ._routine import Shape
@@ -27,6 +26,8 @@ _NUMBERS = plain.Array, np.ndarray, np.generic, int, float
 
 
 def queue_of(array: plain.Array, chosen: cl.CommandQueue | None = None) -> cl.CommandQueue:
+    if chosen is not None and not isinstance(chosen, cl.CommandQueue):
+        raise TypeError(f"queue must be a pyopencl CommandQueue, not {chosen!r}; pass other arguments by name")
     if (queue := chosen or array.queue) is None:
         raise ValueError("the array has no queue; use with_queue")
     return queue
@@ -53,22 +54,28 @@ def check_plain_operands(array: plain.Array, *others: Any) -> None:
             check_strides_are_true(array, other)
 
 
-def _common_shape(arrays: list[plain.Array]) -> Shape:
+def common_shape(arrays: list[plain.Array]) -> Shape:
     shapes = [array.shape for array in arrays]
     if (shape := broadcast(*shapes)) is None:
         raise ValueError(f"the shapes {' and '.join(map(str, shapes))} do not broadcast")
     return shape
 
 
-def _prepared(operand: Any, queue: cl.CommandQueue | None, shape: Shape, is_turned: bool, spreads_all: bool) -> Any:
+def on_the_host(operand: Any) -> Any:
+    """The number in a NumPy array of shape (). Any other operand is left as it is."""
+    if not isinstance(operand, np.ndarray):
+        return operand
+    if operand.shape:
+        raise TypeError("one operand is on the host; clblas.asarray(operand, queue) brings it to the device")
+    return operand[()]
+
+
+def _prepared(operand: Any, queue: cl.CommandQueue | None, shape: Shape, is_turned: bool) -> Any:
     """As pyopencl needs it: in C order, of the whole shape or of none, and not in half precision."""
-    if isinstance(operand, np.ndarray):
-        if operand.shape:
-            raise TypeError("one operand is on the host; clblas.asarray(operand, queue) brings it to the device")
-        operand = operand[()]
+    operand = on_the_host(operand)
     if not isinstance(operand, plain.Array):
         return np.float32(operand) if isinstance(operand, np.float16) else operand
-    if not operand.shape and not spreads_all:
+    if not operand.shape:
         shape = ()
     elif is_turned:
         operand, shape = transposed(operand[(None,) * (len(shape) - operand.ndim)]), shape[::-1]
@@ -82,27 +89,22 @@ def _gives_halves(operands: Iterable[Any]) -> bool:
     return any(isinstance(it, np.dtype) and it == _HALF for it in numbers) and np.result_type(*numbers) == _HALF
 
 
-def elementwise(method: Method, spreads_all: bool = False) -> Method:
-    """The result is in Fortran order if all the operands of its shape are, or else in C's.
-
-    `spreads_all` is for the methods that cannot even pair an array with one of shape ().
-    """
+def elementwise(method: Method) -> Method:
+    """The result is in Fortran order if all the operands of its shape are, or else in C's."""
 
     def aligned(self: plain.Array, *others: Any, **options: Any) -> Any:
         operands = self, *others, *options.values()
         check_plain_operands(*operands)
         arrays = [it for it in operands if isinstance(it, plain.Array)]
-        shape = _common_shape(arrays)
+        shape = common_shape(arrays)
         is_turned = are_in_fortran_order(it for it in arrays if it.shape == shape)
         queue = options.get("queue") or self.queue
-        form = queue, shape, is_turned, spreads_all
+        form = queue, shape, is_turned
         with turn:
             result = method(
                 *(_prepared(it, *form) for it in (self, *others)),
                 **{name: _prepared(it, *form) for name, it in options.items()},
             )
-        if result is NotImplemented:
-            return result
         # A plain operand can have lent the result its type.
         result = _array.asarray(result)
         if result.dtype == _SINGLE and _gives_halves(operands):
@@ -111,46 +113,3 @@ def elementwise(method: Method, spreads_all: bool = False) -> Method:
 
     aligned.__doc__ = method.__doc__
     return aligned
-
-
-def comparison(method: Method) -> Method:
-    aligned = elementwise(method, spreads_all=True)
-
-    def compare(self: plain.Array, other: Any) -> Any:
-        # As in NumPy, the half that was made of 0.1 equals 0.1.
-        return aligned(self, np.float16(other) if self.dtype == _HALF and type(other) is float else other)
-
-    return compare
-
-
-def both_ways(forward: Method, with_a_number: Method, spreads_all: bool = False) -> tuple[Method, Method]:
-    """An operator and its reflection. Python asks a subclass on the right before pyopencl's array on the left."""
-    forward, with_a_number = elementwise(forward, spreads_all), elementwise(with_a_number)
-
-    def reflected(self: plain.Array, left: Any) -> Any:
-        check_plain_operands(self, left)
-        return forward(_array.asarray(left), self) if isinstance(left, plain.Array) else with_a_number(self, left)
-
-    return forward, reflected
-
-
-def in_place(method: Method) -> Method:
-    def update(self: plain.Array, other: Any) -> Any:
-        queue = queue_of(self)
-        check_is_writable("the array", self)
-        check_plain_operands(self, other)
-        if isinstance(other, plain.Array):
-            if _common_shape([self, other]) != self.shape:
-                raise ValueError(f"the shape {other.shape} does not broadcast to that of the output, {self.shape}")
-            other = gathered(other, queue) if overlap(self, other) else other
-        is_turned = are_in_fortran_order([self])
-        target = transposed(self) if is_turned else self
-        dense = _prepared(target, queue, target.shape, False, False)
-        with turn:
-            if method(dense, _prepared(other, queue, self.shape, is_turned, False)) is NotImplemented:
-                return NotImplemented
-        if dense is not target:
-            relayout(queue, dense, target)
-        return self
-
-    return update

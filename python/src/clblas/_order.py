@@ -16,7 +16,8 @@ from pyopencl.array import Array
 _PROPERTIES = cl.command_queue_info.PROPERTIES
 _OUT_OF_ORDER = int(cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE)
 
-_UPLOAD, _DOWNLOAD = cl.command_type.WRITE_BUFFER, cl.command_type.READ_BUFFER
+_DOWNLOAD = cl.command_type.READ_BUFFER
+_FROM_THE_HOST = cl.command_type.WRITE_BUFFER, cl.command_type.FILL_BUFFER
 
 # By their handles.
 Events = dict[int, cl.Event]
@@ -77,11 +78,15 @@ def record(
     for array in arrays:
         events = array.events
         listed = events[:]
+        buffer: Any = array.base_data
         if len(listed) == 1 and type(listed[0]) is not NannyEvent and listed[0].int_ptr in awaited:
+            if getattr(buffer, "_clblas_last_use", None) is listed[0]:
+                buffer._clblas_last_use = event
             events[:1] = (event,)
         elif listed:
             # The events that tell this are about to go.
-            array.base_data._clblas_is_uploaded = is_uploaded(array)  # type: ignore[union-attr]
+            if is_uploaded(array):
+                buffer._clblas_last_use = event
             _replace(events, event, awaited)
         else:
             events.append(event)
@@ -96,9 +101,9 @@ def record(
 
 def is_uploaded(array: Array) -> bool:
     """Whether it is known that the elements came from the host, and that only we have written them since."""
-    writes = [kind for event in array.events[:] if (kind := event.command_type) != _DOWNLOAD]
-    # One other event is that of our last command.
-    return writes[-1:] == [_UPLOAD] or (len(writes) <= 1 and getattr(array.base_data, "_clblas_is_uploaded", False))
+    ours = getattr(array.base_data, "_clblas_last_use", None)
+    writes = [event for event in array.events[:] if event.command_type != _DOWNLOAD]
+    return bool(writes) and all(event is ours or event.command_type in _FROM_THE_HOST for event in writes)
 
 
 def _replace(events: list[cl.Event], event: cl.Event, awaited: Events) -> None:

@@ -25,6 +25,7 @@ from ._routine import Shape
 Axes = int | Sequence[int] | None
 
 _BLOCK = 256
+_LANES = 8
 
 
 class Norm(IntEnum):
@@ -58,6 +59,22 @@ def _as_vectors(queue: cl.CommandQueue, x: Array, axes: list[int]) -> Array:
     return view(x, (*x.shape[:rank], prod(x.shape[rank:])), (*x.strides[:rank], stride))
 
 
+def _shorten(queue: cl.CommandQueue, vectors: Array, norm: Norm | None, partial: Array) -> None:
+    """Gives `partial` the result of each block. Vectors that lie side by side, as columns do, are read in eights."""
+    length, step = vectors.shape[-1], vectors.strides[-1]
+    starts = view(vectors, partial.shape, (*vectors.strides[:-1], _BLOCK * step))
+    marks = (0,) * (partial.ndim - 1) + (_BLOCK,)
+    vector = np.int64(length), np.int64(step // real_size(vectors.dtype)), np.int32(_BLOCK)
+    name, kind = ("sums", ()) if norm is None else ("norms", (np.int32(norm),))
+    are_side_by_side = vectors.strides[-2:-1] == (vectors.dtype.itemsize,) and vectors.dtype.kind != "c"
+    if are_side_by_side and norm in (None, Norm.EUCLIDEAN) and (count := vectors.shape[-2] // _LANES * _LANES):
+        eights, rest = np.s_[..., :count:_LANES, :], np.s_[..., count:, :]
+        across = np.int64(partial.strides[-2] // partial.dtype.itemsize)
+        launch(queue, name, starts[eights], partial[eights], marks, *vector, across, *kind)
+        starts, partial = starts[rest], partial[rest]
+    launch(queue, name, starts, partial, marks, *vector, np.int64(0), *kind)
+
+
 def reduce(queue: cl.CommandQueue, x: Array, axes: list[int], norm: Norm | None, result: Array) -> Array:
     """Sums, or norms, into a new array in C order, which may have kept the axes."""
     if not x.size:
@@ -72,17 +89,10 @@ def reduce(queue: cl.CommandQueue, x: Array, axes: list[int], norm: Norm | None,
     # Halves are rounded only at the end.
     dtype = np.dtype(np.float32) if result.dtype == np.float16 else result.dtype
     while True:
-        length, step = vectors.shape[-1], vectors.strides[-1]
-        shape = (*stack, -(-length // _BLOCK))
+        shape = (*stack, -(-vectors.shape[-1] // _BLOCK))
         is_last = shape[-1] == 1 and dtype == result.dtype
         partial = with_axes(results, len(stack)) if is_last else empty(result, shape, dtype, Array, scratch=True)
-        starts = view(vectors, shape, (*vectors.strides[:-1], _BLOCK * step))
-        marks = (0,) * len(stack) + (_BLOCK,)
-        vector = np.int64(length), np.int64(step // real_size(vectors.dtype)), np.int32(_BLOCK)
-        if norm is None:
-            launch(queue, "sums", starts, partial, marks, *vector)
-        else:
-            launch(queue, "norms", starts, partial, marks, *vector, np.int32(norm))
+        _shorten(queue, vectors, norm, partial)
         if shape[-1] == 1:
             if not is_last:
                 relayout(queue, partial, with_axes(results, len(stack)))

@@ -59,10 +59,14 @@ def _as_bytes(array: Array) -> Array:
     return view(array, (*array.shape, array.dtype.itemsize), (*array.strides, 1), dtype=np.dtype(np.uint8))
 
 
-def fill(queue: cl.CommandQueue, target: Array, value: Any) -> Array:
-    number = np.array(value).astype(target.dtype).reshape(())
+def constant(queue: cl.CommandQueue, number: np.ndarray[Any, Any]) -> Array:
+    """An array of shape () to read. Making it enqueues nothing."""
     buffer = cl.Buffer(queue.context, cl.mem_flags.READ_ONLY | cl.mem_flags.COPY_HOST_PTR, hostbuf=number)
-    return relayout(queue, Array(queue, (), target.dtype, data=buffer), target)
+    return Array(None, (), number.dtype, "C", None, buffer, 0, (), None, None, True, 1, queue.context, queue)
+
+
+def fill(queue: cl.CommandQueue, target: Array, value: Any) -> Array:
+    return relayout(queue, constant(queue, np.array(value).astype(target.dtype).reshape(())), target)
 
 
 def copied(queue: cl.CommandQueue, array: Array, dtype: np.dtype[Any]) -> Array:

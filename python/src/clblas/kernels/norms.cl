@@ -25,23 +25,34 @@ TARGET squares(global const SOURCE *source, long at, long step, int terms, TARGE
     return total;
 }
 
-// It overflows or underflows only if the result does.
-TARGET euclidean(global const SOURCE *source, long at, long step, int terms) {
+// From the plain sum of squares, if that is in range. It overflows or underflows only if the result does.
+TARGET euclidean(TARGET total, global const SOURCE *source, long at, long step, int terms) {
     // `huge` takes the square of the least subnormal number into the normal range.
     const TARGET tiny = ldexp((TARGET)1, sizeof(TARGET) == 4 ? -90 : -900);
     const TARGET huge = ldexp((TARGET)1, sizeof(TARGET) == 4 ? 90 : 600);
-    const TARGET total = squares(source, at, step, terms, 1);
     if (total >= tiny && !isinf(total)) return sqrt(total);
     const TARGET scale = isinf(total) ? 1 / huge : huge;
     return sqrt(squares(source, at, step, terms, scale)) / scale;
 }
 
-kernel void norms(WALK, long length, long step, int block, int kind) {
+kernel void norms(WALK, long length, long step, int block, long across, int kind) {
     if (get_global_id(0) >= count) return;
     const Place at = own_place(from, to, axes, rank);
     const int terms = min((long)block, length - at.mark);
     if (kind == EUCLIDEAN) {
-        STORE(at.to, euclidean(source, at.from, step, terms));
+        TARGET totals[8];
+        if (across) {
+            EIGHT_OF(TARGET) lanes = 0;
+            for (int i = 0; i < terms; i++) {
+                const EIGHT_OF(TARGET) next = LOAD_EIGHT(at.from + i * step);
+                lanes += next * next;
+            }
+            vstore8(lanes, 0, totals);
+        } else {
+            totals[0] = squares(source, at.from, step, terms, 1);
+        }
+        for (int i = 0; i < (across ? 8 : 1); i++)
+            STORE(at.to + i * across, euclidean(totals[i], source, at.from + i, step, terms));
         return;
     }
     TARGET result = magnitude(source, at.from);
