@@ -25,12 +25,13 @@ TEST(the_state_is_a_flag_and_not_a_count) {
     try_call(new_call(routine_named("Saxpy"), 3), default_device());
 }
 
-TEST(only_the_gemm_families_scal_and_column_major_dtrsm_work_without_setup) {
+TEST(only_the_gemm_families_strided_batches_scal_and_column_major_dtrsm_work_without_setup) {
     clblasTeardown();
     FOR_EVERY_ROUTINE(routine) {
         Call call = new_call(routine, 3);
         prepare(&call, default_device());
-        if (strstr(routine->name, "gemm") || strstr(routine->name, "scal") || !strcmp(routine->name, "Dtrsm"))
+        if (strstr(routine->name, "gemm") || takes(routine, "STACK(A)") || strstr(routine->name, "scal") ||
+            !strcmp(routine->name, "Dtrsm"))
             run_and_verify(&call, default_device());
         else
             check_refused(call, clblasNotInitialized);
