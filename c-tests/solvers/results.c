@@ -1,5 +1,8 @@
 // Every solver on small problems.
+#include <math.h>
+
 #include "harness/test.h"
+#include "problems/problem.h"
 
 static void try_with_every_set_of_flags(Call call) {
     do try_call(call, default_device());
@@ -51,6 +54,25 @@ TEST(an_rcond_below_zero_keeps_every_value_of_a_full_rank) {
     Call call = new_call(routine_named("Sgelsd"), 7);
     call.alpha = -1;
     try_call(call, default_device());
+}
+
+// Its blocks are 1 and a tiny multiple of (2 1; 1 2), whose singular values are 3 and 1.
+TEST(a_small_matrix_keeps_singular_values_far_below_roundoff) {
+    static const struct { const char *routine; int exponent; } cases[] = {{"Sgesvd", -80}, {"Dgesvd", -800}};
+    for (size_t c = 0; c < COUNT(cases); c++) {
+        double tiny = ldexp(1, cases[c].exponent), values[] = {1, 3 * tiny, tiny};
+        double a[3][3] = {{1, 0, 0}, {0, 2 * tiny, tiny}, {0, tiny, 2 * tiny}};
+        Call call = sized_call(routine_named(cases[c].routine), 3, 3, 1);
+        make_data(&call);
+        for (size_t i = 0; i < 3; i++)
+            for (size_t j = 0; j < 3; j++) call.operands[A].before[position_of(&call, A, 0, i, j)] = a[i][j];
+        place_data(&call, default_device());
+        CHECK_OK(invoke(&call));
+        collect(&call, default_device());
+        Matrix found = output((Problem){&call, 0}, S);
+        for (size_t i = 0; i < 3; i++) CHECK(fabs(creal(AT(found, i, 0)) / values[i] - 1) < 1e-6);
+        release(&call);
+    }
 }
 
 TEST(a_pivot_that_names_no_row_exchanges_nothing) {

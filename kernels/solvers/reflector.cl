@@ -81,7 +81,7 @@ INLINE Reflector reflector(value alpha, Length x) {
 #if COMPLEX
     bool is_needed = x.squares != 0 || alpha.y != 0;
     real kept = alpha.x, beta = -copysign(sqrt(whole.squares), kept);
-    value gap = (value)(head.x - beta, head.y), factor = conjugate_if(true, gap) / squared(gap);
+    value gap = (value)(head.x - beta, head.y), factor = conjugate(gap) / squared(gap);
 #else
     bool is_needed = x.squares != 0;
     real kept = alpha, beta = -copysign(sqrt(whole.squares), kept);
@@ -93,6 +93,4 @@ INLINE Reflector reflector(value alpha, Length x) {
 }
 
 // The element of v that an element of x becomes.
-INLINE value reflector_element(Reflector h, value x) {
-    return add_product(ZERO, h.factor, x * two_to_the(-h.exponent));
-}
+INLINE value reflector_element(Reflector h, value x) { return times(h.factor, x * two_to_the(-h.exponent)); }

@@ -392,6 +392,21 @@ impl<'a> Call<'a> {
         }
     }
 
+    /// The same, for memory that can be found elsewhere. A refusal leaves the room for later plans as it was, and
+    /// so the order of their sums.
+    pub fn with_workspace_if_free(
+        &mut self,
+        bytes: usize,
+        launches: impl FnOnce(&mut Self, Workspace) -> Result<()>,
+    ) -> Result<bool> {
+        let room = self.workspace_room;
+        let has_run = self.with_workspace(bytes..=bytes, launches)?;
+        if !has_run {
+            self.workspace_room = room;
+        }
+        Ok(has_run)
+    }
+
     fn note_refusal(&mut self, bytes: usize) -> bool {
         log::info(format_args!(
             "{}: {bytes} bytes of workspace are not to be had; going on without",

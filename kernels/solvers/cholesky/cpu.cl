@@ -1,7 +1,7 @@
 // A = L L^H in the lower triangle of matrices of at most DEPTH rows, a column at a time. A group takes `portion` of them.
 
 OUT_OF_LINE int factor_held(wide *held, int pitch, int order) {
-    int failure = 0, vectors = IN_VECTORS(order);
+    int failure = 0, vectors = WIDES_IN(order);
     ROLLED_FOR (int j = 0; j < order; j++) {
         wide *column = held + j * pitch;
         // Two vectors at a time, because each sum waits for itself. The second may be the first again.
@@ -9,7 +9,7 @@ OUT_OF_LINE int factor_held(wide *held, int pitch, int order) {
             int w = min(v + 1, vectors - 1);
             wide upper = column[v], lower = column[w];
             ROLLED_FOR (int k = 0; k < j; k++) {
-                value factor = -conjugate_if(true, HELD(j, k));
+                value factor = -conjugate(HELD(j, k));
                 upper = wide_add_product(upper, factor, held[k * pitch + v]);
                 lower = wide_add_product(lower, factor, held[k * pitch + w]);
             }
@@ -24,7 +24,7 @@ OUT_OF_LINE int factor_held(wide *held, int pitch, int order) {
 }
 
 KERNEL cholesky(STACK(stored, a), STACK(int, info), long count, long origin, long portion) {
-    wide held[DEPTH * (IN_VECTORS(DEPTH) + 1)];
+    wide held[DEPTH * (WIDES_IN(DEPTH) + 1)];
     int order = (int)a_view.rows, pitch = pitch_for(order);
     Range own = piece(range(0, count), GROUP, portion);
     for (long index = own.from; index < own.to; index++) {

@@ -21,7 +21,7 @@ KERNEL cholesky(STACK(stored, a), STACK(int, info), long count, long origin, lon
             // Every row works out the diagonal too, which saves a barrier.
             value rest = L(row, j), diagonal = L(j, j);
             for (int k = 0; k < j; k++) {
-                value factor = -conjugate_if(true, L(j, k));
+                value factor = -conjugate(L(j, k));
                 rest = add_product(rest, factor, L(row, k));
                 diagonal = add_product(diagonal, factor, L(j, k));
             }

@@ -1,11 +1,5 @@
 // What both forms of Cholesky's method do on the diagonal.
 
-#if COMPLEX
-INLINE real real_of(value v) { return v.x; }
-#else
-INLINE real real_of(value v) { return v; }
-#endif
-
 // After a failure all that follows is NaN, which nobody takes for a result.
 INLINE real root_of(real rest, int column, int *failure) {
     if (rest > 0) return sqrt(rest);

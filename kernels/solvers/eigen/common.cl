@@ -2,10 +2,8 @@
 
 // A NEGLIGIBLE element is far below a rounding of the norm, yet its square is far above the least normal number.
 #if DOUBLE
-#define EPSILON DBL_EPSILON
 #define NEGLIGIBLE 0x1p-400
 #else
-#define EPSILON FLT_EPSILON
 #define NEGLIGIBLE 0x1p-40f
 #endif
 
@@ -50,15 +48,6 @@ INLINE real4 group_totals(local real4 *shares, real4 own) {
 #endif
     return own;
 }
-
-#if COMPLEX
-INLINE real real_of(value v) { return v.x; }
-#else
-INLINE real real_of(value v) { return v; }
-#endif
-
-INLINE value times(value a, value b) { return add_product(ZERO, a, b); }
-INLINE value conjugate(value v) { return conjugate_if(true, v); }
 
 #if COMPLEX && LANES > 1
 #define WIDE_ONE REPEAT(ONE)

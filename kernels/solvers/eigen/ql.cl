@@ -15,7 +15,6 @@
 #endif
 #define MEET() MEET_WITH(CLK_LOCAL_MEM_FENCE)
 #define FOR_OWN(index, from, to) for (int index = (from) + member; index < (to); index += TEAM)
-#define WIDES_IN(length) (((length) + LANES - 1) / LANES)
 
 // An odd length keeps the members in different banks.
 typedef union {

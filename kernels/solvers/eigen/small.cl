@@ -51,7 +51,7 @@ PHASE void find_reflector(int member, SHARED Small *small, SHARED Reflection *wo
     SHARED const value *cleared = small->columns[head - 1].at;
     real squares = 0;
     ROLLED_FOR (int i = head + 1; i < order; i++) squares += squared(cleared[i]);
-    Reflector h = reflector_below(cleared[head], squares);
+    Reflector h = safe_reflector(cleared[head], squares);
     if (member == 0) {
         small->beside[head - 1] = h.beta;
         work->taus[head] = h.tau;

@@ -18,7 +18,7 @@ INLINE int update_column(wide *held, int pitch, int rows, int j) {
         Mask whole;
         MASK_PART part[WIDTH];
     } vector = {(Mask)0};
-    ROLLED_FOR (int v = j / LANES; v < IN_VECTORS(rows); v++) {
+    ROLLED_FOR (int v = j / LANES; v < WIDES_IN(rows); v++) {
         wide rest = column[v];
         for (int k = 0; k < j; k++) rest = wide_add_product(rest, -HELD(k, j), held[k * pitch + v]);
         Mask is_live = lanes_within((int2)(j, rows) - v * LANES);
@@ -36,7 +36,7 @@ INLINE int update_column(wide *held, int pitch, int rows, int j) {
 }
 
 INLINE void divide_column(wide *column, int rows, int j, Divisor d) {
-    ROLLED_FOR (int v = j / LANES; v < IN_VECTORS(rows); v++) {
+    ROLLED_FOR (int v = j / LANES; v < WIDES_IN(rows); v++) {
         wide divided = (COMPLEX ? wide_scaled(d.turn, column[v]) : column[v]) / d.size;
         column[v] = lanes_within((int2)(j + 1, rows) - v * LANES) ? divided : column[v];
     }

@@ -1,6 +1,5 @@
 // Factors or expands a tile in a core's cache. It has at most GROUP_ROWS blocks of DEPTH rows.
 
-#define IN_VECTORS(elements) (((elements) + LANES - 1) / LANES)
 // Columns that share each load of v.
 #define ABREAST 4
 
@@ -45,7 +44,7 @@ OUT_OF_LINE void move_tile(Held *held, Tile tile, bool writing) {
 }
 
 INLINE void fetch_tile(Held *held, Tile tile) {
-    held->vectors = IN_VECTORS(max(height_of(tile), tile.taus.rows));
+    held->vectors = WIDES_IN(max(height_of(tile), tile.taus.rows));
     ROLLED_FOR (int k = 0; k < tile.panel.columns + ABREAST - 1; k++)
         ROLLED_FOR (int r = 0; r < held->vectors; r++) held->columns[k].vectors[r] = WIDE_ZERO;
     move_tile(held, tile, false);
@@ -66,7 +65,7 @@ OUT_OF_LINE void reflect(Held *held, int j, value tau, int first, int end) {
     ROLLED_FOR (Column *columns = held->columns + first; columns < held->columns + end; columns += ABREAST) {
         value products[ABREAST], weights[ABREAST];
         multiply(products, held, j, columns);
-        UNROLLED_FOR (int c = 0; c < ABREAST; c++) weights[c] = add_product(ZERO, -tau, products[c]);
+        UNROLLED_FOR (int c = 0; c < ABREAST; c++) weights[c] = times(-tau, products[c]);
         ROLLED_FOR (int r = j / LANES, vectors = held->vectors; r < vectors; r++) {
             wide v = held->v.vectors[r];
             UNROLLED_FOR (int c = 0; c < ABREAST; c++)
@@ -118,7 +117,7 @@ OUT_OF_LINE void factor_tile(Tile tile, Dense gram) {
     ROLLED_FOR (int j = 0; j < tile.taus.rows; j++) {
         value tau = make_reflector(&held, j), products[ABREAST];
         put(tile.taus, j, 0, tau);
-        if (!is_zero(tau)) reflect(&held, j, conjugate_if(true, tau), j + 1, tile.panel.columns);
+        if (!is_zero(tau)) reflect(&held, j, conjugate(tau), j + 1, tile.panel.columns);
         ROLLED_FOR (int k = 0; k < j && j < gram.rows; k++) {
             if (k % ABREAST == 0) multiply(products, &held, j, held.columns + k);
             put(gram, j, k, products[k % ABREAST]);

@@ -42,7 +42,7 @@ INLINE void move_tile(value *held, Tile tile, bool writing) {
 INLINE void share_product(local Exchange *shared, const value *held, int height, int j) {
     local const value *v = shared->v[j % 2][ITEM_ROW].elements;
     value sums[2] = {ZERO, ZERO};
-    FOR_HELD (s, height) sums[s % 2] = add_product(sums[s % 2], conjugate_if(true, v[s]), held[s]);
+    FOR_HELD (s, height) sums[s % 2] = add_product(sums[s % 2], conjugate(v[s]), held[s]);
     shared->sums[COLUMN][ITEM_ROW] = sums[0] + sums[1];
 }
 
@@ -115,8 +115,7 @@ KERNEL factor(STACK(stored, a), STACK(stored, tau), STACK(stored, gram), Level l
         share_product(&shared, held, height, j);
         barrier(CLK_LOCAL_MEM_FENCE);
         value sum = product(&shared);
-        if (COLUMN > j && !is_zero(tau))
-            subtract(held, &shared, height, j, scaled(conjugate_if(true, tau), sum));
+        if (COLUMN > j && !is_zero(tau)) subtract(held, &shared, height, j, scaled(conjugate(tau), sum));
         if (ITEM_ROW == 0 && COLUMN == j) put(tile.taus, j, 0, tau);
         if (ITEM_ROW == 0 && COLUMN < j && j < gram_view.rows) put(DENSE(gram, tile.matrix), j, COLUMN, sum);
     }

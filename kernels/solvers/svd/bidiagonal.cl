@@ -9,7 +9,7 @@
 
 // A row times the conjugate of the reflector's vector, from its first element and its entry in `products`.
 INLINE value times_reflector(Reflector h, value head, value product) {
-    return is_zero(h.factor) ? head : head + conjugate_if(true, scaled(h.factor, product));
+    return is_zero(h.factor) ? head : head + conjugate(scaled(h.factor, product));
 }
 
 KERNEL reflect(STACK(stored, m), STACK(stored, products), STACK(stored, tau), STACK(real, beta), long n,
@@ -45,7 +45,7 @@ KERNEL reflect(STACK(stored, m), STACK(stored, products), STACK(stored, tau), ST
             in_product = add_product(in_product, term, along_reflector[l]);
             in_column = add_product(in_column, term, along_column[l]);
         }
-        value change = scaled(conjugate_if(true, h.tau), times_reflector(h, head, products[i]) - in_product);
+        value change = scaled(conjugate(h.tau), times_reflector(h, head, products[i]) - in_product);
         *place_of(m, i, n + pending) = change;
         *place_of(m, i, column) = head - in_column - change;
     }

@@ -5,6 +5,7 @@ use crate::blas::operand::Role;
 use crate::blas::{Completion, Matrices, Request, Vectors};
 use crate::model::{Stack, Triangle};
 use crate::ops::solvers;
+use crate::ops::stacks::Substitution;
 
 /// The view whose lower triangle is the stored one. The transpose of U is the lower factor of the transpose of A.
 pub(super) fn as_lower(a: Stack, triangle: Triangle) -> Stack {
@@ -38,7 +39,7 @@ pub fn factor_and_solve(
     let (a, b, info) = (a.output(&Role::A, [n, n]), b.output(&Role::B, [n, k]), status(&INFO, info));
     let products = volume([n; 3]) / 6.0 + volume([n, n, k]);
     Problem { sizes: &[n, k], operands: &[&a, &b, &info], products }.submit(request, |call| {
-        solvers::prepare_to_solve(call, b.view())?;
+        Substitution::prepare(call, b.view())?;
         solvers::cholesky(call, as_lower(a.view(), triangle), info.view())?;
         solvers::cholesky_solve(call, lower_factor(a.view(), triangle), b.view())
     })

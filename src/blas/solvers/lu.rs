@@ -5,6 +5,7 @@ use crate::blas::operand::Role;
 use crate::blas::status::{clblasInvalidValue, refuse};
 use crate::blas::{Completion, Matrices, Request, StackArgument, Transpose, VectorArgument, Vectors};
 use crate::ops::solvers::{self, Swaps};
+use crate::ops::stacks::Substitution;
 
 const PIVOTS: Role = Role::X.lent_to("ipiv", "offIpiv");
 
@@ -57,7 +58,7 @@ pub fn factor_and_solve(
     let (pivots, info) = (wanted_pivots(pivots, n), status(&INFO, info));
     let products = elimination([n, n]) + volume([n, n, k]);
     Problem { sizes: &[n, k], operands: &[&a, &pivots, &b, &info], products }.submit(request, |call| {
-        solvers::prepare_to_solve(call, b.view())?;
+        Substitution::prepare(call, b.view())?;
         solvers::lu(call, a.view(), pivots.view(), info.view())?;
         solvers::lu_solve(call, a.view(), pivots.view(), false, b.view())
     })

@@ -1,13 +1,12 @@
 //! Cholesky's factorisation, and solves with its factor.
 
-use super::{FAILURE, HELD, half_way, portion_for_a_core};
-use crate::engines::prove_last_resort;
+use super::{FAILURE, HELD, NUMBERS, half_way, portion_for_a_core};
 use crate::error::Result;
 use crate::kernel::{Description, Kernel, WIDE, files};
 use crate::model::Triangle::Lower;
 use crate::model::{Scalar, Stack, Style};
-use crate::ops::stacks::{self, Exchanges, STACK, Substitution};
-use crate::runtime::{Call, Compiled, Grid};
+use crate::ops::stacks::{self, Exchanges, STACK, Substitution, grid_in_place};
+use crate::runtime::{Call, Compiled};
 
 const ROOT: &str = files!("solvers/cholesky/root");
 
@@ -19,13 +18,17 @@ pub static CHOLESKY: Kernel = Kernel::new("cholesky", |on| {
             ..Description::new(
                 on,
                 c"cholesky",
-                &[WIDE, STACK, FAILURE, HELD, ROOT, files!("solvers/cholesky/cpu")],
+                &[WIDE, STACK, NUMBERS, FAILURE, HELD, ROOT, files!("solvers/cholesky/cpu")],
             )
         },
         Style::Gpu => Description {
             shape: [on.by_size([64, 64, 32]), 1, 1, 1, 1, on.precision.parts()],
             memory: |shape, parts| shape.group_size() * (shape.group_size() + 1) / 2 * parts,
-            ..Description::new(on, c"cholesky", &[STACK, FAILURE, ROOT, files!("solvers/cholesky/gpu")])
+            ..Description::new(
+                on,
+                c"cholesky",
+                &[STACK, NUMBERS, FAILURE, ROOT, files!("solvers/cholesky/gpu")],
+            )
         },
     }
     .without_half(on)
@@ -39,7 +42,6 @@ fn largest_order(call: &Call, program: &Compiled) -> usize {
 pub fn cholesky(call: &mut Call, a: Stack, info: Stack) -> Result<()> {
     if a.rows() > largest_order(call, call.program(&CHOLESKY)?) {
         stacks::prepare_to_solve(call, a)?;
-        prove_last_resort(call)?;
     }
     factor(call, a, 0, info)
 }
@@ -53,7 +55,7 @@ fn factor(call: &mut Call, a: Stack, origin: usize, info: Stack) -> Result<()> {
                 Style::Cpu => portion_for_a_core(a),
                 Style::Gpu => largest / order,
             };
-            let grid = Grid::multiplying(a.count.div_ceil(portion), a.elements() as f64 * order as f64 / 2.0);
+            let grid = grid_in_place(a.count.div_ceil(portion), a, order / 2);
             return call.launch(program, grid, &[&a, &info, &a.count, &origin, &portion]);
         }
         let cut = half_way(order, largest);

@@ -20,7 +20,6 @@ pub use lu::{Swaps, lu, lu_solve, swap_rows};
 pub use qr::{apply_q, form_q, least_squares, qr};
 pub use svd::{least_norm::least_norm, svd};
 
-pub use super::stacks::prepare_to_solve;
 use crate::error::Result;
 use crate::kernel::{Kernel, files};
 use crate::model::Stack;
@@ -28,6 +27,9 @@ use crate::runtime::Call;
 
 const FAILURE: &str = files!("solvers/failure");
 const HELD: &str = files!("solvers/held");
+const NUMBERS: &str = files!("solvers/numbers");
+/// Both ways to make a reflector. They follow [`NUMBERS`].
+const REFLECTOR: &str = files!("solvers/reflector", "solvers/safe_reflector");
 
 #[rustfmt::skip]
 pub static KERNELS: &[&Kernel] = &[

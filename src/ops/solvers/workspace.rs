@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use crate::cl::{Buffer, Mem};
 use crate::error::{Cause, Error, Result};
-use crate::model::{Matrix, Precision, Stack};
+use crate::model::{Matrix, Precision, Stack, Style};
 use crate::ops::scratch::pieces;
+use crate::ops::stacks::touch;
 use crate::runtime::{Call, Workspace};
 
 /// Parts start at a multiple of so many bytes, which suits every kernel's widest access.
@@ -64,7 +65,7 @@ impl Part {
 /// Lends `launches` a stack for each part, with any contents. It runs once for each portion of a batch of `count`
 /// that the workspace can serve at a time, and is told which items those are.
 ///
-/// What does not fit the workspace gets buffers of its own. Ask for everything before the first write.
+/// If they do not fit the workspace, they get buffers of their own. Ask for everything before the first write.
 pub fn with_parts<const N: usize>(
     call: &mut Call,
     count: usize,
@@ -117,31 +118,62 @@ impl Needs {
             (part.bytes(precision) * at_once).max(1).checked_next_multiple_of(ALIGNMENT).unwrap_or(usize::MAX)
         };
         let sizes: Vec<_> = parts.iter().map(size).collect();
-        let run = |call: &mut Call, places: Vec<(Mem, usize)>| {
+        let run = |call: &mut Call, buffers: &[Mem], places: &[Place]| {
             pieces(count, at_once).try_for_each(|items| {
-                let stacks = parts
-                    .iter()
-                    .zip(&places)
-                    .map(|(part, &(buffer, at))| part.stack(buffer, at, items.len(), precision));
+                let stacks = parts.iter().zip(places).map(|(part, place)| {
+                    part.stack(buffers[place.buffer], place.byte, items.len(), precision)
+                });
                 let stacks: Vec<_> = stacks.collect();
                 launches(call, items, Lent(&stacks))
             })
         };
+        let (lengths, places) = pack(&sizes, call.device().max_buffer_bytes);
         let total = sizes.iter().copied().fold(0, usize::saturating_add);
-        let in_workspace = |call: &mut Call, workspace: Workspace| {
-            run(call, (0..sizes.len()).map(|i| (workspace.buffer, sizes[..i].iter().sum())).collect())
-        };
-        if total <= room && call.with_workspace(total..=total, in_workspace)? {
+        let in_workspace = |call: &mut Call, workspace: Workspace| run(call, &[workspace.buffer], &places);
+        if total <= room && call.with_workspace_if_free(total, in_workspace)? {
             return Ok(());
         }
-        let buffers = own_buffers(call, &sizes, total)?;
-        run(call, buffers.iter().map(|buffer| (buffer.handle(), 0)).collect())
+        let buffers = own_buffers(call, &lengths).map_err(|error| {
+            Error::new(Cause::BeyondDriver, format!("this call needs {total} bytes of workspace: {error}"))
+        })?;
+        run(call, &buffers.iter().map(Buffer::handle).collect::<Vec<_>>(), &places)
     }
 }
 
-fn own_buffers(call: &Call, sizes: &[usize], total: usize) -> Result<Vec<Buffer>> {
-    let buffers = sizes.iter().map(|&bytes| call.new_buffer(bytes)).collect::<Result<_>>();
-    buffers.map_err(|error| {
-        Error::new(Cause::BeyondDriver, format!("this call needs {total} bytes of workspace: {error}"))
-    })
+#[derive(Debug, PartialEq)]
+struct Place {
+    buffer: usize,
+    byte: usize,
+}
+
+/// Lays parts of these sizes end to end in few buffers, because a GPU's driver is slow to make one. Returns the
+/// buffers' lengths, which exceed `most` only for a part that does so itself, and the place of each part.
+fn pack(sizes: &[usize], most: usize) -> (Vec<usize>, Vec<Place>) {
+    let mut lengths: Vec<usize> = Vec::new();
+    let places = sizes.iter().map(|&size| {
+        let buffer =
+            lengths.iter().position(|length| length.saturating_add(size) <= most).unwrap_or(lengths.len());
+        lengths.resize(lengths.len().max(buffer + 1), 0);
+        lengths[buffer] += size;
+        Place { buffer, byte: lengths[buffer] - size }
+    });
+    let places = places.collect();
+    (lengths, places)
+}
+
+fn own_buffers(call: &mut Call, lengths: &[usize]) -> Result<Vec<Buffer>> {
+    let buffers: Vec<_> = lengths.iter().map(|&bytes| call.new_buffer(bytes)).collect::<Result<_>>()?;
+    // A CPU's memory is there already. A GPU has to run short now, while all that is the caller's is as it was.
+    if call.style() == Style::Gpu {
+        buffers.iter().try_for_each(|buffer| touch(call, buffer.handle()))?;
+    }
+    Ok(buffers)
+}
+
+#[test]
+fn parts_share_buffers_up_to_the_largest() {
+    let (lengths, places) = pack(&[3, 6, 5, 1, 12, 5], 10);
+    assert_eq!(lengths, [10, 10, 12]);
+    let expected = [(0, 0), (0, 3), (1, 0), (0, 9), (2, 0), (1, 5)];
+    assert_eq!(places, expected.map(|(buffer, byte)| Place { buffer, byte }));
 }

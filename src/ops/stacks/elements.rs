@@ -1,19 +1,15 @@
 //! Copies and constants.
 
-use super::{STACK, groups_for};
+use super::{STACK, element_by_element, groups_for};
+use crate::cl::Mem;
 use crate::error::Result;
-use crate::kernel::{Description, Kernel, files};
-use crate::model::{Scalar, Stack};
+use crate::kernel::{Kernel, files};
+use crate::model::{Matrix, Scalar, Stack};
 use crate::ops::copy_matrix;
 use crate::runtime::{Call, Grid};
 
 pub static ELEMENTS: Kernel = Kernel::new("stack_elements", |on| {
-    let [items, each] = if on.is_gpu_style() { [256, 1] } else { [1, 4096] };
-    Description {
-        shape: [items, 1, each, 1, 1, on.precision.parts()],
-        ..Description::new(on, c"copy", &[STACK, files!("stacks/elements")]).without_half(on)
-    }
-    .with_entries(&[c"fill"])
+    element_by_element(on, c"copy", &[STACK, files!("stacks/elements")]).with_entries(&[c"fill"])
 });
 
 /// `to = alpha * from`, on the stored elements of `to`. `from` may be any view, such as a triangle with its zeros.
@@ -46,5 +42,13 @@ pub fn fill(call: &mut Call, others: Scalar, diagonal: Scalar, to: Stack) -> Res
     call.with_entry(&ELEMENTS, c"fill", |call, program| {
         let grid = Grid::moving(groups_for(program, to.elements()), to.elements());
         call.launch(program, grid, &[&to, &to.count, &[others, diagonal]])
+    })
+}
+
+/// Has the driver find the memory for a buffer of working memory now, which some put off until its first use.
+pub fn touch(call: &mut Call, buffer: Mem) -> Result<()> {
+    let first = Stack::from(Matrix::dense(buffer, 0, 1, 1, 1));
+    call.with_entry(&ELEMENTS, c"fill", |call, program| {
+        call.launch_before_more(program, Grid::moving(1, 1), &[&first, &first.count, &[Scalar::ZERO; 2]])
     })
 }

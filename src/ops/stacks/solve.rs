@@ -1,13 +1,13 @@
 //! Triangular solves. Small ones take one launch, and the others are halved until they are small.
 
-use super::{STACK, fill, gemm, groups_for, lanes};
+use super::{STACK, fill, gemm, grid_in_place, groups_for, lanes};
 use crate::engines::prove_last_resort;
 use crate::error::Result;
 use crate::kernel::{Description, Kernel, Shape, WIDE, files};
 use crate::model::{Scalar, Stack};
 use crate::ops::triangular::{DIVIDE, Halves, TRSM, TRSV};
 use crate::ops::triangular_solve;
-use crate::runtime::{Call, Grid};
+use crate::runtime::Call;
 
 pub static SUBSTITUTE: Kernel = Kernel::new("stack_substitute", |on| Description {
     shape: match on.is_gpu_style() {
@@ -42,7 +42,13 @@ impl Substitution<'_> {
         b.rows() <= call.expected_shape(&SUBSTITUTE).depth
     }
 
+    /// As [`prepare_to_solve`], for a routine that takes this one launch wherever it can.
+    pub fn prepare(call: &Call, b: Stack) -> Result<()> {
+        if Self::takes(call, b) { call.program(&SUBSTITUTE).map(drop) } else { prepare_to_solve(call, b) }
+    }
+
     pub fn run(self, call: &mut Call, b: Stack) -> Result<()> {
+        const LONE_FETCH: usize = 32;
         let Self { alpha, triangles, exchanges } = self;
         let (first, second) = (triangles[0], triangles[triangles.len() - 1]);
         // Without exchanges, any stack can stand for the pivots.
@@ -53,7 +59,9 @@ impl Substitution<'_> {
         };
         call.with_entry(&SUBSTITUTE, c"substitute", |call, program| {
             let pieces = b.columns().div_ceil(lanes(call, program)) * b.count;
-            let grid = Grid::multiplying(groups_for(program, pieces), b.elements() as f64 * b.rows() as f64);
+            // A factor that no other column of `b` shares comes from memory, and costs as much as several products.
+            let products_each = b.rows() * triangles.len() * (1 + LONE_FETCH / b.columns()) / 2;
+            let grid = grid_in_place(groups_for(program, pieces), b, products_each);
             let scalars = [alpha, Scalar::ZERO];
             call.launch(
                 program,
@@ -64,11 +72,8 @@ impl Substitution<'_> {
     }
 }
 
-/// Builds and proves what solves for `b` need, so that a routine can fail before it has written anything.
+/// Builds and proves what [`solve`] needs for `b`, so that a routine can fail before it has written anything.
 pub fn prepare_to_solve(call: &Call, b: Stack) -> Result<()> {
-    if Substitution::takes(call, b) {
-        return call.program(&SUBSTITUTE).map(drop);
-    }
     let kernel = match (b.count, b.columns()) {
         (1, 1) => &TRSV,
         (1, _) => &TRSM,

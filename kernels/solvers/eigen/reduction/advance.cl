@@ -60,7 +60,7 @@ PHASE void find_scalars(Scalars *s, value head, real squares, real4 totals) {
     value product = totals.z;
 #endif
     real corner = totals.x, form = totals.y;
-    s->h = reflector_below(head, squares);
+    s->h = safe_reflector(head, squares);
     product = times(s->h.factor, product);
     s->along = squared(s->h.tau) / 2 * (corner + 2 * real_of(product) + squared(s->h.factor) * form);
     s->w_at_head = add_product(-s->along * ONE, s->h.tau, corner * ONE + product);

@@ -4,7 +4,8 @@
 #define MOST_VECTORS (DEPTH * (2 * DEPTH / LANES + 1))
 #define MOST_COLUMNS (NOTES_PER_DEPTH * DEPTH)
 
-// Puts A above the identity, and adds the identity's columns up to `held`. Notes the exponent of each column.
+// Puts A above the identity, and adds the identity's columns up to `held`. Notes the exponents of the largest
+// element of each column, and of the smallest that is not zero.
 INLINE void take_matrix(Team team, Dense a, int held) {
     SHARED_FOR (j, 0, held) {
         SHARED wide *column = column_of(team, j);
@@ -14,10 +15,14 @@ INLINE void take_matrix(Team team, Dense a, int held) {
             continue;
         }
         if (team.height > team.top) elements_of(column + team.top)[j] = ONE;
-        Magnitude largest = 0;
-        ROLLED_FOR (int i = 0; i < team.rows; i++)
-            largest = max(largest, magnitude_of(elements_of(column)[i] = get(a, i, j)));
+        Magnitude largest = 0, smallest = MAGNITUDE_OF((real)INFINITY);
+        ROLLED_FOR (int i = 0; i < team.rows; i++) {
+            Magnitude own = magnitude_of(elements_of(column)[i] = get(a, i, j));
+            largest = max(largest, own);
+            smallest = own == 0 ? smallest : min(smallest, own);
+        }
         team.notes[j].mark = exponent_of(largest);
+        team.notes[j].size = exponent_of(smallest);
     }
 }
 
@@ -32,6 +37,13 @@ INLINE int scale_matrix(Team team) {
             column[i] = exponent == NOT_FINITE ? WIDE_ZERO : column[i] * power.x * power.x * power.y;
     }
     return exponent;
+}
+
+// The exponent that the smallest element has once the matrix is scaled.
+INLINE int smallest_exponent(Team team, int exponent) {
+    int smallest = exponent;
+    ROLLED_FOR (int j = 0; j < team.columns; j++) smallest = min(smallest, (int)team.notes[j].size);
+    return smallest - exponent + WORKING_EXPONENT;
 }
 
 // Note k comes to name the column that is the k-th longest.
@@ -49,7 +61,7 @@ INLINE void sort_columns(Team team) {
 }
 
 INLINE void put_values(Team team, global real *to, int exponent) {
-    real2 power = power_of_two(exponent - WORKING_EXPONENT);
+    real2 power = exponent == NOT_FINITE ? (real2)NAN : power_of_two(exponent - WORKING_EXPONENT);
     SHARED_FOR (k, 0, team.columns)
         to[k] = sqrt(team.notes[team.notes[k].mark].size) * power.x * power.x * power.y;
 }
@@ -78,17 +90,17 @@ KERNEL jacobi(STACK(stored, a), STACK(real, values), STACK(stored, left), STACK(
     long wanted = (long)GROUP * teams + seat, index = min(wanted, count - 1);
     team.rows = (int)view_rows(a_view);
     team.columns = (int)view_columns(a_view);
-    team.top = (team.rows + LANES - 1) / LANES;
-    team.height = team.top + ((int)view_columns(right_view) + LANES - 1) / LANES;
+    team.top = WIDES_IN(team.rows);
+    team.height = team.top + WIDES_IN((int)view_columns(right_view));
     team.pitch = (int)pitch;
     team.first = vectors + seat * max(basis, team.columns) * team.pitch;
     team.notes = notes + seat * team.columns;
 
     take_matrix(team, DENSE(a, index), max(basis, team.columns));
     MEET();
-    int exponent = scale_matrix(team);
+    int exponent = scale_matrix(team), smallest = smallest_exponent(team, exponent);
     MEET();
-    bool has_failed = !orthogonalise(team, &needed_sweeps) || exponent == NOT_FINITE;
+    bool has_failed = !orthogonalise(team, smallest, &needed_sweeps) || exponent == NOT_FINITE;
     sort_columns(team);
     if (wanted < count) {
         put_values(team, START_OF(values, index), exponent);

@@ -1,7 +1,10 @@
 // Rotates pairs of columns until all are orthogonal. The pairs of a round share no column.
 
-// Columns that are shorter than roundoff in the whole matrix need only be orthogonal to within that.
-#define LEAST_SQUARED_NORM (ROUNDOFF * ROUNDOFF * (1L << 2 * WORKING_EXPONENT) / 65536)
+// A column that is shorter than roundoff in an element of this exponent need only be orthogonal to within that. Where
+// the rank is deficient, one would otherwise shrink with every sweep until it underflows.
+INLINE real least_square_for(int exponent) {
+    return max(two_to_the(2 * (exponent - FRACTION_BITS - 9)), LEAST_SAFE_SQUARE);
+}
 
 // A round-robin tournament of `rounds` players, and one more who stays in his seat.
 INLINE int2 pair_in(int round, int rounds, int pair) {
@@ -10,7 +13,7 @@ INLINE int2 pair_in(int round, int rounds, int pair) {
 }
 
 // The sine, one less the cosine, and a mark if the product was too large to be rounding error alone.
-INLINE Note rotation_for(Team team, int2 pair) {
+INLINE Note rotation_for(Team team, int2 pair, real least_square) {
     SHARED const wide *x = column_of(team, pair.x), *y = column_of(team, pair.y);
     wide xs = WIDE_ZERO, ys = WIDE_ZERO;
     Dot products = no_products();
@@ -19,12 +22,20 @@ INLINE Note rotation_for(Team team, int2 pair) {
         ys = MULTIPLY_ADD(y[i], y[i], ys);
         add_products(&products, x[i], y[i]);
     }
-    real xx = sum_of_parts(xs), yy = sum_of_parts(ys), gap = (yy - xx) / 2;
+    real xx = sum_of_parts(xs), yy = sum_of_parts(ys);
     value xy = total(products, true);
-    real noise = ROUNDOFF * ROUNDOFF * max(xx, LEAST_SQUARED_NORM) * max(yy, LEAST_SQUARED_NORM);
 
-    Note rotation = {ZERO, 0, squared(xy) > 16 * (team.rows + 4) * noise};
-    if (squared(xy) > 4 * noise) {
+    // Fourth powers of the lengths would be out of range, so each comparison has a power of two for its unit.
+    real2 squares = (real2)(max(xx, least_square), max(yy, least_square));
+    int2 exponents = (int2)(exponent_for(squares.x), exponent_for(squares.y));
+    real unit = two_to_the(-(exponents.x + exponents.y) / 2), product = squared(xy * unit);
+    real noise = ROUNDOFF * ROUNDOFF * ((squares.x * unit) * (squares.y * unit));
+
+    Note rotation = {ZERO, 0, product > 16 * (team.rows + 4) * noise};
+    if (product > 4 * noise) {
+        unit = two_to_the(-max(exponents.x, exponents.y));
+        xy *= unit;
+        real gap = (yy - xx) / 2 * unit;
         real radius = sqrt(gap * gap + squared(xy)), near = fabs(gap) + radius, far = sqrt(2 * radius * near);
         rotation.turn = xy / (gap < 0 ? -far : far);
         rotation.size = squared(xy) / (far * (far + near));
@@ -37,17 +48,18 @@ INLINE void rotate_columns(Team team, int2 pair, Note rotation) {
     SHARED wide *x = column_of(team, pair.x), *y = column_of(team, pair.y);
     SHARED_FOR (i, 0, team.height) {
         wide left = x[i], right = y[i];
-        x[i] = left - wide_add_product(rotation.size * left, conjugate_if(true, rotation.turn), right);
+        x[i] = left - wide_add_product(rotation.size * left, conjugate(rotation.turn), right);
         y[i] = right + wide_add_product(-rotation.size * right, rotation.turn, left);
     }
 }
 
 // Returns whether another sweep is needed. A team that is not `active` only keeps the others company.
-INLINE bool sweep(Team team, bool active) {
+INLINE bool sweep(Team team, bool active, real least_square) {
     int rounds = (team.columns - 1) | 1, first = team.columns % 2, end = active ? (rounds + 1) / 2 : 0;
     bool moved = false;
     ROLLED_FOR (int round = 0; round < rounds; round++) {
-        SHARED_FOR (pair, first, end) team.notes[pair] = rotation_for(team, pair_in(round, rounds, pair));
+        SHARED_FOR (pair, first, end)
+            team.notes[pair] = rotation_for(team, pair_in(round, rounds, pair), least_square);
         MEET();
         ROLLED_FOR (int pair = first; pair < end; pair++) {
             Note rotation = team.notes[pair];
@@ -60,11 +72,14 @@ INLINE bool sweep(Team team, bool active) {
 }
 
 // Returns whether it succeeded. `needed` counts the sweeps that the group's slowest team is known to need.
-INLINE bool orthogonalise(Team team, SHARED int *needed) {
+//
+// `smallest` is the exponent of the smallest element, down to which a graded matrix keeps its values. That takes more
+// sweeps, so the last that is allowed asks only for accuracy relative to the largest element.
+INLINE bool orthogonalise(Team team, int smallest, SHARED int *needed) {
     bool active = true;
-    int done = 0;
+    int done = 0, most = SPARE_SWEEPS + team.columns;
     do {
-        active = sweep(team, active);
+        active = sweep(team, active, least_square_for(done + 1 < most ? smallest : WORKING_EXPONENT));
         done++;
 #if CPU_STYLE
         *needed += active;
@@ -72,6 +87,6 @@ INLINE bool orthogonalise(Team team, SHARED int *needed) {
         if (active && team.member == 0) atomic_max(needed, done + 1);
 #endif
         MEET();
-    } while (done < min(*needed, SPARE_SWEEPS + team.columns));
+    } while (done < min(*needed, most));
     return !active;
 }

@@ -7,8 +7,9 @@
 #define SHARED local
 #endif
 
-// The matrix is scaled so that its largest part has this exponent. Floats then still hold the fourth power of a norm.
-#define WORKING_EXPONENT 19
+// The matrix is scaled so that its largest part has this exponent. The square of its norm is then still in range, and
+// so are those of columns that are very much shorter.
+#define WORKING_EXPONENT (DOUBLE ? 490 : 50)
 
 // What one work-item tells the others about a column, or about a pair of them.
 typedef struct {

@@ -15,7 +15,7 @@ pub use small::{SMALL, TINY};
 
 use self::reduction::Reduction;
 use super::build;
-use super::qr::Applying;
+use super::qr::Reflecting;
 use super::scaling::{SCALING, measure, rescale};
 use super::workspace::{Needs, Part};
 use crate::engines::prove_last_resort;
@@ -24,8 +24,7 @@ use crate::kernel::files;
 use crate::model::{Stack, Triangle};
 use crate::runtime::Call;
 
-const COMMON: &str = files!("solvers/eigen/common");
-const REFLECT: &str = files!("solvers/reflector", "solvers/eigen/reflect");
+const COMMON: &str = files!("solvers/numbers", "solvers/eigen/common");
 
 /// `a` is the whole square, of which only `triangle` is read. `values` is a column of reals.
 pub fn eigen(
@@ -61,14 +60,13 @@ fn in_stages(call: &mut Call, Problem { lower, vectors, values, info }: Problem)
     let reduction = Reduction::new(call, order)?;
     let tree =
         call.in_reals(|call| build(call, &[&SCALING]).and_then(|()| Tree::new(call, order, wanted)))?;
-    let applying = vectors.map(|_| Applying::new(call, order - 1, order)).transpose()?;
 
     let mut needs = Needs::default();
     // The real eigenvectors of a real matrix go straight to their place.
     let real_vectors = Part::reals(order, if is_complex { wanted } else { 0 });
     let own = needs.add([Part::integers(1, 1), Part::reals(order, 2), real_vectors, reduction.part()]);
     let for_tree = needs.add(tree.parts());
-    let applying = applying.map(|applying| (needs.add(applying.parts), applying));
+    let reflecting = vectors.map(|_| Reflecting::new(call, &mut needs, order - 1, order)).transpose()?;
     needs.lend(call, lower.count, |call, items, lent| {
         let [exponents, bands, real_vectors, work] = lent.get(own);
         let [lower, values, info] = [lower, values, info].map(|stack| stack.items(items.clone()));
@@ -86,10 +84,10 @@ fn in_stages(call: &mut Call, Problem { lower, vectors, values, info }: Problem)
             tree.solve(call, bands, values, of_bands, info, lent.get(for_tree))?;
             rescale(call, values, values, Some(exponents), None)
         })?;
-        let Some((vectors, (blocks, applying))) = vectors.zip(applying.as_ref()) else { return Ok(()) };
+        let Some((vectors, reflecting)) = vectors.zip(reflecting.as_ref()) else { return Ok(()) };
         if is_complex {
             reduction::widen(call, real_vectors, vectors)?;
         }
-        applying.run(call, reflectors, false, vectors.with_rows(1..order), lent.get(*blocks))
+        reflecting.run(call, lent, reflectors, false, vectors.with_rows(1..order))
     })
 }

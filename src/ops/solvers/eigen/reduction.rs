@@ -1,10 +1,11 @@
 //! Tridiagonalisation by reflectors. A column takes two launches, and a panel of them one gemm.
 
+use super::COMMON;
 use super::tiling::{Tiling, grain};
-use super::{COMMON, REFLECT};
 use crate::error::Result;
 use crate::kernel::{Description, Kernel, Shape, WIDE, files};
 use crate::model::{Scalar, Stack, Style, Triangle};
+use crate::ops::solvers::REFLECTOR;
 use crate::ops::solvers::scaling::EXPONENT;
 use crate::ops::solvers::workspace::Part;
 use crate::ops::stacks::{STACK, gemm};
@@ -42,7 +43,7 @@ pub static REDUCTION: Kernel = Kernel::new("eigen_reduction", |on| {
             exchange.max(4 * shape.depth + 2 * shape.group_size()) * parts + 4 * shape.group_size()
         },
         shrunk: Shape::with_half_the_items,
-        ..Description::new(on, c"multiply", &[WIDE, STACK, EXPONENT, COMMON, REFLECT, own]).without_half(on)
+        ..Description::new(on, c"multiply", &[WIDE, STACK, EXPONENT, COMMON, REFLECTOR, own]).without_half(on)
     };
     let entries = [c"advance", c"load_triangle", c"widen", c"reduce_panel"];
     description.with_register_limit(128).with_entries(&entries[..if on.is_gpu_style() { 3 } else { 4 }])

@@ -1,10 +1,11 @@
 //! Matrices that one group, or one work-item, solves in a single launch.
 
 use super::team::{self, QL, in_teams};
-use super::{COMMON, Problem, REFLECT};
+use super::{COMMON, Problem};
 use crate::error::Result;
 use crate::kernel::{Description, Kernel, Shape, Target, WIDE, files};
 use crate::model::Style;
+use crate::ops::solvers::REFLECTOR;
 use crate::ops::solvers::scaling::EXPONENT;
 use crate::ops::stacks::STACK;
 use crate::runtime::Call;
@@ -25,7 +26,7 @@ pub static TINY: Kernel = Kernel::new("eigen_tiny", |on| {
 });
 
 fn described(on: Target) -> Description {
-    let sources = [WIDE, STACK, EXPONENT, COMMON, REFLECT, QL, files!("solvers/eigen/small")];
+    let sources = [WIDE, STACK, EXPONENT, COMMON, REFLECTOR, QL, files!("solvers/eigen/small")];
     Description::new(on, c"small", &sources).without_half(on)
 }
 

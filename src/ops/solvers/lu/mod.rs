@@ -13,7 +13,6 @@ pub use swaps::{SWAP_ROWS, Swaps, swap_rows};
 use self::steps::Offers;
 use super::workspace::with_parts;
 use super::{build, half_way};
-use crate::engines::prove_last_resort;
 use crate::error::Result;
 use crate::kernel::files;
 use crate::model::Triangle::{Lower, Upper};
@@ -40,7 +39,6 @@ pub fn lu(call: &mut Call, a: Stack, pivots: Stack, info: Stack) -> Result<()> {
     }
     build(call, &[&SWAP_ROWS])?;
     stacks::prepare_to_solve(call, a)?;
-    prove_last_resort(call)?;
     if widest >= panel::NARROWEST {
         return factor(call, a, 0, Records { pivots, info, offers: None });
     }

@@ -4,9 +4,9 @@ use super::{PIVOT, Records};
 use crate::error::{Cause, Error, Result};
 use crate::kernel::{Description, Kernel, WIDE, files};
 use crate::model::{Stack, Style};
-use crate::ops::solvers::{HELD, portion_for_a_core};
-use crate::ops::stacks::STACK;
-use crate::runtime::{Call, Compiled, Grid};
+use crate::ops::solvers::{HELD, NUMBERS, portion_for_a_core};
+use crate::ops::stacks::{STACK, grid_in_place};
+use crate::runtime::{Call, Compiled};
 
 /// With fewer columns in a panel, the launches between panels cost more than one for each column would.
 pub const NARROWEST: usize = 8;
@@ -16,7 +16,11 @@ pub static PANEL: Kernel = Kernel::new("lu_panel", |on| {
         Style::Cpu => Description {
             shape: [1, 1, on.vectors_in(16 << 10) + 1, 1, 32, on.width()],
             memory: |shape, _| shape.tile_rows() * shape.depth,
-            ..Description::new(on, c"panel", &[WIDE, STACK, PIVOT, HELD, files!("solvers/lu/panel_cpu")])
+            ..Description::new(
+                on,
+                c"panel",
+                &[WIDE, STACK, NUMBERS, PIVOT, HELD, files!("solvers/lu/panel_cpu")],
+            )
         },
         Style::Gpu => Description {
             shape: [128, 1, on.by_size([48, 24, 12]), 1, 32, on.precision.parts()],
@@ -58,6 +62,7 @@ pub fn factor(call: &mut Call, program: &Compiled, a: Stack, origin: usize, reco
         Style::Cpu => portion_for_a_core(a),
         Style::Gpu => (program.group_size / a.rows()).clamp(1, room(call, program, a.rows()) / a.columns()),
     };
-    let grid = Grid::multiplying(a.count.div_ceil(portion), a.elements() as f64 * a.columns() as f64);
+    // Every work-item looks at the candidates of all the others for a pivot.
+    let grid = grid_in_place(a.count.div_ceil(portion), a, a.columns() + a.rows().min(program.group_size));
     call.launch(program, grid, &[&a, &records.pivots, &records.info, &a.count, &origin, &portion])
 }

@@ -1,7 +1,7 @@
 //! gels. A wide matrix is the adjoint of a tall one, whose QR factorisation leaves in memory what LAPACK's LQ would.
 
-use super::apply::Applying;
 use super::factor::Factoring;
+use super::reflecting::Reflecting;
 use crate::error::Result;
 use crate::kernel::{Description, Kernel, files};
 use crate::model::{Scalar, Stack, Triangle};
@@ -28,10 +28,10 @@ pub fn least_squares(call: &mut Call, a: Stack, is_adjoint: bool, b: Stack, info
     let order = tall.columns();
     build(call, &[&SCALING, &SHIFTS, &FIRST_ZERO, &ELEMENTS])?;
     prepare_to_solve(call, b.with_rows(0..order))?;
-    let (factoring, applying) = (Factoring::new(call, tall)?, Applying::new(call, order, b.columns())?);
-    let mut needs = Needs::default();
+    let (factoring, mut needs) = (Factoring::new(call, tall)?, Needs::default());
     let own = needs.add([Part::values(order, 1), Part::integers(NUMBERS, 1)]);
-    let (for_factoring, for_applying) = (needs.add(factoring.parts(tall)), needs.add(applying.parts));
+    let for_factoring = needs.add(factoring.parts(tall));
+    let reflecting = Reflecting::new(call, &mut needs, order, b.columns())?;
     needs.lend(call, a.count, |call, items, lent| {
         let [tau, numbers] = lent.get(own);
         let [tall, b, info] = [tall, b, info].map(|stack| stack.items(items.clone()));
@@ -42,13 +42,13 @@ pub fn least_squares(call: &mut Call, a: Stack, is_adjoint: bool, b: Stack, info
         factoring.run(call, tall, tau, lent.get(for_factoring))?;
         find_first_zero(call, r, info)?;
         if is_overdetermined {
-            applying.run(call, [tall, tau], true, b, lent.get(for_applying))?;
+            reflecting.run(call, lent, [tall, tau], true, b)?;
             solve(call, Scalar::ONE, r, top)?;
             scales.undo(call, r, [top, rest], info)
         } else {
             solve(call, Scalar::ONE, r.adjoint(), top)?;
             fill(call, Scalar::ZERO, Scalar::ZERO, rest)?;
-            applying.run(call, [tall, tau], false, b, lent.get(for_applying))?;
+            reflecting.run(call, lent, [tall, tau], false, b)?;
             scales.undo(call, r, [b, b.with_rows(0..0)], info)
         }
     })

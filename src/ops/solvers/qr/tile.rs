@@ -3,9 +3,10 @@
 use crate::kernel::choices::*;
 use crate::kernel::{Description, Kernel, Shape, Target, WIDE, files};
 use crate::model::Style;
+use crate::ops::solvers::{NUMBERS, REFLECTOR};
 use crate::ops::stacks::STACK;
 
-const TILES: &str = files!("solvers/reflector", "solvers/qr/tile");
+const TILES: &str = files!("solvers/qr/tile");
 
 /// In the GPU style a work-item holds 256 bytes.
 pub static TILE: Kernel = Kernel::new("qr_tile", |on| describe(on, [[8, 32, 64], [8, 32, 32], [16, 16, 16]]));
@@ -33,7 +34,11 @@ fn describe(on: Target, gpu_shapes: [[usize; 3]; 3]) -> Description {
             shrunk: |shape| {
                 (shape.group_rows > 2).then_some(Shape { group_rows: shape.group_rows / 2, ..shape })
             },
-            ..Description::new(on, c"factor", &[WIDE, STACK, TILES, files!("solvers/qr/tile_cpu")])
+            ..Description::new(
+                on,
+                c"factor",
+                &[WIDE, STACK, NUMBERS, REFLECTOR, TILES, files!("solvers/qr/tile_cpu")],
+            )
         },
         Style::Gpu => Description {
             shape: [rows, columns, 1, 1, depth, on.precision.parts()],
@@ -47,7 +52,11 @@ fn describe(on: Target, gpu_shapes: [[usize; 3]; 3]) -> Description {
                     shape.group_rows * (2 * shape.depth + 10) + shape.group_size() + shape.group_columns;
                 (values + 6) * parts
             },
-            ..Description::new(on, c"factor", &[STACK, TILES, files!("solvers/qr/tile_gpu")])
+            ..Description::new(
+                on,
+                c"factor",
+                &[STACK, NUMBERS, REFLECTOR, TILES, files!("solvers/qr/tile_gpu")],
+            )
         }
         .with_register_limit(128),
     }

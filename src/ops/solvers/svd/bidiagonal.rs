@@ -4,12 +4,14 @@
 //! of the matrix has rank one, and waits in a border, as a column on the right times a row below, until there are
 //! enough for a gemm. One matvec then serves both the matrix and its border.
 
-use super::reflecting::Reflecting;
-use super::{REFLECTOR, Sides};
+use super::Sides;
+use crate::engines::prove_last_resort;
 use crate::error::Result;
 use crate::kernel::{Description, Kernel, Shape, files};
 use crate::model::{Scalar, Stack};
+use crate::ops::solvers::qr::Reflecting;
 use crate::ops::solvers::workspace::{Claim, Lent, Needs, Part};
+use crate::ops::solvers::{NUMBERS, REFLECTOR};
 use crate::ops::stacks::{STACK, gemm, groups_for, matvec};
 use crate::runtime::{Call, Grid};
 
@@ -17,7 +19,7 @@ const BORDER: usize = 32;
 
 pub static REFLECT: Kernel = Kernel::new("svd_reflect", |on| {
     let [items, each] = if on.is_gpu_style() { [64, 1] } else { [1, 512] };
-    let sources = [STACK, REFLECTOR, files!("solvers/svd/bidiagonal")];
+    let sources = [STACK, NUMBERS, REFLECTOR, files!("solvers/svd/bidiagonal")];
     Description {
         shape: [items, 1, each, 1, 1, on.precision.parts()],
         memory: |_, parts| 2 * BORDER * parts,
@@ -37,6 +39,7 @@ pub struct Reduction {
 impl Reduction {
     pub fn new(call: &Call, needs: &mut Needs, n: usize, wants_vectors: bool) -> Result<Self> {
         call.program(&REFLECT)?;
+        prove_last_resort(call)?;
         let side = n + BORDER;
         let parts =
             [Part::values(side, side), Part::values(side, 1), Part::values(n, 2), Part::reals(2 * n - 1, 1)];

@@ -1,10 +1,10 @@
 //! The singular values of a bidiagonal matrix. Even the smallest come out to full precision, which a rank depends on.
 
-use super::ROUNDOFF;
 use crate::error::Result;
 use crate::kernel::{Description, Kernel, files};
 use crate::model::Stack;
 use crate::ops::scratch::pieces;
+use crate::ops::solvers::NUMBERS;
 use crate::ops::stacks::{STACK, groups_for};
 use crate::runtime::{Call, Grid};
 
@@ -13,7 +13,7 @@ const DIVISIONS_IN_A_LAUNCH: usize = 1 << 15;
 
 pub static BISECT: Kernel = Kernel::new("svd_bisect", |on| {
     let shape = if on.is_gpu_style() { [32, 1, 1, 1, 1, 1] } else { [1, 1, 4, 1, 1, on.width()] };
-    let sources = [files!("common/wide"), STACK, ROUNDOFF, files!("solvers/svd/bisection")];
+    let sources = [files!("common/wide"), STACK, NUMBERS, files!("solvers/svd/bisection")];
     let usual = Description::new(on, c"bisect", &sources).without_half(on);
     Description { shape, is_used: usual.is_used && !on.precision.is_complex(), ..usual }
 });

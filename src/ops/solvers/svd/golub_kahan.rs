@@ -8,21 +8,16 @@
 use super::Sides;
 use crate::cl::Mem;
 use crate::error::Result;
-use crate::kernel::{Description, Kernel, files};
+use crate::kernel::{Kernel, files};
 use crate::model::{Matrix, Scalar, Stack};
 use crate::ops::solvers::eigen::Tree;
 use crate::ops::solvers::qr::{Applying, Factoring};
 use crate::ops::solvers::workspace::{Claim, Lent, Needs, Part};
-use crate::ops::stacks::{ELEMENTS, STACK, fill, groups_for};
+use crate::ops::stacks::{ELEMENTS, STACK, element_by_element, fill, groups_for};
 use crate::runtime::{Call, Compiled, Grid};
 
 pub static HALVES: Kernel = Kernel::new("svd_halves", |on| {
-    let [items, each] = if on.is_gpu_style() { [256, 1] } else { [1, 4096] };
-    Description {
-        shape: [items, 1, each, 1, 1, on.precision.parts()],
-        ..Description::new(on, c"take_half", &[STACK, files!("solvers/svd/halves")]).without_half(on)
-    }
-    .with_entries(&[c"put_half"])
+    element_by_element(on, c"take_half", &[STACK, files!("solvers/svd/halves")]).with_entries(&[c"put_half"])
 });
 
 /// All its memory is real. The parts for QR have a block for each side that is wanted, so that one pass serves both.

@@ -1,10 +1,11 @@
 //! The whole SVD of small matrices, in one launch.
 
-use super::{REFLECTOR, ROUNDOFF, Sides};
+use super::Sides;
 use crate::error::Result;
 use crate::kernel::{Description, Kernel, Shape, files};
 use crate::model::{Stack, Style};
 use crate::ops::solvers::scaling::EXPONENT;
+use crate::ops::solvers::{NUMBERS, REFLECTOR};
 use crate::ops::stacks::STACK;
 use crate::runtime::{Call, Grid};
 
@@ -35,7 +36,7 @@ pub static JACOBI: Kernel = Kernel::new("svd_jacobi", |on| {
         "solvers/svd/jacobi/basis",
         "solvers/svd/jacobi/jacobi"
     );
-    let sources = [files!("common/wide"), REFLECTOR, STACK, EXPONENT, ROUNDOFF, own];
+    let sources = [files!("common/wide"), STACK, NUMBERS, REFLECTOR, EXPONENT, own];
     Description {
         shape,
         memory,

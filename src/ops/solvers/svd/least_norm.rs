@@ -1,23 +1,18 @@
 //! The least-squares solution of least norm: x = V S⁺ U^H b, around the QR of a matrix that is not square.
 
-use super::ROUNDOFF;
-use super::reflecting::Reflecting;
 use super::square::Square;
 use crate::error::Result;
-use crate::kernel::{Description, Kernel, files};
+use crate::kernel::{Kernel, files};
 use crate::model::{Matrix, Scalar, Stack};
+use crate::ops::solvers::NUMBERS;
+use crate::ops::solvers::qr::Reflecting;
 use crate::ops::solvers::scaling::{EXPONENT, measure, rescale};
 use crate::ops::solvers::workspace::{Needs, Part};
-use crate::ops::stacks::{STACK, fill, gemm, groups_for};
+use crate::ops::stacks::{STACK, element_by_element, fill, gemm, groups_for};
 use crate::runtime::{Call, Grid};
 
 pub static DIVIDE: Kernel = Kernel::new("svd_divide", |on| {
-    let [items, each] = if on.is_gpu_style() { [256, 1] } else { [1, 4096] };
-    Description {
-        shape: [items, 1, each, 1, 1, on.precision.parts()],
-        ..Description::new(on, c"divide", &[STACK, EXPONENT, ROUNDOFF, files!("solvers/svd/divide")])
-            .without_half(on)
-    }
+    element_by_element(on, c"divide", &[STACK, EXPONENT, NUMBERS, files!("solvers/svd/divide")])
 });
 
 /// gelsd, for one matrix. `b` has as many rows as the longer side of `a`. An `rcond` below 0 means the machine's precision.

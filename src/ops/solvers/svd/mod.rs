@@ -7,20 +7,15 @@ pub mod bisection;
 pub mod golub_kahan;
 pub mod jacobi;
 pub mod least_norm;
-mod reflecting;
 mod square;
 
-use self::reflecting::Reflecting;
 use self::square::Square;
+use super::qr::Reflecting;
 use super::workspace::Needs;
 use crate::error::Result;
-use crate::kernel::files;
 use crate::model::{Scalar, Stack};
 use crate::ops::stacks::fill;
 use crate::runtime::Call;
-
-const REFLECTOR: &str = files!("solvers/reflector", "solvers/svd/safe_reflector");
-const ROUNDOFF: &str = files!("solvers/svd/roundoff");
 
 /// Those that are wanted.
 type Sides<'a> = [Option<Stack<'a>>; 2];

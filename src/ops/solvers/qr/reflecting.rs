@@ -1,8 +1,8 @@
 //! ormqr as a stage, whose memory is a part of the call's one request.
 
+use super::apply::Applying;
 use crate::error::Result;
 use crate::model::Stack;
-use crate::ops::solvers::qr::Applying;
 use crate::ops::solvers::workspace::{Claim, Lent, Needs};
 use crate::runtime::Call;
 
