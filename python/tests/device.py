@@ -45,7 +45,7 @@ class Placed:
         return values
 
     def assert_unchanged(self):
-        np.testing.assert_array_equal(self.read(), self.values)
+        assert self.read().tobytes() == self.values.tobytes()
 
 
 class Device:

@@ -113,7 +113,7 @@ def test_masks_are_counted_as_in_pyopencl(device):
     ("statement", "error"),
     [
         *itertools.product(["i += 0.5", "i /= 2", "x += 1j", "x & x", "x + 'a'", "-b", "m.any(0)"], [TypeError]),
-        *itertools.product(["x[x > 0]", "x[b]", "x[x > 0] = x", "m[b] = 0"], [IndexError]),
+        *itertools.product(["x[x > 0]", "x[b]", "x[True]", "x[x > 0] = x", "m[b] = 0"], [IndexError]),
         ("i ** -1", ValueError),
         ("u += 300", OverflowError),
     ],

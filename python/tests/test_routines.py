@@ -261,15 +261,16 @@ def test_routine(device, name, letter):
         mixtures = itertools.product(LAYOUTS, repeat=len(values))
         if letter != "C" and ROUTINES[name][0] + letter != "HSDS":
             mixtures = (np.roll(list(LAYOUTS), turn) for turn in range(len(LAYOUTS)))
+        inputs = {(key, it): device.place(values[key], it) for key in values if key not in expected for it in LAYOUTS}
         for layouts in mixtures:
-            placed = {key: device.place(values[key], layout) for key, layout in zip(values, layouts, strict=False)}
+            chosen = zip(values, layouts, strict=False)
+            placed = {key: inputs.get((key, it)) or device.place(values[key], it) for key, it in chosen}
             result = function(**{key: operand.array for key, operand in placed.items()}, **options)
             assert result is (placed[next(iter(expected))].array if len(expected) == 1 else None)
-            for key, operand in placed.items():
-                if key in expected:
-                    assert_close(operand.read(), expected[key])
-                else:
-                    operand.assert_unchanged()
+            for key in expected:
+                assert_close(placed[key].read(), expected[key])
+        for operand in inputs.values():
+            operand.assert_unchanged()
 
 
 @pytest.mark.parametrize("dtype", TYPES.values())

@@ -230,6 +230,8 @@ class Array(plain.Array):
         found: Array = _Plain.__getitem__(self, subscript)
         # To pyopencl, a[3:1] has two elements.
         shape = np.broadcast_to(False, self.shape)[subscript].shape
+        if len(shape) != found.ndim:
+            raise IndexError("True and False are not indices on the device")
         return view(found, shape, found.strides) if 0 in shape else found  # type: ignore[return-value]
 
     def _from_the_start(self, indices: plain.Array) -> plain.Array:
