@@ -55,6 +55,9 @@ library=$netlib/../lapack64/liblapack64.so.3 bits=64
 offloaded 'dgesv n k G ld P G ld' 'dgetrs =N n k H ld P G ld' 'dsyevr =N =A =U n H- ld Z- Z- n n Z- i v G ld P w lw i lw'
 library=$reference bits=32
 
+echo "== a unit diagonal is neither read nor written"
+offloaded 'dtrtri =L =U n H! ld' 'dtrtri =U =U n H! ld'
+
 echo "== the host does what the device cannot"
 as_alone '' 'dpotrf =L n G ld' 'dgesv n k Z ld P G ld' 'dgetrf m n G! ld P' 'dtrtrs =U =N =N n k Z ld G ld'
 expect '^dpotrf .*indefinite' '^dgesv .*singular' '^dgetrf .*not finite' '^dtrtrs .*singular'
@@ -80,4 +83,19 @@ build -shared -fPIC -DMICROSECONDS=200000 "$tests/mock_lapack.c" -o slow.so
 build -shared -fPIC -DMICROSECONDS=0 "$tests/mock_lapack.c" -o quick.so
 reported CLBLAS_HOST_OFFLOAD=auto SIZE=940 REPEATS=1 ./solves ./quick.so %s_ 32 'dpotrf =L n H ld'
 expect '^dpotrf +1 +940x940 .*(still looking|still building|too little work)'
-until_reported '^dpotrf .* device$' CLBLAS_HOST_OFFLOAD=auto SIZE=940 ./solves ./slow.so %s_ 32 'dpotrf =L n H ld'
+slow='CLBLAS_HOST_OFFLOAD=auto SIZE=940 SMALL_STACK=1 ./solves ./slow.so %s_ 32'
+until_reported '^dpotrf .* device$' $slow 'dpotrf =L n H ld'
+
+echo "== a program whose matrices keep failing does not keep paying for the device"
+until_reported '^dpotrf .*had to be redone' $slow 'dpotrf =L n H ld' 'dpotrf =L n Z ld'
+
+if [ "${EXTENT:-full}" = full ]; then
+    echo "== a race has room for the routines with the most arrays"
+    for call in 'zgesdd =O m n G ld v G ld G ld w lw r i' 'zgelsd m n k G ld G ld v Z i w lw r i' \
+        'zheevr =V =A =U n H ld Z Z n n Z i v G ld P w lw r lr i lw'; do
+        # This builds the kernels.
+        reported SIZE=300 REPEATS=1 ./solves "$library" %s_ 32 "$call"
+        until_reported "${call%% *} 256x.* on the devices" CLBLAS_HOST_OFFLOAD=auto CLBLAS_LOG=info SIZE=300 \
+            ./solves "$library" %s_ 32 "$call"
+    done
+fi

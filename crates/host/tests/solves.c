@@ -8,17 +8,20 @@
 //   P           pivots                  v           small numbers   i       an integer that it writes
 //   w           a working array, whose first number must become a length   r lr    w and lw, if complex
 // After a matrix, | prints magnitudes because signs are free, - prints nothing, and ! puts in a NaN.
-// SIZE in the environment is n, and REPEATS how often each call is made.
+// SIZE in the environment is n, REPEATS how often each call is made, and SMALL_STACK asks for the least stack.
 #include <dlfcn.h>
 #include <math.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define W void *
 typedef void Routine(W, W, W, W, W, W, W, W, W, W, W, W, W, W, W, W, W, W, W, W, W, W, W, W, W, W);
 enum { MOST = 26 };
 
+static Routine *routine;
 static long n, ld, has_long_integers, is_double, parts;
 
 static double get(void *array, long at) { return is_double ? ((double *)array)[at] : ((float *)array)[at]; }
@@ -65,6 +68,21 @@ static void print(const char *word, void *room) {
     }
 }
 
+static void *invoke(void *arguments) {
+    void **a = arguments;
+    routine(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12], a[13], a[14], a[15], a[16],
+            a[17], a[18], a[19], a[20], a[21], a[22], a[23], a[24], a[25]);
+    return NULL;
+}
+
+static void invoke_on_small_stack(void *arguments) {
+    pthread_t thread;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, sysconf(_SC_THREAD_STACK_MIN));
+    if (pthread_create(&thread, &attributes, invoke, arguments) || pthread_join(thread, NULL)) abort();
+}
+
 static void call(void *library, const char *format, const char *text) {
     char line[256], symbol[64], *words[MOST];
     void *a[MOST];
@@ -77,10 +95,9 @@ static void call(void *library, const char *format, const char *text) {
     // The hidden lengths.
     for (int at = count; at < MOST; at++) a[at] = (void *)1;
     *(long *)a[count - 1] = 77;
-    Routine *routine = dlsym(library, symbol);
-    if (!routine) exit(puts(dlerror()));
-    routine(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12], a[13], a[14], a[15], a[16],
-            a[17], a[18], a[19], a[20], a[21], a[22], a[23], a[24], a[25]);
+    if (!(routine = dlsym(library, symbol))) exit(puts(dlerror()));
+    if (getenv("SMALL_STACK")) invoke_on_small_stack(a);
+    else invoke(a);
     for (int at = 0; at < count; at++) {
         if (!getenv("REPEATS")) print(words[at], a[at]);
         free(a[at]);

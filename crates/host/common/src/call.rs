@@ -47,7 +47,7 @@ impl Precision {
 }
 
 /// In the order of CBLAS and of clBLAS.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Transpose {
     None,
     Plain,
@@ -90,6 +90,8 @@ pub enum Shape {
     Full,
     Lower,
     Upper,
+    BelowDiagonal,
+    AboveDiagonal,
 }
 
 impl Shape {
@@ -98,6 +100,8 @@ impl Shape {
             Self::Full => 0..rows,
             Self::Lower => column..rows,
             Self::Upper => 0..column + 1,
+            Self::BelowDiagonal => column + 1..rows,
+            Self::AboveDiagonal => 0..column,
         }
     }
 }

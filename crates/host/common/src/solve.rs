@@ -93,7 +93,14 @@ impl Solve {
         use {Method::*, Slot::*};
         let ([m, n, k], [left, right]) = (self.sizes, self.vectors);
         let (shorter, longer, order) = (m.min(n), m.max(n), if self.on_right { n } else { m });
-        let (full, half) = (Some(Shape::Full), Some(if self.lower { Shape::Lower } else { Shape::Upper }));
+        // In place of a unit diagonal there may be that of another factor, on which another thread is at work.
+        let triangle = match (self.lower, self.unit_diagonal) {
+            (true, false) => Shape::Lower,
+            (false, false) => Shape::Upper,
+            (true, true) => Shape::BelowDiagonal,
+            (false, true) => Shape::AboveDiagonal,
+        };
+        let (full, half) = (Some(Shape::Full), Some(triangle));
         let a = |load, store| (A, [m, n], load, store);
         let b = (B, [longer, k], full, full);
         let given = |slot, len| (slot, [len, 1], full, None);

@@ -28,6 +28,7 @@ pub enum Outcome {
     FloatingPointMode,
     NotFinite,
     NoResult,
+    OftenInVain,
     LittleWorkspace,
     BadArguments,
     DeviceFailed,

@@ -8,6 +8,7 @@
 mod doors;
 mod module;
 
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use clblas_host_common::routine::{Family, Routine, Solver};
@@ -36,10 +37,8 @@ const SPELLINGS: [(&str, &str); 9] = [
 /// How many modules the process had ever loaded when we last looked.
 static LOADS_SEEN: AtomicU64 = AtomicU64::new(0);
 
-struct Diversion {
-    function: usize,
-    door: usize,
-}
+/// The address of each function's door, by its own. A large library has thousands of slots to look up.
+type Diversions = BTreeMap<usize, usize>;
 
 /// `initialised` is an address in a module whose constructors are about to run.
 pub fn divert_new_modules(initialised: usize) {
@@ -55,7 +54,7 @@ pub fn divert_new_modules(initialised: usize) {
             return;
         }
         LOADS_SEEN.store(loads, Relaxed);
-        let diversions: Vec<_> = modules.iter().flat_map(divert_definitions).collect();
+        let diversions: Diversions = modules.iter().flat_map(divert_definitions).collect();
         if !diversions.is_empty() {
             modules.iter().for_each(|module| divert_slots(module, &diversions));
         }
@@ -74,7 +73,7 @@ pub fn locate(address: usize, info: &mut libc::Dl_info) -> bool {
     is_found
 }
 
-fn divert_definitions(module: &Module) -> Vec<Diversion> {
+fn divert_definitions(module: &Module) -> Diversions {
     // All are looked up before any is changed.
     let mut found = Vec::new();
     for (prefix, suffix) in SPELLINGS {
@@ -87,7 +86,7 @@ fn divert_definitions(module: &Module) -> Vec<Diversion> {
         doors::behind_address(own.address).is_none().then_some(())?;
         let door = doors::assign(Function { host, name: own.name })?;
         module.redefine(&own, door);
-        Some(Diversion { function: own.address, door })
+        Some((own.address, door))
     };
     found.into_iter().filter_map(divert).collect()
 }
@@ -127,10 +126,10 @@ fn lapack_routines(find: impl Fn([&str; 2]) -> Option<Definition>) -> Option<Vec
     Some(Solver::all().filter_map(host).collect())
 }
 
-fn divert_slots(module: &Module, diversions: &[Diversion]) {
+fn divert_slots(module: &Module, diversions: &Diversions) {
     for (slot, function) in module.bound_slots() {
-        if let Some(diversion) = diversions.iter().find(|diversion| diversion.function == function) {
-            module.overwrite(slot, diversion.door);
+        if let Some(&door) = diversions.get(&function) {
+            module.overwrite(slot, door);
         }
     }
 }

@@ -88,7 +88,7 @@ unsafe fn take(host: &HostBlas, arguments: &Arguments) -> Rest {
 fn race(worker: &mut Worker, host: &HostBlas, corner: &Call) -> Result<[Duration; 2], Outcome> {
     let mut scratch = Vec::<u128>::new();
     let bytes = corner.c.rows * corner.c.columns * corner.c.element_bytes;
-    scratch.try_reserve_exact(bytes.div_ceil(size_of::<u128>())).map_err(|_| Outcome::HostIsFaster)?;
+    scratch.try_reserve_exact(bytes.div_ceil(size_of::<u128>())).map_err(|_| Outcome::TooLarge)?;
     let c = Block { address: scratch.as_mut_ptr().expose_provenance(), ld: corner.c.rows, ..corner.c };
     let trial = Call { c, ..*corner };
     let reset = |worker: &Worker| {

@@ -2,7 +2,7 @@
 //! staging memory and has been checked, after which nothing can fail.
 
 use clblas_host_common::call::Block;
-use clblas_host_common::solve::{Slot, Solve};
+use clblas_host_common::solve::{Area, Slot, Solve};
 use clblas_host_common::tally::Outcome;
 
 use super::reading::{Invocation, Route};
@@ -23,24 +23,21 @@ pub struct Journey<'a> {
 impl Journey<'_> {
     pub fn make(&self, worker: &mut Worker) -> Result<(), Outcome> {
         let (device, hall) = worker.room_for(&self.solve)?;
-        let staged = |block: Block| Block { address: hall + block.address, ..block };
+        let staged = |area: &Area| Block { address: hall + area.block.address, ..area.block };
+        let (copier, own_integers) = (&worker.copier, self.invocation.integers);
         for Route { area, from, .. } in &self.routes {
             let Some(shape) = area.load else { continue };
-            let to = staged(area.block);
             // SAFETY: the arrays are the program's, the areas fit the hall, and it is our turn.
-            let is_loaded = unsafe {
-                match area.slot {
-                    Slot::Pivots => copy_pivots(
-                        (*from, self.invocation.integers),
-                        (to, STAGED_INTEGERS),
-                        self.solve.sizes[0],
-                    ),
-                    _ => worker.copier.run(Task { from: *from, to: Some(to), shape, must_be_finite: None }),
+            unsafe {
+                if area.slot == Slot::Pivots {
+                    self.are_pivots(from, own_integers).then_some(()).ok_or(Outcome::BadArguments)?;
+                    copy_pivots((from, own_integers), (&staged(area), STAGED_INTEGERS));
+                } else {
+                    copier.run(Task { from: *from, to: Some(staged(area)), shape, must_be_finite: None });
                 }
-            };
-            is_loaded.then_some(()).ok_or(Outcome::BadArguments)?;
+            }
         }
-        let status = self.solve.areas().last().map(|area| staged(area.block)).ok_or(Outcome::DeviceFailed)?;
+        let status = self.solve.areas().last().map(staged).ok_or(Outcome::DeviceFailed)?;
         // SAFETY: as above.
         unsafe { words::deposit(status.address, [0_i32; 2]) };
         worker.solve(&self.solve, device)?;
@@ -48,43 +45,48 @@ impl Journey<'_> {
         // SAFETY: as above.
         let [info, rank] =
             unsafe { words::fetch::<[i32; 2]>(status.address) }.ok_or(Outcome::DeviceFailed)?;
+        let (copier, must_be_finite) = (&worker.copier, Some(self.solve.solver.precision));
         let outputs = || {
-            self.routes.iter().filter_map(|route| {
-                let task = Task {
-                    from: staged(route.area.block),
-                    to: Some(route.to),
-                    shape: route.area.store?,
-                    must_be_finite: None,
-                };
-                Some((route.area.slot == Slot::Pivots, task))
-            })
+            let output = |Route { area, to, .. }: &Route| Some((area.slot, staged(area), *to, area.store?));
+            self.routes.iter().filter_map(output)
         };
-        let must_be_finite = Some(self.solve.solver.precision);
         // SAFETY: as above.
-        let is_finite = |task| unsafe { worker.copier.run(Task { to: None, must_be_finite, ..task }) };
-        if info != 0 || !outputs().all(|(is_pivots, task)| is_pivots || is_finite(task)) {
+        let is_sound = |(slot, from, _, shape)| unsafe {
+            match slot {
+                Slot::Pivots => self.are_pivots(&from, STAGED_INTEGERS),
+                _ => copier.run(Task { from, to: None, shape, must_be_finite }),
+            }
+        };
+        if info != 0 || !outputs().all(is_sound) {
             return Err(Outcome::NoResult);
         }
-        for (is_pivots, task) in outputs() {
+        for (slot, from, to, shape) in outputs() {
             // SAFETY: as above.
             unsafe {
-                match task.to.filter(|_| is_pivots) {
-                    Some(to) => copy_pivots(
-                        (task.from, STAGED_INTEGERS),
-                        (to, self.invocation.integers),
-                        self.solve.sizes[0],
-                    ),
-                    None => worker.copier.run(task),
+                match slot {
+                    Slot::Pivots => copy_pivots((&from, STAGED_INTEGERS), (&to, own_integers)),
+                    _ => _ = copier.run(Task { from, to: Some(to), shape, must_be_finite: None }),
                 }
-            };
+            }
         }
         self.write_numbers(rank);
         Ok(())
     }
 
+    /// Whether each names a row.
+    ///
+    /// # Safety
+    /// The column may be read.
+    unsafe fn are_pivots(&self, column: &Block, integers: Integers) -> bool {
+        let rows = 1..=self.solve.sizes[0] as i64;
+        // SAFETY: the caller's promise.
+        let pivot = |index| unsafe { integers.fetch(column.address_of(index, 0)) }.unwrap_or(0);
+        (0..column.rows).all(|index| rows.contains(&pivot(index)))
+    }
+
     /// All that a routine leaves beside its arrays.
     fn write_numbers(&self, rank: i32) {
-        let (pointers, integers) = (self.invocation.pointers(), self.invocation.integers);
+        let (pointers, integers) = (self.invocation.pointers, self.invocation.integers);
         let (precision, order) = (self.solve.solver.precision, self.solve.sizes[1]);
         let [work, rwork, iwork] = self.wanted_lengths;
         let place =
@@ -120,21 +122,13 @@ impl Journey<'_> {
     }
 }
 
-/// False if one of them names none of the `rows`.
-///
 /// # Safety
 /// The first column may be read, and the second written.
-unsafe fn copy_pivots(
-    (from, read): (Block, Integers),
-    (to, written): (Block, Integers),
-    rows: usize,
-) -> bool {
-    (0..from.rows).all(|index| {
+unsafe fn copy_pivots((from, read): (&Block, Integers), (to, written): (&Block, Integers)) {
+    for index in 0..from.rows {
         // SAFETY: the caller's promise.
         unsafe {
-            let pivot = read.fetch(from.address_of(index, 0)).unwrap_or(0);
-            written.deposit(to.address_of(index, 0), pivot);
-            (1..=rows as i64).contains(&pivot)
-        }
-    })
+            written.deposit(to.address_of(index, 0), read.fetch(from.address_of(index, 0)).unwrap_or(0))
+        };
+    }
 }

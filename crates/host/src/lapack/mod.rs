@@ -19,7 +19,7 @@ use signature::Pointers;
 
 use crate::manners;
 use crate::offload::{self, Worker};
-use crate::orders::{self, Orders, Receipt, is_small};
+use crate::orders::{self, Orders, Receipt};
 use crate::words::Arguments;
 
 /// What is left for the host's LAPACK.
@@ -38,13 +38,12 @@ pub unsafe fn enter(host: &HostLapack, arguments: &Arguments) {
     unsafe {
         let pointers =
             Pointers { signature: &host.signature, words: arguments.first(host.signature.word_count) };
-        let at_most = || Invocation::new(host.solver, host.width.known()?, pointers).at_most();
-        let is_surely_small =
-            || at_most().is_some_and(|solve| is_small(solve.narrowest(), solve.operations()));
+        let read = |integers| Invocation::new(host.solver, integers, &pointers);
+        let is_surely_small = || host.width.known().is_some_and(|integers| read(integers).is_surely_small());
         if orders::lets_pass(is_surely_small) || manners::is_inside() || manners::is_in_lapack() {
             return host.run(&pointers);
         }
-        match manners::visit(|| take(host, Invocation::new(host.solver, host.integers(), pointers))) {
+        match manners::visit(|| take(host, read(host.integers()))) {
             Rest::Nothing => {}
             Rest::WholeCall(receipt) => {
                 manners::in_lapack(|| host.run(&pointers));
@@ -91,7 +90,7 @@ fn offer(orders: &Orders, host: &HostLapack, invocation: Invocation, solve: Solv
     }
     let routes = invocation.routes(&solve).ok_or(Outcome::BadArguments)?;
     // SAFETY: the arguments have been checked.
-    let wanted_lengths = unsafe { host.wanted_lengths(*invocation.pointers()) };
+    let wanted_lengths = unsafe { host.wanted_lengths(*invocation.pointers) };
     if !invocation.has_room(&solve, wanted_lengths) {
         return Err(Outcome::LittleWorkspace);
     }

@@ -8,6 +8,7 @@ use clblas_host_common::tally::Outcome::{self, BadArguments};
 use super::host::WORK_ARRAYS;
 use super::signature::Parameter::{self, *};
 use super::signature::Pointers;
+use crate::orders::is_small;
 use crate::words::{self, Integers};
 
 /// A program's call, or a trial that is made like one.
@@ -15,7 +16,7 @@ use crate::words::{self, Integers};
 pub struct Invocation<'a> {
     pub solver: Solver,
     pub integers: Integers,
-    pointers: Pointers<'a>,
+    pub pointers: &'a Pointers<'a>,
 }
 
 /// An operand, and the program's arrays that it comes from and goes to.
@@ -30,12 +31,8 @@ impl<'a> Invocation<'a> {
     /// # Safety
     /// The pointers are what LAPACK asks of a caller of this routine, for as long as this lives.
     #[inline]
-    pub unsafe fn new(solver: Solver, integers: Integers, pointers: Pointers<'a>) -> Self {
+    pub unsafe fn new(solver: Solver, integers: Integers, pointers: &'a Pointers<'a>) -> Self {
         Self { solver, integers, pointers }
-    }
-
-    pub fn pointers(&self) -> &Pointers<'a> {
-        &self.pointers
     }
 
     #[inline]
@@ -61,7 +58,14 @@ impl<'a> Invocation<'a> {
         WORK_ARRAYS.iter().any(|&(_, length)| self.integer(length) == Some(-1))
     }
 
-    /// The call with these sizes that has the most arithmetic. It is all that a small call waits for.
+    /// This is all that a small call waits for, so the smallest are told by N alone.
+    #[inline]
+    pub fn is_surely_small(&self) -> bool {
+        self.size(N).is_some_and(|n| is_small(n, u64::MAX))
+            || self.at_most().is_some_and(|solve| is_small(solve.narrowest(), solve.operations()))
+    }
+
+    /// The call with these sizes that has the most arithmetic.
     #[inline]
     pub fn at_most(&self) -> Option<Solve> {
         let size_or =
@@ -183,51 +187,20 @@ impl<'a> Invocation<'a> {
     pub fn has_room(&self, solve: &Solve, wants: [f64; 3]) -> bool {
         let ([m, n, k], is_complex) = (solve.sizes, self.solver.precision.is_complex());
         let (shorter, longer) = (m.min(n), m.max(n));
-        let least_work = match self.solver.method {
-            Method::Getri | Method::Geqrf | Method::Orgqr => n,
-            Method::Ormqr => {
-                if solve.on_right {
-                    m
-                } else {
-                    n
-                }
-            }
-            Method::Gels => shorter + shorter.max(k),
-            Method::Syev => {
-                if is_complex {
-                    2 * n - 1
-                } else {
-                    3 * n - 1
-                }
-            }
-            Method::Syevr => {
-                if is_complex {
-                    2 * n
-                } else {
-                    26 * n
-                }
-            }
-            Method::Syevd if solve.vectors[0] == Vectors::None => {
-                if is_complex {
-                    n + 1
-                } else {
-                    2 * n + 1
-                }
-            }
-            Method::Syevd => {
-                if is_complex {
-                    n * n + 2 * n
-                } else {
-                    2 * n * n + 6 * n + 1
-                }
-            }
-            Method::Gesvd => {
-                if is_complex {
-                    2 * shorter + longer
-                } else {
-                    (3 * shorter + longer).max(5 * shorter)
-                }
-            }
+        let least_work = match (self.solver.method, is_complex) {
+            (Method::Ormqr, _) if solve.on_right => m,
+            (Method::Getri | Method::Geqrf | Method::Orgqr | Method::Ormqr, _) => n,
+            (Method::Gels, _) => shorter + shorter.max(k),
+            (Method::Syev, false) => 3 * n - 1,
+            (Method::Syev, true) => 2 * n - 1,
+            (Method::Syevr, false) => 26 * n,
+            (Method::Syevr, true) => 2 * n,
+            (Method::Syevd, false) if solve.vectors[0] == Vectors::None => 2 * n + 1,
+            (Method::Syevd, true) if solve.vectors[0] == Vectors::None => n + 1,
+            (Method::Syevd, false) => 2 * n * n + 6 * n + 1,
+            (Method::Syevd, true) => n * n + 2 * n,
+            (Method::Gesvd, false) => (3 * shorter + longer).max(5 * shorter),
+            (Method::Gesvd, true) => 2 * shorter + longer,
             _ => usize::MAX,
         };
         let least = [wants[0].min(least_work as f64), wants[1], wants[2]];

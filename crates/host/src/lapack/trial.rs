@@ -5,20 +5,23 @@ use std::time::Duration;
 use clblas_host_common::call::Block;
 use clblas_host_common::routine::Method;
 use clblas_host_common::solve::{Slot, Solve};
-use clblas_host_common::tally::Outcome::{self, HostIsFaster};
+use clblas_host_common::tally::Outcome::{self, BadArguments, TooLarge};
 
 use super::host::{HostLapack, WORK_ARRAYS};
 use super::journey::Journey;
 use super::reading::{Invocation, parameters_of};
 use super::signature::Parameter::{self, *};
 use super::signature::Pointers;
-use crate::offload::{Worker, best_of_laps};
+use crate::offload::{Worker, best_of_laps, spare_memory};
 use crate::words;
 
-/// Arguments like the program's, in memory that this owns. Only the letters and `rcond` are still the program's.
+/// Arguments like the program's, in memory that this owns. Only single inputs, such as letters, are still the program's.
 struct Arguments<'a> {
     pointers: Pointers<'a>,
     memory: Vec<Vec<u128>>,
+    spare_bytes: usize,
+    /// Elements after each array. OpenBLAS reads up to a column beyond a complex matrix.
+    margin: usize,
 }
 
 impl Arguments<'_> {
@@ -30,8 +33,9 @@ impl Arguments<'_> {
         element_bytes: usize,
     ) -> Result<(), Outcome> {
         let mut room = Vec::<u128>::new();
-        room.try_reserve_exact((elements * element_bytes).div_ceil(size_of::<u128>()) + 1)
-            .map_err(|_| HostIsFaster)?;
+        let length = (elements * element_bytes).div_ceil(size_of::<u128>()) + self.margin;
+        self.spare_bytes = self.spare_bytes.checked_sub(length * size_of::<u128>()).ok_or(TooLarge)?;
+        room.try_reserve_exact(length).map_err(|_| TooLarge)?;
         self.pointers.set(parameter, room.as_mut_ptr().expose_provenance());
         self.memory.push(room);
         Ok(())
@@ -53,7 +57,9 @@ pub fn race(
     solve: Solve,
 ) -> Result<[Duration; 2], Outcome> {
     let ([m, n, k], element_bytes) = (solve.sizes, solve.solver.precision.bytes());
-    let mut own = Arguments { pointers: *like.pointers(), memory: Vec::new() };
+    // The hall may need as much again.
+    let spare_bytes = spare_memory::bytes() / 3;
+    let mut own = Arguments { pointers: *like.pointers, memory: Vec::new(), spare_bytes, margin: m.max(n) };
     for (parameter, value) in [(M, m), (N, n), (K, k), (Ldu, m), (Ldvt, n), (Rank, 0), (Found, 0)] {
         own.set_integer(parameter, value);
     }
@@ -79,9 +85,9 @@ pub fn race(
     }
 
     // SAFETY: `own` outlives it.
-    let invocation = unsafe { Invocation::new(solve.solver, like.integers, own.pointers) };
+    let invocation = unsafe { Invocation::new(solve.solver, like.integers, &own.pointers) };
     let journey =
-        Journey { invocation, solve, routes: invocation.routes(&solve).ok_or(HostIsFaster)?, wanted_lengths };
+        Journey { invocation, solve, routes: invocation.routes(&solve).ok_or(BadArguments)?, wanted_lengths };
     // SAFETY: the routes lead to our own memory.
     let reset = |_: &Worker| unsafe { fill(&journey) };
     let on_host = |_: &mut Worker| {

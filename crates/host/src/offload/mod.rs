@@ -3,7 +3,7 @@
 mod copy;
 mod family;
 mod race;
-mod spare_memory;
+pub mod spare_memory;
 mod spawn;
 mod vigil;
 mod worker;
@@ -61,10 +61,10 @@ pub fn attempt(
                     Job::new(call, worker.devices().iter()).map(drop).ok_or(Outcome::NoDevice)?
                 }
             }
-            if let Some(deadline) = deadline {
-                judge.judge(worker, (function, work), race, deadline)?;
+            match deadline {
+                Some(deadline) => judge.entrust(worker, (function, work), race, perform, deadline),
+                None => perform(worker),
             }
-            perform(worker)
         })
     };
     keeping_floating_point_flags(|| catch_unwind(AssertUnwindSafe(attempt)))

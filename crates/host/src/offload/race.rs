@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use clblas_host_common::call::Transpose;
 use clblas_host_common::log::inform;
 use clblas_host_common::routine::Method::*;
 use clblas_host_common::solve::Vectors;
@@ -18,14 +19,15 @@ use crate::origin;
 
 /// Races start on corners of this size, and double it while the outcome is in doubt.
 const FIRST_CORNER: usize = 512;
-const LAST_CORNER: usize = 4096;
+/// From here on a product is only more of the same tiles, and a solve has all its kernels.
+const LARGE_CORNER: usize = 4096;
 /// How many times as fast the devices must be. Timings vary by less.
 const ENOUGH_GAIN: f64 = 1.25;
 /// Arithmetic grows faster than transfers, so a larger call would not lose such a gain.
 const CLEAR_GAIN: f64 = 3.0;
 /// Each side's best counts. The first may wake threads, or touch new memory.
 const LAPS: u32 = 2;
-/// The share of the time in large calls that races may take.
+/// The share of the time in large calls that races may take, and also the attempts that come to nothing.
 const ALLOWANCE: f64 = 0.1;
 /// A call that would take the host this long may wait for the worker, for a fifth of that time.
 const WORTH_WAITING: Duration = Duration::from_secs(5);
@@ -39,12 +41,17 @@ impl<F: Fn(&mut Worker, &dyn Fn(usize) -> usize) -> Result<[Duration; 2], Outcom
 /// Calls that share a result: the host's function, the side, the vectors, and the corner's sizes.
 type Class = (usize, bool, [Vectors; 2], [usize; 3]);
 
+/// What else chooses a call's kernels: the triangle, its diagonal, and the transpositions.
+type Flags = (bool, bool, [Transpose; 2]);
+
 #[derive(Default)]
 pub struct Judge {
     /// The devices' and the host's, in each race so far.
     times: BTreeMap<Class, [Duration; 2]>,
-    rehearsed: BTreeSet<Class>,
+    rehearsed: BTreeSet<(Class, Flags)>,
     spent: Duration,
+    /// For each of the host's functions, in calls that it then had to do itself.
+    wasted: BTreeMap<usize, Duration>,
 }
 
 pub fn earn(time: Duration) {
@@ -71,48 +78,65 @@ fn least_time_on_host(work: &Work) -> Duration {
 }
 
 impl Judge {
-    /// `Ok` if the devices should have the work, and have the kernels for it.
-    pub fn judge(
+    /// Has the devices `perform` the work, if they are faster and have the kernels for it.
+    pub fn entrust(
+        &mut self,
+        worker: &mut Worker,
+        (function, work): (usize, &Work),
+        race: impl Race,
+        perform: impl FnOnce(&mut Worker) -> Result<(), Outcome>,
+        deadline: Instant,
+    ) -> Result<(), Outcome> {
+        // A program may test matrix after matrix with potrf, which the host ends at the first bad pivot.
+        if self.wasted.get(&function).is_some_and(|&wasted| wasted > allowance(work)) {
+            return Err(Outcome::OftenInVain);
+        }
+        // A rehearsal that finds its kernels is soon over, and should not cost a call on the host.
+        let deadline = deadline.max(Instant::now() + least_time_on_host(work).mul_f64(ALLOWANCE));
+        let gain = self.gain(worker, (function, work), race, deadline)?;
+        (gain >= ENOUGH_GAIN).then_some(()).ok_or(Outcome::HostIsFaster)?;
+        self.rehearse(worker, function, &work.corner(|size| rounded_down(size.min(LARGE_CORNER))), deadline)?;
+        let start = Instant::now();
+        perform(worker).inspect_err(|_| *self.wasted.entry(function).or_default() += start.elapsed())
+    }
+
+    /// How many times as fast the devices are, on the largest corner that is needed and can be had.
+    fn gain(
         &mut self,
         worker: &mut Worker,
         (function, work): (usize, &Work),
         race: impl Race,
         deadline: Instant,
-    ) -> Result<(), Outcome> {
-        let longest = work.sizes().into_iter().fold(0, usize::max).min(LAST_CORNER);
+    ) -> Result<f64, Outcome> {
+        let longest = work.sizes().into_iter().fold(0, usize::max);
+        // Doubling the sizes at most doubles a product's gain. A solver's many launches are paid off later and faster.
+        let (last_limit, growth) = match work {
+            Work::Product(_) => (longest.min(LARGE_CORNER), 1),
+            Work::Solve(_) => (longest.min(LARGE_CORNER).max(longest / 2), 2),
+        };
         let (mut limit, mut last) = (FIRST_CORNER, None::<(Work, [Duration; 2])>);
         let gain_of = |[on_devices, on_host]: [Duration; 2]| on_host.div_duration_f64(on_devices);
         loop {
             let shrink = |size: usize| rounded_down(size.min(limit));
             let corner = work.corner(shrink);
             let times = match self.times.get(&class(function, &corner)) {
-                Some(&times) => times,
-                None if self.can_afford(work, &corner, last) => {
-                    self.rehearse(worker, function, &corner, deadline)?;
-                    self.hold_race(function, &corner, || race(worker, &shrink))?
-                }
-                None if last.is_some_and(|(_, times)| gain_of(times) >= ENOUGH_GAIN) => break,
-                None => return Err(if last.is_some() { Outcome::HostIsFaster } else { Outcome::NotRaced }),
+                Some(&times) => Ok(times),
+                None if self.spent + cost_of_race(&corner, last) > allowance(work) => Err(Outcome::NotRaced),
+                None => self
+                    .rehearse(worker, function, &corner, deadline)
+                    .and_then(|()| self.hold_race(function, &corner, || race(worker, &shrink))),
             };
-            // Doubling the sizes at most doubles the gain, and the last race is the dearest.
-            let (gain, is_last_but_one) = (gain_of(times), 2 * limit == LAST_CORNER);
-            if gain >= CLEAR_GAIN || (is_last_but_one && 2.0 * gain < 1.0) || limit >= longest {
-                (gain >= ENOUGH_GAIN).then_some(()).ok_or(Outcome::HostIsFaster)?;
-                break;
+            let times = match (times, last) {
+                (Err(Outcome::NotRaced | Outcome::TooLarge), Some((_, times))) => return Ok(gain_of(times)),
+                (times, _) => times?,
+            };
+            let gain = gain_of(times);
+            let at_best = gain * (last_limit as f64 / limit as f64).powi(growth);
+            if gain >= CLEAR_GAIN || limit >= last_limit || (limit >= LARGE_CORNER / 2 && at_best < 1.0) {
+                return Ok(gain);
             }
-            (limit, last) = (2 * limit, Some((corner, times)));
+            (limit, last) = (last_limit.min(2 * limit), Some((corner, times)));
         }
-        self.rehearse(worker, function, &work.corner(|size| rounded_down(size.min(LAST_CORNER))), deadline)
-    }
-
-    /// `last` is the race on the next smaller corner.
-    fn can_afford(&self, work: &Work, corner: &Work, last: Option<(Work, [Duration; 2])>) -> bool {
-        let lap = last.map_or(2 * least_time_on_host(corner), |(smaller, [on_devices, on_host])| {
-            (on_devices + on_host).mul_f64(corner.operations() as f64 / smaller.operations() as f64)
-        });
-        let in_large_calls =
-            Duration::from_nanos(NANOSECONDS_IN_LARGE_CALLS.load(Relaxed)) + least_time_on_host(work);
-        self.spent + LAPS * lap <= in_large_calls.mul_f64(ALLOWANCE)
     }
 
     fn rehearse(
@@ -122,7 +146,7 @@ impl Judge {
         corner: &Work,
         deadline: Instant,
     ) -> Result<(), Outcome> {
-        if self.rehearsed.insert(class(function, corner)) {
+        if self.rehearsed.insert((class(function, corner), flags(corner))) {
             worker.rehearse(corner)?;
         }
         worker.settle(Some(deadline))
@@ -143,10 +167,32 @@ impl Judge {
     }
 }
 
+/// With this call, which has yet to run.
+fn allowance(work: &Work) -> Duration {
+    let so_far = Duration::from_nanos(NANOSECONDS_IN_LARGE_CALLS.load(Relaxed));
+    (so_far + least_time_on_host(work)).mul_f64(ALLOWANCE)
+}
+
+/// `last` is the race on the next smaller corner.
+fn cost_of_race(corner: &Work, last: Option<(Work, [Duration; 2])>) -> Duration {
+    LAPS * last.map_or(2 * least_time_on_host(corner), |(smaller, [on_devices, on_host])| {
+        (on_devices + on_host).mul_f64(corner.operations() as f64 / smaller.operations() as f64)
+    })
+}
+
 fn class(function: usize, work: &Work) -> Class {
     match work {
         Work::Product(call) => (function, call.on_right, [Vectors::None; 2], call.sizes()),
         Work::Solve(solve) => (function, solve.on_right, solve.vectors, solve.sizes),
+    }
+}
+
+fn flags(work: &Work) -> Flags {
+    match work {
+        Work::Product(call) => {
+            (call.lower, call.unit_diagonal, [call.a, call.b.unwrap_or(call.a)].map(|it| it.transpose))
+        }
+        Work::Solve(solve) => (solve.lower, solve.unit_diagonal, [solve.transpose; 2]),
     }
 }
 

@@ -23,6 +23,7 @@ const PLACES: [(Outcome, &str); Outcome::COUNT] = [
     (Outcome::FloatingPointMode, "host: not the default floating-point mode"),
     (Outcome::NotFinite, "host: the result is not finite"),
     (Outcome::NoResult, "host: singular, indefinite or not finite"),
+    (Outcome::OftenInVain, "host: earlier calls had to be redone"),
     (Outcome::LittleWorkspace, "host: less workspace than LAPACK asks for"),
     (Outcome::BadArguments, "host: bad arguments"),
     (Outcome::DeviceFailed, "host: after the device failed"),
