@@ -22,6 +22,8 @@ pub(crate) struct Memory {
     owner: Option<usize>,
     /// Whether another mutable view may have the elements around this one's.
     pub is_split: bool,
+    /// Whether the view comes of a reversed vector that was made a matrix, whose order no routine could respect.
+    pub is_upside_down: bool,
 }
 
 /// An operand under its name, with what the call does to it.
@@ -46,6 +48,7 @@ impl Memory {
             flags: handle.flags().unwrap_or(0),
             owner,
             is_split: false,
+            is_upside_down: false,
         }
     }
 
@@ -98,6 +101,9 @@ pub(crate) fn check(queue: cl::Queue, uses: &[Use]) -> Step {
     }
     let context = queue.context()?;
     for (index, &Use { name, memory, reads, writes }) in uses.iter().enumerate() {
+        if memory.is_upside_down {
+            refuse!(clblasInvalidValue, "{name} is a reversed vector, which cannot serve as a matrix");
+        }
         if memory.context.is_null() {
             continue;
         }

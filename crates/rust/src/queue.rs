@@ -50,7 +50,8 @@ pub struct After<'a, Output = Event> {
 
 /// In place of `&queue`, makes a call wait for `events` and return an event of its own.
 ///
-/// An in-order queue needs no events. They order the calls on an out-of-order queue, or on several queues.
+/// An in-order queue needs no events. They order the calls on an out-of-order queue, or on several queues. Flush a
+/// queue before another waits for its event.
 ///
 /// ```
 /// # use clblas::{after, axpy, download, scal, upload};

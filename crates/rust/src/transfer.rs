@@ -54,7 +54,12 @@ pub fn overwrite<'a, T: Plain>(
 
 /// Waits for all that is in the queue, and returns the elements of a vector or a whole buffer.
 pub fn download<T: Plain>(queue: &CommandQueue, x: impl AsVector<Element = T>) -> Result<Vec<T>> {
-    within("download", || read_lines(queue, &x.as_vector().as_column().layout))
+    let x = x.as_vector();
+    let mut values = within("download", || read_lines(queue, &x.forwards().as_column().layout))?;
+    if x.is_reversed {
+        values.reverse();
+    }
+    Ok(values)
 }
 
 /// Waits for all that is in the queue, and returns the elements of a matrix, row by row.

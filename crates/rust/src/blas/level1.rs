@@ -24,7 +24,7 @@ pub fn scal<T: Element, Q: Queue>(
     alpha: impl Scalar<T>,
     x: &mut impl AsVectorMut<Element = T>,
 ) -> Result<Q::Output> {
-    let x = x.as_vector_mut();
+    let x = x.as_vector_mut().forwards();
     routine!(scal<T>).run(queue, &[x.memory.updated("X")], |request| {
         level1::scal(request, x.len, alpha.value(), x.argument("X", x.len)?)
     })

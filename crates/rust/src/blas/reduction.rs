@@ -1,10 +1,11 @@
 //! The routines that give one number, in a vector of one element.
 
-use clBLAS::blas::reduction;
+use clBLAS::blas::{VectorArgument, reduction};
 use clBLAS::ops::Extreme;
 
 use crate::call::{Routine, routine};
-use crate::{AsVector, AsVectorMut, Element, Queue, Result};
+use crate::error::Step;
+use crate::{AsVector, AsVectorMut, Element, Queue, Result, Vector};
 
 /// Stores the sum of x(i) y(i) in the one element of `result`. [`fetch`](crate::fetch) brings it to the host.
 #[doc(alias = "dotu")]
@@ -46,6 +47,11 @@ fn product<Q: Queue>(
     )
 }
 
+fn in_any_order<R>(x: Vector<R>) -> Step<VectorArgument<'static>> {
+    let len = x.len;
+    x.forwards().argument("X", len)
+}
+
 /// Declares routines that reduce one vector to a `$result`.
 macro_rules! reductions {
     ($($(#[$doc:meta])* $name:ident -> $result:ty: $reduce:expr;)*) => {$(
@@ -57,7 +63,7 @@ macro_rules! reductions {
         ) -> Result<Q::Output> {
             let (x, result) = (x.as_vector(), result.as_vector_mut());
             routine!($name<T>).run(queue, &[x.memory.read("X"), result.memory.written("result")], |request| {
-                $reduce(request, x.len, result.array("result", 1)?, x.argument("X", x.len)?)
+                $reduce(request, x.len, result.array("result", 1)?, x)
             })
         }
     )*};
@@ -66,17 +72,19 @@ macro_rules! reductions {
 /// Finds an extreme, and counts its position from 0.
 macro_rules! position_of {
     ($($extreme:tt)*) => {
-        |request, n, result, x| reduction::index_of(request, Extreme { $($extreme)* }, 0, n, result, x)
+        |request, n, result, x: Vector<&T>| {
+            reduction::index_of(request, Extreme { $($extreme)* }, 0, n, result, x.unreversed("X", n)?)
+        }
     };
 }
 
 reductions! {
     /// Stores the sum of the elements in the one element of `result`.
-    sum -> T: reduction::sum;
+    sum -> T: |request, n, result, x| reduction::sum(request, n, result, in_any_order(x)?);
     /// Stores the Euclidean norm in the one element of `result`. Nothing overflows or underflows on the way.
-    nrm2 -> T::Real: |request, n, result, x| reduction::nrm2(request, n, result, x, None);
+    nrm2 -> T::Real: |request, n, result, x| reduction::nrm2(request, n, result, in_any_order(x)?, None);
     /// Stores the sum of |re| + |im| over the elements in the one element of `result`.
-    asum -> T::Real: |request, n, result, x| reduction::asum(request, n, result, x, None);
+    asum -> T::Real: |request, n, result, x| reduction::asum(request, n, result, in_any_order(x)?, None);
     /// Stores the position of the first element with the largest |re| + |im|, counted from 0. NaN is skipped.
     #[doc(alias = "iextreme")]
     iamax -> u32: position_of!(is_smallest: false, is_signed: false);

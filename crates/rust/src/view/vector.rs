@@ -26,9 +26,11 @@ use crate::memory::Memory;
 #[derive(Clone, Copy, Debug)]
 pub struct Vector<R> {
     pub(crate) memory: Memory,
-    pub(crate) offset: usize,
+    /// The lowest position in use, which holds the last element of a reversed vector.
+    offset: usize,
     pub(crate) len: usize,
-    pub(crate) step: usize,
+    step: usize,
+    pub(crate) is_reversed: bool,
     borrow: PhantomData<R>,
 }
 
@@ -52,8 +54,7 @@ impl<R> Vector<R> {
     /// The elements in a range.
     pub fn slice(self, range: impl RangeBounds<usize>) -> Result<Self> {
         let range = within("slice", || resolve(range, self.len, "elements"))?;
-        let offset = self.offset.saturating_add(range.start.saturating_mul(self.step));
-        Ok(Self::from_parts(self.memory, offset, range.len(), self.step))
+        Ok(self.part(if self.is_reversed { self.len - range.end } else { range.start }, range.len(), 1))
     }
 
     /// The first element, and each that is a multiple of `step` further on.
@@ -62,13 +63,26 @@ impl<R> Vector<R> {
             if step == 0 {
                 refuse!(clblasInvalidValue, "the step is 0");
             }
-            Ok(Self::from_parts(
-                self.memory,
-                self.offset,
-                self.len.div_ceil(step),
-                self.step.saturating_mul(step),
-            ))
+            let skipped = if self.is_reversed { self.len.saturating_sub(1) % step } else { 0 };
+            Ok(self.part(skipped, self.len.div_ceil(step), step))
         })
+    }
+
+    /// The same elements from last to first, which BLAS says with a negative increment.
+    ///
+    /// A reversed vector cannot serve as a matrix. [`iamax`](crate::iamax) and its kin refuse it, and so does a
+    /// routine whose elements must be adjacent.
+    ///
+    /// ```
+    /// # use clblas::{Vector, axpy, download, upload};
+    /// # let queue = clblas::default_queue()?;
+    /// let (x, mut y) = (upload(&queue, &[1.0f32, 2.0])?, upload(&queue, &[10.0f32, 20.0])?);
+    /// axpy(&queue, 1.0, Vector::from(&x).reversed(), &mut y)?;
+    /// assert_eq!(download(&queue, &y)?, [12.0, 21.0]);
+    /// # Ok::<(), clblas::Error>(())
+    /// ```
+    pub fn reversed(self) -> Self {
+        Self { is_reversed: !self.is_reversed && self.len > 1, ..self }
     }
 
     /// The elements before `index`, and the others. One part can be an input where the other is the output.
@@ -78,7 +92,8 @@ impl<R> Vector<R> {
     }
 
     /// The same elements as a matrix of one column.
-    pub fn as_column(self) -> Matrix<R> {
+    pub fn as_column(mut self) -> Matrix<R> {
+        self.memory.is_upside_down |= self.is_reversed;
         let (order, ld) =
             if self.step == 1 { (Order::ColumnMajor, self.len) } else { (Order::RowMajor, self.step) };
         let argument = MatrixArgument::dense(order, self.memory.handle, self.offset, ld);
@@ -86,18 +101,36 @@ impl<R> Vector<R> {
     }
 
     pub(super) fn from_parts(memory: Memory, offset: usize, len: usize, step: usize) -> Self {
-        Self { memory, offset, len, step: if len > 1 { step } else { 1 }, borrow: PhantomData }
+        let step = if len > 1 { step } else { 1 };
+        Self { memory, offset, len, step, is_reversed: false, borrow: PhantomData }
+    }
+
+    /// `len` elements that are `step` apart, after the `skipped` that lie lowest in memory.
+    fn part(&self, skipped: usize, len: usize, step: usize) -> Self {
+        let offset = self.offset.saturating_add(skipped.saturating_mul(self.step));
+        let part = Self::from_parts(self.memory, offset, len, self.step.saturating_mul(step));
+        if self.is_reversed { part.reversed() } else { part }
     }
 
     fn retyped<S>(&self) -> Vector<S> {
-        Vector::from_parts(self.memory, self.offset, self.len, self.step)
+        let Self { memory, offset, len, step, is_reversed, .. } = *self;
+        Vector { memory, offset, len, step, is_reversed, borrow: PhantomData }
+    }
+
+    /// In the order of memory. To scal, asum and nrm2 a negative increment means no elements.
+    pub(crate) fn forwards(self) -> Self {
+        Self { is_reversed: false, ..self }
     }
 
     /// For an operand that must have `len` elements.
     pub(crate) fn argument(&self, name: &str, len: usize) -> Step<VectorArgument<'static>> {
         crate::call::require_len(name, self.len, len)?;
         match i32::try_from(self.step) {
-            Ok(increment) => Ok(VectorArgument::new(self.memory.handle, self.offset, increment)),
+            Ok(step) => Ok(VectorArgument::new(
+                self.memory.handle,
+                self.offset,
+                if self.is_reversed { -step } else { step },
+            )),
             Err(_) => {
                 refuse!(clblasInvalidValue, "{name} has a step of {}, which is over 2^31 - 1", self.step)
             }
@@ -112,6 +145,14 @@ impl<R> Vector<R> {
                 "{name} has a step of {}, but its elements must be adjacent",
                 self.step
             );
+        }
+        self.unreversed(name, len)
+    }
+
+    /// For such an operand whose increment must be positive.
+    pub(crate) fn unreversed(&self, name: &str, len: usize) -> Step<VectorArgument<'static>> {
+        if self.is_reversed {
+            refuse!(clblasInvalidValue, "{name} is reversed, which this routine does not allow");
         }
         self.argument(name, len)
     }

@@ -9,6 +9,7 @@ mod level1;
 mod level2;
 mod level3;
 mod refusals;
+mod reversed;
 mod rig;
 mod soundness;
 
