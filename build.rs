@@ -24,16 +24,21 @@ fn link_the_loader_itself(out: &Path) -> io::Result<()> {
 
 fn name_the_library() {
     let major = env!("CARGO_PKG_VERSION_MAJOR");
-    // With `nodelete`, `dlclose` leaves the code mapped. See `sys::stay_loaded`.
-    let flags = match env::var("CARGO_CFG_TARGET_OS").as_deref() {
-        Ok("linux") => format!("-soname,libclBLAS.so.{major},-z,nodelete"),
+    let system = env::var("CARGO_CFG_TARGET_OS").expect("cargo sets it");
+    let name = match system.as_str() {
+        "linux" => format!("-soname,libclBLAS.so.{major}"),
         // An application's package holds no file with a version in its name.
-        Ok("android") => "-soname,libclBLAS.so,-z,nodelete".into(),
-        Ok("macos") => format!(
+        "android" => "-soname,libclBLAS.so".into(),
+        "macos" => format!(
             "-install_name,@rpath/libclBLAS.{major}.dylib,-compatibility_version,{major},-current_version,{}",
             env!("CARGO_PKG_VERSION")
         ),
         _ => return,
     };
-    println!("cargo::rustc-link-arg-cdylib=-Wl,{flags}");
+    // Cargo hands the flags for a cdylib on to every cdylib that depends on this crate. Those need their own
+    // names, but like this one they must stay mapped after `dlclose`. See `sys::stay_loaded`.
+    println!("cargo::rustc-link-arg=-Wl,{name}");
+    if system != "macos" {
+        println!("cargo::rustc-link-arg-cdylib=-Wl,-z,nodelete");
+    }
 }

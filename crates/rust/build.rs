@@ -3,8 +3,9 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
+    // In the build of a program that depends on the crate, cargo gives this file a longer path.
     #[cfg(unix)]
-    if option_env!("CARGO_PRIMARY_PACKAGE").is_some() {
+    if file!().starts_with("crates/") {
         link_to_the_c_library();
     }
 }

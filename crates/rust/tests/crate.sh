@@ -10,6 +10,7 @@ cargo=${CARGO:-cargo}
 "$cargo" build --quiet --locked --package clblas
 echo "== that command also gives the C library"
 nm -D "$CARGO_TARGET_DIR/debug/libclBLAS.so" | grep -q ' T clblasSgemm$'
+readelf -d "$CARGO_TARGET_DIR/debug/libclBLAS.so" | grep -qF 'soname: [libclBLAS.so.2]'
 
 "$cargo" test --quiet --locked --package clblas
 "$cargo" doc --quiet --locked --package clblas --no-deps

@@ -21,3 +21,15 @@ for example in "$checkout"/crates/rust/examples/*.rs; do
     cp "$example" src/main.rs
     cargo run --quiet
 done
+
+echo "== a shared library that uses the crate keeps its own name, and stays loaded"
+echo 'pub use clblas;' >src/lib.rs
+quietly cargo rustc --lib --crate-type cdylib
+readelf -d "$CARGO_TARGET_DIR/debug/libsolver.so" >dynamic
+grep SONAME dynamic && fail "it has the C library's name"
+grep -q NODELETE dynamic || fail "dlclose would unmap it"
+
+echo "== the user's target folder gets no link to the C library"
+quietly cargo clean --package clblas
+quietly cargo build --package clblas
+[ ! -L "$CARGO_TARGET_DIR/debug/libclBLAS.so" ] || fail "there is one"
