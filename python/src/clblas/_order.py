@@ -78,18 +78,20 @@ def record(
     for array in arrays:
         events = array.events
         listed = events[:]
+        # A buffer that came from the host remembers our last command, for `is_uploaded`.
         buffer: Any = array.base_data
-        if len(listed) == 1 and type(listed[0]) is not NannyEvent and listed[0].int_ptr in awaited:
-            if getattr(buffer, "_clblas_last_use", None) is listed[0]:
-                buffer._clblas_last_use = event
+        if not listed:
+            events.append(event)
+        elif len(listed) == 1 and listed[0] is getattr(buffer, "_clblas_last_use", None):
+            buffer._clblas_last_use = event
             events[:1] = (event,)
-        elif listed:
+        elif len(listed) == 1 and type(listed[0]) is not NannyEvent and listed[0].int_ptr in awaited:
+            events[:1] = (event,)
+        else:
             # The events that tell this are about to go.
             if is_uploaded(array):
                 buffer._clblas_last_use = event
             _replace(events, event, awaited)
-        else:
-            events.append(event)
     if unordered:
         queue.flush()
         for other in unordered:
