@@ -149,6 +149,11 @@ def test_no_operator_moves_an_array_unasked(device, statement):
         exec(statement, {"np": np, "x": ours(device, np.ones(2, np.float32)), "h": np.ones(2, np.float32)})
 
 
+def test_a_complex_square_root_is_refused(device):
+    with pytest.raises(TypeError, match="only real numbers"):
+        np.sqrt(ours(device, np.complex64([complex(-4, -0.0)])))
+
+
 def test_a_half_equals_the_number_that_it_was_made_of(device):
     assert ours(device, np.float16([0.1])) == 0.1
 

@@ -11,9 +11,10 @@ from . import _arithmetic, _array, _products
 from ._operators import elementwise
 
 _METHODS = {"negative": "__neg__", "positive": "__pos__", "absolute": "__abs__", "invert": "__invert__"}
-_OF_ANY_NUMBERS = {it: elementwise(getattr(clmath, it)) for it in ("exp", "log", "sqrt", "sin", "cos", "tanh")}
-_OF_REALS = {it: elementwise(getattr(clmath, it)) for it in ("expm1", "log1p", "log2", "log10", "tan", "sinh", "cosh")}
-_FUNCTIONS = _OF_ANY_NUMBERS | _OF_REALS
+_OF_ANY_NUMBERS = "exp", "log", "sin", "cos", "tanh"
+# pyopencl's complex square root takes the wrong side of the cut for an imaginary part of -0.
+_OF_REALS = "sqrt", "expm1", "log1p", "log2", "log10", "tan", "sinh", "cosh"
+_FUNCTIONS = {name: elementwise(getattr(clmath, name)) for name in (*_OF_ANY_NUMBERS, *_OF_REALS)}
 
 
 def apply(ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], options: dict[str, Any]) -> Any:
