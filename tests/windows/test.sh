@@ -33,7 +33,12 @@ grep -v '^#' crates/clblast/tests/facts/c-functions.tsv | cut -f 1 | sort >"$wor
 exports_of clblast.dll | diff "$work/listed" -
 
 echo "== clblas verify"
-if [ "$extent" = full ]; then clblas verify --quick; else clblas verify --quick --style cpu; fi
+if [ "$extent" = full ]; then
+    clblas verify --quick
+else
+    clblas verify --quick --style cpu level1 level2 level3
+    clblas verify --quick --style cpu --precision d solvers
+fi
 
 echo "== clblast.dll"
 if [ "$extent" = full ]; then routines=; else routines="gemm herk rot iamax axpybatched"; fi

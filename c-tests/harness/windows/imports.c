@@ -7,7 +7,8 @@ void *driver_function(const char *name) { return GetProcAddress(GetModuleHandleA
 
 // The tool shares the library's wrapper of OpenCL. MinGW's linker keeps the imports that only the tool calls.
 static bool is_only_for_the_tool(const char *name) {
-    return !strcmp(name, "clEnqueueMapBuffer") || !strcmp(name, "clFinish") || !strcmp(name, "clGetPlatformIDs");
+    return !strcmp(name, "clEnqueueMapBuffer") || !strcmp(name, "clEnqueueUnmapMemObject") ||
+           !strcmp(name, "clFinish") || !strcmp(name, "clGetPlatformIDs");
 }
 
 static void forbidden(void) { FAIL("the library called a function of OpenCL that is only for the tool"); }
