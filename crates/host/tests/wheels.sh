@@ -41,7 +41,7 @@ done
 
 export CLBLAS_HOST_MEMORY_MB=auto
 linalg=linalg decompositions='solve or inv or lstsq or eigh or svd or qr or lu or chol or det or pinv'
-if [ "${EXTENT:-full}" = quick ]; then linalg='TestSolve or TestInv or TestEigh or TestSVD or TestLstsq or TestQR or TestCholesky'; fi
+if [ "${EXTENT:-full}" = quick ]; then linalg='not generalized and (TestSolve or TestInv or TestEigh or TestSVD or TestLstsq or TestQR or TestCholesky)'; fi
 
 echo "== NumPy's tests of linalg"
 suite numpy.linalg.tests.test_linalg "($linalg) and not (blas64 or sdot_bug or xerbla)"

@@ -5,7 +5,7 @@ KERNEL divide(STACK(stored, b), STACK(real, values), STACK(int, exponents), STAC
               STACK(int, info), real4 scalars) {
     Dense b = DENSE(b, 0);
     global const real *values = START_OF(values, 0);
-    real threshold = (scalars.x < 0 ? EPSILON : scalars.x) * values[0];
+    real threshold = (scalars.x < 0 ? ROUNDOFF : scalars.x) * values[0];
     Range own = piece(range(0, (long)b.rows * b.columns), GLOBAL_ITEM, ITEM_ROWS);
     ROLLED_FOR (long number = own.from; number < own.to; number++) {
         long j = number / b.rows, i = number - j * b.rows;
