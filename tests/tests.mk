@@ -10,7 +10,8 @@ BLAS_LEVELS := level1 level2 level3
 ifeq ($(EXTENT),quick)
 SLOW_RUST_TESTS := the_shapes_for_ a_routine_that_was_warmed the_first_run_of_an_lu
 SLOW_C_TESTS := kernels/ $(addprefix field/,contexts failing_driver lesser_devices long_sums other_gpus proof \
-	refused_kernels shapes specification workspace) $(addprefix solvers/,large lesser_devices memory info/every)
+	refused_kernels shapes specification workspace) $(addprefix solvers/,large lesser_devices memory info/every) \
+	$(addprefix halves_to_floats/,every_engine the_gpu_style) complex_double
 endif
 
 ##@ Test
@@ -23,11 +24,11 @@ test-all: test ## Run make test, and then those three in full
 	@EXTENT=full tests/run-suites.sh test-c test-verify test-rust
 
 # In two processes, because PoCL compiles one kernel at a time in each. The quick form runs the device's own kernels
-# in every precision, and those for a GPU in one. It leaves the solvers' other two precisions to the full form.
+# in every precision, and those for a GPU in one. Of the solvers it runs the device's own in double precision.
 test-verify: needs-test all ## clblas verify: every routine on every engine, against a host reference
 ifeq ($(EXTENT),quick)
-	printf '%s\n' '$(BLAS_LEVELS) --one-pass -p s,d,h' '$(BLAS_LEVELS) --one-pass -p c,z' '--style gpu --quick -p s' \
-		'solvers --one-pass -p d' 'solvers --one-pass --quick -p c' | \
+	printf '%s\n' '$(BLAS_LEVELS) --one-pass -p s,d,h' '$(BLAS_LEVELS) --one-pass -p c,z' \
+		'$(BLAS_LEVELS) --style gpu --quick -p s' 'solvers --one-pass -p d' | \
 		$(WITHOUT_SETTINGS) xargs -L 1 -P 2 build/stage/bin/clblas verify --jobs 1
 else
 	printf '%s\n' s,d,h c,z | $(WITHOUT_SETTINGS) xargs -n 1 -P 2 build/stage/bin/clblas verify --precision

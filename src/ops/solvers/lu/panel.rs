@@ -14,7 +14,7 @@ pub const NARROWEST: usize = 8;
 pub static PANEL: Kernel = Kernel::new("lu_panel", |on| {
     match on.style {
         Style::Cpu => Description {
-            shape: [1, 1, on.vectors_in(16 << 10) + 1, 1, 32, on.width()],
+            shape: [1, 1, on.vectors_in(12 << 10) + 1, 1, 32, on.width()],
             memory: |shape, _| shape.tile_rows() * shape.depth,
             ..Description::new(
                 on,
