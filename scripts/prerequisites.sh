@@ -93,6 +93,9 @@ for_debian_trees() { need debian-archive-keyring "Debian's signing keys" ls /usr
 for_guides() { need python3-venv "Python's virtual environments" "$python" -c "import ensurepip"; }
 for_host_users() {
     need liblapack-test "LAPACK's testers, in the folder NETLIB_TESTERS/../lapack" in_netlib lapack/xlintstd
+}
+
+for_languages() {
     need r-base-core "R" command -v Rscript
     need octave "Octave" command -v octave-cli
 }
@@ -145,6 +148,7 @@ perfetto | ptx) groups="tests wheels $1" ;;
 guides | mpi) groups="tests $1" ;;
 clones) groups="tests guides clones" ;;
 drivers) groups="tests debian_trees drivers" ;;
+languages) groups="tests languages" ;;
 dist-windows) groups=mingw ;;
 windows) groups="wheels mingw wine" ;;
 arm) groups="debian_trees arm" ;;

@@ -60,9 +60,8 @@ test-clblast-users: needs-clblast-users all ## CLBlast's testers, pyclblast and 
 	$(WITHOUT_SETTINGS) crates/clblast/tests/testers.sh $(TESTER_OPTIONS)
 	$(WITHOUT_SETTINGS) crates/clblast/tests/bindings.sh
 
-test-host-users: needs-host-users all ## Netlib's, NumPy's and SciPy's tests, and jobs in scikit-learn, R and Octave, over libclBLAS-host
+test-host-users: needs-host-users all ## Netlib's, NumPy's and SciPy's tests, and jobs in scikit-learn, over libclBLAS-host
 	$(WITHOUT_SETTINGS) crates/host/tests/lapack-testers.sh
-	$(WITHOUT_SETTINGS) crates/host/tests/languages.sh
 	$(WITHOUT_SETTINGS) crates/host/tests/netlib.sh
 	$(WITHOUT_SETTINGS) crates/host/tests/wheels.sh
 
@@ -99,6 +98,9 @@ test-arm: build-arm ## Test the build for ARM under qemu
 	$(WITHOUT_SETTINGS) tests/arm/test.sh
 
 ##@ Test at length (not in CI)
+
+test-host-languages: needs-languages all ## Jobs in R and Octave over libclBLAS-host
+	$(WITHOUT_SETTINGS) crates/host/tests/languages.sh
 
 soak: needs-test all ## Make random calls from many threads for SOAK_SECONDS
 	$(WITHOUT_SETTINGS) $(MAKE) -s $(IN_C_TESTS) soak

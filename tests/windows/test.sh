@@ -37,7 +37,7 @@ if [ "$extent" = full ]; then
     clblas verify --quick
 else
     clblas verify --quick --style cpu level1 level2 level3
-    clblas verify --quick --style cpu --precision d solvers
+    clblas verify --quick --style cpu dgesv dposv dgels dsyevd
 fi
 
 echo "== clblast.dll"

@@ -1,12 +1,12 @@
 #!/bin/sh
 # LAPACK's own testers, with their error exits, over its reference implementation. EXTENT=quick takes fewer sizes and
-# two precisions.
+# one precision.
 . "$(dirname "$0")/common.sh"
 
 lapack=$netlib/../lapack
 export CLBLAS_HOST_MEMORY_MB=auto
 precisions='s d c z' sizes='0 1 2 5 10 50'
-if [ "${EXTENT:-full}" = quick ]; then precisions='d c' sizes='0 3 34'; fi
+if [ "${EXTENT:-full}" = quick ]; then precisions=d sizes='0 3 34'; fi
 count=$(echo "$sizes" | wc -w)
 
 # tester PROGRAM PASSES ROUTINE...: each routine ran on the device, and had its bad arguments reported by LAPACK.

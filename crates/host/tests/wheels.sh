@@ -46,7 +46,11 @@ if [ "${EXTENT:-full}" = quick ]; then linalg='not generalized and (TestSolve or
 echo "== NumPy's tests of linalg"
 suite numpy.linalg.tests.test_linalg "($linalg) and not (blas64 or sdot_bug or xerbla)"
 for routine in gesv potrf geqrf orgqr syevd gesdd gelsd; do expect "^d$routine .* device$"; done
-expect '^zheevd .* device$' '^dgesv .*singular'
+expect '^zheevd .* device$'
+
+echo "== NumPy finds a matrix singular"
+reported "$python" -c 'import numpy, pytest; pytest.raises(numpy.linalg.LinAlgError, numpy.linalg.inv, numpy.ones((40, 40)))'
+expect '^dgesv .*singular'
 
 echo "== SciPy's tests of Cholesky, LU, QR, eigenvalues and the SVD"
 suite scipy.linalg.tests.test_decomp_cholesky 'not overflow'
