@@ -5,8 +5,9 @@
 
 lapack=$netlib/../lapack
 export CLBLAS_HOST_MEMORY_MB=auto
-precisions='s d c z' sizes='0 1 2 5 10 50'
-if [ "${EXTENT:-full}" = quick ]; then precisions=d sizes='0 3 34'; fi
+# LAPACK's own sizes. With some others its reference implementation itself exceeds the threshold.
+precisions='s d c z' sizes='0 1 2 3 5 10 50' sides='1 2 15'
+if [ "${EXTENT:-full}" = quick ]; then precisions=d sizes='0 3 34' sides='1 15'; fi
 count=$(echo "$sizes" | wc -w)
 
 # tester PROGRAM PASSES ROUTINE...: each routine ran on the device, and had its bad arguments reported by LAPACK.
@@ -26,7 +27,7 @@ for p in $precisions; do
     or=or sy=sy big=$(echo "$p" | tr sdcz SDCZ)
     case $p in c | z) or=un sy=he ;; esac
     # The device has no block size, so one is enough.
-    printf '%s\n' title "$count" "$sizes" "$count" "$sizes" 2 '1 15' 1 20 1 1 90 30.0 T T T \
+    printf '%s\n' title "$count" "$sizes" "$count" "$sizes" "$(echo "$sides" | wc -w)" "$sides" 1 20 1 1 90 30.0 T T T \
         "${big}GE 11" "${big}PO 9" "${big}TR 18" "${big}QR 8" "${big}LS 6" >input
     tester "xlintst$p" 7 getrf getrs gesv getri potrf potrs posv potri trtri trtrs geqrf ${or}gqr ${or}mqr gels gelsd
     # The last two are the seed's code, and the kinds of matrix as LAPACK's own file has them.
