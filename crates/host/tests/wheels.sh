@@ -53,11 +53,11 @@ reported "$python" -c 'import numpy, pytest; pytest.raises(numpy.linalg.LinAlgEr
 expect '^dgesv .*singular'
 
 echo "== SciPy's tests of Cholesky, LU, QR, eigenvalues and the SVD"
-suite scipy.linalg.tests.test_decomp_cholesky 'not overflow'
+suite scipy.linalg.tests.test_decomp_cholesky cholesky
 expect '^dpotrf .* device$' '^dpotrs .* device$'
 if [ "${EXTENT:-full}" = full ]; then
     for module in basic decomp decomp_lu; do
-        suite scipy.linalg.tests.test_$module "($decompositions) and not (gh_ or large)"
+        suite scipy.linalg.tests.test_$module "$decompositions"
         expect ' device$'
     done
 fi
