@@ -60,7 +60,7 @@ impl<'a> Maker<'a> {
     pub fn uniform(&mut self, rows: usize, columns: usize) -> Matrix {
         let is_complex = self.call.precision().is_complex();
         let mut part = || 2.0 * self.random.f64() - 1.0;
-        Matrix::new(rows, columns, |_, _| Complex64::new(part(), if is_complex { part() } else { 0.0 }))
+        Matrix::in_turn(rows, columns, |_, _| Complex64::new(part(), if is_complex { part() } else { 0.0 }))
     }
 
     /// As near to overflow or underflow as LAPACK's tests go.

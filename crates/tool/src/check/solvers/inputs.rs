@@ -76,14 +76,14 @@ fn contents(item: Item, operand: &Operand, unread: Complex64) -> Matrix {
         ('a', _) => maker.general(rows, columns),
         ('t', _) => {
             let a = item.before('a');
-            Matrix::new(rows, 1, |step, _| {
+            Matrix::in_turn(rows, 1, |step, _| {
                 // Any angle makes the reflector unitary. Geqrf's have half a turn or, with nothing to do, none.
                 let angle = if call.precision().is_complex() { 0.25 + 0.5 * maker.random.f64() } else { 0.5 };
                 let turn = Complex64::cis(TAU * angle * f64::from(maker.random.usize(..8) > 0));
                 (1.0 - turn) / (1.0 + length(&a.column(step)[step + 1..]).powi(2))
             })
         }
-        ('p', _) => Matrix::new(rows, 1, |step, _| as_integer(maker.random.usize(step + 1..=rows))),
+        ('p', _) => Matrix::in_turn(rows, 1, |step, _| as_integer(maker.random.usize(step + 1..=rows))),
         ('b', _) => {
             let system = item.system();
             let right_side = if is_consistent(call) {

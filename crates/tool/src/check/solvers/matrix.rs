@@ -3,9 +3,15 @@
 use std::ops::{Index, IndexMut, Mul, Sub};
 
 use num_complex::Complex64;
+use rayon::prelude::*;
 
 use crate::call::Transpose;
 use crate::check::twofold::Twofold;
+
+/// A thread gets at least so many entries, so that a small matrix is not shared out at all.
+const LEAST_SHARE: usize = 1 << 17;
+/// The rows of a product that one thread sums together.
+const BAND: usize = 256;
 
 #[derive(Clone)]
 pub struct Matrix {
@@ -17,6 +23,23 @@ pub struct Matrix {
 
 impl Matrix {
     pub fn new<T: Into<Complex64>>(
+        rows: usize,
+        columns: usize,
+        entry: impl Fn(usize, usize) -> T + Sync,
+    ) -> Self {
+        if rows * columns < 2 * LEAST_SHARE {
+            return Self::in_turn(rows, columns, entry);
+        }
+        let indices = (0..rows * columns).into_par_iter().with_min_len(LEAST_SHARE);
+        Self {
+            rows,
+            columns,
+            entries: indices.map(|index| entry(index % rows, index / rows).into()).collect(),
+        }
+    }
+
+    /// Asks for the entries column by column, as a stream of random numbers needs.
+    pub fn in_turn<T: Into<Complex64>>(
         rows: usize,
         columns: usize,
         mut entry: impl FnMut(usize, usize) -> T,
@@ -31,12 +54,25 @@ impl Matrix {
     }
 
     /// Each entry follows from its row, its column and its old value.
-    pub fn map(&self, mut entry: impl FnMut(usize, usize, Complex64) -> Complex64) -> Self {
-        Self::new(self.rows, self.columns, |row, column| entry(row, column, self[(row, column)]))
+    pub fn map(mut self, new: impl Fn(usize, usize, Complex64) -> Complex64 + Sync) -> Self {
+        let share = self.least_columns();
+        let columns = self.entries.par_chunks_mut(self.rows.max(1)).with_min_len(share);
+        columns.enumerate().for_each(|(column, entries)| {
+            entries.iter_mut().enumerate().for_each(|(row, entry)| *entry = new(row, column, *entry));
+        });
+        self
     }
 
     pub fn scaled(&self, factor: f64) -> Self {
-        self.map(|_, _, entry| entry * factor)
+        Self::new(self.rows, self.columns, |row, column| self[(row, column)] * factor)
+    }
+
+    fn least_columns(&self) -> usize {
+        LEAST_SHARE.div_ceil(self.rows.max(1))
+    }
+
+    fn par_columns(&self) -> impl IndexedParallelIterator<Item = &[Complex64]> {
+        self.entries.par_chunks(self.rows.max(1)).with_min_len(self.least_columns())
     }
 
     /// The top left corner, or the matrix with zeros added.
@@ -74,9 +110,9 @@ impl Matrix {
 
     /// The Hermitian matrix that has this lower triangle.
     pub fn mirrored(&self) -> Self {
-        self.map(|row, column, entry| match () {
-            () if row == column => entry.re.into(),
-            () if row > column => entry,
+        Self::new(self.rows, self.columns, |row, column| match () {
+            () if row == column => self[(row, row)].re.into(),
+            () if row > column => self[(row, column)],
             () => self[(column, row)].conj(),
         })
     }
@@ -104,29 +140,30 @@ impl Matrix {
 
     /// Exchanges each pair of rows in turn.
     pub fn swap_rows(&mut self, pairs: &[(usize, usize)]) {
-        for column in 0..self.columns {
-            pairs.iter().for_each(|&(one, other)| self.column_mut(column).swap(one, other));
-        }
+        let share = self.least_columns();
+        let columns = self.entries.par_chunks_mut(self.rows.max(1)).with_min_len(share);
+        columns.for_each(|entries| pairs.iter().for_each(|&(one, other)| entries.swap(one, other)));
     }
 
     /// The row and column of the first entry that passes `test`.
-    pub fn find(&self, test: impl Fn(usize, usize, Complex64) -> bool) -> Option<(usize, usize)> {
-        let mut places = (0..self.columns).flat_map(|column| (0..self.rows).map(move |row| (row, column)));
-        places.find(|&(row, column)| test(row, column, self[(row, column)]))
+    pub fn find(&self, test: impl Fn(usize, usize, Complex64) -> bool + Sync) -> Option<(usize, usize)> {
+        self.par_columns().enumerate().find_map_first(|(column, entries)| {
+            (0..self.rows).find(|&row| test(row, column, entries[row])).map(|row| (row, column))
+        })
     }
 
     pub fn is_finite(&self) -> bool {
-        self.entries.iter().all(|entry| entry.is_finite())
+        self.find(|_, _, entry| !entry.is_finite()).is_none()
     }
 
     pub fn has_nan(&self) -> bool {
-        self.entries.iter().any(|entry| entry.is_nan())
+        self.find(|_, _, entry| entry.is_nan()).is_some()
     }
 
     /// The largest sum of magnitudes in a column, or NaN if there is one.
     pub fn norm(&self) -> f64 {
-        let sums = (0..self.columns).map(|column| self.column(column).iter().map(|entry| entry.norm()).sum());
-        sums.fold(0.0, |largest, sum: f64| if sum > largest || sum.is_nan() { sum } else { largest })
+        let sums = self.par_columns().map(|entries| entries.iter().map(|entry| entry.norm()).sum());
+        sums.reduce(|| 0.0, |largest, sum: f64| if sum > largest || sum.is_nan() { sum } else { largest })
     }
 
     /// The power of two that brings the norm near 1, so that squares stay in range.
@@ -169,22 +206,34 @@ impl Mul for &Matrix {
 
     fn mul(self, right: Self) -> Matrix {
         assert_eq!(self.columns, right.rows);
-        let mut entries = Vec::with_capacity(self.rows * right.columns);
+        let mut product = Matrix::new(self.rows, right.columns, |_, _| 0.0);
+        let share = LEAST_SHARE.div_ceil(BAND * self.columns.max(1));
         for column in 0..right.columns {
-            let mut sums = vec![[Twofold::default(); 2]; self.rows];
-            for (inner, y) in right.column(column).iter().enumerate().filter(|(_, y)| **y != Complex64::ZERO)
-            {
-                for ([re, im], x) in sums.iter_mut().zip(self.column(inner)) {
-                    re.add_product(x.re, y.re, true);
-                    if x.im != 0.0 || y.im != 0.0 {
-                        re.add_product(-x.im, y.im, true);
-                        im.add_product(x.im, y.re, true);
-                        im.add_product(x.re, y.im, true);
-                    }
+            let bands = product.column_mut(column).par_chunks_mut(BAND).with_min_len(share);
+            bands
+                .enumerate()
+                .for_each(|(band, entries)| self.multiply_rows(band * BAND, right.column(column), entries));
+        }
+        product
+    }
+}
+
+impl Matrix {
+    /// The products of `vector` with the rows from `first` on.
+    fn multiply_rows(&self, first: usize, vector: &[Complex64], products: &mut [Complex64]) {
+        let mut sums = vec![[Twofold::default(); 2]; products.len()];
+        for (inner, y) in vector.iter().enumerate().filter(|(_, y)| **y != Complex64::ZERO) {
+            for ([re, im], x) in sums.iter_mut().zip(&self.column(inner)[first..]) {
+                re.add_product(x.re, y.re, true);
+                if x.im != 0.0 || y.im != 0.0 {
+                    re.add_product(-x.im, y.im, true);
+                    im.add_product(x.im, y.re, true);
+                    im.add_product(x.re, y.im, true);
                 }
             }
-            entries.extend(sums.iter().map(|[re, im]| Complex64::new(re.value(), im.value())));
         }
-        Matrix { rows: self.rows, columns: right.columns, entries }
+        for (product, [re, im]) in products.iter_mut().zip(sums) {
+            *product = Complex64::new(re.value(), im.value());
+        }
     }
 }

@@ -42,7 +42,7 @@ impl Outcome<'_> {
             return Matrix::diagonal(columns, columns, &vec![1.0; columns]);
         }
         let (mut random, size) = (generator(self.item.call.seed), (columns as f64).sqrt().recip());
-        Matrix::new(columns, PROBES, |_, _| if random.bool() { size } else { -size })
+        Matrix::in_turn(columns, PROBES, |_, _| if random.bool() { size } else { -size })
     }
 
     /// Fails unless the norm of `error` is a small multiple of `count` roundings of `size`.

@@ -63,7 +63,8 @@ impl Outcome<'_> {
         let (scale, count) = (a.unit_scale(), a.rows.max(a.columns) as f64);
         let value = |index: usize| values.get(index).map_or(0.0, |value| value * scale);
         let (a, probes) = (a.scaled(scale), self.probes(v.columns));
-        let (adjoint, squares) = (a.adjoint(), probes.map(|row, _, entry| entry * value(row).powi(2)));
+        let (adjoint, squares) =
+            (a.adjoint(), probes.clone().map(|row, _, entry| entry * value(row).powi(2)));
         let error = &v.adjoint() * &(&adjoint * &(&a * &(v * &probes))) - &squares;
         self.hold(&format!("{name}'s Gram matrix under A - S^2"), &error, a.norm() * adjoint.norm(), count)?;
         // Squares hide the small values, so the last vectors are also measured directly.
