@@ -91,7 +91,7 @@ impl<'a> Choice<'a> {
         let Options { filter, precision, draw, .. } = self.options;
         goals.sets.retain(|goal| match &goal.set {
             _ if self.names_routines => false,
-            Set::Precision(_) => draw.is_some() && filter.is_empty(),
+            Set::Precision(_) | Set::Gemm(_) => draw.is_some() && filter.is_empty(),
             Set::All => draw.is_some() && filter.is_empty() && precision.is_empty(),
             Set::Group(group) => precision.is_empty() && self.passes_filter(group),
         });

@@ -83,7 +83,10 @@ impl Goals {
                     let set = match typed::word(name) {
                         group if section == "groups" => Set::Group(group),
                         word if word == "all" => Set::All,
-                        letter => Set::Precision(parse_precision(&letter)?.letter()),
+                        word => match word.strip_suffix("gemm") {
+                            Some(letter) => Set::Gemm(parse_precision(letter)?.letter()),
+                            None => Set::Precision(parse_precision(&word)?.letter()),
+                        },
                     };
                     self.add_set(set, peer, ratios)
                 })

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::call::Call;
+use crate::call::{Call, Family};
 
 #[derive(Serialize, Deserialize)]
 pub struct Report {
@@ -97,6 +97,8 @@ pub struct TimeTarget {
 #[serde(rename_all = "lowercase")]
 pub enum Set {
     Precision(char),
+    /// The calls of gemm in a precision. Peers are at their best there.
+    Gemm(char),
     Group(String),
     All,
 }
@@ -161,6 +163,9 @@ impl Set {
     pub fn holds(&self, record: &Record) -> bool {
         match self {
             Self::Precision(letter) => record.call().is_some_and(|call| call.precision().letter() == *letter),
+            Self::Gemm(letter) => record
+                .call()
+                .is_some_and(|call| call.precision().letter() == *letter && call.family() == Family::Gemm),
             Self::Group(group) => record.group.as_ref() == Some(group),
             Self::All => true,
         }
@@ -171,6 +176,7 @@ impl fmt::Display for Set {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Precision(letter) => write!(formatter, "{}", letter.to_uppercase()),
+            Self::Gemm(letter) => write!(formatter, "{letter}gemm"),
             Self::Group(group) => formatter.write_str(group),
             Self::All => formatter.write_str("all"),
         }

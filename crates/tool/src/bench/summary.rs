@@ -1,4 +1,4 @@
-//! The mean and the worst ratio of each precision and each group.
+//! The mean and the worst ratio of each precision, of gemm in each, and of each group.
 
 use clBLAS::model::Precision;
 
@@ -8,6 +8,9 @@ use super::report::{Record, Report, Set, SetTarget, Summary};
 /// For each peer in turn. A set of which the peer could run nothing is left out.
 pub fn summaries(report: &Report, goals: &[SetGoal]) -> Vec<Summary> {
     let mut sets: Vec<_> = Precision::ALL.map(|precision| Set::Precision(precision.letter())).into();
+    if report.draw.is_some() {
+        sets.extend(Precision::ALL.map(|precision| Set::Gemm(precision.letter())));
+    }
     for group in report.rows.iter().filter_map(|record| record.group.clone().map(Set::Group)) {
         if !sets.contains(&group) {
             sets.push(group);
@@ -42,4 +45,33 @@ fn summary(records: &[Record], set: &Set, peer: &str, goals: &[SetGoal]) -> Opti
         worst_call: worst_call.clone(),
         targets: targets.flatten().collect(),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bench::report::{Contender, Draw, Timing};
+
+    #[test]
+    fn a_draw_has_gemm_apart() {
+        let timing = |name: &str, seconds| Timing { name: name.into(), seconds, ..Timing::default() };
+        let record = |(name, ratio): (&str, f64)| Record {
+            name: name.into(),
+            timings: vec![timing("ours", Some(1.0)), timing("peer", Some(ratio))],
+            ..Record::default()
+        };
+        let report = Report {
+            device: String::new(),
+            driver: String::new(),
+            libraries: ["ours", "peer"]
+                .map(|name| Contender { name: name.into(), version: "1".into() })
+                .into(),
+            draw: Some(Draw { count: 3, seed: 1 }),
+            rows: [("dgemm:8", 0.5), ("dtrmm:8", 8.0), ("ssyrk:8", 2.0)].map(record).into(),
+            summaries: Vec::new(),
+        };
+        let line = |Summary { set, mean, .. }| format!("{set} {mean:.1}");
+        let lines: Vec<_> = summaries(&report, &[]).into_iter().map(line).collect();
+        assert_eq!(lines, ["S 2.0", "D 2.0", "dgemm 0.5", "all 2.0"]);
+    }
 }

@@ -54,7 +54,8 @@ pub fn svg(report: &Report) -> Result<String> {
     let is_group = |summary: &Summary| matches!(summary.set, Set::Group(_));
     let by_group = report.summaries.iter().any(is_group);
     let is_strip = |summary: &&Summary| {
-        summary.against == peer && summary.set != Set::All && is_group(summary) == by_group
+        let is_apart = !matches!(summary.set, Set::All | Set::Gemm(_));
+        summary.against == peer && is_apart && is_group(summary) == by_group
     };
     let strips: Vec<_> = report.summaries.iter().filter(is_strip).collect();
     let axis = Axis::around(report.rows.iter().filter_map(|record| record.ratio(peer)));
