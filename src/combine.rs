@@ -55,6 +55,17 @@ pub fn sharers(program: &Compiled, terms: usize) -> usize {
 
 /// `output = alpha * sum of partials + beta * output`, in the orientation of the output's storage.
 pub fn combine(call: &mut Call, partials: Partials, scalars: [Scalar; 2], output: Matrix) -> Result<()> {
+    combine_behind(call, 0, partials, scalars, output)
+}
+
+/// The same, unless the `gate` in the partial results' buffer calls it off. `kernels/common/output.cl` explains that.
+pub fn combine_behind(
+    call: &mut Call,
+    gate: usize,
+    partials: Partials,
+    scalars: [Scalar; 2],
+    output: Matrix,
+) -> Result<()> {
     call.retrying(|call| {
         let program = call.program(&COMBINE)?;
         let (elements, sharers) =
@@ -65,7 +76,7 @@ pub fn combine(call: &mut Call, partials: Partials, scalars: [Scalar; 2], output
         call.launch(
             program,
             grid,
-            &[&OrBlank(buffer), &first, &count, &size, &step, &sharers, &output, &scalars],
+            &[&OrBlank(buffer), &first, &count, &size, &step, &sharers, &output, &scalars, &gate],
         )
     })
 }

@@ -37,8 +37,9 @@ INLINE void put_total(Output out, long row, long column, const Total *total) {
 }
 
 KERNEL combine(global const value *partials, long first, long splits, long size, long step, long sharer_count,
-               global stored_output *data, Matrix matrix, real4 scalars) {
+               global stored_output *data, Matrix matrix, real4 scalars, long gate) {
     local value sums[GROUP_SIZE], losses[GROUP_SIZE];
+    if (is_called_off(partials, gate)) return;
     Sharers sharers = sharers_of((int)sharer_count, false);
     for (int r = 0; r < ITEM_ROWS; r++) {
         long index = ((long)GROUP * ITEM_ROWS + r) * sharers.abreast + sharers.sum;

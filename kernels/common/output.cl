@@ -30,6 +30,12 @@ INLINE Output output(global stored_output *data, Matrix matrix, real4 scalars) {
     return out;
 }
 
+// A stand-in's launches follow those of a guarded engine, and must do nothing if that has formed the product. The word
+// at byte `gate` of the workspace says so. A gate of 0 is none.
+INLINE bool is_called_off(global const void *workspace, long gate) {
+    return gate && ((global const int *)workspace)[gate >> 2];
+}
+
 // What rounding takes from the sum of two values, or of two vectors. It is exact unless the sum overflows.
 #define LOST_IN_ADDING(left, right) \
     (((left) - ((left) + (right) - ((left) + (right) - (left)))) + ((right) - ((left) + (right) - (left))))

@@ -27,6 +27,8 @@ typedef struct {
     long continues;
     // The bytes at which the regions of the workspace start. The findings of a guard come before them all.
     long a_start, b_start, maps_start;
+    // See `is_called_off`.
+    long gate;
 } Plan;
 
 // One product of a batch whose offsets and scalars follow no rule.

@@ -21,6 +21,12 @@ pub fn choose(call: &Call, task: &Task, declined: &[&Kernel]) -> Option<Choice> 
     }
 }
 
+/// What forms the product if the guard of an engine that [`Engine::needs_stand_in`] turns it away.
+pub fn stand_in(call: &Call, task: &Task, declined: &[&Kernel]) -> Option<Choice> {
+    let unfit = ENGINES.iter().filter(|engine| engine.needs_stand_in()).flat_map(|engine| engine.kernels());
+    weigh(call, task, &declined.iter().chain(unfit).copied().collect::<Vec<_>>())
+}
+
 pub fn takes_guarded_engine(call: &Call, task: &Task) -> bool {
     choose(call, task, &[])
         .is_some_and(|(engine, plan)| engine.cycles_if_turned_away(call, task, &plan).is_some())
@@ -54,9 +60,15 @@ fn weigh(call: &Call, task: &Task, declined: &[&Kernel]) -> Option<Choice> {
         let (guarded, others): (Vec<_>, Vec<_>) = plans.partition(|choice| at_worst(choice).is_some());
         let sure = quickest(call, task, others.into_iter())?;
         let cycles = |(engine, plan): &Choice| engine.cycles(call, task, plan);
-        let worth_the_risk =
-            guarded.into_iter().filter(|choice| at_worst(choice) <= Some(MOST_LOSS * cycles(&sure)));
-        [sure].into_iter().chain(worth_the_risk).min_by(|one, other| cycles(one).total_cmp(&cycles(other)))
+        // Those that need a stand-in come last, and so are weighed against it.
+        Some(guarded.into_iter().fold(sure, |best, choice| {
+            let most = if choice.0.needs_stand_in() {
+                (MOST_LOSS - 1.0) * cycles(&best)
+            } else {
+                MOST_LOSS * cycles(&sure)
+            };
+            if at_worst(&choice) <= Some(most) && cycles(&choice) < cycles(&best) { choice } else { best }
+        }))
     };
     // A kernel of the other style is slow, but shares the least code with those that have failed.
     let last_resort = || {

@@ -47,4 +47,10 @@ pub trait Engine: Sync {
     fn cycles_if_turned_away(&self, _: &Call, _: &Task, _: &Plan) -> Option<f64> {
         None
     }
+
+    /// Whether it forms only what its guard admits. The launches of a stand-in, which is the best other engine, then
+    /// follow its own. Its `cycles_if_turned_away` leave those out.
+    fn needs_stand_in(&self) -> bool {
+        false
+    }
 }

@@ -8,14 +8,26 @@ use crate::runtime::{Call, Workspace};
 
 /// In more parts than this, packing again and again costs more than the engine gains.
 const MOST_SHRINKING: usize = 256;
+pub const GATE_BYTES: usize = size_of::<i32>();
 
-pub fn in_workspace(call: &mut Call, task: &Task, plan: Plan) -> Result<()> {
-    let most = plan.workspace_bytes();
-    let launch = |call: &mut Call, workspace: Workspace| stages(call, Part { task: *task, plan, workspace });
+/// A stand-in uses the same workspace after the plan. Its gate lies just past what the two are given.
+pub fn in_workspace(call: &mut Call, task: &Task, plan: Plan, stand_in: Option<Plan>) -> Result<()> {
+    let for_both = |bytes: fn(&Plan) -> usize| {
+        stand_in.as_ref().map_or(bytes(&plan), |other| bytes(&plan).max(bytes(other)) + GATE_BYTES)
+    };
+    let most = for_both(Plan::workspace_bytes);
+    let launch = |call: &mut Call, workspace: Workspace| {
+        let Some(mut stand_in) = stand_in else { return stages(call, Part { task: *task, plan, workspace }) };
+        stand_in.gate = (workspace.bytes / GATE_BYTES - 1) * GATE_BYTES;
+        let workspace = Workspace { bytes: stand_in.gate, ..workspace };
+        stages(call, Part { task: *task, plan, workspace })?;
+        stages(call, Part { task: *task, plan: stand_in, workspace })
+    };
     if most == 0 {
         return launch(call, Workspace { buffer: Mem::NULL, bytes: 0, counters: Mem::NULL });
     }
-    let least = plan.least_part().workspace_bytes().max(most.min(call.workspace_room()) / MOST_SHRINKING);
+    let least = for_both(|plan| plan.least_part().workspace_bytes())
+        .max(most.min(call.workspace_room()) / MOST_SHRINKING);
     match call.with_workspace(least..=most, launch)? {
         true => Ok(()),
         // The call now counts on none.

@@ -1,6 +1,6 @@
 //! Takes a task down from choice to plan to launch, and again from the top if the driver refuses something.
 
-use super::choice::choose;
+use super::choice::{choose, stand_in};
 use super::engine::{Choice, Engine};
 use super::kinds::ENGINES;
 use super::kinds::direct::{ANY, Direct};
@@ -25,7 +25,7 @@ pub enum Outcome {
 pub fn run(call: &mut Call, task: &Task) -> Result<Outcome> {
     let (mut declined, mut failure) = (Vec::new(), None);
     call.retrying(|call| match choose(call, task, &declined) {
-        Some(choice) => attempt(call, task, choice).map_err(|error| {
+        Some(choice) => attempt(call, task, choice, &declined).map_err(|error| {
             let kernels = given_up(call, choice, &error);
             if kernels.is_empty() {
                 return error;
@@ -53,20 +53,32 @@ pub fn prove_last_resort(call: &Call) -> Result<()> {
     }
 }
 
-fn attempt(call: &mut Call, task: &Task, (engine, chosen): Choice) -> Result<Outcome> {
+fn attempt(call: &mut Call, task: &Task, choice: Choice, declined: &[&Kernel]) -> Result<Outcome> {
+    let Some(plan) = prepare(call, task, choice)? else { return Ok(Outcome::MustBeCut) };
+    let mut second = None;
+    if choice.0.needs_stand_in() {
+        let other = stand_in(call, task, declined).ok_or_else(|| unsuited(plan.kernel))?;
+        let Some(plan) = prepare(call, task, other)? else { return Ok(Outcome::MustBeCut) };
+        second = Some(plan);
+    }
+    launch::in_workspace(call, task, plan, second).map(|()| Outcome::Enqueued)
+}
+
+/// Builds and proves what a choice needs. There is no plan if the task must be cut first.
+fn prepare(call: &Call, task: &Task, (engine, chosen): Choice) -> Result<Option<Plan>> {
     if is_too_deep(call, task, &chosen) {
-        return Ok(Outcome::MustBeCut);
+        return Ok(None);
     }
     let plan = as_built(call, task, engine, chosen)?.with_short_sums(call, task);
     // A half-precision C would round the sum between two halves of the depth.
     let can_halve = !task.is_batch() && task.depth() > 1 && call.precision() != Precision::Half;
     match plan.is_too_long(call) {
-        true if can_halve || task.is_batch() => return Ok(Outcome::MustBeCut),
+        true if can_halve || task.is_batch() => return Ok(None),
         true if plan.truncates => return Err(unsuited(plan.kernel)),
         _ => {}
     }
     if let Err(error) = call.device().admit_turns(plan.loop_turns(task)) {
-        return if can_halve { Ok(Outcome::MustBeCut) } else { Err(error) };
+        return if can_halve { Ok(None) } else { Err(error) };
     }
     call.prove(plan.kernel, |private, queue| proof::trial(private, queue, engine, plan.kernel))?;
 
@@ -75,7 +87,7 @@ fn attempt(call: &mut Call, task: &Task, (engine, chosen): Choice) -> Result<Out
         "{rows}x{columns}x{depth} on the {name} engine: kernel {}, depth in {} parts",
         plan.kernel.name, plan.splits
     ));
-    launch::in_workspace(call, task, plan).map(|()| Outcome::Enqueued)
+    Ok(Some(plan))
 }
 
 /// Builds the kernel, which may come out smaller than the choice expected.

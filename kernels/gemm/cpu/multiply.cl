@@ -54,5 +54,5 @@ OUT_OF_LINE void multiply_job(uint group, MULTIPLY_PARAMETERS) {
 }
 
 KERNEL multiply(MULTIPLY_PARAMETERS) {
-    multiply_job(THIS_GROUP, MULTIPLY_ARGUMENTS);
+    if (!is_called_off(workspace, plan.gate)) multiply_job(THIS_GROUP, MULTIPLY_ARGUMENTS);
 }

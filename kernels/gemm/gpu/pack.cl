@@ -3,6 +3,7 @@
 
 KERNEL pack(OPERAND_PARAMETERS) {
     local Scratch scratch;
+    if (is_called_off(workspace, plan.gate)) return;
     Piece piece;
     if (read_piece(&piece, OPERAND_ARGUMENTS))
         write_run(piece.block, piece.lines, piece.line, piece.index, piece.run.reals, &scratch);

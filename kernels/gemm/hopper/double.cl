@@ -17,6 +17,7 @@ INLINE void multiply_16x8x4(double *sums, double2 columns, double row) {
 KERNEL multiply(MULTIPLY_PARAMETERS) {
     local double2 stages[STAGES * STAGE_BYTES / 16] __attribute__((aligned(128)));
     local ulong barriers[2 * STAGES];
+    if (is_called_off(workspace, plan.gate)) return;
     Job job = THIS_JOB;
     if (!is_wanted(job, job.rows, job.columns)) return;
     int steps = end_step(job) - first_step(job);

@@ -44,6 +44,12 @@ INLINE uint claim_stage(Ring ring, uint step) {
     return full;
 }
 
+INLINE void bulk_copy(uint to, global const uchar *from, uint bytes, uint full) {
+    __asm__ volatile(
+        "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::"r"(to),
+        "l"(from), "r"(bytes), "r"(full) : "memory");
+}
+
 INLINE void await_stage(Ring ring, uint step) {
     await_lap(ring.full + step % STAGES * 8, step / STAGES);
     warp_sync();

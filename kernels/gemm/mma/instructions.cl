@@ -33,7 +33,6 @@ INLINE void close_copies(void) { __asm__ volatile("cp.async.commit_group;" ::: "
 // Waits for all of this work-item's copies but those of the last STAGES - 2 steps.
 INLINE void await_copies(void) { __asm__ volatile("cp.async.wait_group %0;" ::"n"(STAGES - 2) : "memory"); }
 
-#if HALF
 #define LOAD_MATRICES(way)                                                                              \
     __asm__ volatile("ldmatrix.sync.aligned.m8n8.x4" way ".shared.b16 {%0,%1,%2,%3}, [%4];"             \
                      : "=r"(first), "=r"(second), "=r"(third), "=r"(fourth) : "r"(SHARED_ADDRESS(line)) \
@@ -47,6 +46,7 @@ INLINE uint4 load_matrices(local const uchar *line, bool transposed) {
     return (uint4)(first, second, third, fourth);
 }
 
+#if HALF
 INLINE void multiply_16x8x16(float *sums, uint4 columns, uint2 rows) {
     __asm__("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, "
             "{%0,%1,%2,%3};" : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])

@@ -98,6 +98,7 @@ INLINE void multiply_all(Accumulators accumulators, local uchar *ring, Walk walk
 
 KERNEL multiply(MULTIPLY_PARAMETERS) {
     local uchar ring[STAGES * STAGE_BYTES] __attribute__((aligned(128)));
+    if (is_called_off(workspace, plan.gate)) return;
     plan.is_structured = STRUCTURED;
     Job job = THIS_JOB;
     if (!is_wanted(job, job.rows, job.columns)) return;

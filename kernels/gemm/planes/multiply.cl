@@ -4,6 +4,7 @@ KERNEL multiply(MULTIPLY_PARAMETERS) {
     START_TILE_KERNEL;
     local FeedMemory feed_memory __attribute__((aligned(128)));
     local SplitMemory split_memory __attribute__((aligned(16)));
+    if (is_called_off(workspace, plan.gate)) return;
     Job job = THIS_JOB;
     if (!is_wanted(job, job.rows, job.columns)) return;
     int steps = steps_of_split(job, a, workspace);

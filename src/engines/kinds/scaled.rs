@@ -79,7 +79,11 @@ fn survey(call: &mut Call, Part { task, plan, workspace }: &Part) -> Result<()> 
     let groups = SAMPLES + a_groups + plan.tiles_across * plan.tile_columns / SURVEYED_LINES;
     let grid = Grid::moving(groups, (task.rows() + task.columns()) * task.depth());
     let program = call.preparation(plan.kernel, c"survey")?;
-    call.launch_before_more(program, grid, &[&task.a_lines, &task.b_lines, &workspace.buffer, &a_groups])
+    call.launch_before_more(
+        program,
+        grid,
+        &[&task.a_lines, &task.b_lines, &workspace.buffer, &a_groups, &plan.gate],
+    )
 }
 
 fn judge(call: &mut Call, part: &Part) -> Result<()> {

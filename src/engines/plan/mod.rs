@@ -73,6 +73,10 @@ pub struct Plan {
     pub counters: Option<usize>,
     /// What a guard finds is about the whole depth, which is then not split.
     pub findings_bytes: usize,
+    /// What each tile leaves among the partial results for a later stage of its own.
+    pub tile_bytes: usize,
+    /// For a stand-in, the byte of the workspace whose word may call its launches off. Otherwise 0.
+    pub gate: usize,
 }
 
 impl Plan {
@@ -106,6 +110,8 @@ impl Plan {
             truncates: false,
             counters: None,
             findings_bytes: 0,
+            tile_bytes: 0,
+            gate: 0,
         }
     }
 
@@ -207,6 +213,7 @@ impl Plan {
             Region::Findings => self.findings_bytes,
             Region::Partials => {
                 self.partial_results() * self.partial_layout().1 * self.precision.value_bytes()
+                    + self.tiles_down * self.tiles_across * self.tile_bytes
             }
             Region::PanelsOfA => self.tiles_down * self.products * self.panels[0].bytes,
             Region::PanelsOfB => self.tiles_across * self.products * self.panels[1].bytes,
@@ -298,6 +305,7 @@ fields!(|task, plan| {
     a_start: plan.start_of(Region::PanelsOfA),
     b_start: plan.start_of(Region::PanelsOfB),
     maps_start: plan.start_of(Region::TensorMaps),
+    gate: plan.gate,
 });
 
 #[test]

@@ -37,7 +37,7 @@ fn multiply(call: &mut Call, part: &mut Part) -> Result<()> {
     let Part { task: Task { scalars, a_lines, b_lines, c, entries, .. }, plan, workspace } = &*part;
     let counters = if plan.finishes_itself() { workspace.counters } else { Mem::NULL };
     let values: &[&dyn Bind] =
-        &[a_lines, b_lines, c, scalars, &OrBlank(*entries), &workspace.buffer, &counters, part];
+        &[a_lines, b_lines, c, scalars, &OrBlank(*entries), &OrBlank(workspace.buffer), &counters, part];
     let launch = if leaves_partials(plan) { Call::launch_before_more } else { Call::launch };
     launch(call, call.program(plan.kernel)?, plan.grid(), values)
 }
@@ -49,5 +49,5 @@ fn combine(call: &mut Call, Part { task, plan, workspace }: &mut Part) -> Result
     let (first, (step, size)) =
         (plan.start_of(Region::Partials) / call.precision().value_bytes(), plan.partial_layout());
     let partials = Partials { buffer: workspace.buffer, first, count: plan.partial_results(), size, step };
-    combine::combine(call, partials, task.scalars, task.c)
+    combine::combine_behind(call, plan.gate, partials, task.scalars, task.c)
 }

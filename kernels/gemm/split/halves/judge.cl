@@ -33,6 +33,7 @@ INLINE bool sums_grow(global const Findings *findings) {
 
 KERNEL judge(long depth, global Findings *findings, Plan plan) {
     local Worst worst[2];
+    if (is_called_off(findings, plan.gate)) return;
     Worst best = {as_uint(INFINITY), as_uint(1.0f), 0, false};
     if (ITEM == 0) worst[0] = worst[1] = best;
     barrier(CLK_LOCAL_MEM_FENCE);

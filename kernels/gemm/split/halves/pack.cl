@@ -32,6 +32,7 @@ INLINE void write_halves(const Piece *piece, Line line, Matrix m) {
 
 KERNEL pack(OPERAND_PARAMETERS) {
     local Tally tally;
+    if (is_called_off(workspace, plan.gate)) return;
     global Findings *findings = (global Findings *)workspace;
     bool are_scaled = findings->are_scaled;
     Piece piece;

@@ -95,9 +95,10 @@ INLINE Tally tally_share(global const stored *data, Matrix m, long line, int sha
 
 // With no `a_groups`, the lines of B are those of A too.
 KERNEL survey(global const stored *a_data, Matrix a, global const stored *b_data, Matrix b,
-              global Findings *findings, long a_groups) {
+              global Findings *findings, long a_groups, long gate) {
     local Tally tallies[SHARERS][LINES];
     local Leg legs[GROUP_SIZE];
+    if (is_called_off(findings, gate)) return;
     long group = (long)GROUP - SAMPLES;
     bool is_sample = group < 0, is_a = group < a_groups;
     long first_line = (is_a ? group : group - a_groups) * LINES;

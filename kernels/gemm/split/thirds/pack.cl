@@ -2,6 +2,7 @@
 
 KERNEL pack(OPERAND_PARAMETERS) {
     local Tally tally;
+    if (is_called_off(workspace, plan.gate)) return;
     Piece piece;
     read_piece(&piece, OPERAND_ARGUMENTS);
     write_thirds(&piece, a, b, &tally);
