@@ -174,9 +174,9 @@ macro_rules! chips {
 }
 
 chips! {
-    gfx906: "AMD GCN", amd, for_amd;
+    gfx906: "AMD Vega 20", amd, for_amd;
     gfx90a: "AMD CDNA", amd, for_amd;
-    gfx1100: "AMD RDNA", amd, for_amd;
+    gfx1100: "AMD RDNA 3 or later", amd, for_amd;
     tgllp: "Intel Xe", intel, for_intel;
     dg2: "Intel Xe", intel, for_intel;
 }

@@ -25,6 +25,7 @@ static const Stop PACKED_PANELS[] = {
     {"gemm", 130, 35, 35, 2},      {"syrk", 1, 35, 20, 1},        {"trmm", 35, 9, 1, 1},
     {"gemmBatched", 9, 8, 7, 1},
 };
+static const Stop RESIDUES[] = {{"gemm", 9, 7, 35, 1}};
 static const Stop WITHOUT_WORKSPACE[] = {{"convgemm", 9, 14, 2, 1}};
 
 static const Stop BLOCKED_SOLVERS[] = {
@@ -53,6 +54,10 @@ void tour_kernels(const char *style, Precision precision, void (*visit)(Call, De
     visit_stops(DIRECT, COUNT(DIRECT), precision, visit);
     configure("CLBLAS_ENGINE", strcmp(style, "gpu") ? "vector" : "portable");
     visit_stops(PACKED_PANELS, COUNT(PACKED_PANELS), precision, visit);
+    configure("CLBLAS_ENGINE", "residues");
+    // A simulator takes long over their planes, of which single precision has the fewest.
+    if (!strcmp(style, "gpu") && precision == SINGLE) visit_stops(RESIDUES, COUNT(RESIDUES), precision, visit);
+    configure("CLBLAS_ENGINE", strcmp(style, "gpu") ? "vector" : "portable");
     configure("CLBLAS_WORKSPACE_MB", "0");
     visit_stops(WITHOUT_WORKSPACE, COUNT(WITHOUT_WORKSPACE), precision, visit);
     configure("CLBLAS_WORKSPACE_MB", "auto");

@@ -8,6 +8,7 @@ use crate::error::Result;
 const COMPUTE_CAPABILITY_MAJOR_NV: u32 = 0x4000;
 const COMPUTE_CAPABILITY_MINOR_NV: u32 = 0x4001;
 const NUM_EUS_PER_SUB_SLICE_INTEL: u32 = 0x4254;
+const PACKED_DOT_PRODUCT_ACCELERATION_KHR: u32 = 0x1075;
 
 handle!(
     /// A `cl_device_id`.
@@ -113,6 +114,8 @@ pub struct Report {
     pub vector_bytes: usize,
     pub has_doubles: bool,
     pub has_exact_division: bool,
+    /// By `cl_khr_integer_dot_product`, and in hardware.
+    pub has_byte_dots: bool,
     pub is_arm_cpu: bool,
     /// Only the embedded profile allows this.
     pub lacks_long_integers: bool,
@@ -157,6 +160,10 @@ impl Device<'_> {
             vector_bytes: 4 * self.number::<u32>(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT)? as usize,
             has_doubles: has("cl_khr_fp64"),
             has_exact_division: arithmetic & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0,
+            has_byte_dots: has("cl_khr_integer_dot_product")
+                && self
+                    .number::<[u32; 6]>(PACKED_DOT_PRODUCT_ACCELERATION_KHR)
+                    .is_ok_and(|[_, unsigned, ..]| unsigned != 0),
             is_arm_cpu: !is_gpu && cfg!(target_arch = "aarch64"),
             lacks_long_integers: self.text(CL_DEVICE_PROFILE)? == "EMBEDDED_PROFILE"
                 && !has("cles_khr_int64"),

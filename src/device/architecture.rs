@@ -12,8 +12,10 @@ pub(super) const LLVMPIPE_NAME: &str = "llvmpipe";
 const ANY: usize = usize::MAX;
 
 /// The first that fits a device is its entry.
-static ENTRIES: &[&Architecture] =
-    &[&HOPPER, &A100, &B200, &AMPERE, &V100, &NVIDIA, &RDNA, &CDNA, &GCN, &XE, &LLVMPIPE, &ARM_CPU];
+static ENTRIES: &[&Architecture] = &[
+    &HOPPER, &A100, &B200, &AMPERE, &V100, &NVIDIA, &RDNA_3, &RDNA, &CDNA, &VEGA_20, &GCN, &XE_HPC, &XE,
+    &LLVMPIPE, &ARM_CPU,
+];
 
 #[derive(Debug)]
 pub struct Architecture {
@@ -59,6 +61,10 @@ pub struct Costs {
     /// Of half, single and double precision, as the best kernel of each engine reaches them. Zero is for no cores.
     pub tensor_rates: [f64; 3],
     pub mma_rates: [f64; 3],
+    /// Of bytes, as the residues engine reaches them with `wgmma`, with `mma.sync`, and with an instruction for dot products.
+    pub byte_rates: [f64; 3],
+    /// Of the memory, at its best.
+    pub memory_rate: f64,
     /// Of the whole device.
     pub cache_bytes: usize,
     /// Of four bytes each, in a compute unit.
@@ -94,6 +100,8 @@ const DEFAULT: Architecture = Architecture {
         fma_rates: [188.0, 108.0],
         tensor_rates: [0.0; 3],
         mma_rates: [0.0; 3],
+        byte_rates: [0.0, 0.0, 210.0],
+        memory_rate: 4.0,
         cache_bytes: 50 << 20,
         registers: 1 << 16,
         streaming_groups: 24,
@@ -121,17 +129,28 @@ const V100: Architecture = Architecture {
 
 /// It stands for all later GPUs too. Like the A100's, its rates are Hopper's scaled to the cores, and never timed.
 const AMPERE: Architecture = Architecture {
-    costs: Costs { mma_rates: [200.0, 0.0, 0.0], ..NVIDIA.costs },
+    costs: Costs { mma_rates: [200.0, 0.0, 0.0], byte_rates: [0.0, 700.0, 210.0], ..NVIDIA.costs },
     ..NVIDIA.child("NVIDIA Ampere or later", |report| report.compute_capability >= Some((8, 0)))
 };
 
 const B200: Architecture = Architecture {
-    costs: Costs { fma_rates: DEFAULT.costs.fma_rates, ..AMPERE.costs },
+    costs: Costs {
+        fma_rates: DEFAULT.costs.fma_rates,
+        byte_rates: [0.0, 2000.0, 210.0],
+        memory_rate: 20.0,
+        ..AMPERE.costs
+    },
     ..AMPERE.child("NVIDIA B200", |report| report.compute_capability == Some((10, 0)))
 };
 
 const A100: Architecture = Architecture {
-    costs: Costs { fma_rates: [94.0, 54.0], mma_rates: [500.0, 0.0, 59.0], ..NVIDIA.costs },
+    costs: Costs {
+        fma_rates: [94.0, 54.0],
+        mma_rates: [500.0, 0.0, 59.0],
+        byte_rates: [0.0, 1250.0, 210.0],
+        memory_rate: 9.0,
+        ..NVIDIA.costs
+    },
     ..NVIDIA.child("NVIDIA A100", |report| report.compute_capability == Some((8, 0)))
 };
 
@@ -150,6 +169,8 @@ const HOPPER: Architecture = Architecture {
         fma_rates: [184.0, 102.0],
         tensor_rates: [2000.0, 306.0, 124.0],
         mma_rates: [626.0, 118.0, 118.0],
+        byte_rates: [3900.0, 2200.0, 250.0],
+        memory_rate: 11.0,
         ..NVIDIA.costs
     },
     ..NVIDIA.child("NVIDIA Hopper", |report| report.compute_capability == Some((9, 0)))
@@ -174,18 +195,33 @@ const GCN: Architecture = Architecture {
     ..DEFAULT.child("AMD GCN", |report| report.is_gpu && report.vendor_id == AMD_ID)
 };
 
+/// The Radeon VII does doubles at 1/4 of the rate for floats, and the MI50 at 1/2.
+const VEGA_20: Architecture = Architecture {
+    costs: Costs { fma_rates: [94.0, 24.0], ..GCN.costs },
+    ..GCN.child("AMD Vega 20", |report| ["gfx906", "vega20"].iter().any(|chip| report.name.contains(chip)))
+};
+
 const CDNA: Architecture = Architecture {
-    costs: Costs { fma_rates: [94.0, 54.0], ..GCN.costs },
+    costs: Costs { fma_rates: [94.0, 54.0], memory_rate: 7.0, ..GCN.costs },
     ..GCN.child("AMD CDNA", |report| {
         ["gfx908", "gfx90a", "gfx94", "gfx95"].iter().any(|chip| report.name.contains(chip))
     })
 };
 
-/// ROCm names a chip `gfx1100`, and Mesa by its family or in the same way.
+/// ROCm names a chip `gfx1100`, and Mesa by its family or in the same way. A compute unit is a pair of AMD's own, and does
+/// doubles at 1/16 of the rate for floats.
 const RDNA: Architecture = Architecture {
-    costs: Costs { fma_rates: [188.0, 3.0], ..GCN.costs },
+    costs: Costs { fma_rates: [188.0, 12.0], byte_rates: [0.0, 0.0, 400.0], memory_rate: 6.0, ..GCN.costs },
     ..GCN.child("AMD RDNA", |report| {
         ["gfx10", "gfx11", "gfx12", "navi"].iter().any(|chip| report.name.contains(chip))
+    })
+};
+
+/// From the third generation on, doubles have half that rate.
+const RDNA_3: Architecture = Architecture {
+    costs: Costs { fma_rates: [188.0, 6.0], ..RDNA.costs },
+    ..RDNA.child("AMD RDNA 3 or later", |report| {
+        ["gfx11", "gfx12", "navi3", "navi4"].iter().any(|chip| report.name.contains(chip))
     })
 };
 
@@ -194,6 +230,7 @@ const XE: Architecture = Architecture {
     shapes: &[
         ("direct_large", "sch", [16, 16, 1, 4, 8, 4]),
         ("portable", "sch", [16, 16, 1, 4, 16, 4]),
+        ("residues_dots", "sdcz", [16, 16, 1, 4, 32, 4]),
         ("trsm", "s", [8, 16, 1, 2, 128, 1]),
         ("trsm", "c", [8, 16, 1, 1, 128, 2]),
     ],
@@ -201,6 +238,11 @@ const XE: Architecture = Architecture {
     costs: Costs { fma_rates: [94.0, 6.0], ..DEFAULT.costs },
     least_speed: 0.25,
     ..DEFAULT.child("Intel Xe", |report| report.is_gpu && report.vendor_id == INTEL_ID)
+};
+
+const XE_HPC: Architecture = Architecture {
+    costs: Costs { fma_rates: [188.0, 188.0], byte_rates: [0.0, 0.0, 400.0], ..XE.costs },
+    ..XE.child("Intel Xe for computing", |report| report.name.contains("GPU Max"))
 };
 
 /// It takes seconds to compile each few hundred accesses to memory, so these shapes unroll into little code.
@@ -213,6 +255,7 @@ const LLVMPIPE: Architecture = Architecture {
         ("direct_tall", "sdczh", [8, 8, 1, 1, 8, 2]),
         ("direct_wide", "sdczh", [8, 8, 1, 1, 8, 2]),
         ("portable", "sdczh", [8, 8, 1, 2, 8, 2]),
+        ("residues_dots", "sdczh", [16, 16, 1, 4, 32, 4]),
         ("matvec_thin", "sdh", [256, 1, 1, 1, 2, 1]),
         ("matvec_thin", "cz", [256, 1, 1, 1, 2, 2]),
         ("trsv", "sd", [8, 4, 1, 1, 2, 1]),
@@ -226,6 +269,13 @@ const LLVMPIPE: Architecture = Architecture {
 
 const ARM_CPU: Architecture =
     Architecture { vector_registers: 32, ..DEFAULT.child("ARM CPU", |report| report.is_arm_cpu) };
+
+/// Whether it is one of AMD's chips that have `v_dot4_u32_u8`.
+pub(super) fn has_amd_s_dots(report: &Report) -> bool {
+    let chips =
+        ["gfx906", "gfx908", "gfx90a", "gfx94", "gfx95", "gfx1011", "gfx1012", "gfx103", "gfx11", "gfx12"];
+    report.vendor_id == AMD_ID && chips.iter().any(|chip| report.name.contains(chip))
+}
 
 impl Costs {
     /// One of the rates for half, single and double precision.

@@ -18,6 +18,14 @@ const LIKELY_MEGAHERTZ: (u32, u32) = (300, 3000);
 /// NVIDIA's driver takes a few bytes of each group's local memory, and aligned arrays start after those.
 const NVIDIA_S_OWN_LOCAL_BYTES: usize = 128;
 
+/// How a kernel asks for an instruction that multiplies four bytes by four. `kernels/gemm/residues/bytes.cl` has the numbers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ByteDots {
+    Ptx = 1,
+    AmdBuiltin,
+    Khronos,
+}
+
 /// Worked out once for each device. The fields of its [`Report`] count as its own.
 #[derive(Clone, Debug)]
 pub struct Capabilities {
@@ -25,6 +33,7 @@ pub struct Capabilities {
     pub architecture: &'static Architecture,
     /// The CUDA compute capability, if programs may hold PTX and NVIDIA's options.
     pub ptx_level: Option<(u32, u32)>,
+    pub byte_dots: Option<ByteDots>,
     /// A group can read what another has written, and may wait for it: one that has started keeps running.
     pub groups_can_cooperate: bool,
     /// When an event fails, the driver aborts on a waiting command whose own event nobody holds.
@@ -73,7 +82,8 @@ impl Capabilities {
 
     pub fn without_ptx(&self) -> Self {
         let groups_can_cooperate = self.groups_can_cooperate && self.ptx_level.is_none();
-        Self { ptx_level: None, groups_can_cooperate, ..self.clone() }
+        let byte_dots = self.byte_dots.filter(|way| *way != ByteDots::Ptx);
+        Self { ptx_level: None, byte_dots, groups_can_cooperate, ..self.clone() }
     }
 
     pub fn new(mut report: Report) -> Self {
@@ -107,9 +117,15 @@ impl Capabilities {
         let (architecture, is_tested) =
             (Architecture::of(&report), is_hopper || is_oclgrind || (is_pocl && is_pocl_3_1_on_cpu));
         let hertz = f64::from(report.megahertz.clamp(LIKELY_MEGAHERTZ.0, LIKELY_MEGAHERTZ.1)) * 1e6;
+        let byte_dots = match ptx_level {
+            Some(level) => (level >= (6, 1)).then_some(ByteDots::Ptx),
+            None if !is_mesa && architecture::has_amd_s_dots(&report) => Some(ByteDots::AmdBuiltin),
+            None => report.has_byte_dots.then_some(ByteDots::Khronos),
+        };
         Self {
             architecture,
             ptx_level,
+            byte_dots,
             groups_can_cooperate: ptx_level >= Some((7, 0)) || is_pocl_on_x86,
             needs_events_held: is_pocl,
             caches_programs: is_pocl,
@@ -224,7 +240,7 @@ mod tests {
         for (name, vendor_id, is_gpu, wanted) in [
             ("gfx90a:sramecc+:xnack-", 0x1002, true, "AMD CDNA"),
             ("AMD Radeon RX 580 Series (radeonsi, polaris10)", 0x1002, true, "AMD GCN"),
-            ("gfx1100", 0x1002, true, "AMD RDNA"),
+            ("gfx1100", 0x1002, true, "AMD RDNA 3 or later"),
             ("AMD Radeon RX 6800 (radeonsi, navi21)", 0x1002, true, "AMD RDNA"),
             ("Intel(R) Iris(R) Xe Graphics", 0x8086, true, "Intel Xe"),
             ("Intel(R) Xeon(R) Processor", 0x8086, false, "default"),

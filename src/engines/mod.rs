@@ -14,6 +14,7 @@ mod task;
 
 pub use choice::takes_guarded_engine;
 pub use engine::Engine;
-pub use kinds::{ENGINES, last_verdict, named, owner};
+pub use kinds::{ENGINES, named, owner, tiles_of_residues};
 pub use run::{Outcome, prove_last_resort, run};
+pub use shared::verdict::last_verdict;
 pub use task::{BatchEntry, Product, Task};

@@ -47,18 +47,20 @@ fn matrix(
 }
 
 /// A, B and C. Each row of A meets one long term, and all magnitudes in a sum add up to less than a mantissa holds.
-fn operands(precision: Precision) -> [Vec<Integer>; 3] {
+/// A guard would turn that away, so in `dense` ones all terms are equally long.
+fn operands(precision: Precision, dense: bool) -> [Vec<Integer>; 3] {
     let digits = match precision {
         Precision::Half => f16::MANTISSA_DIGITS,
         _ if precision.is_double() => f64::MANTISSA_DIGITS,
         _ => f32::MANTISSA_DIGITS,
     };
-    let kind_of = |k: usize| LONG_TERMS.iter().position(|&place| place == k);
+    let kind_of = |k: usize| LONG_TERMS.iter().position(|&place| place == k && !dense);
+    let usual = [if dense { digits / 2 - 4 } else { 2 }; 2];
     let in_a = [[digits; 2], [1, 0], [digits / 2, 0]];
     let in_b = [[1, 0], [digits; 2], [digits - digits / 2 + 1; 2]];
     let a =
-        |row: usize, k| kind_of(k).map_or([2; 2], |kind| if row % 3 == kind { in_a[kind] } else { [0; 2] });
-    let b = |k, _| kind_of(k).map_or([2; 2], |kind| in_b[kind]);
+        |row: usize, k| kind_of(k).map_or(usual, |kind| if row % 3 == kind { in_a[kind] } else { [0; 2] });
+    let b = |k, _| kind_of(k).map_or(usual, |kind| in_b[kind]);
     [
         matrix((DEPTH, 1), precision, a),
         matrix((COLUMNS, 2), precision, b),
@@ -95,7 +97,7 @@ pub fn trial(
     kernel: &'static Kernel,
 ) -> Result<Option<String>> {
     let (precision, of_c) = (call.precision(), call.output_precision());
-    let [a, b, mut c] = operands(precision);
+    let [a, b, mut c] = operands(precision, engine.needs_stand_in());
     let upload = |elements: &[Integer], precision| {
         Buffer::with_contents(call.context(), &encoded(elements, precision))
     };
@@ -112,7 +114,8 @@ pub fn trial(
         return Ok(Some("it cannot run so plain a product".into()));
     };
     let bytes = plan.workspace_bytes();
-    let workspace = (bytes > 0).then(|| Buffer::new(call.context(), bytes)).transpose()?;
+    let workspace =
+        (bytes > 0).then(|| Buffer::new(call.context(), bytes + launch::GATE_BYTES)).transpose()?;
     let buffer = workspace.as_ref().map_or(Mem::NULL, Buffer::handle);
     launch::stages(call, Part { task, plan, workspace: Workspace { buffer, bytes, counters: Mem::NULL } })?;
 

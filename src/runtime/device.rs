@@ -47,7 +47,7 @@ impl DeviceState {
         Ok(Self {
             serial: STATES.fetch_add(1, Relaxed),
             pool: Pool::new(
-                settings.workspace_within(capabilities.global_bytes),
+                settings.workspace_within(capabilities.global_bytes, capabilities.is_gpu),
                 &capabilities,
                 has_counters,
             ),

@@ -7,7 +7,7 @@ use crate::diag::profile::Profile;
 use crate::model::Style;
 
 /// The engines of gemm, as `CLBLAS_ENGINE` knows them.
-pub const ENGINE_NAMES: [&str; 6] = ["direct", "vector", "portable", "tensor", "scaled", "mma"];
+pub const ENGINE_NAMES: [&str; 7] = ["direct", "vector", "portable", "tensor", "scaled", "mma", "residues"];
 pub const MEGABYTE: usize = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,8 +66,9 @@ impl Default for Settings {
 
 impl Settings {
     /// Bytes of workspace that each context may hold on a device with this much memory.
-    pub fn workspace_within(&self, global_bytes: usize) -> usize {
-        self.workspace_limit.unwrap_or((2048 * MEGABYTE).min(global_bytes / 4))
+    pub fn workspace_within(&self, global_bytes: usize, is_gpu: bool) -> usize {
+        let least = if is_gpu { global_bytes / 8 } else { 0 };
+        self.workspace_limit.unwrap_or((2048 * MEGABYTE).clamp(least, global_bytes / 4))
     }
 }
 

@@ -97,6 +97,7 @@ pub fn rounded(value: Complex64, precision: Precision) -> Complex64 {
 }
 
 /// The limits of the numbers that a precision computes with.
+#[derive(Clone, Copy)]
 pub struct Limits {
     /// The most that one operation can be off by, relative to its result.
     pub roundoff: f64,

@@ -87,7 +87,10 @@ fn print_choices(device: &Capabilities, settings: &Settings, options: &Options) 
     row("gemm engines", engine_choice(device, settings, in_force.style));
     row(
         "workspace",
-        format!("up to {} MB for each context", settings.workspace_within(device.global_bytes) / MEGABYTE),
+        format!(
+            "up to {} MB for each context",
+            settings.workspace_within(device.global_bytes, device.is_gpu) / MEGABYTE
+        ),
     );
 
     if !DiskCache::is_worth_filling(device, settings) {

@@ -13,6 +13,14 @@ INLINE ulong descriptor(uint address, uint leading_bytes, uint stride_bytes) {
     return (address & 0x3ffff) >> 4 | (ulong)(leading_bytes / 16) << 16 | (ulong)(stride_bytes / 16) << 32;
 }
 
+// The instruction takes descriptors from the warp's own registers. The compiler keeps there only what it knows to be
+// the same in all lanes.
+INLINE uint own_warpgroup(void) {
+    uint warpgroup;
+    __asm__ volatile("shfl.sync.idx.b32 %0, %1, 0, 31, -1;" : "=r"(warpgroup) : "r"(ITEM / 128));
+    return warpgroup;
+}
+
 #define OPERANDS_4(d, i) "+f"(d[i]), "+f"(d[i + 1]), "+f"(d[i + 2]), "+f"(d[i + 3])
 #define OPERANDS_16(d, i) OPERANDS_4(d, i), OPERANDS_4(d, i + 4), OPERANDS_4(d, i + 8), OPERANDS_4(d, i + 12)
 #define OPERANDS_32(d, i) OPERANDS_16(d, i), OPERANDS_16(d, i + 16)

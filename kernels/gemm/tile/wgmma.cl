@@ -10,13 +10,7 @@ typedef struct {
     ulong a, b;
 } Places;
 
-// The instruction takes descriptors from the warp's own registers. The compiler keeps there only what it knows to be
-// the same in all lanes.
-INLINE Seat own_seat(void) {
-    uint warpgroup;
-    __asm__ volatile("shfl.sync.idx.b32 %0, %1, 0, 31, -1;" : "=r"(warpgroup) : "r"(ITEM / (4 * WARP)));
-    return warpgroup;
-}
+INLINE Seat own_seat(void) { return own_warpgroup(); }
 
 INLINE Places places_in(Stage stage, Seat warpgroup) {
     ulong a = descriptor(SHARED_ADDRESS(stage.a), EIGHT_DEEP, EIGHT_LINES);

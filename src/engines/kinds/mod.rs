@@ -3,20 +3,28 @@
 pub mod direct;
 mod mma;
 mod portable;
+mod residues;
 mod scaled;
 mod tensor;
 #[cfg(test)]
 mod tests;
 mod vector;
 
-pub use scaled::last_verdict;
+pub use residues::tiles::available as tiles_of_residues;
 
 use super::engine::Engine;
 use crate::kernel::Kernel;
 
 /// Of two plans that cost the same, the earlier engine's is taken.
-pub static ENGINES: &[&dyn Engine] =
-    &[&direct::Direct, &vector::Vector, &portable::Portable, &tensor::Tensor, &scaled::Scaled, &mma::Mma];
+pub static ENGINES: &[&dyn Engine] = &[
+    &direct::Direct,
+    &vector::Vector,
+    &portable::Portable,
+    &tensor::Tensor,
+    &scaled::Scaled,
+    &mma::Mma,
+    &residues::Residues,
+];
 
 pub fn named(name: &str) -> Option<&'static dyn Engine> {
     ENGINES.iter().copied().find(|engine| engine.name() == name)

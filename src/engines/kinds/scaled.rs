@@ -1,14 +1,12 @@
 //! Large products of floats, from two scaled halves each. A guard on the device has operands that do not suit this
 //! split into thirds, in the same launches.
 
-use std::cell::Cell;
-
 use crate::combine::LONGEST_SUM;
 use crate::engines::engine::Engine;
 use crate::engines::plan::{Part, Plan, Stage};
 use crate::engines::shared::hopper::{self, Size};
 use crate::engines::shared::planes::{self, Split};
-use crate::engines::shared::{estimate, nvidia, stages};
+use crate::engines::shared::{estimate, nvidia, stages, verdict};
 use crate::engines::task::{JOB, Task};
 use crate::error::Result;
 use crate::kernel::{Description, Entry, Kernel, Shape, Target, WIDE, files};
@@ -50,15 +48,6 @@ const STAGES: &[Stage] =
 pub static SCALED: Kernel = Kernel::new("scaled", describe);
 static KERNELS: [&Kernel; 1] = [&SCALED];
 
-thread_local! {
-    static VERDICT: Cell<Option<bool>> = const { Cell::new(None) };
-}
-
-/// Whether the guard admitted this thread's last product. It is known once, and only if the settings have it read.
-pub fn last_verdict() -> Option<bool> {
-    VERDICT.take()
-}
-
 fn describe(on: Target) -> Description {
     let mut kernel = planes::describe(on, Size::Large, HALVES);
     let guard = |name, own| Entry {
@@ -89,10 +78,8 @@ fn survey(call: &mut Call, Part { task, plan, workspace }: &Part) -> Result<()> 
 fn judge(call: &mut Call, part: &Part) -> Result<()> {
     let (program, findings) = (call.preparation(part.plan.kernel, c"judge")?, part.workspace.buffer);
     call.launch_before_more(program, Grid::in_one_piece(1), &[&part.task.depth(), &findings, part])?;
-    if call.settings().reads_verdicts {
-        VERDICT.set(Some(call.read(findings, size_of::<i32>())? != [0; 4]));
-    }
-    Ok(())
+    // A stand-in's would hide that of the engine before it.
+    if part.plan.gate == 0 { verdict::note(call, findings) } else { Ok(()) }
 }
 
 fn survey_cycles(call: &Call, task: &Task) -> f64 {

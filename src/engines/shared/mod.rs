@@ -9,3 +9,4 @@ pub mod nvidia;
 pub mod packing;
 pub mod planes;
 pub mod stages;
+pub mod verdict;

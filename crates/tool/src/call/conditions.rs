@@ -6,8 +6,10 @@ use clBLAS::settings::{self, Settings};
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Conditions {
     pub engine: Option<&'static str>,
-    /// Whether the tensor and scaled engines multiply floats in plain OpenCL C, as any device can.
+    /// Whether the tensor, scaled and residues engines multiply in plain OpenCL C, as any device can.
     pub has_plain_tile: bool,
+    /// The one of the engine's kernels that is to run.
+    pub kernel: Option<&'static str>,
     pub style: Option<Style>,
     pub workspace_mb: Option<usize>,
 }
@@ -23,6 +25,7 @@ impl Conditions {
         restart_with(Settings {
             engine: self.engine.or(usual.engine),
             emulates_tensor_cores: self.has_plain_tile,
+            gemm_kernel: self.kernel.or(usual.gemm_kernel),
             style: self.style.or(usual.style),
             workspace_limit: self.workspace_mb.map(|mb| mb.saturating_mul(1 << 20)).or(usual.workspace_limit),
             ..usual.clone()

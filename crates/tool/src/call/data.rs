@@ -45,6 +45,15 @@ worded!(
         SparseIntegers = "sparse-integers",
         PeakedIntegers = "peaked-integers",
         Faint = "faint",
+        /// This and those up to `Hollow` are patterns that aim at fixed-point arithmetic, which `check/attacks.rs` makes.
+        Parallel = "parallel",
+        DenseIntegers = "dense-integers",
+        Terraced = "terraced",
+        OddLine = "odd-line",
+        ComplexStep = "complex-step",
+        FarApart = "far-apart",
+        Rotated = "rotated",
+        Hollow = "hollow",
         /// All operands 1.
         Ones = "ones",
         Zeros = "zeros",
@@ -87,6 +96,8 @@ worded!(
 impl Data {
     pub const PATTERNS: &[Self] =
         Self::ALL.split_at(Self::Faint as usize + 1).0.split_at(Self::Normal as usize).1;
+    pub const ATTACKS: &[Self] =
+        Self::ALL.split_at(Self::Hollow as usize + 1).0.split_at(Self::Parallel as usize).1;
     pub const FACTORS: [Self; 4] = [Self::Lu, Self::IllLu, Self::Cholesky, Self::IllCholesky];
 
     /// The kinds that a routine takes.

@@ -169,6 +169,13 @@ impl Call {
             "seed" => self.seed = parse_count(value)? as u64,
             "engine" => self.conditions.engine = Some(parse_engine(value)?),
             "tile" => self.conditions.has_plain_tile = choose(value, &[true], |_| "plain")?,
+            "kernel" => {
+                let kernels: Vec<_> =
+                    clBLAS::engines::ENGINES.iter().flat_map(|engine| engine.kernels()).copied().collect();
+                let kernel = choose(value, &kernels, |kernel| kernel.name)?;
+                self.conditions.engine = clBLAS::engines::owner(kernel).map(|engine| engine.name());
+                self.conditions.kernel = Some(kernel.name);
+            }
             "style" => self.conditions.style = Some(parse_style(value)?),
             "workspace" => self.conditions.workspace_mb = Some(parse_count(value)?),
             _ if Window::KEYS.contains(&key) && self.routine.takes(Parameter::Window) => {
@@ -309,6 +316,7 @@ impl fmt::Display for Call {
 impl fmt::Display for Conditions {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         field(formatter, "engine", self.engine)?;
+        field(formatter, "kernel", self.kernel)?;
         field(formatter, "tile", self.has_plain_tile.then_some("plain"))?;
         field(formatter, "style", self.style.map(Style::name))?;
         field(formatter, "workspace", self.workspace_mb)

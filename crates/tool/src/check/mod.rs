@@ -1,5 +1,6 @@
 //! The host's side of a call: making its inputs, and judging its outputs by an independent reference.
 
+mod attacks;
 mod columns;
 mod effect;
 mod equation;

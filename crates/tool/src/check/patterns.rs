@@ -5,6 +5,7 @@ use std::f64::consts::TAU;
 
 use fastrand::Rng;
 
+use crate::array::Limits;
 use crate::call::Data;
 
 /// An element of a row of A, or of a column of B.
@@ -19,13 +20,13 @@ pub struct Place {
 }
 
 pub struct Pattern {
-    data: Data,
-    seed: u64,
+    pub(super) data: Data,
+    pub(super) seed: u64,
     /// Up to 1, which seed 0 gives.
-    strength: f64,
+    pub(super) strength: f64,
     /// Whether B has what is otherwise in A alone.
-    is_in_both: bool,
-    least_normal: f64,
+    pub(super) is_in_both: bool,
+    pub(super) limits: Limits,
 }
 
 /// Neighbouring seeds give correlated streams, unless they are scattered first.
@@ -33,15 +34,21 @@ pub fn generator(seed: u64) -> Rng {
     Rng::with_seed(seed.wrapping_mul(0x9E37_79B9_7F4A_7C15)).fork()
 }
 
-fn normal(random: &mut Rng) -> f64 {
+pub(super) fn normal(random: &mut Rng) -> f64 {
     (-2.0 * (1.0 - random.f64()).ln()).sqrt() * (TAU * random.f64()).cos()
 }
 
 impl Pattern {
-    pub fn new(data: Data, seed: u64, least_normal: f64) -> Option<Self> {
+    pub fn new(data: Data, seed: u64, limits: Limits) -> Option<Self> {
         let strength = if seed == 0 { 1.0 } else { generator(seed).f64() };
         let is_in_both = seed % 2 == 1;
-        Data::PATTERNS.contains(&data).then_some(Self { data, seed, strength, is_in_both, least_normal })
+        (Data::PATTERNS.contains(&data) || Data::ATTACKS.contains(&data)).then_some(Self {
+            data,
+            seed,
+            strength,
+            is_in_both,
+            limits,
+        })
     }
 
     pub fn at(&self, place: Place, random: &mut Rng) -> f64 {
@@ -85,14 +92,15 @@ impl Pattern {
             Data::DominantDiagonal => only_if(k < line * depth / lines),
             Data::PeakedIntegers => return self.peaked_integer(place, random),
             Data::SparseIntegers => return self.sparse_integer(place, random),
-            Data::Faint => self.least_normal.sqrt(),
+            Data::Faint => self.limits.least_normal.sqrt(),
+            data if Data::ATTACKS.contains(&data) => return self.attack(place, random),
             _ => 1.0,
         };
         size * normal(random)
     }
 
     /// The same numbers whenever it is asked about the same thing.
-    fn about(&self, kind: u64, index: usize) -> Rng {
+    pub(super) fn about(&self, kind: u64, index: usize) -> Rng {
         generator(self.seed << 44 ^ (index as u64) << 2 ^ kind)
     }
 

@@ -61,8 +61,7 @@ impl<'a> Values<'a> {
         let off_diagonal_scale =
             (is_first && (call.family().solves() || multiplies)).then(|| 0.5 / diagonals.sqrt());
         let limits = Limits::of(operand.precision);
-        let pattern = Pattern::new(call.data, call.seed, limits.least_normal)
-            .filter(|_| operand.access == Access::Read);
+        let pattern = Pattern::new(call.data, call.seed, limits).filter(|_| operand.access == Access::Read);
         Self { call, operand, is_first, random, limits, sprinkled, factor, pattern, off_diagonal_scale }
     }
 

@@ -39,7 +39,7 @@ const TIERS: &[&[Workload]] = {
     const PRODUCTS: &[Family] = &[Syrk, Trmm];
     const REFLECTIONS: &[Family] = &[Orgqr, Ormqr];
     &[
-        &[of("vector", LARGE, PRODUCTS), of("portable", LARGE, PRODUCTS)],
+        &[of("vector", LARGE, PRODUCTS), of("portable", LARGE, PRODUCTS), of("residues_dots", LARGE, PRODUCTS)],
         &[
             of("matvec", &[(Gemv, false, SQUARE), (Gemv, false, &[2000, 2000])], &[Trmv]),
             of("matvec_transposed", &[(Gemv, true, SQUARE), (Gemv, true, &[2000, 2000])], &[Trmv]),

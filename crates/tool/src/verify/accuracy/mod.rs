@@ -5,6 +5,7 @@ mod errors;
 mod guard;
 mod products;
 mod reference;
+mod residues;
 mod special;
 mod way;
 
@@ -42,11 +43,19 @@ pub fn run(device: &Device, libraries: &[Library], gemms: &[Call], is_quick: boo
         let mut others: Vec<_> = ways.iter().copied().filter(is_on_cores).collect();
         let has_cores = others.iter().any(|way| !way.has_plain_tile);
         others.extend((!has_cores && !precision.is_complex()).then_some(ways[0]));
+        // Its stand-in has that order only on a GPU.
+        others.extend(
+            ways.iter().filter(|way| way.engine == Some("residues") && (is_gpu || !precision.is_complex())),
+        );
         if precision != Precision::Half && !others.is_empty() {
             failures.extend(special::run(libraries, gemm, &others, plain, extent));
         }
         if let Some(scaled) = ways.iter().rfind(|way| way.engine == Some("scaled") && !is_quick) {
             failures.extend(guard::run(libraries, gemm, *scaled, extent));
+        }
+        if let Some(&way) = ways.iter().find(|way| way.engine == Some("residues")) {
+            failures.extend(guard::run(libraries, gemm, way, extent));
+            failures.extend(residues::compare_tiles(device, libraries, gemm, way, extent));
         }
     }
     println!("The accuracy suite took {:.1} s", started.elapsed().as_secs_f64());

@@ -7,8 +7,8 @@ use crate::call::{Call, Data, Order};
 /// These get their errors printed for each depth.
 pub const MEASURED: [Data; 4] = [Data::Uniform, Data::Positive, Data::Wide, Data::Cancelling];
 /// These have to come out exactly.
-pub const EXACT: [Data; 4] =
-    [Data::Identity, Data::LargeIntegers, Data::SparseIntegers, Data::PeakedIntegers];
+pub const EXACT: [Data; 5] =
+    [Data::Identity, Data::LargeIntegers, Data::SparseIntegers, Data::PeakedIntegers, Data::DenseIntegers];
 
 /// How much a device is given.
 pub struct Extent {
@@ -17,8 +17,9 @@ pub struct Extent {
     /// One for each seed of a pattern.
     pub pattern_sizes: &'static [[usize; 3]],
     pub order: usize,
-    /// A product in reals, and a workspace in which it is cut through its rows and not through its depth.
-    pub cramped: ([usize; 3], usize),
+    /// A product in reals, and a workspace in which it is cut through its rows and not through its depth. The first
+    /// is for the scaled engine, and the second for the residues engine.
+    pub cramped: [([usize; 3], usize); 2],
 }
 
 pub const FOR_A_SIMULATOR: Extent = Extent { depths: &[(8, 32)], pattern_sizes: &[], order: 12, ..FOR_A_CPU };
@@ -27,7 +28,7 @@ pub const FOR_A_CPU: Extent = Extent {
     depths: &[(64, 32), (32, 1024), (6, 70_000)],
     pattern_sizes: &[[40, 24, 400], [24, 40, 400], [40, 40, 40], [16, 12, 2100]],
     order: 100,
-    cramped: ([800, 40, 256], 1 << 20),
+    cramped: [([800, 40, 256], 1 << 20), ([600, 40, 128], 2 << 20)],
 };
 
 /// Most sides are more than a tile's.
@@ -46,7 +47,7 @@ pub const FOR_A_GPU: Extent = Extent {
         [200, 400, 64],
     ],
     order: 200,
-    cramped: ([6000, 300, 512], 32 << 20),
+    cramped: [([6000, 300, 512], 32 << 20), ([6000, 300, 256], 64 << 20)],
 };
 
 pub fn product(gemm: &Call, data: Data, sizes: [usize; 3]) -> Call {
@@ -78,7 +79,7 @@ pub fn ordinary(gemm: &Call, Extent { depths, pattern_sizes, order, .. }: &Exten
         (Data::LargeIntegers, [order / 4, order / 4, 40 * order]),
     ];
     calls.extend(exact.into_iter().flat_map(|(data, sizes)| in_both_orders(product(gemm, data, sizes))));
-    for &data in Data::PATTERNS {
+    for &data in Data::PATTERNS.iter().chain(Data::ATTACKS) {
         calls.extend(probes(gemm, data, pattern_sizes));
         // A large term at the end of a long sum shows each rounding that cutting k adds.
         if data == Data::SparsePeaks {

@@ -14,11 +14,14 @@ pub struct Reference {
     pub looped: Complex64,
     /// The entry of |A||B|.
     pub size: f64,
+    /// The same for the real terms of each part alone.
+    pub sizes_of_parts: [f64; 2],
 }
 
 impl Reference {
     fn add_product(&mut self, part: usize, [a, b]: [f64; 2], is_double: bool) {
         self.parts[part].add_product(a, b, is_double);
+        self.sizes_of_parts[part] += (a * b).abs();
         let looped = if part == 0 { &mut self.looped.re } else { &mut self.looped.im };
         *looped = if is_double {
             a.mul_add(b, *looped)
@@ -31,10 +34,15 @@ impl Reference {
         Complex64::new(self.parts[0].value(), self.parts[1].value())
     }
 
+    pub fn errors_of_parts(&self, value: Complex64) -> [f64; 2] {
+        let [re, im] = self.parts;
+        [value.re - re.high - re.low, value.im - im.high - im.low].map(f64::abs)
+    }
+
     /// Relative to the sum of the terms' magnitudes.
     pub fn error_of(&self, value: Complex64) -> f64 {
-        let [re, im] = self.parts;
-        let distance = (value.re - re.high - re.low).hypot(value.im - im.high - im.low);
+        let [re, im] = self.errors_of_parts(value);
+        let distance = re.hypot(im);
         if distance == 0.0 { 0.0 } else { distance / self.size }
     }
 }

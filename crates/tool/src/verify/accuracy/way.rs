@@ -20,6 +20,7 @@ pub const ON_TENSOR_CORES: [&str; 3] = ["tensor", "scaled", "mma"];
 pub struct Way {
     /// `None` leaves the choice to the library.
     pub engine: Option<&'static str>,
+    pub kernel: Option<&'static str>,
     pub has_plain_tile: bool,
     /// The host can check only small products. This has them summed as those with many tiles are.
     pub is_as_if_large: bool,
@@ -29,7 +30,13 @@ pub struct Way {
 
 impl Way {
     pub fn on(engine: &'static str) -> Self {
-        Self { engine: Some(engine), has_plain_tile: false, is_as_if_large: false, most_depth: usize::MAX }
+        Self {
+            engine: Some(engine),
+            kernel: None,
+            has_plain_tile: false,
+            is_as_if_large: false,
+            most_depth: usize::MAX,
+        }
     }
 
     pub fn name(&self) -> &'static str {
@@ -44,13 +51,17 @@ impl Way {
         // A part of k that starts from zero, as on tensor cores, cannot know of the term that its first one cancels.
         let follows_the_loop =
             self.is_as_if_large && self.engine.is_some_and(|name| !ON_TENSOR_CORES.contains(&name));
-        call.sizes[2] <= self.most_depth && (call.data != Data::CancellingPeaks || follows_the_loop)
+        let is_meant = !Data::ATTACKS.contains(&call.data) || self.engine == Some("residues");
+        is_meant
+            && call.sizes[2] <= self.most_depth
+            && (call.data != Data::CancellingPeaks || follows_the_loop)
     }
 
     pub fn during<T>(&self, work: impl FnOnce() -> T) -> T {
         let usual = Settings::clone(&settings::current());
         restart_with(Settings {
             engine: self.engine.or(usual.engine),
+            gemm_kernel: self.kernel,
             emulates_tensor_cores: self.has_plain_tile,
             keeps_depth_whole: self.is_as_if_large,
             ..usual.clone()
@@ -61,8 +72,12 @@ impl Way {
     }
 
     pub fn failure(&self, call: &Call, error: Error) -> Failure {
-        let conditions =
-            Conditions { engine: self.engine, has_plain_tile: self.has_plain_tile, ..Conditions::default() };
+        let conditions = Conditions {
+            engine: self.engine,
+            kernel: self.kernel,
+            has_plain_tile: self.has_plain_tile,
+            ..Conditions::default()
+        };
         let manner = if self.is_as_if_large { ", with k cut as in a large product" } else { "" };
         Failure {
             call: Call { conditions, ..call.clone() },
@@ -80,6 +95,10 @@ pub fn ways(device: &Device, precision: Precision, is_quick: bool) -> Vec<Way> {
         match name {
             // A GPU never takes it unasked.
             "vector" if is_gpu => {}
+            // It never divides k for want of tiles.
+            "residues" => {
+                ways.push(Way { most_depth: if is_gpu { usize::MAX } else { 1024 }, ..Way::on(name) })
+            }
             "portable" if !is_gpu => ways.push(Way { most_depth: 1024, ..Way::on(name) }),
             _ => ways.extend([false, true].map(|is_as_if_large| Way { is_as_if_large, ..Way::on(name) })),
         }
