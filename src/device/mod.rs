@@ -48,6 +48,8 @@ pub struct Capabilities {
     pub has_costly_buffers: bool,
     /// Queues may run at the same time. On llvmpipe two that launch one kernel corrupt the driver's heap.
     pub takes_threads: bool,
+    /// Launches in two queues run side by side, and an event between the queues costs less than a launch.
+    pub overlaps_queues: bool,
     /// Every kernel is tested on this driver. On any other, gemm programs prove themselves, no kernel gets a
     /// null buffer to load from, and a launch may be cut into parts.
     pub is_tested: bool,
@@ -133,6 +135,7 @@ impl Capabilities {
             needs_builds_apart: is_intel_s_for_cpus,
             has_costly_buffers: ptx_level.is_some(),
             takes_threads: !is_oclgrind && !emulates_gpu,
+            overlaps_queues: ptx_level.is_some() || (is_tested && !is_oclgrind),
             is_tested,
             fuses_multiply_add: ptx_level.is_some(),
             kernels_hold_buffers: is_mesa,

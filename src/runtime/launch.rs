@@ -11,7 +11,7 @@ use crate::error::Result;
 
 pub struct Launch {
     kernel: &'static str,
-    pub event: Event,
+    event: Event,
     queued_on_host: Instant,
 }
 

@@ -15,6 +15,7 @@ mod profiling;
 mod proof;
 mod registry;
 mod request;
+mod side_queues;
 mod turn;
 mod workspace;
 
@@ -45,7 +46,11 @@ pub fn run(
     let device = registry::find(queues.main, kernels)?;
     device.builder.capabilities.admit(routine.precision)?;
     let body = |call: &mut Call| {
-        call.retrying(&body).inspect_err(|error| log::error(format_args!("{}: {error}", routine.name)))?;
+        let outcome = call.retrying(&body);
+        // Even after a failure, the caller's queue must not overtake what was launched.
+        outcome
+            .and(call.rejoin())
+            .inspect_err(|error| log::error(format_args!("{}: {error}", routine.name)))?;
         call.refusals.retire_unbuildable();
         Ok(())
     };
@@ -76,6 +81,7 @@ pub fn teardown() {
         return;
     }
     profiling::teardown();
+    side_queues::release_idle(0);
     registry::clear();
     settings::reload();
 }

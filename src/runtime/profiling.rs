@@ -48,11 +48,11 @@ pub fn run(
     let mut call = Call::new(device, routine, detour.as_ref().map_or(queues, Detour::queues))?;
     call.noted = Some(Vec::new());
     let outcome = body(&mut call);
-    let launches = call.noted.take().unwrap_or_default();
+    let (launches, last) = (call.noted.take().unwrap_or_default(), call.end()?);
     let event = match &detour {
         None => outcome.and_then(|()| call.finish()),
         // Even after a failure, the caller's queue must not overtake what was launched.
-        Some(detour) => outcome.and(detour.rejoin(device, queues, launches.last())),
+        Some(detour) => outcome.and(detour.rejoin(device, queues, last.as_ref())),
     };
     let call = HostCall {
         routine: routine.name,
@@ -62,15 +62,19 @@ pub fn run(
         span: started..Instant::now(),
     };
     let pending = profile::record(call).filter(|_| event.is_ok());
-    if let Err(error) = collect(launches, detour.map(|detour| detour.shadow), pending) {
+    if let Err(error) = collect(launches, last, detour.map(|detour| detour.shadow), pending) {
         log::info(format_args!("{}: not timed: {error}", routine.name));
     }
     event
 }
 
 /// Hands the times over when the last launch has ended, as all the others then have.
-fn collect(launches: Vec<Launch>, shadow: Option<Arc<OwnQueue>>, pending: Option<Pending>) -> Result<()> {
-    let last = launches.last().map(|launch| launch.event.share()).transpose()?;
+fn collect(
+    launches: Vec<Launch>,
+    last: Option<Event>,
+    shadow: Option<Arc<OwnQueue>>,
+    pending: Option<Pending>,
+) -> Result<()> {
     let hand_over = move || {
         let runs: Result<Vec<_>> = launches.into_iter().map(Launch::into_run).collect();
         // First, because a teardown waits for `pending` and then expects to find the shadow idle.
@@ -120,11 +124,11 @@ impl Detour {
     }
 
     /// Has the caller's queues wait for the `last` launch.
-    fn rejoin(&self, device: &DeviceState, queues: Queues, last: Option<&Launch>) -> Result<Option<Event>> {
+    fn rejoin(&self, device: &DeviceState, queues: Queues, last: Option<&Event>) -> Result<Option<Event>> {
         self.shadow.handle().flush()?;
         queues.end_with(
             device.held_events.as_ref(),
-            queues.main.placeholder(&[last.map_or(&self.turn, |launch| &launch.event).handle()])?,
+            queues.main.placeholder(&[last.unwrap_or(&self.turn).handle()])?,
         )
     }
 }

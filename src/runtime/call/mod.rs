@@ -1,9 +1,12 @@
 //! The launches of one call, kept in order without ever waiting on the host.
 
+mod aside;
+
 use std::ffi::CStr;
 use std::ops::{Range, RangeInclusive};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use self::aside::Aside;
 use super::binding::{Bind, Binder};
 use super::build::Compiled;
 use super::device::DeviceState;
@@ -43,6 +46,9 @@ pub struct Call<'a> {
     /// Those that may have written what is the caller's, and so cannot be made again.
     final_launches: usize,
     last_event: Option<Event>,
+    aside: Option<Aside>,
+    /// How often launches have gone aside.
+    forks: usize,
     /// The length of the launches since the queue was last flushed, as [`Grid::length`] gives it.
     unflushed: f64,
     uses_workspace: bool,
@@ -72,6 +78,8 @@ impl<'a> Call<'a> {
             launches: 0,
             final_launches: 0,
             last_event: None,
+            aside: None,
+            forks: 0,
             unflushed: 0.0,
             uses_workspace: false,
             workspace_room: device.pool.largest_chunk(),
@@ -286,7 +294,7 @@ impl<'a> Call<'a> {
     /// A driver may send all launches between two flushes to the device as one job, which is what a watchdog times.
     fn make_time_for(&mut self, length: f64) -> Result<()> {
         if self.unflushed > 0.0 && self.unflushed + length > 1.0 {
-            self.queues.main.flush()?;
+            self.queue().flush()?;
             self.unflushed = 0.0;
         }
         self.unflushed += length;
@@ -303,7 +311,7 @@ impl<'a> Call<'a> {
         let wants_event = may_be_last || self.is_chained || self.noted.is_some();
         let last = self.last_event.as_ref().map(Event::handle).filter(|_| self.is_chained);
         let after: &[EventRef] = if self.launches == 0 { self.queues.wait_list } else { last.as_slice() };
-        self.last_event = self.queues.main.launch(object, part, program.group_size, after, wants_event)?;
+        self.last_event = self.queue().launch(object, part, program.group_size, after, wants_event)?;
         self.launches += 1;
         if let (Some(noted), Some(event)) = (&mut self.noted, &self.last_event) {
             noted.push(Launch::new(&program.name, event.share()?));
@@ -360,13 +368,12 @@ impl<'a> Call<'a> {
         bytes: RangeInclusive<usize>,
         launches: impl FnOnce(&mut Self, Workspace) -> Result<()>,
     ) -> Result<bool> {
-        let pool = &self.device.pool;
         let (least, mut most) = (*bytes.start(), self.workspace_room.min(*bytes.end()));
         let chunk = loop {
             if most < least {
                 return Ok(self.note_refusal(least));
             }
-            match pool.take(self.device.builder.hold.context(), most, most == least, self.sequence) {
+            match self.take_chunk(most, most == least)? {
                 Some(chunk) => break chunk,
                 None if most == least => return Ok(self.note_refusal(least)),
                 None => most = (most / 2).max(least),
@@ -377,13 +384,12 @@ impl<'a> Call<'a> {
         let (before, workspace) =
             (self.launches, Workspace { buffer: chunk.buffer.handle(), bytes: chunk.bytes, counters });
         let is_nested = std::mem::replace(&mut self.uses_workspace, true);
+        let forks = self.forks;
         let outcome = launches(self, workspace);
+        let joined = if self.forks > forks { self.rejoin() } else { Ok(()) };
         self.uses_workspace = is_nested;
-        match self.last_event.as_ref().filter(|_| self.launches > before).map(Event::share) {
-            Some(Ok(last_use)) => pool.give_back(chunk, self.sequence, last_use),
-            _ => pool.discard(chunk),
-        }
-        match outcome {
+        self.give_back(chunk, self.launches > before && joined.is_ok());
+        match outcome.and(joined) {
             // Some drivers find out only at a buffer's first use that there is no memory for it.
             Err(error) if Trouble::of(&error) == Some(Trouble::NoDeviceMemory) && self.launches == before => {
                 Ok(self.note_refusal(least))
@@ -418,6 +424,11 @@ impl<'a> Call<'a> {
 
     fn needs_final_event(&self) -> bool {
         self.queues.wants_event || !self.queues.others.is_empty()
+    }
+
+    /// Where every launch has an event, the one that completes after all of them.
+    pub(super) fn end(&self) -> Result<Option<Event>> {
+        self.last_event.as_ref().map(Event::share).transpose()
     }
 
     pub(super) fn finish(mut self) -> Result<Option<Event>> {
