@@ -1,4 +1,4 @@
-"""Times NumPy's and SciPy's jobs alone and under `clblas run`, against our goals: jobs.py CLBLAS SIZE"""
+"""Times NumPy's and SciPy's jobs alone and under `clblas run`, against our goals: jobs.py CLBLAS SIZE, from 1024"""
 
 import os
 import re
@@ -6,6 +6,8 @@ import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
+from subprocess import PIPE, STDOUT
 from typing import NamedTuple
 
 
@@ -30,26 +32,55 @@ JOBS = {
     "eigh": Job("np.linalg.eigh(spd[:half, :half])", 5),
     "svd": Job("np.linalg.svd(a[:half, :half])", 5),
 }
-# The host does the first calls while the device opens, builds its kernels and races.
-CALLS_ALONE, CALLS_WITH_US = 3, 21
+TIMED_CALLS = 3
+# A job that takes the host this long is timed once.
+LONG_SECONDS = 2
+# The host does the first calls, while the device opens, builds its kernels and races.
+MOST_CALLS_ON_HOST = 20
 PROGRAM = """
-import statistics, timeit, numpy as np, scipy.linalg
-n = {size}
+import sys, timeit, numpy as np, scipy.linalg
+n = int(sys.argv[1])
 a = np.random.default_rng(1).random((n, n)) - 0.5
 spd, b, half = a + a.T + n * np.eye(n), a[0], n // 2
 tall, floats, other_floats = a[:, :half].copy(), a.astype("f"), spd.astype("f")
-print(statistics.median(timeit.repeat(lambda: {statement}, number=1, repeat={calls})[-3:]))
+for statement in sys.stdin:
+    print("job", timeit.timeit(statement, number=1, globals=globals()), flush=True)
 """
-ROW = re.compile(r"^(\w+) +(\d+) +\S+ +\S+ +([\d.]+)  (.*)$", re.MULTILINE)
+CALL = re.compile(r"clBLAS host: .* took ([\d.]+) s, (.*)")
 
 
-def measure(clblas: str, program: str, offload: str) -> tuple[float, float]:
-    """The seconds of a warm job, and the mean of those inside its calls: on the device, if any ran there."""
-    command = [clblas, "run", "--report", "--", sys.executable, "-c", program]
-    settings = os.environ | {"CLBLAS_HOST_OFFLOAD": offload}
-    result = subprocess.run(command, env=settings, capture_output=True, text=True, check=True)
-    rows = sorted(ROW.findall(result.stderr), key=lambda row: (row[3] == "device", int(row[1])))
-    return float(result.stdout), sum({name: float(seconds) / int(calls) for name, calls, seconds, _ in rows}.values())
+class Run(NamedTuple):
+    whole: float
+    inside: float
+    is_offloaded: bool
+
+
+def run(program: subprocess.Popen[str], job: Job) -> Run:
+    assert program.stdin and program.stdout
+    print(job.statement, file=program.stdin, flush=True)
+    lines = []
+    for line in program.stdout:
+        if line.startswith("job "):
+            calls = CALL.findall("".join(lines))
+            places = {place for _, place in calls}
+            return Run(float(line.split()[1]), sum(float(seconds) for seconds, _ in calls), places == {"device"})
+        lines.append(line)
+    sys.exit("".join(lines))
+
+
+def measure(clblas: str, size: int, offload: str) -> Iterator[tuple[float, int]]:
+    """For each job in one program: its median seconds, and how often it ran before those that were timed."""
+    command = [clblas, "run", "--report", "--", sys.executable, "-c", PROGRAM, str(size)]
+    settings = os.environ | {"CLBLAS_HOST_OFFLOAD": offload, "CLBLAS_LOG": "trace"}
+    with subprocess.Popen(command, env=settings, stdin=PIPE, stdout=PIPE, stderr=STDOUT, text=True) as program:
+        for job in JOBS.values():
+            runs, untimed = [run(program, job)], 0
+            while offload == "auto" and not runs[0].is_offloaded and untimed < MOST_CALLS_ON_HOST:
+                runs, untimed = [run(program, job)], untimed + 1
+            while len(runs) < TIMED_CALLS and (runs[0].is_offloaded or runs[0].whole < LONG_SECONDS):
+                runs.append(run(program, job))
+            yield statistics.median(it.inside if job.is_judged_inside else it.whole for it in runs), untimed
+        program.communicate()
 
 
 def one_product(launcher: list[str], size: int) -> float:
@@ -62,29 +93,28 @@ def one_product(launcher: list[str], size: int) -> float:
         subprocess.run([*launcher, sys.executable, "-c", program], env=settings, check=True)
         return time.perf_counter() - start
 
-    return statistics.median(once() for _ in range(5))
+    return statistics.median(once() for _ in range(TIMED_CALLS))
 
 
-def report(name: str, alone: float, ours: float, goal: float) -> bool:
+def report(name: str, alone: float, ours: float, goal: float, untimed: int | str = "") -> bool:
     is_met = round(alone / ours, 1) >= goal
-    print(f"{name:<34}{alone:9.3f}{ours:10.3f}{alone / ours:8.1f}{goal:6g}{'' if is_met else '  MISSED'}", flush=True)
+    verdict = "" if is_met else "  MISSED"
+    print(f"{name:<34}{alone:9.3f}{ours:10.3f}{alone / ours:8.1f}{goal:6g}{untimed:>16}{verdict}", flush=True)
     return is_met
 
 
 def main(clblas: str, size: int) -> int:
-    print(f"{f'job of order {size}':<34}{'alone, s':>9}{'with us':>10}{'ratio':>8}{'goal':>6}")
-    met = []
-    for name, job in JOBS.items():
-        alone, ours = (
-            measure(clblas, PROGRAM.format(size=size, statement=job.statement, calls=calls), offload)[
-                job.is_judged_inside
-            ]
-            for calls, offload in ((CALLS_ALONE, "never"), (CALLS_WITH_US, "auto"))
+    print(f"{f'job of order {size}':<34}{'alone, s':>9}{'with us':>10}{'ratio':>8}{'goal':>6}{'on host first':>16}")
+    times_alone = [seconds for seconds, _ in measure(clblas, size, "never")]
+    met = [
+        report(name + ", inside LAPACK" * job.is_judged_inside, alone, ours, job.goal, untimed)
+        for (name, job), alone, (ours, untimed) in zip(
+            JOBS.items(), times_alone, measure(clblas, size, "auto"), strict=True
         )
-        met.append(report(name + ", inside LAPACK" * job.is_judged_inside, alone, ours, job.goal))
+    ]
     met.append(report("one product, empty caches", one_product([], size), one_product([clblas, "run", "--"], size), 1))
     return 0 if all(met) else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1], int(sys.argv[2])) if len(sys.argv) == 3 else __doc__)
+    sys.exit(main(sys.argv[1], int(sys.argv[2])) if len(sys.argv) == 3 and int(sys.argv[2]) >= 1024 else __doc__)

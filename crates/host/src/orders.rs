@@ -4,10 +4,11 @@ use std::fs::File;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
+use clblas_host_common::log::trace;
 use clblas_host_common::routine::Name;
 use clblas_host_common::settings::{Offload, Settings};
 use clblas_host_common::tally::{self, Count, Outcome, Tally};
-use clblas_host_common::work::Work;
+use clblas_host_common::work::{Work, shown};
 use once_cell::race::OnceBox;
 
 use crate::{manners, offload};
@@ -26,8 +27,10 @@ pub struct Orders {
 pub struct Receipt {
     start: Instant,
     count: Option<(&'static Tally, &'static Count)>,
-    /// The device might have had it.
-    is_large: bool,
+    name: Name,
+    outcome: Outcome,
+    /// Only if the device might have had it.
+    sizes: Option<[usize; 3]>,
 }
 
 /// No device could win back the transfers of such a call, and no worker starts.
@@ -71,7 +74,8 @@ impl Orders {
         if let Some((_, count)) = count {
             count.add(work.map_or([0; 3], Work::sizes), work.map_or(0, Work::operations));
         }
-        Receipt { start, count, is_large: work.is_some() && outcome != Outcome::Small }
+        let sizes = work.filter(|_| outcome != Outcome::Small).map(Work::sizes);
+        Receipt { start, count, name, outcome, sizes }
     }
 }
 
@@ -80,8 +84,10 @@ impl Receipt {
         let time = self.start.elapsed();
         // Otherwise it is a part of a call that is itself counted.
         let is_outermost = !manners::is_in_lapack();
-        if self.is_large && is_outermost {
+        if let Some(sizes) = self.sizes.filter(|_| is_outermost) {
             offload::earn(time);
+            let (name, seconds, place) = (self.name, time.as_secs_f64(), self.outcome.place());
+            manners::visit(|| trace(format_args!("{name} {} took {seconds:.6} s, {place}", shown(sizes))));
         }
         if let Some((tally, count)) = self.count {
             count.nanoseconds.fetch_add(time.as_nanos() as u64, Relaxed);

@@ -17,6 +17,12 @@ pub fn inform(message: impl Display) {
     }
 }
 
+pub fn trace(message: impl Display) {
+    if word("CLBLAS_LOG").as_deref() == Some("trace") {
+        print(message);
+    }
+}
+
 pub fn is_verbose() -> bool {
     matches!(word("CLBLAS_LOG").as_deref(), Some("info" | "trace"))
 }

@@ -36,6 +36,33 @@ pub enum Outcome {
 
 impl Outcome {
     pub const COUNT: usize = Self::DeviceFailed as usize + 1;
+
+    /// Each with its words in the report and the log.
+    pub const PLACES: [(Self, &str); Self::COUNT] = [
+        (Self::Offloaded, "device"),
+        (Self::Small, "host: too small"),
+        (Self::HostIsFaster, "host: no slower than the device"),
+        (Self::Opening, "host: still looking for devices"),
+        (Self::Building, "host: still building kernels"),
+        (Self::NotRaced, "host: too little work yet to pay for a race"),
+        (Self::NoDevice, "host: no device for it"),
+        (Self::TooLarge, "host: too large for the memory"),
+        (Self::Unsupported, "host: an option that the device lacks"),
+        (Self::TurnedOff, "host: CLBLAS_HOST_OFFLOAD=never"),
+        (Self::Busy, "host: the devices were busy"),
+        (Self::ForkedFromAnAdopter, "host: forked from PID 1 or a subreaper"),
+        (Self::FloatingPointMode, "host: not the default floating-point mode"),
+        (Self::NotFinite, "host: the result is not finite"),
+        (Self::NoResult, "host: singular, indefinite or not finite"),
+        (Self::OftenInVain, "host: earlier calls had to be redone"),
+        (Self::LittleWorkspace, "host: less workspace than LAPACK asks for"),
+        (Self::BadArguments, "host: bad arguments"),
+        (Self::DeviceFailed, "host: after the device failed"),
+    ];
+
+    pub fn place(self) -> &'static str {
+        Self::PLACES.iter().find(|(outcome, _)| *outcome == self).map_or("", |(_, words)| words)
+    }
 }
 
 #[repr(C)]

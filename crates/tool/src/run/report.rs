@@ -7,34 +7,12 @@ use clblas_host_common::routine::Name;
 use clblas_host_common::tally::{Outcome, Tally};
 use clblas_host_common::work::shown;
 
-const PLACES: [(Outcome, &str); Outcome::COUNT] = [
-    (Outcome::Offloaded, "device"),
-    (Outcome::Small, "host: too small"),
-    (Outcome::HostIsFaster, "host: no slower than the device"),
-    (Outcome::Opening, "host: still looking for devices"),
-    (Outcome::Building, "host: still building kernels"),
-    (Outcome::NotRaced, "host: too little work yet to pay for a race"),
-    (Outcome::NoDevice, "host: no device for it"),
-    (Outcome::TooLarge, "host: too large for the memory"),
-    (Outcome::Unsupported, "host: an option that the device lacks"),
-    (Outcome::TurnedOff, "host: CLBLAS_HOST_OFFLOAD=never"),
-    (Outcome::Busy, "host: the devices were busy"),
-    (Outcome::ForkedFromAnAdopter, "host: forked from PID 1 or a subreaper"),
-    (Outcome::FloatingPointMode, "host: not the default floating-point mode"),
-    (Outcome::NotFinite, "host: the result is not finite"),
-    (Outcome::NoResult, "host: singular, indefinite or not finite"),
-    (Outcome::OftenInVain, "host: earlier calls had to be redone"),
-    (Outcome::LittleWorkspace, "host: less workspace than LAPACK asks for"),
-    (Outcome::BadArguments, "host: bad arguments"),
-    (Outcome::DeviceFailed, "host: after the device failed"),
-];
-
 /// `lifetime` is that of the whole program.
 pub fn table(tally: &Tally, lifetime: Duration) -> String {
     let billions = |count: &AtomicU64| count.load(Relaxed) as f64 / 1e9;
     let mut rows = String::new();
     let (mut offloaded, mut all) = (0, 0);
-    for (name, (outcome, place)) in Name::all().flat_map(|name| PLACES.map(|place| (name, place))) {
+    for (name, (outcome, place)) in Name::all().flat_map(|name| Outcome::PLACES.map(|place| (name, place))) {
         let count = tally.count(name, outcome);
         let (calls, work, seconds) =
             (count.calls.load(Relaxed), billions(&count.operations), billions(&count.nanoseconds));
