@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pyopencl as cl
 import pytest
@@ -13,6 +15,21 @@ def queue():
     # On Intel's CPU runtime a queue does not keep its context valid.
     context = cl.Context([(gpus or devices)[0]])
     yield cl.CommandQueue(context)
+
+
+@pytest.fixture(autouse=True)
+def clean_builds(monkeypatch):
+    """Fails if a compiler finds fault with a line of our kernels."""
+    build = cl.Program.build
+
+    def checked(program, *arguments, **keywords):
+        built = build(program, *arguments, **keywords)
+        if "#define WALK" in built.source:
+            log = built.get_build_info(arguments[1][0], cl.program_build_info.LOG)
+            assert not re.search(r":\d+:\d+", log), log
+        return built
+
+    monkeypatch.setattr(cl.Program, "build", checked)
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import pytest
 
 import clblas
 
-pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning", "error::pyopencl.CompilerWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
 COMPARISONS = [np.less, np.less_equal, np.equal, np.not_equal, np.greater_equal, np.greater]
 

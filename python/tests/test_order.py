@@ -10,7 +10,7 @@ import pyopencl as cl
 import pyopencl.array as cl_array
 import pyopencl.tools
 import pytest
-from device import assert_close
+from device import assert_close, wide
 
 import clblas
 from clblas import _kernels
@@ -213,3 +213,13 @@ def test_a_solver_need_not_wait(device, gate, call):
     a.array.add_event(gate)
     x = without_waiting(gate, lambda: eval(call, vars(clblas.linalg) | {"a": a.array, "b": b.array}))
     assert_close(x.get(), b.values / 2)
+
+
+@pytest.mark.parametrize("properties", [0, cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE])
+def test_solves_that_are_still_enqueued_keep_their_temporary_arrays(device, gate, properties):
+    queues = [cl.CommandQueue(device.queue.context, properties=properties) for _ in range(2)]
+    systems = device.numbers((6, 3, 4, 4)) + 8 * np.eye(4, dtype=np.float32)
+    arrays = [cl_array.to_device(queues[i % 2], system) for i, system in enumerate(systems)]
+    arrays[0].add_event(gate)
+    inverses = without_waiting(gate, lambda: [clblas.linalg.inv(a, wait=False) for a in arrays])
+    assert_close(np.array([inverse.get() for inverse in inverses]), np.linalg.inv(wide(systems)))

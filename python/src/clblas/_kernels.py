@@ -1,5 +1,6 @@
 """Launching the package's own kernels, which do the work on arrays that is not BLAS's. See kernels/walk.cl."""
 
+import warnings
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -44,7 +45,10 @@ def _kernel(
     """With its one size of group, because PoCL compiles a kernel anew for each."""
     text = "".join((Path(__file__).with_name("kernels") / f"{file}.cl").read_text() for file in ("walk", name))
     options = _options("SOURCE", source, device) + _options("TARGET", target, device)
-    kernel = cl.Kernel(cl.Program(context, text).build(options, [device]), name)
+    with warnings.catch_warnings():
+        # NVIDIA's and Intel's compilers write to the log of every build.
+        warnings.simplefilter("ignore", cl.CompilerWarning)
+        kernel = cl.Kernel(cl.Program(context, text).build(options, [device]), name)
     kernel.set_scalar_arg_dtypes([None, np.int64, None, np.int64, None, np.int32, np.int64, *scalars])
     limit = kernel.get_work_group_info(cl.kernel_work_group_info.WORK_GROUP_SIZE, device)
     return kernel, min(_GROUP_MULTIPLE, 1 << limit.bit_length() - 1)

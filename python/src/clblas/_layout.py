@@ -7,9 +7,11 @@ from math import prod
 from typing import Any, TypeVar
 
 import numpy as np
+from pyopencl import CommandQueue
 from pyopencl.array import Array
 
 from ._routine import Shape
+from ._scratch import spare_buffer
 
 Kind = TypeVar("Kind", bound=Array)
 
@@ -30,12 +32,18 @@ def empty(
     kind: type[Kind],
     by_columns: bool = False,
     scratch: bool = False,
+    queue: CommandQueue | None = None,
 ) -> Kind:
-    """A new array on the queue of `like`. Scratch avoids its allocator: a pool would hand it out while still in use."""
+    """A new array on `queue`, or else on that of `like`.
+
+    Scratch avoids the allocator of `like`, because a pool would hand it to another queue while it is still in use.
+    """
     strides, size = _contiguous(shape, dtype.itemsize, by_columns)
     allocator = None if scratch else like.allocator
-    # The last four are _fast, _size, _context and _queue. Without them this would take longer than all of a call.
-    return kind(None, shape, dtype, "C", allocator, None, 0, strides, None, None, True, size, like.context, like.queue)
+    data = spare_buffer(queue, size * dtype.itemsize) if scratch and queue else None
+    # These are _fast, _size, _context and _queue. Without them this would take longer than all of a call.
+    fast = True, size, like.context, queue or like.queue
+    return kind(None, shape, dtype, "C", allocator, data, 0, strides, None, None, *fast)
 
 
 def view(

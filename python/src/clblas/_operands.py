@@ -40,6 +40,4 @@ def new(
     by_columns: bool = False,
     scratch: bool = False,
 ) -> _array.Array:
-    result = empty(like, shape, dtype, _array.Array, by_columns, scratch)
-    result.queue = queue
-    return result
+    return empty(like, shape, dtype, _array.Array, by_columns, scratch, queue)

@@ -71,9 +71,7 @@ def fill(queue: cl.CommandQueue, target: Array, value: Any) -> Array:
 
 def copied(queue: cl.CommandQueue, array: Array, dtype: np.dtype[Any]) -> Array:
     """A copy in C order, for our own use."""
-    copy = empty(array, array.shape, dtype, Array, scratch=True)
-    copy.queue = queue
-    return relayout(queue, array, copy)
+    return relayout(queue, array, empty(array, array.shape, dtype, Array, scratch=True, queue=queue))
 
 
 def converted(queue: cl.CommandQueue, array: Array, dtype: np.dtype[Any]) -> Array:

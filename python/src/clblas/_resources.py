@@ -2,6 +2,7 @@
 
 from ._kernels import forget_kernels
 from ._library import library, turn
+from ._scratch import forget_pools
 from ._shared_memory import keep_until_done
 
 
@@ -13,4 +14,5 @@ def release_resources() -> None:
     with turn:
         library.clblasReleaseResources()
         forget_kernels()
+        forget_pools()
         keep_until_done(())
