@@ -42,6 +42,7 @@ pub static KERNELS: &[&Kernel] = &[
     &lu::PANEL,
     &lu::STEP,
     &lu::SWAP_ROWS,
+    &qr::GRAM,
     &qr::TILE,
     &qr::SMALL_TILE,
     &qr::WEIGHTS,

@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::model::{Stack, Style};
 use crate::ops::scratch::pieces;
 use crate::ops::solvers::workspace::{Part, with_parts};
+use crate::ops::stacks::ELEMENTS;
 use crate::runtime::Call;
 
 /// `c = Q c` or `c = Q^H c`. The first `tau.rows()` columns of `reflectors` count, and only below the diagonal.
@@ -32,7 +33,10 @@ impl Applying {
         // A block's Gram matrix costs as much as a quarter of its width in columns, and on a GPU its launches far more.
         let least = if call.style() == Style::Cpu { 16 } else { 128 };
         let width = prepare_blocks(call, (columns / 4).max(least))?.min(reflectors);
-        Ok(Self { width, parts: Room::parts(width, columns) })
+        // A square Q fits the head, and of a taller one the rest is a rectangle.
+        let head_rows =
+            if call.style() == Style::Cpu { 0 } else { call.program(&ELEMENTS).and(Ok(reflectors + 1))? };
+        Ok(Self { width, parts: Room::parts(width, head_rows, columns) })
     }
 
     pub fn run(
@@ -41,7 +45,7 @@ impl Applying {
         [reflectors, tau]: [Stack; 2],
         is_adjoint: bool,
         c: Stack,
-        [gram, weights]: [Stack; 2],
+        [products, head]: [Stack; 2],
     ) -> Result<()> {
         let [reflectors, tau, c] =
             [reflectors, tau, c].map(|stack| if c.first.conjugated { stack.conjugated() } else { stack });
@@ -51,8 +55,9 @@ impl Applying {
         }
         blocks.into_iter().try_for_each(|own| {
             let rows = own.start..c.rows();
-            let block = Block::stored_in(reflectors, tau, own, is_adjoint, Room { gram, weights });
-            block.find_gram(call)?;
+            let columns = reflectors.submatrix(rows.clone(), own.clone());
+            let block = Block::stored_in(columns, tau.with_rows(own), is_adjoint, Room { products, head });
+            block.prepare(call)?;
             block.reflect(call, c.with_rows(rows))
         })
     }

@@ -1,9 +1,11 @@
 //! geqrf: blocks of columns from left to right, and panels within each block.
 
 use super::block::{Block, Room, prepare_blocks};
-use super::panel::Panels;
+use super::gram::{Passes, WIDEST_UPDATE};
+use super::tiles::Tiles;
+use crate::cl::Mem;
 use crate::error::Result;
-use crate::model::Stack;
+use crate::model::{Matrix, Stack};
 use crate::ops::scratch::pieces;
 use crate::ops::solvers::workspace::{Part, with_parts};
 use crate::runtime::Call;
@@ -11,8 +13,8 @@ use crate::runtime::Call;
 /// Replaces `a` with R and the reflectors. `tau` is a column of min(rows, columns).
 pub fn qr(call: &mut Call, a: Stack, tau: Stack) -> Result<()> {
     call.retrying(|call| {
-        let factoring = Factoring::new(call, a)?;
-        if factoring.panels.fits_one_tile(a) {
+        let factoring = Factoring::choose(call, a)?;
+        if matches!(factoring.panels, Panels::Tiles(tiles) if tiles.fits_one_tile(a)) {
             let nothing = tau.with_rows(0..0);
             return factoring.run(call, a, tau, [nothing; 3]);
         }
@@ -22,6 +24,29 @@ pub fn qr(call: &mut Call, a: Stack, tau: Stack) -> Result<()> {
     })
 }
 
+/// The two ways to factor a panel.
+#[derive(Clone, Copy)]
+enum Panels<'a> {
+    Tiles(Tiles<'a>),
+    Passes(Passes<'a>),
+}
+
+impl Panels<'_> {
+    fn side(self) -> usize {
+        match self {
+            Self::Tiles(tiles) => tiles.side,
+            Self::Passes(passes) => passes.side,
+        }
+    }
+
+    /// Whether the panels' own kernels are best for all of `a`.
+    fn need_no_gemm(self, a: Stack) -> bool {
+        const SMALL: usize = 1 << 21;
+        let is_small = a.columns() <= WIDEST_UPDATE && a.elements() <= SMALL;
+        a.columns() <= self.side() || (matches!(self, Self::Passes(_)) && is_small)
+    }
+}
+
 /// The kernels and the size of blocks for one shape of matrix.
 pub struct Factoring<'a> {
     panels: Panels<'a>,
@@ -29,51 +54,86 @@ pub struct Factoring<'a> {
 }
 
 impl<'a> Factoring<'a> {
-    pub fn new(call: &Call<'a>, a: Stack) -> Result<Self> {
-        let panels = Panels::new(call, a)?;
+    /// For a stage of a longer routine. The memory depends on the panels' kernel, so if the driver is going to refuse
+    /// that, it has to do so now.
+    pub fn new(call: &mut Call<'a>, a: Stack) -> Result<Self> {
+        let nothing = Stack::from(Matrix::dense(Mem::NULL, 0, 0, 0, 0));
+        call.retrying(|call| {
+            let chosen = Self::choose(call, a)?;
+            match chosen.panels {
+                Panels::Tiles(tiles) => tiles.rehearse(call, nothing)?,
+                Panels::Passes(passes) => passes.rehearse(call, nothing)?,
+            }
+            Ok(chosen)
+        })
+    }
+
+    fn choose(call: &Call<'a>, a: Stack) -> Result<Self> {
+        let passes = if Tiles::expect_one(call, a) { None } else { Passes::new(call, a)? };
+        let panels = match passes {
+            Some(passes) => Panels::Passes(passes),
+            None => Panels::Tiles(Tiles::new(call, a)?),
+        };
         // Wider blocks pass over the matrix less often, and their panels over the block more often.
-        let balanced = (panels.side * a.columns()).isqrt();
-        let width = if a.columns() <= panels.side { panels.side } else { prepare_blocks(call, balanced)? };
+        let (side, balanced) = (panels.side(), (panels.side() * a.columns()).isqrt());
+        let width = if panels.need_no_gemm(a) { side } else { prepare_blocks(call, balanced)? };
         Ok(Self { panels, width })
     }
 
     pub fn parts(&self, a: Stack) -> [Part; 3] {
-        let [gram, weights] = Room::parts(self.width.min(a.rows()), a.columns());
-        [gram, weights, Part::values(self.panels.side, self.panels.tiles_below_root(a.rows()))]
+        let (has_head, for_panels) = match self.panels {
+            Panels::Tiles(tiles) => (false, tiles.part(a.rows())),
+            Panels::Passes(passes) => (!self.panels.need_no_gemm(a), passes.part(a)),
+        };
+        let [products, head] =
+            Room::parts(self.width.min(a.rows()), if has_head { a.rows() } else { 0 }, a.columns());
+        [products, head, for_panels]
     }
 
     pub fn run(&self, call: &mut Call, a: Stack, tau: Stack, parts: [Stack; 3]) -> Result<()> {
-        match a.first.conjugated {
-            true => self.in_blocks(call, a.conjugated(), tau.conjugated(), self.width, parts),
-            false => self.in_blocks(call, a, tau, self.width, parts),
+        let [a, tau] = [a, tau].map(|stack| if a.first.conjugated { stack.conjugated() } else { stack });
+        let [products, head, for_panels] = parts;
+        let room = Room { products, head };
+        match self.panels {
+            Panels::Tiles(tiles) if a.columns() <= tiles.side => {
+                return tiles.factor(call, a, tau, products.with_rows(0..0), for_panels);
+            }
+            Panels::Tiles(_) => {}
+            Panels::Passes(passes) => passes.clear(call, for_panels)?,
         }
+        let is_block_a_tile = matches!(self.panels, Panels::Tiles(tiles) if tiles.side == self.width);
+        for own in pieces(tau.rows(), self.width) {
+            let (below, later_taus) = (from_diagonal(a, own.start), tau.with_rows(own.start..tau.rows()));
+            if is_block_a_tile || self.panels.need_no_gemm(below) {
+                return self.in_panels(call, [below, later_taus], room, for_panels);
+            }
+            let (columns, tau) = (below.with_columns(0..own.len()), tau.with_rows(own));
+            self.in_panels(call, [columns, tau], room, for_panels)?;
+            Block::stored_in(columns, tau, true, room).reflect_rest(call, below)?;
+        }
+        Ok(())
     }
 
-    fn in_blocks(
-        &self,
-        call: &mut Call,
-        a: Stack,
-        tau: Stack,
-        width: usize,
-        parts: [Stack; 3],
-    ) -> Result<()> {
-        let ([gram, weights, tile_taus], side) = (parts, self.panels.side);
-        if a.columns() <= side {
-            return self.panels.factor(call, a, tau, gram.with_rows(0..0), tile_taus);
-        }
-        pieces(tau.rows(), width).try_for_each(|own| {
-            let block = Block::stored_in(a, tau, own.clone(), true, Room { gram, weights });
-            let below = a.with_rows(own.start..a.rows());
-            let (columns, rest) = (below.with_columns(own.clone()), below.with_columns(own.end..a.columns()));
-            if own.len() <= side {
-                self.panels.factor(call, columns, tau.with_rows(own), block.gram, tile_taus)?;
-            } else {
-                self.in_blocks(call, columns, tau.with_rows(own), side, parts)?;
-                if rest.columns() > 0 {
-                    block.find_gram(call)?;
+    fn in_panels(&self, call: &mut Call, [a, tau]: [Stack; 2], room: Room, for_panels: Stack) -> Result<()> {
+        pieces(tau.rows(), self.panels.side()).try_for_each(|own| {
+            let below = from_diagonal(a, own.start);
+            let (columns, tau) = (below.with_columns(0..own.len()), tau.with_rows(own));
+            match self.panels {
+                Panels::Passes(passes) => {
+                    passes.factor(call, columns, tau, for_panels)?;
+                    passes.reflect_rest(call, below, tau, for_panels)
+                }
+                Panels::Tiles(tiles) => {
+                    let block = Block::stored_in(columns, tau, true, room);
+                    tiles.factor(call, columns, tau, block.gram(), for_panels)?;
+                    block.reflect(call, below.with_columns(tau.rows()..below.columns()))
                 }
             }
-            block.reflect(call, rest)
         })
     }
+}
+
+/// What lies below and to the right of a diagonal element, with that element.
+fn from_diagonal(a: Stack, first: usize) -> Stack {
+    a.submatrix(first..a.rows(), first..a.columns())
 }

@@ -1,7 +1,7 @@
 //! orgqr: Q in the place of its reflectors, block by block from the last.
 
 use super::block::{Block, MOST_IN_A_PIECE, Room, prepare_blocks};
-use super::panel::Panels;
+use super::tiles::Tiles;
 use crate::error::Result;
 use crate::model::{Scalar, Stack, Triangle};
 use crate::ops::scratch::pieces;
@@ -18,19 +18,19 @@ pub fn form_q(call: &mut Call, a: Stack, tau: Stack) -> Result<()> {
         return fill(call, Scalar::ZERO, Scalar::ONE, a);
     }
     call.retrying(|call| {
-        let panels = Panels::new(call, a)?;
-        if panels.fits_one_tile(a) {
-            return panels.form_q(call, a, tau);
+        let tiles = Tiles::expect_one(call, a).then(|| Tiles::new(call, a)).transpose()?;
+        if let Some(tiles) = tiles.filter(|tiles| tiles.fits_one_tile(a)) {
+            return tiles.form_q(call, a, tau);
         }
         call.program(&ELEMENTS)?;
         let width = prepare_blocks(call, (a.columns() / 4).max(64))?.min(tau.rows());
-        let [gram, weights] = Room::parts(width, a.columns());
+        let [products, head] = Room::parts(width, 0, a.columns());
         let rows = a.rows().min(MOST_IN_A_PIECE / width);
         // It lies as `a` does, so that the copy is straight.
         let aside = if a.first.transposed { Part::values(width, rows) } else { Part::values(rows, width) };
-        with_parts(call, a.count, [gram, weights, aside], |call, items, [gram, weights, aside]| {
+        with_parts(call, a.count, [products, head, aside], |call, items, [products, head, aside]| {
             let aside = if a.first.transposed { aside.transposed() } else { aside };
-            in_blocks(call, a.items(items.clone()), tau.items(items), Room { gram, weights }, aside)
+            in_blocks(call, a.items(items.clone()), tau.items(items), Room { products, head }, aside)
         })
     })
 }
@@ -44,7 +44,7 @@ fn in_blocks(call: &mut Call, a: Stack, tau: Stack, room: Room, aside: Stack) ->
         let below = a.with_rows(own.start..rows);
         let vectors = below.with_columns(own.clone());
         let block = Block::new(vectors, tau.with_rows(own.clone()), false, room);
-        block.find_gram(call)?;
+        block.prepare(call)?;
         block.reflect(call, below.with_columns(own.end..columns))?;
         let weights = block.weigh(call, vectors.with_rows(0..own.len()).adjoint())?;
         replace_vectors(call, vectors, weights, aside)

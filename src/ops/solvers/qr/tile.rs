@@ -8,8 +8,11 @@ use crate::ops::stacks::STACK;
 
 const TILES: &str = files!("solvers/qr/tile");
 
-/// In the GPU style a work-item holds 256 bytes.
-pub static TILE: Kernel = Kernel::new("qr_tile", |on| describe(on, [[8, 32, 64], [8, 32, 32], [16, 16, 16]]));
+/// In the GPU style a work-item holds 256 bytes, or half as many where NVIDIA's compiler would spill.
+pub static TILE: Kernel = Kernel::new("qr_tile", |on| match on.device.ptx_level {
+    Some(_) => describe(on, [[8, 32, 32], [8, 32, 32], [16, 16, 8]]),
+    None => describe(on, [[8, 32, 64], [8, 32, 32], [16, 16, 16]]),
+});
 
 /// For a batch of small matrices on a GPU, of which a compute unit can then take more at a time.
 pub static SMALL_TILE: Kernel = Kernel::new("qr_small_tile", |on| {

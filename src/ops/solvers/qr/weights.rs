@@ -4,24 +4,36 @@ use crate::error::{Cause, Error, Result};
 use crate::kernel::choices::*;
 use crate::kernel::{Description, Kernel, Shape, WIDE, files};
 use crate::model::{Stack, Style};
+use crate::ops::solvers::NUMBERS;
 use crate::ops::stacks::STACK;
 use crate::runtime::{Call, Grid};
 
-/// As in `kernels/solvers/qr/weights.cl`.
+/// At most, in `kernels/solvers/qr/weights.cl`.
 const AT_ONCE: usize = 8;
 
+const SYSTEM: &str = files!("solvers/qr/weights");
+
 pub static WEIGHTS: Kernel = Kernel::new("qr_weights", |on| {
-    let (items, width, item_choices) = match on.style {
-        Style::Cpu => (1, on.width(), FIXED),
-        Style::Gpu => (64, 2 * on.width(), SIDE),
-    };
-    Description {
-        shape: [items, 1, 1, 1, 256, width],
-        choices: [item_choices, FIXED, FIXED, FIXED, &[8, 16, 32, 64, 128, 256], FEW],
-        memory: |shape, _| (AT_ONCE + shape.depth) * shape.width,
-        shrunk: Shape::halved,
-        ..Description::new(on, c"weights", &[WIDE, STACK, files!("solvers/qr/weights")]).without_half(on)
+    const DEPTHS: &[usize] = &[8, 16, 32, 64, 128, 256];
+    match on.style {
+        Style::Cpu => Description {
+            shape: [1, 1, 1, 1, 256, on.width()],
+            choices: [FIXED, FIXED, FIXED, FIXED, DEPTHS, FEW],
+            memory: |shape, _| (AT_ONCE + shape.depth) * shape.width,
+            ..Description::new(on, c"weights", &[WIDE, STACK, SYSTEM, files!("solvers/qr/weights_cpu")])
+        },
+        Style::Gpu => Description {
+            shape: [256, 1, 1, 1, 256, on.by_size([16, 16, 8])],
+            choices: [SIDE, FIXED, FIXED, FIXED, DEPTHS, FEW],
+            memory: |shape, parts| AT_ONCE * (2 * shape.width + (AT_ONCE + 1) * parts),
+            ..Description::new(
+                on,
+                c"weights",
+                &[STACK, NUMBERS, SYSTEM, files!("solvers/qr/phase", "solvers/qr/weights_gpu")],
+            )
+        },
     }
+    .without_half(on)
 });
 
 /// Builds the kernel, and says how large a block it takes.

@@ -7,12 +7,14 @@
 use super::tile::{SMALL_TILE, TILE, extent};
 use super::tree::{Level, Tree};
 use crate::error::Result;
+use crate::kernel::Kernel;
 use crate::model::{Stack, Style};
+use crate::ops::solvers::workspace::Part;
 use crate::runtime::{Call, Compiled, Grid};
 
 /// The kernels for tiles, in the one shape that a whole routine has to keep to.
 #[derive(Clone, Copy)]
-pub struct Panels<'a> {
+pub struct Tiles<'a> {
     factor: &'a Compiled,
     expand: &'a Compiled,
     /// The most columns of a panel.
@@ -20,12 +22,16 @@ pub struct Panels<'a> {
     blocks_in_tile: usize,
 }
 
-impl<'a> Panels<'a> {
+impl<'a> Tiles<'a> {
+    /// Whether each matrix will fit one tile, unless the kernel has to shrink.
+    pub fn expect_one(call: &Call, a: Stack) -> bool {
+        is_within(call, &TILE, a)
+    }
+
     pub fn new(call: &Call<'a>, a: Stack) -> Result<Self> {
-        let is_crowd = call.style() == Style::Gpu && a.count > call.device().compute_units && {
-            let [rows, columns] = extent(Style::Gpu, call.expected_shape(&SMALL_TILE));
-            a.rows() <= rows && a.columns() <= columns
-        };
+        let is_crowd = call.style() == Style::Gpu
+            && a.count > call.device().compute_units
+            && is_within(call, &SMALL_TILE, a);
         let kernel = if is_crowd { &SMALL_TILE } else { &TILE };
         let (factor, expand) = (call.program(kernel)?, call.preparation(kernel, c"expand")?);
         let [height, side] = extent(call.style(), factor.shape);
@@ -38,9 +44,9 @@ impl<'a> Panels<'a> {
         a.columns() <= self.side && a.rows() <= self.side * self.blocks_in_tile
     }
 
-    /// Each needs a column of `side` in the workspace. A shorter panel has no more.
-    pub fn tiles_below_root(&self, rows: usize) -> usize {
-        self.tree(rows).branches.iter().map(Level::tiles).sum()
+    /// The taus of each tile below the root. A shorter panel has no more.
+    pub fn part(&self, rows: usize) -> Part {
+        Part::values(self.side, self.tree(rows).branches.iter().map(Level::tiles).sum())
     }
 
     fn tree(&self, rows: usize) -> Tree {
@@ -70,10 +76,22 @@ impl<'a> Panels<'a> {
         call.launch(self.expand, self.grid(a, &root), &[&a, &tau, &root, &1usize])
     }
 
+    /// Launches both kernels on nothing.
+    pub fn rehearse(&self, call: &mut Call, nothing: Stack) -> Result<()> {
+        let (root, grid) = (self.tree(1).root, Grid::in_one_piece(1));
+        call.launch_before_more(self.factor, grid, &[&nothing, &nothing, &nothing, &root])?;
+        call.launch_before_more(self.expand, grid, &[&nothing, &nothing, &root, &0usize])
+    }
+
     fn grid(&self, a: Stack, level: &Level) -> Grid {
         /// The wait for a reflector, as so many rows.
         const STEP: usize = 64;
         let rows = (level.blocks * self.side + level.tiles() * STEP) as f64 * a.count as f64;
         Grid::multiplying(level.tiles() * a.count, rows * (2 * self.side * a.columns()) as f64)
     }
+}
+
+fn is_within(call: &Call, kernel: &'static Kernel, a: Stack) -> bool {
+    let [rows, columns] = extent(call.style(), call.expected_shape(kernel));
+    a.rows() <= rows && a.columns() <= columns
 }
