@@ -60,7 +60,7 @@ PHASE void pass_row(int item, local Shared *shared, uint *masks, Dense panel, in
     bool is_present = (uint)row < active.rows;
     Row own;
     read_row(&own, active, row);
-    FOR_SIDE(k) own.at[k] *= scales[k];
+    FOR_SIDE (k) own.at[k] *= scales[k];
 
     global stored *place = place_of(active, row, 0);
     ROLLED_FOR (int j = 0; j < count; j++, place += active.across) {
@@ -72,7 +72,7 @@ PHASE void pass_row(int item, local Shared *shared, uint *masks, Dense panel, in
     if (count == active.columns) return;
 
     // The sums are of what memory holds, which may have lost bits if it is subnormal.
-    FOR_SIDE(k) IN_STRIP(&shared->strip, k) = own.at[k];
+    FOR_SIDE (k) IN_STRIP(&shared->strip, k) = own.at[k];
     uint nonzero = 0;
     _Pragma("unroll 4") for (int k = 0; k < active.columns - count; k++, place += active.across) {
         real scale = scales[count + k];

@@ -86,7 +86,7 @@ typedef struct {
 } Squares;
 
 PHASE void take_squares(int item, Squares *own, local const Root *root) {
-    FOR_OWN_ROWS(t) {
+    FOR_OWN_ROWS (t) {
         own->gram[t] = root->gram[OWN_ROW(t)].at[OWN_COLUMN];
         own->top[t] = root->top[OWN_ROW(t)].at[OWN_COLUMN];
     }
@@ -94,11 +94,11 @@ PHASE void take_squares(int item, Squares *own, local const Root *root) {
 
 // Row j is final. Below it, column j of the Gram matrix makes way for the combinations.
 PHASE void share_step(int item, local Root *root, Squares *own, int j) {
-    FOR_OWN_ROWS(t)
-    if (OWN_ROW(t) == j)
-        root->gram[j].at[OWN_COLUMN] = own->gram[t], root->top[j].at[OWN_COLUMN] = own->top[t];
+    FOR_OWN_ROWS (t)
+        if (OWN_ROW(t) == j)
+            root->gram[j].at[OWN_COLUMN] = own->gram[t], root->top[j].at[OWN_COLUMN] = own->top[t];
     if (OWN_COLUMN != j) return;
-    FOR_OWN_ROWS(t) root->top_columns[j & 1].at[OWN_ROW(t)] = own->top[t], own->gram[t] = ZERO;
+    FOR_OWN_ROWS (t) root->top_columns[j & 1].at[OWN_ROW(t)] = own->top[t], own->gram[t] = ZERO;
 }
 
 // Returns false if column j has cancelled too far, which is then the same in every work-item.
@@ -122,7 +122,7 @@ PHASE bool eliminate(int item, local Root *root, Squares *own, uint needs_reflec
 #endif
     factor = is_kept ? ZERO : factor;
     value for_gram = r * over_beta, for_top = times(factor, on_top - r);
-    FOR_OWN_ROWS(t) {
+    FOR_OWN_ROWS (t) {
         own->gram[t] = add_product(own->gram[t], -conjugate(line->at[OWN_ROW(t)]), for_gram);
         own->top[t] = add_product(own->top[t], -root->top_columns[j & 1].at[OWN_ROW(t)], for_top);
     }

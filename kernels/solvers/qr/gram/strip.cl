@@ -20,14 +20,16 @@ INLINE Dense beyond(Dense m, int rows, int columns) {
 INLINE void read_row(Row *own, Dense m, int row) {
     int columns = (uint)row < m.rows ? m.columns : 0;
     global const stored *place = place_of(m, row, 0);
-    FOR_SIDE(k) own->at[k] = k < columns ? *place : ZERO, place += m.across;
+    FOR_SIDE (k) own->at[k] = k < columns ? *place : ZERO, place += m.across;
 }
 
 // Takes v times the weights from a row of which so many elements still count, and drops the first.
 INLINE void subtract_and_shift(Row *own, value v, local const Row *weights, int length) {
-    FOR_SIDE(k) if (k > 0 && k < SIDE / 2) own->at[k - 1] = add_product(own->at[k], -v, weights->at[k]);
+    FOR_SIDE (k)
+        if (k > 0 && k < SIDE / 2) own->at[k - 1] = add_product(own->at[k], -v, weights->at[k]);
     if (length <= SIDE / 2) return;
-    FOR_SIDE(k) if (k >= SIDE / 2) own->at[k - 1] = add_product(own->at[k], -v, weights->at[k]);
+    FOR_SIDE (k)
+        if (k >= SIDE / 2) own->at[k - 1] = add_product(own->at[k], -v, weights->at[k]);
 }
 
 // Rows that are read together.

@@ -43,7 +43,7 @@ PHASE void read_half(int item, Row *own, const Piece *piece, int top) {
 }
 
 PHASE void fill_strip(int item, local Strip *strip, const Row *own, int top) {
-    FOR_SIDE(k) IN_STRIP(strip, k) = own->at[k];
+    FOR_SIDE (k) IN_STRIP(strip, k) = own->at[k];
     if (top == 0)
         ROLLED_FOR (int k = item; k < SIDE; k++) IN_STRIP(strip, k) = k == item ? ONE : ZERO;
 }
@@ -86,9 +86,9 @@ PHASE void fetch_system(int item, local Substitution *system, global const value
                         Dense tau) {
     int k = OWN_COLUMN;
     value own_tau = k < tau.rows ? conjugate(get(tau, k, 0)) : ZERO, in_gram[OWN_ROWS], products[OWN_ROWS];
-    FOR_OWN_ROWS(t)
-    in_gram[t] = gram[OWN_ROW(t) * SIDE + k], products[t] = piece->partials.start[OWN_ROW(t) * SIDE + k];
-    FOR_OWN_ROWS(t) {
+    FOR_OWN_ROWS (t)
+        in_gram[t] = gram[OWN_ROW(t) * SIDE + k], products[t] = piece->partials.start[OWN_ROW(t) * SIDE + k];
+    FOR_OWN_ROWS (t) {
         system->gram[k].at[(OWN_ROW(t) - k) & (SIDE - 1)] = OWN_ROW(t) == k ? own_tau : in_gram[t];
         system->weights[OWN_ROW(t)].at[k] = OWN_ROW(t) < tau.rows ? products[t] : ZERO;
     }
@@ -98,7 +98,7 @@ PHASE void fetch_system(int item, local Substitution *system, global const value
 PHASE void substitute(int item, local Substitution *system, int reflectors) {
     if (item >= SIDE) return;
     Row rests;
-    FOR_SIDE(j) rests.at[j] = system->weights[j].at[item];
+    FOR_SIDE (j) rests.at[j] = system->weights[j].at[item];
     ROLLED_FOR (int j = 0; j < reflectors; j++) {
         value z = times(system->gram[j].at[0], rests.at[0]);
         subtract_and_shift(&rests, z, system->gram + j, reflectors - j);
@@ -119,28 +119,31 @@ PHASE void subtract_from_rows(int item, local const Row *weights, const Piece *p
     // Without a second row it takes the first twice.
     long apart = v.rows > HALF_GROUP ? HALF_GROUP * v.down : 0;
     value sums[2][SIDE / 2], factors[2][AHEAD], next[2][AHEAD];
-    FOR_PAIR(r) FOR_HALF_SIDE(k) sums[r][k] = ZERO;
-    FOR_PAIR(r) FOR_AHEAD(l) next[r][l] = ZERO;
+    FOR_PAIR (r)
+        FOR_HALF_SIDE (k) sums[r][k] = ZERO;
+    FOR_PAIR (r)
+        FOR_AHEAD (l) next[r][l] = ZERO;
     ROLLED_FOR (int first = -AHEAD; first < v.columns; first += AHEAD) {
-        FOR_AHEAD(l) {
-            FOR_PAIR(r) factors[r][l] = next[r][l];
-            FOR_PAIR(r) next[r][l] = first + AHEAD + l < v.columns ? v.start[r * apart] : ZERO;
+        FOR_AHEAD (l) {
+            FOR_PAIR (r) factors[r][l] = next[r][l];
+            FOR_PAIR (r) next[r][l] = first + AHEAD + l < v.columns ? v.start[r * apart] : ZERO;
             v.start += v.across;
         }
         if (first < 0) continue;
-        FOR_AHEAD(l) {
+        FOR_AHEAD (l) {
             if (first + l >= row) factors[0][l] = first + l == row ? ONE : ZERO;
-            FOR_HALF_SIDE(k)
-            FOR_PAIR(r) sums[r][k] =
-                add_product(sums[r][k], factors[r][l], weights[first + l].at[own_column + k]);
+            FOR_HALF_SIDE (k)
+                FOR_PAIR (r)
+                    sums[r][k] =
+                        add_product(sums[r][k], factors[r][l], weights[first + l].at[own_column + k]);
         }
     }
     global stored *place = c.start;
-    FOR_HALF_SIDE(k) {
-        FOR_PAIR(r) sums[r][k] = (k < c.columns ? place[r * apart] : ZERO) - sums[r][k];
+    FOR_HALF_SIDE (k) {
+        FOR_PAIR (r) sums[r][k] = (k < c.columns ? place[r * apart] : ZERO) - sums[r][k];
         place += c.across;
     }
-    FOR_HALF_SIDE(k) {
+    FOR_HALF_SIDE (k) {
         if (k < c.columns) c.start[apart] = sums[1][k], c.start[0] = sums[0][k];
         c.start += c.across;
     }
