@@ -202,7 +202,7 @@ clblasStatus clblasZpotrs(clblasOrder order,
                           cl_event *events);
 
 /**
- * potrf, and then potrs.
+ * potrf, and then potrs. If info is not 0, B stays as it was.
  *
  * Elements are `cl_float`.
  */
@@ -225,7 +225,7 @@ clblasStatus clblasSposv(clblasOrder order,
                          cl_event *events);
 
 /**
- * potrf, and then potrs.
+ * potrf, and then potrs. If info is not 0, B stays as it was.
  *
  * Elements are `cl_double`.
  */
@@ -248,7 +248,7 @@ clblasStatus clblasDposv(clblasOrder order,
                          cl_event *events);
 
 /**
- * potrf, and then potrs.
+ * potrf, and then potrs. If info is not 0, B stays as it was.
  *
  * Elements are `FloatComplex`.
  */
@@ -271,7 +271,7 @@ clblasStatus clblasCposv(clblasOrder order,
                          cl_event *events);
 
 /**
- * potrf, and then potrs.
+ * potrf, and then potrs. If info is not 0, B stays as it was.
  *
  * Elements are `DoubleComplex`.
  */
@@ -644,7 +644,7 @@ clblasStatus clblasZgetrs(clblasOrder order,
                           cl_event *events);
 
 /**
- * getrf, and then getrs with clblasNoTrans.
+ * getrf, and then getrs with clblasNoTrans. If info is not 0, B stays as it was.
  *
  * Elements are `cl_float`.
  */
@@ -668,7 +668,7 @@ clblasStatus clblasSgesv(clblasOrder order,
                          cl_event *events);
 
 /**
- * getrf, and then getrs with clblasNoTrans.
+ * getrf, and then getrs with clblasNoTrans. If info is not 0, B stays as it was.
  *
  * Elements are `cl_double`.
  */
@@ -692,7 +692,7 @@ clblasStatus clblasDgesv(clblasOrder order,
                          cl_event *events);
 
 /**
- * getrf, and then getrs with clblasNoTrans.
+ * getrf, and then getrs with clblasNoTrans. If info is not 0, B stays as it was.
  *
  * Elements are `FloatComplex`.
  */
@@ -716,7 +716,7 @@ clblasStatus clblasCgesv(clblasOrder order,
                          cl_event *events);
 
 /**
- * getrf, and then getrs with clblasNoTrans.
+ * getrf, and then getrs with clblasNoTrans. If info is not 0, B stays as it was.
  *
  * Elements are `DoubleComplex`.
  */

@@ -32,6 +32,8 @@ void judge(Problem problem, int info) {
         CHECK_THAT(got == info, "the info of item %zu is %.0f, not %d", problem.index, got, info);
     }
     if (info == 0 || computes(solver, "getrf")) formula_of(solver)->judge(problem);
+    if (info > 0 && (computes(solver, "gesv") || computes(solver, "posv")))
+        CHECK_THAT(distance(output(problem, B), input(problem, B)) == 0, "info is %d, but B has changed", info);
     forget_matrices();
 }
 

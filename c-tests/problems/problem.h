@@ -17,7 +17,8 @@ typedef struct {
 // Fills the inputs of every item.
 void pose_problems(Call *call);
 
-// Holds collected outputs to the equations that define them. With an `info` above 0, only getrf has any.
+// Holds collected outputs to the equations that define them. With an `info` above 0, only getrf has any,
+// and B must be as it was.
 void judge(Problem problem, int info);
 
 // The whole matrix that an operand stands for, before and after the call.

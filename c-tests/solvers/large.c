@@ -36,4 +36,8 @@ TEST(in_the_style_for_gpus) {
     configure("CLBLAS_KERNEL_STYLE", "gpu");
     try_shapes(SINGLE);
     try_tall_panels(8000);
+    // So many exchanges are planned in a launch of their own.
+    Call swaps = sized_call(routine_named("Slaswp"), 1200, 3, 2);
+    swaps.sizes[K] = 2, swaps.sizes[L] = 1150;
+    try_call(swaps, default_device());
 }

@@ -1,20 +1,19 @@
 // The same for a long list, where waiting for memory at each exchange would take too long. A group takes DEPTH columns.
 // It works out where a run of exchanges leaves each row, and then moves them all at once.
 
-#define RUN (GROUP_SIZE >= 4 ? GROUP_SIZE / 4 : 1)
+#define RUN (GROUP_SIZE >= 2 ? GROUP_SIZE / 2 : 1)
 #define MOVES (2 * RUN)
 #define SHARE ((MOVES * DEPTH + GROUP_SIZE - 1) / GROUP_SIZE)
 
-// The row that the run brings to one of the rows that it names, and that row. Only the first mention moves anything.
-INLINE int2 move_of(local const int2 *run, int mention) {
-    int to = mention % 2 ? run[mention / 2].y : run[mention / 2].x, from = to;
-    bool is_first = true;
-    for (int turn = RUN - 1; turn >= 0; turn--) {
+// The row that the run brings to one of the rows that it names, and that row. The exchanges' own rows, which are
+// neighbours, are mentioned first. A row that is mentioned twice gets the same value twice.
+INLINE int2 move_of(local const int2 *run, int turns, int mention) {
+    int to = mention < turns ? run[mention].x : run[mention - turns].y, from = to;
+    EIGHTFOLD_FOR (int turn = turns - 1; turn >= 0; turn--) {
         int2 rows = run[turn];
         from = from == rows.x ? rows.y : from == rows.y ? rows.x : from;
-        is_first &= !(rows.x == to && 2 * turn < mention) && !(rows.y == to && 2 * turn + 1 < mention);
     }
-    return (int2)(is_first ? from : to, to);
+    return (int2)(from, to);
 }
 
 // The move and the column of a work-item's s-th element. Neighbours are as near in memory as they can be.
@@ -33,7 +32,7 @@ KERNEL swap_in_runs(STACK(stored, a), STACK(int, pivots), long first_row, long i
     for (int done = 0; done < turns; done += RUN) {
         if (ITEM < RUN) run[ITEM] = done + ITEM < turns ? EXCHANGE_AT(done + ITEM) : (int2)0;
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-        for (int m = ITEM; m < MOVES; m += GROUP_SIZE) moves[m] = move_of(run, m);
+        for (int m = ITEM; m < MOVES; m += GROUP_SIZE) moves[m] = move_of(run, RUN, m);
         barrier(CLK_LOCAL_MEM_FENCE);
         value moved[SHARE];
         UNROLLED_FOR (int s = 0; s < SHARE; s++) {

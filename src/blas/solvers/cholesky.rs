@@ -40,7 +40,12 @@ pub fn factor_and_solve(
     let products = volume([n; 3]) / 6.0 + volume([n, n, k]);
     Problem { sizes: &[n, k], operands: &[&a, &b, &info], products }.submit(request, |call| {
         Substitution::prepare(call, b.view())?;
-        solvers::cholesky(call, as_lower(a.view(), triangle), info.view())?;
-        solvers::cholesky_solve(call, lower_factor(a.view(), triangle), b.view())
+        solvers::factor_and_solve(
+            call,
+            solvers::Needs::default(),
+            (b.view().first, info.view()),
+            |call, _| solvers::cholesky(call, as_lower(a.view(), triangle), info.view()),
+            |call, _, b| solvers::cholesky_solve(call, lower_factor(a.view(), triangle), b),
+        )
     })
 }

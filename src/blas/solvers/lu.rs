@@ -5,7 +5,6 @@ use crate::blas::operand::Role;
 use crate::blas::status::{clblasInvalidValue, refuse};
 use crate::blas::{Completion, Matrices, Request, StackArgument, Transpose, VectorArgument, Vectors};
 use crate::ops::solvers::{self, Swaps};
-use crate::ops::stacks::Substitution;
 
 const PIVOTS: Role = Role::X.lent_to("ipiv", "offIpiv");
 
@@ -57,11 +56,8 @@ pub fn factor_and_solve(
     let (a, b) = (a.output(&Role::A, [n, n]), b.output(&Role::B, [n, k]));
     let (pivots, info) = (wanted_pivots(pivots, n), status(&INFO, info));
     let products = elimination([n, n]) + volume([n, n, k]);
-    Problem { sizes: &[n, k], operands: &[&a, &pivots, &b, &info], products }.submit(request, |call| {
-        Substitution::prepare(call, b.view())?;
-        solvers::lu(call, a.view(), pivots.view(), info.view())?;
-        solvers::lu_solve(call, a.view(), pivots.view(), false, b.view())
-    })
+    Problem { sizes: &[n, k], operands: &[&a, &pivots, &b, &info], products }
+        .submit(request, |call| solvers::lu_and_solve(call, a.view(), pivots.view(), info.view(), b.view()))
 }
 
 /// `first` and `last` count from 1. As in LAPACK, the pivot of row `first` is at that place whatever the increment.

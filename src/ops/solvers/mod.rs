@@ -8,17 +8,21 @@ mod diagonal;
 mod eigen;
 mod inverse;
 mod lu;
+mod meetings;
 mod qr;
 mod scaling;
+mod sparing;
 mod svd;
 mod workspace;
 
 pub use cholesky::{cholesky, cholesky_solve};
 pub use eigen::eigen;
 pub use inverse::{cholesky_inverse, lu_inverse, triangular_inverse};
-pub use lu::{Swaps, lu, lu_solve, swap_rows};
+pub use lu::{Swaps, lu, lu_and_solve, lu_solve, swap_rows};
 pub use qr::{apply_q, form_q, least_squares, qr};
+pub use sparing::factor_and_solve;
 pub use svd::{least_norm::least_norm, svd};
+pub use workspace::Needs;
 
 use crate::error::Result;
 use crate::kernel::{Kernel, files};
@@ -40,14 +44,17 @@ pub static KERNELS: &[&Kernel] = &[
     &eigen::SMALL,
     &eigen::TINY,
     &lu::PANEL,
+    &lu::SHARED_PANEL,
     &lu::STEP,
     &lu::SWAP_ROWS,
+    &lu::TALL_PANEL,
     &qr::GRAM,
     &qr::TILE,
     &qr::SMALL_TILE,
     &qr::WEIGHTS,
     &qr::SHIFTS,
     &scaling::SCALING,
+    &sparing::SPARE,
     &svd::bidiagonal::REFLECT,
     &svd::bisection::BISECT,
     &svd::golub_kahan::HALVES,

@@ -35,6 +35,11 @@ impl Part {
         Self { rows, columns, element_bytes: |_| size_of::<i32>() }
     }
 
+    /// Of 64 bits.
+    pub fn words(rows: usize, columns: usize) -> Self {
+        Self { rows, columns, element_bytes: |_| size_of::<u64>() }
+    }
+
     /// Room for so many such parts side by side, for a stage that runs in the real precision.
     pub fn real_blocks(self, blocks: usize) -> Self {
         Self::reals(self.rows, self.columns * blocks)
@@ -77,6 +82,11 @@ pub fn with_parts<const N: usize>(
     needs.lend(call, count, |call, items, lent| launches(call, items, lent.get(claim)))
 }
 
+/// The most bytes that a solver should ask for, where it has a choice.
+pub fn room_for_parts(call: &Call) -> usize {
+    (call.workspace_room() / 4).max(LEAST_PORTION_BYTES)
+}
+
 /// The parts of a solver's several stages, which become one request.
 #[derive(Default)]
 pub struct Needs(Vec<Part>);
@@ -101,6 +111,11 @@ impl Needs {
         Claim(self.0.len() - N)
     }
 
+    /// For one item.
+    pub fn bytes(&self, call: &Call) -> usize {
+        self.0.iter().map(|part| part.bytes(call.precision())).fold(0, usize::saturating_add)
+    }
+
     /// As [`with_parts`].
     pub fn lend(
         &self,
@@ -109,11 +124,13 @@ impl Needs {
         launches: impl Fn(&mut Call, Range<usize>, Lent) -> Result<()>,
     ) -> Result<()> {
         let (parts, precision) = (&self.0, call.precision());
+        if parts.is_empty() {
+            return launches(call, 0..count, Lent(&[]));
+        }
         // The rest is left to the products.
         let room = call.workspace_room() / 4;
-        let for_one = parts.iter().map(|part| part.bytes(precision)).fold(0, usize::saturating_add);
         let at_once =
-            ((room.max(LEAST_PORTION_BYTES) - parts.len() * ALIGNMENT) / for_one.max(1)).clamp(1, count);
+            ((room_for_parts(call) - parts.len() * ALIGNMENT) / self.bytes(call).max(1)).clamp(1, count);
         let size = |part: &Part| {
             (part.bytes(precision) * at_once).max(1).checked_next_multiple_of(ALIGNMENT).unwrap_or(usize::MAX)
         };

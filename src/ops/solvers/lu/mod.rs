@@ -1,18 +1,21 @@
 //! LU factorisation with partial pivoting, and solves with its factors.
 
+mod factor;
 mod panel;
+mod plan;
+mod shared;
 mod steps;
 mod swaps;
 
-use std::ops::Range;
-
 pub use panel::PANEL;
+pub use shared::{SHARED_PANEL, TALL_PANEL};
 pub use steps::STEP;
 pub use swaps::{SWAP_ROWS, Swaps, swap_rows};
 
-use self::steps::Offers;
-use super::workspace::with_parts;
-use super::{build, half_way};
+use self::factor::factor;
+use self::plan::{Plan, Records};
+use super::workspace::Needs;
+use super::{build, factor_and_solve};
 use crate::error::Result;
 use crate::kernel::files;
 use crate::model::Triangle::{Lower, Upper};
@@ -22,72 +25,28 @@ use crate::runtime::Call;
 
 const PIVOT: &str = files!("common/divide", "solvers/failure", "solvers/lu/pivot");
 
-/// All that a factorisation writes, apart from the matrices.
-#[derive(Clone, Copy)]
-struct Records<'a> {
-    pivots: Stack<'a>,
-    info: Stack<'a>,
-    /// Only where some panel is too tall for one group.
-    offers: Option<Offers<'a>>,
-}
-
 /// Replaces `a` with the L and U of `a = P L U`.
 pub fn lu(call: &mut Call, a: Stack, pivots: Stack, info: Stack) -> Result<()> {
-    let widest = panel::widest(call, call.program(&PANEL)?, a.rows());
-    if a.columns() <= widest {
-        return factor(call, a, 0, Records { pivots, info, offers: None });
-    }
-    build(call, &[&SWAP_ROWS])?;
-    stacks::prepare_to_solve(call, a)?;
-    if widest >= panel::NARROWEST {
-        return factor(call, a, 0, Records { pivots, info, offers: None });
-    }
-    with_parts(call, a.count, Offers::parts(call, a.rows())?, |call, items, [rows, places]| {
-        let (pivots, info) = (pivots.items(items.clone()), info.items(items.clone()));
-        factor(call, a.items(items), 0, Records { pivots, info, offers: Some(Offers { rows, places }) })
+    let mut needs = Needs::default();
+    let plan = Plan::new(call, a, &mut needs)?;
+    needs.lend(call, a.count, |call, items, lent| {
+        let records = Records { pivots: pivots.items(items.clone()), info: info.items(items.clone()) };
+        factor(call, &plan.panels(lent, records), a.items(items))
     })
 }
 
-/// Factors the rows from `origin` on. `a` has all the rows of the caller's matrices, and the columns from `origin` on.
-fn factor(call: &mut Call, a: Stack, origin: usize, records: Records) -> Result<()> {
-    call.with_entry(&PANEL, c"panel", |call, program| {
-        let (rows, columns) = (a.rows(), a.columns());
-        let (below, widest) = (a.with_rows(origin..rows), panel::widest(call, program, rows - origin));
-        if columns <= widest {
-            return panel::factor(call, program, below, origin, records);
-        }
-        let unit = match records.offers.filter(|_| widest < panel::NARROWEST) {
-            Some(offers) if columns <= offers.width() => {
-                return steps::factor(call, below, origin, records, offers);
-            }
-            Some(offers) => offers.width(),
-            None => panel::at_least_one_column(widest)?,
-        };
-        let cut = half_way(columns, unit).min(rows - origin);
-        let (left, right, middle) = (a.with_columns(0..cut), a.with_columns(cut..columns), origin + cut);
-        let swaps_of = |rows: Range<usize>| Swaps {
-            first_row: rows.start,
-            pivots: records.pivots.with_rows(rows),
-            is_backwards: false,
-        };
-        factor(call, left, origin, records)?;
-        swap_rows(call, swaps_of(origin..middle), right)?;
-        let u = right.with_rows(origin..middle);
-        stacks::solve(call, Scalar::ONE, left.with_rows(origin..middle).unit_triangle(Lower), u)?;
-        if middle == rows {
-            return Ok(());
-        }
-        stacks::gemm(
-            call,
-            Scalar::MINUS_ONE,
-            left.with_rows(middle..rows),
-            u,
-            Scalar::ONE,
-            right.with_rows(middle..rows),
-        )?;
-        factor(call, right, middle, records)?;
-        swap_rows(call, swaps_of(middle..rows.min(origin + columns)), left)
-    })
+/// Factors one matrix, and solves with it unless it is singular.
+pub fn lu_and_solve(call: &mut Call, a: Stack, pivots: Stack, info: Stack, b: Stack) -> Result<()> {
+    Substitution::prepare(call, b)?;
+    let mut needs = Needs::default();
+    let plan = Plan::new(call, a, &mut needs)?;
+    factor_and_solve(
+        call,
+        needs,
+        (b.first, info),
+        |call, lent| factor(call, &plan.panels(lent, Records { pivots, info }), a),
+        |call, _, b| lu_solve(call, a, pivots, false, b),
+    )
 }
 
 /// `b = inverse(P L U) b`, or the same with the transpose of `P L U`.

@@ -6,7 +6,7 @@ use crate::kernel::{Description, Kernel, Shape, files};
 use crate::model::{Stack, Style};
 use crate::ops::solvers::workspace::Part;
 use crate::ops::stacks::STACK;
-use crate::runtime::{Call, Grid};
+use crate::runtime::{Call, Compiled, Grid};
 
 pub static STEP: Kernel = Kernel::new("lu_step", |on| {
     let [items, columns] = if on.is_gpu_style() { [128, on.by_size([32, 32, 16])] } else { [1, 8] };
@@ -27,16 +27,21 @@ pub struct Offers<'a> {
 
 impl Offers<'_> {
     /// For panels of up to this height.
-    pub fn parts(call: &Call, height: usize) -> Result<[Part; 2]> {
-        let (program, groups) = (call.program(&STEP)?, groups_for(call, height));
-        call.device().admit_turns(2 * program.shape.depth * height.div_ceil(groups * program.group_size))?;
-        Ok([Part::values(program.shape.depth, 2 * (groups + 1)), Part::integers(2 * (groups + 1), 1)])
+    pub fn parts(call: &Call, height: usize) -> [Part; 2] {
+        let offers = 2 * (groups_for(call, height) + 1);
+        [Part::values(call.expected_shape(&STEP).depth, offers), Part::integers(offers, 1)]
     }
 
     /// The most columns in a panel.
     pub fn width(&self) -> usize {
         self.rows.rows()
     }
+}
+
+/// Refuses a height that the driver's loops are too short for.
+pub fn admit(call: &Call, program: &Compiled, height: usize) -> Result<()> {
+    let items = groups_for(call, height) * program.group_size;
+    call.device().admit_turns(2 * program.shape.depth * height.div_ceil(items))
 }
 
 fn groups_for(call: &Call, height: usize) -> usize {

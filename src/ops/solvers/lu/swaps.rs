@@ -5,7 +5,7 @@ use crate::kernel::{Description, Kernel, Shape, WIDE, files};
 use crate::model::{Stack, Style};
 use crate::ops::scratch::pieces;
 use crate::ops::stacks::STACK;
-use crate::runtime::{Call, Grid};
+use crate::runtime::{Call, Grid, Workspace};
 
 const IN_TURN: &str = files!("solvers/lu/swap");
 
@@ -16,12 +16,16 @@ pub static SWAP_ROWS: Kernel = Kernel::new("swap_rows", |on| {
             ..Description::new(on, c"swap_in_turn", &[WIDE, STACK, IN_TURN])
         },
         Style::Gpu => Description {
-            shape: [256, 1, 1, 1, 16, on.precision.parts()],
-            memory: |shape, _| 2 * shape.group_size() + 4,
+            shape: [256, 1, 8, 1, 8, on.precision.parts()],
+            memory: |shape, _| shape.item_rows.max(3) * shape.group_size() + 4,
             shrunk: Shape::with_half_the_items,
-            ..Description::new(on, c"swap_in_turn", &[WIDE, STACK, IN_TURN, files!("solvers/lu/swap_gpu")])
+            ..Description::new(
+                on,
+                c"swap_in_turn",
+                &[WIDE, STACK, IN_TURN, files!("solvers/lu/swap_gpu", "solvers/lu/swap_planned")],
+            )
         }
-        .with_entries(&[c"swap_in_runs"]),
+        .with_entries(&[c"swap_in_runs", c"plan_moves", c"make_moves"]),
     }
     .without_half(on)
 });
@@ -37,7 +41,7 @@ pub struct Swaps<'a> {
 
 pub fn swap_rows(call: &mut Call, swaps: Swaps, a: Stack) -> Result<()> {
     /// A group's exchanges wait for each other, so this bounds the length of a launch.
-    const MOST_AT_ONCE: usize = 4096;
+    const MOST_AT_ONCE: usize = 8192;
     let mut parts: Vec<_> = pieces(swaps.pivots.rows(), MOST_AT_ONCE).collect();
     if swaps.is_backwards {
         parts.reverse();
@@ -53,8 +57,27 @@ pub fn swap_rows(call: &mut Call, swaps: Swaps, a: Stack) -> Result<()> {
 
 fn launch(call: &mut Call, Swaps { pivots, first_row, is_backwards }: Swaps, a: Stack) -> Result<()> {
     const MOST_IN_TURN_ON_A_GPU: usize = 8;
+    const MOST_UNPLANNED: usize = 256;
     let is_backwards = usize::from(is_backwards);
     let grid = |groups| Grid::moving(groups, 4 * pivots.rows() * a.columns() * a.count);
+    if call.style() == Style::Gpu && a.count == 1 && !a.first.transposed && pivots.rows() > MOST_UNPLANNED {
+        let moves = 2 * pivots.rows();
+        let planned = |call: &mut Call, Workspace { buffer: plan, .. }: Workspace| {
+            call.retrying(|call| {
+                let program = call.preparation(&SWAP_ROWS, c"plan_moves")?;
+                let planning = Grid::moving(moves.div_ceil(program.group_size), moves);
+                call.launch_before_more(program, planning, &[&a, &pivots, &first_row, &is_backwards, &plan])?;
+                call.launch(
+                    call.preparation(&SWAP_ROWS, c"make_moves")?,
+                    grid(a.columns()),
+                    &[&a, &plan, &moves],
+                )
+            })
+        };
+        if call.with_workspace_if_free(moves * size_of::<[i32; 2]>(), planned)? {
+            return Ok(());
+        }
+    }
     if call.style() == Style::Gpu && pivots.rows() > MOST_IN_TURN_ON_A_GPU {
         return call.with_entry(&SWAP_ROWS, c"swap_in_runs", |call, program| {
             let groups = a.columns().div_ceil(program.shape.depth) * a.count;

@@ -49,6 +49,13 @@ pub fn check(effect: &Effect, batch: usize) -> Result<()> {
             usize::try_from(info).is_ok_and(|info| wanted.contains(&info)),
             "info is {info}, not {words}"
         );
+        if info > 0 && matches!(call.family(), Gesv | Posv) {
+            let (before, after) = (item.before('b'), outcome.after('b'));
+            ensure!(
+                after.find(|i, j, entry| entry != before[(i, j)]).is_none(),
+                "info is {info}, but B has changed"
+            );
+        }
         if info > 0 && call.family() != Getrf {
             return Ok(());
         }
