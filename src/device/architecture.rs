@@ -187,8 +187,6 @@ const GCN: Architecture = Architecture {
         ("direct_large", "dz", [16, 16, 2, 4, 8, 2]),
         ("portable", "sch", [16, 16, 2, 4, 16, 4]),
         ("portable", "dz", [16, 16, 2, 4, 8, 2]),
-        ("trsm", "d", [8, 32, 1, 1, 128, 1]),
-        ("trsm", "cz", [8, 32, 1, 1, 128, 2]),
     ],
     costs: Costs { fma_rates: [94.0, 6.0], ..DEFAULT.costs },
     least_speed: 0.25,
@@ -231,8 +229,8 @@ const XE: Architecture = Architecture {
         ("direct_large", "sch", [16, 16, 1, 4, 8, 4]),
         ("portable", "sch", [16, 16, 1, 4, 16, 4]),
         ("residues_dots", "sdcz", [16, 16, 1, 4, 32, 4]),
-        ("trsm", "s", [8, 16, 1, 2, 128, 1]),
-        ("trsm", "c", [8, 16, 1, 1, 128, 2]),
+        ("lu_small", "s", [128, 1, 1, 1, 16, 1]),
+        ("lu_small", "cdz", [128, 1, 1, 1, 8, 2]),
     ],
     // The chips that have doubles at all do them at 1/4 of the rate for floats, or much less.
     costs: Costs { fma_rates: [94.0, 6.0], ..DEFAULT.costs },
@@ -262,6 +260,8 @@ const LLVMPIPE: Architecture = Architecture {
         ("trsv", "cz", [8, 4, 1, 1, 2, 2]),
         ("trsm", "sd", [4, 8, 1, 1, 64, 1]),
         ("trsm", "cz", [4, 8, 1, 1, 64, 2]),
+        ("cholesky_tiles", "sdcz", [8, 8, 1, 1, 1, 2]),
+        ("lu_small", "sdcz", [128, 1, 1, 1, 8, 2]),
     ],
     shape_limits: [ANY, ANY, 1, 2, ANY, 2],
     ..DEFAULT.child("llvmpipe", |report| report.name.starts_with(LLVMPIPE_NAME))

@@ -70,6 +70,8 @@ pub struct Capabilities {
     pub longest_launch: Option<f64>,
     /// Engines for tensor cores take the plain tile. See [`settings::Settings::emulates_tensor_cores`].
     pub emulates_tensor_cores: bool,
+    /// Kernels outside the engines may use them too. See [`settings::Settings::tensor_cores`].
+    pub may_use_tensor_cores: bool,
     /// What the compiler has to be told if a buffer may be larger than 4 GB.
     pub large_buffer_option: Option<&'static str>,
 }
@@ -77,8 +79,11 @@ pub struct Capabilities {
 impl Capabilities {
     pub fn of(device: Device) -> Result<Self> {
         let settings = settings::current();
-        let whole =
-            Self { emulates_tensor_cores: settings.emulates_tensor_cores, ..Self::new(device.report()?) };
+        let whole = Self {
+            emulates_tensor_cores: settings.emulates_tensor_cores,
+            may_use_tensor_cores: settings.tensor_cores,
+            ..Self::new(device.report()?)
+        };
         Ok(if settings.inline_ptx { whole } else { whole.without_ptx() })
     }
 
@@ -151,6 +156,7 @@ impl Capabilities {
             longest_launch: (report.is_gpu && !is_tested && !emulates_gpu)
                 .then_some(LONGEST_LAUNCH_SECONDS * hertz * architecture.least_speed),
             emulates_tensor_cores: false,
+            may_use_tensor_cores: true,
             large_buffer_option: (is_intel_s_for_gpus && report.global_bytes as u64 > 1 << 32)
                 .then_some("-cl-intel-greater-than-4GB-buffer-required"),
             report,

@@ -60,6 +60,7 @@ pub fn kernels() -> &'static [&'static Kernel] {
         &rank_update::SHORT,
         &triangular::TRSV,
         &triangular::TRSM,
+        &triangular::NARROW_TRSM,
         &rearrange::COPY_MATRIX,
         &rearrange::KRONECKER,
         &convolution::columns::UNFOLD,

@@ -18,7 +18,7 @@ pub fn may_launch(call: &Call, Variant { kernel, precision }: Variant) -> bool {
     let serves_matvec = name.starts_with("matvec") || matches!(name, "map" | "combine");
     // A product with one row or column is a matrix times a vector.
     let serves_gemm = serves_matvec || engines::owner(kernel).is_some();
-    let serves_trsm = matches!(name, "trsm" | "trsv") || serves_gemm;
+    let serves_trsm = matches!(name, "trsm" | "trsm_narrow" | "trsv") || serves_gemm;
     let serves_stacks = name.starts_with("stack_") || serves_trsm;
     let serves_lu = name.starts_with("lu_") || matches!(name, "swap_rows" | "first_zero" | "spare");
     let serves_qr = name.starts_with("qr_") || serves_stacks;
@@ -47,7 +47,7 @@ pub fn may_launch(call: &Call, Variant { kernel, precision }: Variant) -> bool {
         Trsm => serves_trsm,
         Convgemm => matches!(name, "convolve" | "im2col") || serves_gemm,
         Laswp => name == "swap_rows",
-        Potrf | Posv => matches!(name, "cholesky" | "spare") || serves_stacks,
+        Potrf | Posv => matches!(name, "cholesky" | "cholesky_tiles" | "spare") || serves_stacks,
         Potrs | Potri | Trtri => name == "first_zero" || serves_stacks,
         Getrf | Getrs | Gesv | Getri => serves_lu || serves_stacks,
         Geqrf | Orgqr | Ormqr => serves_qr,

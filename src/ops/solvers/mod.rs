@@ -38,6 +38,7 @@ const REFLECTOR: &str = files!("solvers/reflector", "solvers/safe_reflector");
 #[rustfmt::skip]
 pub static KERNELS: &[&Kernel] = &[
     &cholesky::CHOLESKY,
+    &cholesky::TILES,
     &diagonal::FIRST_ZERO,
     &eigen::DIVIDE,
     &eigen::REDUCTION,
@@ -48,6 +49,10 @@ pub static KERNELS: &[&Kernel] = &[
     &lu::STEP,
     &lu::SWAP_ROWS,
     &lu::TALL_PANEL,
+    &lu::SMALL,
+    &lu::STEP,
+    &lu::SWAP_ROWS,
+    &lu::TINY,
     &qr::GRAM,
     &qr::TILE,
     &qr::SMALL_TILE,

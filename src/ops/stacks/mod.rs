@@ -6,7 +6,7 @@ mod solve;
 
 pub use elements::{ELEMENTS, copy, fill, touch};
 pub use matvec::matvec;
-pub use solve::{Exchanges, Substitution, prepare_to_solve, solve};
+pub use solve::{Exchanges, Substitution, prepare_to_solve, solve, solve_by_halves};
 
 use std::ffi::CStr;
 

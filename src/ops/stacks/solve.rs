@@ -1,23 +1,31 @@
-//! Triangular solves. Small ones take one launch, and the others are halved until they are small.
+//! Triangular solves. Small ones take one launch. A GPU solves the others in tiles, and a CPU halves them.
 
 use super::{STACK, fill, gemm, grid_in_place, groups_for, lanes};
 use crate::engines::prove_last_resort;
 use crate::error::Result;
 use crate::kernel::{Description, Kernel, Shape, WIDE, files};
-use crate::model::{Scalar, Stack};
-use crate::ops::triangular::{DIVIDE, Halves, TRSM, TRSV};
+use crate::model::{Scalar, Stack, Style};
+use crate::ops::triangular::{DIVIDE, Halves, TRSM, TRSV, solve_in_tiles};
 use crate::ops::triangular_solve;
 use crate::runtime::Call;
 
-pub static SUBSTITUTE: Kernel = Kernel::new("stack_substitute", |on| Description {
-    shape: match on.is_gpu_style() {
-        true => [128, 1, 1, 1, 32, on.precision.parts()],
-        false => [1, 1, 16, 1, 32, on.width()],
-    },
-    memory: if on.is_gpu_style() { |_, _| 0 } else { |shape, _| shape.depth * shape.width },
-    shrunk: Shape::with_half_the_items,
-    ..Description::new(on, c"substitute", &[WIDE, DIVIDE, STACK, files!("stacks/substitute")])
-        .without_half(on)
+pub static SUBSTITUTE: Kernel = Kernel::new("stack_substitute", |on| {
+    let own = |sources| Description {
+        shrunk: Shape::with_half_the_items,
+        ..Description::new(on, c"substitute", sources).without_half(on)
+    };
+    match on.style {
+        Style::Cpu => Description {
+            shape: [1, 1, 16, 1, 32, on.width()],
+            memory: |shape, _| shape.depth * shape.width,
+            ..own(&[WIDE, DIVIDE, STACK, files!("stacks/substitute_cpu")])
+        },
+        Style::Gpu => Description {
+            shape: [128, 1, 1, on.by_size([4, 4, 2]), 32, on.precision.parts()],
+            memory: |shape, parts| shape.group_size().max(shape.depth) * shape.item_columns * parts,
+            ..own(&[DIVIDE, STACK, files!("stacks/substitute_gpu")])
+        },
+    }
 });
 
 /// The row exchanges of an LU factorisation, by its pivots.
@@ -58,10 +66,16 @@ impl Substitution<'_> {
             Exchanges::UndoneLast(pivots) => (pivots, 2),
         };
         call.with_entry(&SUBSTITUTE, c"substitute", |call, program| {
-            let pieces = b.columns().div_ceil(lanes(call, program)) * b.count;
+            let pieces = |columns| b.columns().div_ceil(columns) * b.count;
+            let groups = match call.style() {
+                Style::Cpu => groups_for(program, pieces(lanes(call, program))),
+                Style::Gpu => {
+                    pieces(program.shape.item_columns).div_ceil((program.group_size / b.rows()).max(1))
+                }
+            };
             // A factor that no other column of `b` shares comes from memory, and costs as much as several products.
             let products_each = b.rows() * triangles.len() * (1 + LONE_FETCH / b.columns()) / 2;
-            let grid = grid_in_place(groups_for(program, pieces), b, products_each);
+            let grid = grid_in_place(groups, b, products_each);
             let scalars = [alpha, Scalar::ZERO];
             call.launch(
                 program,
@@ -74,12 +88,13 @@ impl Substitution<'_> {
 
 /// Builds and proves what [`solve`] needs for `b`, so that a routine can fail before it has written anything.
 pub fn prepare_to_solve(call: &Call, b: Stack) -> Result<()> {
-    let kernel = match (b.count, b.columns()) {
-        (1, 1) => &TRSV,
-        (1, _) => &TRSM,
-        _ => &SUBSTITUTE,
+    let kernels: &[_] = match (b.count, b.columns(), call.style()) {
+        (1, 1, _) => &[&TRSV],
+        (1, ..) => &[&TRSM],
+        (.., Style::Cpu) => &[&SUBSTITUTE],
+        (.., Style::Gpu) => &[&SUBSTITUTE, &TRSM],
     };
-    call.program(kernel)?;
+    kernels.iter().try_for_each(|kernel| call.program(kernel).map(drop))?;
     prove_last_resort(call)
 }
 
@@ -94,11 +109,28 @@ pub fn solve(call: &mut Call, alpha: Scalar, a: Stack, b: Stack) -> Result<()> {
     if alpha == Scalar::ZERO {
         return fill(call, Scalar::ZERO, Scalar::ZERO, b);
     }
-    if Substitution::takes(call, b) {
+    // With more, a GPU's tiles are faster.
+    let is_slight = b.rows() <= 16 || b.columns() <= 8;
+    if Substitution::takes(call, b) && (is_slight || call.style() == Style::Cpu) {
         return Substitution { alpha, triangles: &[a], exchanges: Exchanges::None }.run(call, b);
     }
+    match call.style() {
+        Style::Cpu => solve_by_halves(call, alpha, a, b, call.expected_shape(&SUBSTITUTE).depth, solve),
+        Style::Gpu => solve_in_tiles(call, alpha, a, b),
+    }
+}
+
+/// Cuts the triangles at a multiple of `unit`, has `solve` take each half, and joins them with a product.
+pub fn solve_by_halves(
+    call: &mut Call,
+    alpha: Scalar,
+    a: Stack,
+    b: Stack,
+    unit: usize,
+    solve: fn(&mut Call, Scalar, Stack, Stack) -> Result<()>,
+) -> Result<()> {
     prove_last_resort(call)?;
-    let halves = Halves::new(a.first, call.expected_shape(&SUBSTITUTE).depth);
+    let halves = Halves::new(a.first, unit);
     let (leading, trailing) = halves.cut(b.first);
     let (leading, trailing) = (Stack { first: leading, ..b }, Stack { first: trailing, ..b });
     solve(call, alpha, Stack { first: halves.leading_triangle, ..a }, leading)?;

@@ -1,6 +1,8 @@
 //! Solves against a matrix.
 
 use super::halves::Halves;
+use super::tiled_solve::{self, solve_in_tiles};
+use super::tiles::square;
 use super::vector_solve::{DIVIDE, most_rows_by_vectors, solve_vectors};
 use crate::combine::scale_output;
 use crate::engines::prove_last_resort;
@@ -26,20 +28,7 @@ pub static TRSM: Kernel = Kernel::new("trsm", |on| match (on.style, on.precision
         ..Description::new(on, c"trsm", &[WIDE, DIVIDE, files!("common/transpose", "level3/trsm_cpu")])
             .without_half(on)
     },
-    (Style::Gpu, element) => Description {
-        shape: [16, 16, on.by_size([2, 2, 1]), 2, 128, element],
-        choices: [SIDE, SIDE, FEW, FEW, DEPTHS, FIXED],
-        rule: Some((
-            |shape| shape.group_rows * shape.item_rows <= 64,
-            "group_rows * item_rows must be at most 64",
-        )),
-        memory: |shape, parts| {
-            let rows = shape.group_rows * shape.item_rows;
-            rows * (rows + shape.tile_columns() + 6) * parts
-        },
-        ..Description::new(on, c"trsm", &[WIDE, DIVIDE, files!("level3/trsm_gpu")]).without_half(on)
-    }
-    .with_register_limit(128),
+    (Style::Gpu, _) => tiled_solve::describe(on, square(on)),
 });
 
 /// `b = alpha * inverse(a) * b`.
@@ -52,6 +41,9 @@ pub fn triangular_solve(call: &mut Call, alpha: Scalar, a: Matrix, b: Matrix) ->
     // Two launches of the matrix kernel take no longer than the vectors would.
     if b.columns() == 1 || (by_vectors > in_one_launch && a.rows() > 2 * in_one_launch) {
         return solve_in_blocks(call, alpha, a, b, by_vectors, substitute_by_vectors);
+    }
+    if call.style() == Style::Gpu {
+        return solve_in_tiles(call, alpha, a.into(), b.into());
     }
     let order = call.program(&TRSM)?.shape.depth;
     solve_in_blocks(call, alpha, a, b, order, substitute)
@@ -87,21 +79,15 @@ fn substitute_by_vectors(call: &mut Call, alpha: Scalar, a: Matrix, b: Matrix) -
     solve_vectors(call, a, b)
 }
 
+/// A CPU's.
 fn substitute(call: &mut Call, alpha: Scalar, a: Matrix, b: Matrix) -> Result<()> {
+    // Several let the other cores take over from one that starts late. Each has a full set of panels.
+    const MOST_GROUPS_FOR_A_CORE: usize = 4;
     let program = call.program(&TRSM)?;
-    let (lanes, scalars) = (program.shape.width / call.precision().parts(), [alpha, Scalar::ZERO]);
+    let (lanes, cores) = (program.shape.width / call.precision().parts(), call.device().compute_units);
     let abreast = program.shape.tile_columns() * lanes;
-    let grid = |groups| Grid::multiplying(groups, b.stored_elements() as f64 * a.rows() as f64 / 2.0);
-    match call.style() {
-        Style::Gpu => {
-            call.launch(program, grid(b.columns().div_ceil(abreast)), &[&a, &b, &scalars, &abreast])
-        }
-        Style::Cpu => {
-            // Several let the other cores take over from one that starts late. Each has a full set of panels.
-            const MOST_GROUPS_FOR_A_CORE: usize = 4;
-            let cores = call.device().compute_units;
-            let groups = cores * (b.columns() / (cores * abreast)).clamp(1, MOST_GROUPS_FOR_A_CORE);
-            call.launch(program, grid(groups.min(b.columns().div_ceil(lanes))), &[&a, &b, &scalars])
-        }
-    }
+    let groups = cores * (b.columns() / (cores * abreast)).clamp(1, MOST_GROUPS_FOR_A_CORE);
+    let products = b.stored_elements() as f64 * a.rows() as f64 / 2.0;
+    let grid = Grid::multiplying(groups.min(b.columns().div_ceil(lanes)), products);
+    call.launch(program, grid, &[&a, &b, &[alpha, Scalar::ZERO]])
 }

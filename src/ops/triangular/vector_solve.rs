@@ -68,9 +68,11 @@ fn groups_cooperate(call: &Call) -> bool {
 /// While their blocks are few, that takes no longer than the chain of blocks in one column does.
 pub(super) fn most_rows_by_vectors(call: &Call, columns: usize) -> usize {
     const ROWS_FOR_A_UNIT: usize = 128;
+    /// With more, tiles are faster.
+    const MOST_COLUMNS: usize = 16;
     match (ROWS_FOR_A_UNIT * call.device().compute_units / columns).checked_ilog2() {
         _ if columns == 1 => usize::MAX,
-        Some(power) if groups_cooperate(call) => 1 << power,
+        Some(power) if groups_cooperate(call) && columns <= MOST_COLUMNS => 1 << power,
         _ => 0,
     }
 }

@@ -31,7 +31,8 @@ const PRODUCTS_ON_A_GPU: [&str; 6] = [
     "trmm:1288x520",
 ];
 const PRODUCTS_ELSEWHERE: [&str; 3] = ["gemm:264x136x72:NT:beta=1", "gemm:24x20x3000:beta=1", "trmm:136x72"];
-const SOLVES_ON_A_GPU: [&str; 3] = ["trsv:3001", "trsm:2051x12:T", "tbsv:20000x70"];
+const SOLVES_ON_A_GPU: [&str; 5] =
+    ["trsv:3001", "trsm:2051x12:T", "trsm:2051x100", "trsm:773x1400:T", "tbsv:20000x70"];
 const SOLVES_ELSEWHERE: [&str; 1] = ["trsm:601x3"];
 
 pub fn run(device: &Device, libraries: &[Library], precisions: &[Precision]) -> Result<Vec<Failure>> {

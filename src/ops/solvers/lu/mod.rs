@@ -4,11 +4,13 @@ mod factor;
 mod panel;
 mod plan;
 mod shared;
+mod small;
 mod steps;
 mod swaps;
 
 pub use panel::PANEL;
 pub use shared::{SHARED_PANEL, TALL_PANEL};
+pub use small::{SMALL, TINY};
 pub use steps::STEP;
 pub use swaps::{SWAP_ROWS, Swaps, swap_rows};
 
@@ -27,6 +29,9 @@ const PIVOT: &str = files!("common/divide", "solvers/failure", "solvers/lu/pivot
 
 /// Replaces `a` with the L and U of `a = P L U`.
 pub fn lu(call: &mut Call, a: Stack, pivots: Stack, info: Stack) -> Result<()> {
+    if small::factor(call, a, pivots, info)? {
+        return Ok(());
+    }
     let mut needs = Needs::default();
     let plan = Plan::new(call, a, &mut needs)?;
     needs.lend(call, a.count, |call, items, lent| {

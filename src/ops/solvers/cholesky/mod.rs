@@ -1,5 +1,9 @@
 //! Cholesky's factorisation, and solves with its factor.
 
+mod tiles;
+
+pub use tiles::TILES;
+
 use super::{FAILURE, HELD, NUMBERS, half_way, portion_for_a_core};
 use crate::error::Result;
 use crate::kernel::{Description, Kernel, WIDE, files};
@@ -27,7 +31,7 @@ pub static CHOLESKY: Kernel = Kernel::new("cholesky", |on| {
             ..Description::new(
                 on,
                 c"cholesky",
-                &[STACK, NUMBERS, FAILURE, ROOT, files!("solvers/cholesky/gpu")],
+                &[STACK, NUMBERS, FAILURE, ROOT, files!("solvers/cholesky/small_gpu")],
             )
         },
     }
@@ -40,6 +44,11 @@ fn largest_order(call: &Call, program: &Compiled) -> usize {
 
 /// Replaces the lower triangle of `a` with the L of `a = L L^H`.
 pub fn cholesky(call: &mut Call, a: Stack, info: Stack) -> Result<()> {
+    /// Up to this order a matrix would leave most of a tile empty.
+    const SMALL: usize = 32;
+    if call.style() == Style::Gpu && a.rows() > SMALL.min(call.expected_shape(&CHOLESKY).group_size()) {
+        return tiles::factor(call, a, info);
+    }
     if a.rows() > largest_order(call, call.program(&CHOLESKY)?) {
         stacks::prepare_to_solve(call, a)?;
     }
@@ -59,20 +68,19 @@ fn factor(call: &mut Call, a: Stack, origin: usize, info: Stack) -> Result<()> {
             return call.launch(program, grid, &[&a, &info, &a.count, &origin, &portion]);
         }
         let cut = half_way(order, largest);
-        let (leading, trailing) = (a.submatrix(0..cut, 0..cut), a.submatrix(cut..order, cut..order));
-        let coupling = a.submatrix(cut..order, 0..cut);
+        let (leading, coupling) = (a.submatrix(0..cut, 0..cut), a.submatrix(cut..order, 0..cut));
         factor(call, leading, origin, info)?;
         stacks::solve(call, Scalar::ONE, leading.triangle(Lower).conjugated(), coupling.transposed())?;
-        stacks::gemm(
-            call,
-            Scalar::MINUS_ONE,
-            coupling,
-            coupling.adjoint(),
-            Scalar::ONE,
-            trailing.hermitian(Lower),
-        )?;
-        factor(call, trailing, origin + cut, info)
+        subtract_panel(call, a, cut)?;
+        factor(call, a.submatrix(cut..order, cut..order), origin + cut, info)
     })
+}
+
+/// Takes the first `width` columns of `a`, which are factored, out of the others.
+fn subtract_panel(call: &mut Call, a: Stack, width: usize) -> Result<()> {
+    let rest = width..a.rows();
+    let (panel, trailing) = (a.submatrix(rest.clone(), 0..width), a.submatrix(rest.clone(), rest));
+    stacks::gemm(call, Scalar::MINUS_ONE, panel, panel.adjoint(), Scalar::ONE, trailing.hermitian(Lower))
 }
 
 /// `b = inverse(L L^H) b`, where L is the lower triangle of `factor`.
