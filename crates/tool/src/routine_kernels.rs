@@ -53,6 +53,6 @@ pub fn may_launch(call: &Call, Variant { kernel, precision }: Variant) -> bool {
         Geqrf | Orgqr | Ormqr => serves_qr,
         Gels => matches!(name, "gels_shifts" | "scaling" | "first_zero") || serves_qr,
         Syevd => name.starts_with("eigen_") || name == "scaling" || serves_qr,
-        Gesvd | Gelsd => name.starts_with("svd_") || matches!(name, "eigen_divide" | "scaling") || serves_qr,
+        Gesvd | Gelsd => name.starts_with("svd_") || matches!(name, "eigen_copies" | "scaling") || serves_qr,
     }
 }

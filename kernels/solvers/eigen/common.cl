@@ -1,4 +1,4 @@
-// What all kernels of the symmetric eigenproblem share. They work on matrices that are scaled to a norm near 1.
+// What all kernels of the eigenproblem and the SVD share. They work on matrices that are scaled to a norm near 1.
 
 // A NEGLIGIBLE element is far below a rounding of the norm, yet its square is far above the least normal number.
 #if DOUBLE
@@ -16,6 +16,13 @@
 #define PHASE __attribute__((noinline))
 #endif
 
+// Memory that a team of work-items has in common.
+#if GROUP_SIZE == 1
+#define SHARED
+#else
+#define SHARED local
+#endif
+
 // A large function that may hold barriers. A CPU has none, and then compiles it only once.
 #if CPU_STYLE
 #define STAGE OUT_OF_LINE
@@ -23,31 +30,15 @@
 #define STAGE INLINE
 #endif
 
+// A GPU's compiler would unroll such a loop, for little but a longer build.
+#if CPU_STYLE
+#define PLAIN_FOR for
+#else
+#define PLAIN_FOR ROLLED_FOR
+#endif
+
 // Asking for a work-item's number would have PoCL inline the function all the same.
 #define ITEM_HERE (GROUP_SIZE == 1 ? 0 : ITEM)
-
-#define FAN SMALLER(GROUP_SIZE, (GROUP_SIZE > 64 ? 16 : 8))
-
-PHASE void gather_shares(int item, local real4 *shares) {
-    if (item >= FAN) return;
-    real4 sum = shares[item];
-    for (int other = FAN; other < GROUP_SIZE; other += FAN) sum += shares[item + other];
-    shares[item] = sum;
-}
-
-// Four sums over the group, with the same bits in every work-item. All of them must come here.
-INLINE real4 group_totals(local real4 *shares, real4 own) {
-#if GROUP_SIZE > 1
-    shares[ITEM] = own;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    gather_shares(ITEM, shares);
-    barrier(CLK_LOCAL_MEM_FENCE);
-    own = shares[0];
-    for (int other = 1; other < FAN; other++) own += shares[other];
-    barrier(CLK_LOCAL_MEM_FENCE);
-#endif
-    return own;
-}
 
 #if COMPLEX && LANES > 1
 #define WIDE_ONE REPEAT(ONE)
@@ -57,9 +48,12 @@ INLINE real4 group_totals(local real4 *shares, real4 own) {
 
 // Clears the lanes that are not for rows from `rows.x` up to `rows.y`.
 INLINE wide only_in(int2 rows, int row, wide v) {
-#if LANES > 1
+#if CPU_STYLE && LANES > 1
     return lanes_within(rows - row) ? v : WIDE_ZERO;
 #else
-    return rows.x <= row && row < rows.y ? v : WIDE_ZERO;
+    Lanes lanes = {v};
+    UNROLLED_FOR (int l = 0; l < LANES; l++)
+        lanes.lane[l] = rows.x <= row + l && row + l < rows.y ? lanes.lane[l] : ZERO;
+    return lanes.whole;
 #endif
 }

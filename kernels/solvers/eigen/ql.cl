@@ -1,46 +1,4 @@
-// The implicit QL and QR iteration on a tridiagonal matrix of order DEPTH at most.
-//
-// A team is a whole group, with the matrix in local memory, or a lone work-item. Its first member finds the rotations
-// of a sweep, and then each applies them to its own rows of the vectors.
-
-#define TEAM (WORKS_ALONE ? 1 : GROUP_SIZE)
-#if TEAM == 1
-#define SHARED
-#define MEMBER 0
-#define MEET_WITH(fences) (void)0
-#else
-#define SHARED local
-#define MEMBER ITEM
-#define MEET_WITH(fences) barrier(fences)
-#endif
-#define MEET() MEET_WITH(CLK_LOCAL_MEM_FENCE)
-#define FOR_OWN(index, from, to) for (int index = (from) + member; index < (to); index += TEAM)
-
-// An odd length keeps the members in different banks.
-typedef union {
-    wide wides[WIDES_IN(DEPTH) + (TEAM > 1)];
-    value at[WIDES_IN(DEPTH) * LANES];
-} Column;
-
-// The block that is being reduced gives up its eigenvalues at the `near` end. Rows from `unseen` on come later.
-typedef struct {
-    int near, far, unseen;
-} Block;
-
-// Element i of `beside` joins rows i and i + 1. A sweep chases its bulge from row `from` to the block's near end.
-typedef struct {
-    Column columns[DEPTH];
-    real diagonal[DEPTH], beside[DEPTH];
-    real2 rotations[DEPTH];
-    int ranks[DEPTH];
-    Block block;
-    int from;
-} Small;
-
-INLINE void set_unit(SHARED Column *column, int order, int row) {
-    ROLLED_FOR (int r = 0; r < WIDES_IN(order); r++) column->wides[r] = WIDE_ZERO;
-    column->at[row] = ONE;
-}
+// The implicit QL and QR iteration on a tridiagonal matrix.
 
 // The test is relative to the neighbours, which keeps the small eigenvalues of a graded matrix.
 INLINE bool splits_after(SHARED Small *small, int row) {
@@ -68,17 +26,6 @@ INLINE int find_sweep(SHARED Small *small, int order, Block *block) {
         }
     }
     return block->near;
-}
-
-// The cosine and sine that take a pair to (length, 0).
-INLINE real2 rotation_of(real2 pair, real *length) {
-    const real magnifier = DOUBLE ? 1 / NEGLIGIBLE / NEGLIGIBLE : 0x1p100f;
-    *length = sqrt(pair.x * pair.x + pair.y * pair.y);
-    if (*length >= NEGLIGIBLE) return pair / *length;
-    pair *= magnifier;
-    real magnified = sqrt(pair.x * pair.x + pair.y * pair.y);
-    *length = magnified / magnifier;
-    return magnified > 0 ? pair / magnified : (real2)((real)1, (real)0);
 }
 
 // With Wilkinson's shift.
@@ -115,30 +62,6 @@ PHASE void lead_sweep(int member, SHARED Small *small, int order, bool is_first)
     if (from != block.near) sweep(small, from, block.near);
     small->block = block;
     small->from = from;
-}
-
-PHASE void rotate_columns(int member, SHARED Small *small, int order, int from, int to) {
-    int step = from < to ? 1 : -1;
-    FOR_OWN (r, 0, WIDES_IN(order)) {
-        wide carried = small->columns[from].wides[r];
-        ROLLED_FOR (int column = from; column != to; column += step) {
-            real2 rotation = small->rotations[column];
-            wide next = small->columns[column + step].wides[r];
-            small->columns[column].wides[r] = rotation.x * carried + rotation.y * next;
-            carried = rotation.x * next - rotation.y * carried;
-        }
-        small->columns[to].wides[r] = carried;
-    }
-}
-
-PHASE void find_ranks(int member, SHARED Small *small, int order) {
-    FOR_OWN (i, 0, order) {
-        real own = small->diagonal[i];
-        int rank = 0;
-        ROLLED_FOR (int j = 0; j < order; j++)
-            rank += (small->diagonal[j] < own) | ((small->diagonal[j] == own) & (j < i));
-        small->ranks[i] = rank;
-    }
 }
 
 // Leaves the eigenvalues on the diagonal, with their ranks, and multiplies the columns by the eigenvectors if those are

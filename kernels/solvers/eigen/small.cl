@@ -120,7 +120,7 @@ STAGE bool solve(SHARED Small *small, SHARED Reflection *work, Dense lower, glob
                  Dense vectors) {
     int order = lower.rows;
     load_triangle(MEMBER, small, work, &lower);
-    MEET_WITH(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     int exponent = scale_down(MEMBER, small, work, order);
     MEET();
     keep_diagonal(MEMBER, small, 0);
@@ -148,8 +148,7 @@ KERNEL small(STACK(stored, lower), STACK(real, values), STACK(stored, vectors), 
              long count) {
     SHARED Small small;
     SHARED Reflection work;
-    long index = TEAM == 1 ? GLOBAL_ITEM : GROUP;
-    if (TEAM == 1 && index >= count) return;
+    long index = GROUP;
     bool is_solved =
         solve(&small, &work, DENSE(lower, index), START_OF(values, index), DENSE(vectors, index));
     if (MEMBER == 0) *START_OF(info, index) = !is_solved;

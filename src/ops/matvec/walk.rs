@@ -21,7 +21,7 @@ pub static SHORT: Kernel = Kernel::new("matvec_short", |on| Description {
 pub static TRANSPOSED: Kernel =
     Kernel::new("matvec_transposed", |on| describe(on, [false, true], [64, 4, on.by_size([4, 2, 2]), 4]));
 pub static SYMMETRIC: Kernel = Kernel::new("matvec_symmetric", |on| {
-    let mut kernel = describe(on, [true, true], [32, 8, on.by_size([2, 2, 1]), on.by_size([16, 8, 8])]);
+    let mut kernel = describe(on, [true, true], [32, 8, 2, on.by_size([16, 8, 4])]);
     kernel.main.register_limit = Some(128);
     kernel
 });

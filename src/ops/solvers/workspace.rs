@@ -40,11 +40,6 @@ impl Part {
         Self { rows, columns, element_bytes: |_| size_of::<u64>() }
     }
 
-    /// Room for so many such parts side by side, for a stage that runs in the real precision.
-    pub fn real_blocks(self, blocks: usize) -> Self {
-        Self::reals(self.rows, self.columns * blocks)
-    }
-
     /// Long columns start on a cache line, and not all in the same set of the cache.
     fn step(self) -> usize {
         const LONG: usize = 128;

@@ -2,8 +2,8 @@
 // that turns the eigenvectors of two blocks into those of both.
 //
 // A *row* is an eigenpair of one of the blocks. A *slot* is one of the merged block: first the roots of the secular
-// equation, and from the other end what deflation has set aside. Rows whose eigenvalues are too close to tell apart form
-// a cluster, which has one pole in the equation.
+// equation, and from the other end what deflation has set aside. Rows whose eigenvalues round to the same pole form a
+// cluster, which has one term in the equation.
 
 // Each block has `half_size` rows. A matrix has `merges` pairs of them, and the rows of a second block start at `pitch`.
 typedef struct {
@@ -28,13 +28,13 @@ enum {
     ENDS,
     ROW_POLES,
     NUMERATORS,
-    // Only the first element counts.
+    // The number of roots, and then the link's `beyond`.
     ROOT_COUNT,
     LISTS
 };
 
 // A pole that adds nothing to any sum.
-#define FAR ((real)0x1p60f)
+#define FAR ((real)(SINGULAR ? 0x1p30f : 0x1p60f))
 
 typedef struct {
     SPARE_FIELD;
@@ -47,7 +47,7 @@ INLINE Merge merge_of(long number, global real *lists, Level level) {
     Merge m;
     m.lists = lists + number * LISTS * 2 * level.pitch;
     m.number = number;
-    m.matrix = number / level.merges;
+    m.matrix = (uint)number / (uint)level.merges;
     m.half_size = (int)level.half_size;
     m.pitch = (int)level.pitch;
     return m;
@@ -62,10 +62,5 @@ INLINE wide wide_in(Merge m, int name, int first) { return load_wide(list(m, nam
 INLINE int root_count(Merge m) { return (int)*list(m, ROOT_COUNT); }
 INLINE int place_of_row(Merge m, int row) { return row < m.half_size ? row : row - m.half_size + m.pitch; }
 
-// The element that joins the two blocks. Its magnitude is rho.
-INLINE real link_of(Merge m, Level level, Dense beside) {
-    return link_after(beside, (2 * (m.number - m.matrix * level.merges) + 1) * m.half_size - 1);
-}
-
 #define FOR_OWN_WIDES(first, length) \
-    for (int first = item * LANES; first < (length); first += GROUP_SIZE * LANES)
+    PLAIN_FOR(int first = item * LANES; first < (length); first += GROUP_SIZE * LANES)

@@ -17,7 +17,7 @@ typedef struct {
 PHASE real4 own_sums(int item, Merge m, const Search *search) {
     wide sum = WIDE_ZERO, nearer = WIDE_ZERO, farther = WIDE_ZERO, size = WIDE_ZERO;
     FOR_OWN_WIDES (first, root_count(m)) {
-        wide pole = (wide_in(m, POLES, first) - search->origin) * search->direction;
+        wide pole = APART(wide_in(m, POLES, first), search->origin) * search->direction;
         wide inverse = 1 / (pole - search->x), term = wide_in(m, WEIGHTS, first) * inverse,
              ratio = search->x * inverse;
         sum += term;
@@ -62,18 +62,17 @@ PHASE void put_root(int item, Merge m, int slot, const Search *search) {
     real offset = search->direction * search->x;
     list(m, ORIGINS)[slot] = search->origin;
     list(m, OFFSETS)[slot] = offset;
-    list(m, EIGENVALUES)[slot] = search->origin + offset;
+    list(m, EIGENVALUES)[slot] = MOVED(search->origin, offset);
 }
 
-KERNEL find_roots(STACK(real, lists), Level level, STACK(real, beside), STACK(int, info)) {
-    local real4 shares[GROUP_SIZE];
+KERNEL find_roots(STACK(real, lists), Level level, STACK(int, info)) {
+    SHARED real4 shares[SHARES];
     Merge m = OWN_MERGE;
     int slot = OWN_NUMBER, roots = root_count(m);
     real below = list(m, POLES)[slot], above = list(m, POLES)[slot + (slot + 1 < roots)];
-    // The weights add up to 2 rho, which bounds the last root. It gets a pole without weight well beyond that.
-    real beyond = 8 * fabs(link_of(m, level, DENSE(beside, m.matrix))),
-         gap = slot + 1 < roots ? above - below : beyond;
-    Search search = {below, 1, gap, gap / 2, NEGLIGIBLE * EPSILON * EPSILON * EPSILON, gap / 2};
+    // The last root gets a pole without weight.
+    real gap = slot + 1 < roots ? APART(above, below) : list(m, ROOT_COUNT)[1];
+    Search search = {below, 1, gap, gap / 2, NEGLIGIBLE * EPSILON * EPSILON * EPSILON / 64, gap / 2};
     bool is_found = slot >= roots;
     ROLLED_FOR (int step = 0; (step < MOST_STEPS) & !is_found; step++)
         is_found = take_step(&search, group_totals(shares, own_sums(ITEM, m, &search)), step == 0, above);

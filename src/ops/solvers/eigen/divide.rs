@@ -1,12 +1,13 @@
-//! Divide and conquer on real tridiagonal matrices. Each level takes four launches and a gemm, for a whole batch.
+//! Divide and conquer on real tridiagonal or bidiagonal matrices. Each level takes three launches, and a launch and a
+//! gemm for each side's vectors, for a whole batch.
 
 use std::ffi::CStr;
 
-use super::COMMON;
-use super::team::{self, QL, in_teams};
+use super::team::{self, QL, TEAM, in_teams};
+use super::{COMMON, has_ptx};
 use crate::engines::prove_last_resort;
 use crate::error::Result;
-use crate::kernel::{Description, Kernel, WIDE, files};
+use crate::kernel::{Description, Kernel, Target, WIDE, files};
 use crate::model::{Matrix, Scalar, Stack};
 use crate::ops::scratch::pieces;
 use crate::ops::solvers::workspace::Part;
@@ -20,26 +21,35 @@ const LISTS: usize = 15;
 /// No vector has more lanes.
 const PITCH_UNIT: usize = 16;
 
-pub static DIVIDE: Kernel = Kernel::new("eigen_divide", |on| {
-    let own = files!(
-        "solvers/eigen/divide/tree",
-        "solvers/eigen/divide/leaves",
+pub static TRIDIAGONAL: Kernel =
+    Kernel::new("eigen_divide", |on| describe(on, false, &[QL, files!("solvers/eigen/divide/tridiagonal")]));
+pub static BIDIAGONAL: Kernel =
+    Kernel::new("svd_divide", |on| describe(on, true, &[files!("solvers/svd/bidiagonal")]));
+
+fn describe(on: Target, is_singular: bool, leaves: &[&'static str]) -> Description {
+    let tree = files!("solvers/eigen/sums", "solvers/eigen/divide/tree");
+    let merges = files!(
         "solvers/eigen/divide/merge",
         "solvers/eigen/divide/deflate",
         "solvers/eigen/divide/secular",
         "solvers/eigen/divide/vectors"
     );
-    let sources = [WIDE, STACK, COMMON, QL, own];
-    let mut description = in_teams(on, 64, Description::new(on, c"leaves", &sources).without_half(on));
+    let sources = [&[WIDE, STACK, COMMON, TEAM, tree], leaves, &[merges]].concat();
+    // A leaf's rotations come one after another, so a GPU is quicker with one more level.
+    let most_order = 16.min(if is_singular && on.device.local_bytes < 8192 { 4 } else { 32 });
+    let mut description =
+        in_teams(on, [64, most_order], Description::new(on, c"leaves", &sources).without_half(on));
     description.is_used &= !on.precision.is_complex();
-    description.options.push(("MOST_STEPS", MOST_STEPS));
+    description.options.extend([("MOST_STEPS", MOST_STEPS), ("SINGULAR", is_singular.into()), has_ptx(on)]);
     description.with_entries(&[c"deflate", c"find_roots", c"refit", c"form_vectors"])
-});
+}
 
-/// A matrix that is padded to `leaf << levels` rows, and of which so many eigenvectors are `wanted`.
+/// A matrix that is padded to `leaf << levels` rows.
 pub struct Tree {
+    kernel: &'static Kernel,
     order: usize,
-    wanted: usize,
+    /// Whether the right vectors are, and the left ones. Eigenvectors are right ones.
+    wanted: [bool; 2],
     leaf: usize,
     levels: usize,
 }
@@ -60,15 +70,15 @@ impl Bind for Level {
 
 impl Tree {
     /// Builds all that [`Self::solve`] needs.
-    pub fn new(call: &Call, order: usize, wanted: usize) -> Result<Self> {
-        let program = call.program(&DIVIDE)?;
+    pub fn new(call: &Call, kernel: &'static Kernel, order: usize, wanted: [bool; 2]) -> Result<Self> {
+        let program = call.program(kernel)?;
         let levels = order.div_ceil(program.shape.depth).next_power_of_two().ilog2().max(1) as usize;
-        let tree = Self { order, wanted, leaf: order.div_ceil(1 << levels), levels };
+        let tree = Self { kernel, order, wanted, leaf: order.div_ceil(1 << levels), levels };
         let (padded, items) = (tree.padded(), program.group_size);
         let turns =
-            team::loop_turns(tree.leaf, items).max(2 * padded).max(MOST_STEPS * (padded / items + 32));
+            (2 * team::loop_turns(tree.leaf, items)).max(2 * padded).max(MOST_STEPS * (padded / items + 32));
         call.device().admit_turns(turns)?;
-        if wanted > 0 {
+        if wanted.contains(&true) {
             prove_last_resort(call)?;
         }
         Ok(tree)
@@ -87,21 +97,24 @@ impl Tree {
 
     /// The columns of a level's mixtures. A mixture turns the eigenvectors of one block into its rows of the merged ones.
     fn columns_at(&self, level: Level) -> usize {
-        if level.merges == 1 || self.wanted == 0 { self.wanted } else { 2 * level.half }
+        if level.merges == 1 { self.order } else { 2 * level.half }
     }
 
-    /// The pairs, the lists of the merges, the mixtures, and the eigenvectors of the blocks at the top and one level
-    /// down. Each is only room: the blocks of a whole batch lie side by side in it.
-    pub fn parts(&self) -> [Part; 5] {
+    /// The pairs, the lists of the merges, the mixtures, and for each side the vectors of the blocks at the top and one
+    /// level down. Each is only room: the blocks of a whole batch lie side by side in it.
+    pub fn parts(&self) -> [Part; 7] {
         let most = |size: &dyn Fn(Level) -> usize| self.levels().map(size).max().unwrap_or(0);
         let lists = most(&|level| level.merges * LISTS * 2 * level.pitch);
         let mixtures = most(&|level| level.merges * 2 * level.pitch * self.columns_at(level));
-        let blocks = if self.wanted > 0 { self.padded().pow(2) / 2 } else { 0 };
-        [3 * self.padded(), lists, mixtures, blocks, blocks / 2].map(|reals| Part::reals(reals, 1))
+        let mixtures = if self.wanted.contains(&true) { mixtures } else { 0 };
+        let [right, left] = self.wanted.map(|is_wanted| usize::from(is_wanted) * self.padded().pow(2) / 2);
+        [3 * self.padded(), lists, mixtures, right, right / 2, left, left / 2]
+            .map(|reals| Part::reals(reals, 1))
     }
 
-    /// Finds the largest eigenvalues in ascending order, as many as `values` has rows, and their vectors. The call must
-    /// be a real one, and no norm far below 1 unless it is zero. A failure raises `info` to 1.
+    /// Finds the eigenvalues in ascending order or the singular values in descending order, unless `values` has no rows,
+    /// and the vectors that are wanted. The call must be a real one, and no norm below 1 unless it is zero. A failure
+    /// raises `info` to 1.
     ///
     /// The first two operands are columns: the diagonal, and the elements beside it. The last are [`Self::parts`].
     pub fn solve(
@@ -109,37 +122,58 @@ impl Tree {
         call: &mut Call,
         [diagonal, beside]: [Stack; 2],
         values: Stack,
-        vectors: Option<Stack>,
+        vectors: [Option<Stack>; 2],
         info: Stack,
-        [pairs, lists, mixtures, top_blocks, lower_blocks]: [Stack; 5],
+        [pairs, lists, mixtures, rooms @ ..]: [Stack; 7],
     ) -> Result<()> {
         let (count, rows) = (values.count, self.padded() * values.count);
-        // The eigenvectors of all blocks of a size, in pieces of so many rows. Being stored by rows, those are evenly spaced.
-        let blocks = |size: usize, piece: usize| {
-            let room = if (self.padded() / size).ilog2() % 2 == 1 { top_blocks } else { lower_blocks };
+        let launch = |call: &mut Call, entry: &CStr, grid: Grid, arguments: &[&dyn Bind]| {
+            call.with_entry(self.kernel, entry, |call, program| call.launch(program, grid, arguments))
+        };
+        // A side's vectors of all blocks of a size, in pieces of so many rows. Being stored by rows, those are evenly spaced.
+        let blocks = |side: usize, size: usize, piece: usize| {
+            let room = rooms[2 * side + usize::from((self.padded() / size).ilog2().is_multiple_of(2))];
             side_by_side(room, size, piece, size, rows / piece).transposed()
         };
-        let (leaves, wants_vectors) = (blocks(self.leaf, self.leaf), self.wanted.min(1));
-        let arguments: &[&dyn Bind] =
-            &[&diagonal, &beside, &pairs, &leaves, &wants_vectors, &info, &(1usize << self.levels)];
-        launch(call, c"leaves", team::grid(leaves.count, self.leaf), arguments)?;
+        let [right, left] = [0, 1].map(|side| blocks(side, self.leaf, self.leaf));
+        let [wants_right, wants_left] = self.wanted.map(usize::from);
+        let arguments: &[&dyn Bind] = &[
+            &diagonal,
+            &beside,
+            &pairs,
+            &right,
+            &wants_right,
+            &left,
+            &wants_left,
+            &info,
+            &(1usize << self.levels),
+        ];
+        launch(call, c"leaves", team::grid(right.count, self.leaf), arguments)?;
 
         for level @ Level { half, pitch, merges } in self.levels() {
-            let (skipped, values) =
-                if merges == 1 { (self.order - values.rows(), values) } else { (0, values.with_rows(0..0)) };
-            let mixtures = side_by_side(mixtures, half, self.columns_at(level), pitch, 2 * merges * count);
+            let values = if merges == 1 { values } else { values.with_rows(0..0) };
             // A division counts for several products, and a row of the deflation waits for memory.
             let terms = |each: f64| Grid::multiplying(rows, each * rows as f64 * (2 * half) as f64);
             let scans = Grid::taking(merges * count, 200.0 * rows as f64);
-            launch(call, c"deflate", scans, &[&lists, &level, &pairs, &beside])?;
-            launch(call, c"find_roots", terms(8.0), &[&lists, &level, &beside, &info])?;
+            launch(call, c"deflate", scans, &[&lists, &level, &pairs, &diagonal, &beside])?;
+            launch(call, c"find_roots", terms(8.0), &[&lists, &level, &info])?;
             launch(call, c"refit", terms(1.0), &[&lists, &level])?;
-            let arguments: &[&dyn Bind] = &[&lists, &level, &pairs, &mixtures, &values, &skipped, &info];
-            launch(call, c"form_vectors", terms(3.0), arguments)?;
-            match vectors {
-                Some(vectors) if merges == 1 => mix_at_top(call, blocks(half, half), mixtures, vectors)?,
-                Some(_) => multiply(call, blocks(half, half), mixtures, blocks(2 * half, half))?,
-                None => {}
+            // The next level needs the ends of the right vectors.
+            for side in (0..2).filter(|&side| side == 0 || self.wanted[side]) {
+                let columns = if self.wanted[side] { self.columns_at(level) } else { 0 };
+                let mixtures = side_by_side(mixtures, half, columns, pitch, 2 * merges * count);
+                launch(
+                    call,
+                    c"form_vectors",
+                    terms(3.0),
+                    &[&lists, &level, &pairs, &mixtures, &values, &side, &info],
+                )?;
+                let halves = blocks(side, half, half);
+                match vectors[side] {
+                    Some(vectors) if merges == 1 => mix_at_top(call, halves, mixtures, vectors)?,
+                    Some(_) => multiply(call, halves, mixtures, blocks(side, 2 * half, half))?,
+                    None => {}
+                }
             }
         }
         Ok(())
@@ -159,10 +193,6 @@ fn mix_at_top(call: &mut Call, blocks: Stack, mixtures: Stack, vectors: Stack) -
 
 fn multiply(call: &mut Call, left: Stack, right: Stack, to: Stack) -> Result<()> {
     gemm(call, Scalar::ONE, left, right, Scalar::ZERO, to)
-}
-
-fn launch(call: &mut Call, entry: &CStr, grid: Grid, arguments: &[&dyn Bind]) -> Result<()> {
-    call.with_entry(&DIVIDE, entry, |call, program| call.launch(program, grid, arguments))
 }
 
 fn side_by_side(room: Stack, rows: usize, columns: usize, step: usize, count: usize) -> Stack {

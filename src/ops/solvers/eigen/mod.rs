@@ -3,15 +3,19 @@
 //! A small matrix takes one launch. Any other is scaled and made tridiagonal, divide and conquer solves that, and the
 //! reflectors take its eigenvectors back.
 
+pub(super) mod copies;
 mod divide;
 mod reduction;
+mod resident;
 mod small;
+pub(super) mod tasks;
 mod team;
 mod tiling;
 
-pub use divide::{DIVIDE, Tree};
+pub use divide::{BIDIAGONAL, TRIDIAGONAL, Tree};
 pub use reduction::REDUCTION;
-pub use small::{SMALL, TINY};
+pub use resident::RESIDENT;
+pub use small::{LITTLE, SMALL, TINY};
 
 use self::reduction::Reduction;
 use super::build;
@@ -20,11 +24,16 @@ use super::scaling::{SCALING, measure, rescale};
 use super::workspace::{Needs, Part};
 use crate::engines::prove_last_resort;
 use crate::error::Result;
-use crate::kernel::files;
+use crate::kernel::{Target, files};
 use crate::model::{Stack, Triangle};
 use crate::runtime::Call;
 
-const COMMON: &str = files!("solvers/numbers", "solvers/eigen/common");
+pub(super) const COMMON: &str = files!("solvers/numbers", "solvers/eigen/common");
+
+/// The option for shuffles in a warp, and for ordering memory between groups.
+fn has_ptx(on: Target) -> (&'static str, usize) {
+    ("HAS_PTX", (on.device.ptx_level >= Some((7, 0))).into())
+}
 
 /// `a` is the whole square, of which only `triangle` is read. `values` is a column of reals.
 pub fn eigen(
@@ -53,41 +62,36 @@ struct Problem<'a> {
 }
 
 fn in_stages(call: &mut Call, Problem { lower, vectors, values, info }: Problem) -> Result<()> {
-    let (order, is_complex) = (lower.rows(), call.precision().is_complex());
-    let wanted = if vectors.is_some() { order } else { 0 };
+    let order = lower.rows();
     build(call, &[&SCALING])?;
     prove_last_resort(call)?;
-    let reduction = Reduction::new(call, order)?;
-    let tree =
-        call.in_reals(|call| build(call, &[&SCALING]).and_then(|()| Tree::new(call, order, wanted)))?;
+    let reduction = Reduction::new(call, order, lower.count)?;
+    let tree = call.in_reals(|call| {
+        build(call, &[&SCALING])
+            .and_then(|()| Tree::new(call, &TRIDIAGONAL, order, [vectors.is_some(), false]))
+    })?;
 
     let mut needs = Needs::default();
-    // The real eigenvectors of a real matrix go straight to their place.
-    let real_vectors = Part::reals(order, if is_complex { wanted } else { 0 });
-    let own = needs.add([Part::integers(1, 1), Part::reals(order, 2), real_vectors, reduction.part()]);
+    let real_vectors = copies::part_for(call, order, vectors.is_some())?;
+    let own = needs.add([Part::integers(1, 1), Part::reals(order, 2), real_vectors]);
+    let for_reduction = needs.add(reduction.parts(call));
     let for_tree = needs.add(tree.parts());
     let reflecting = vectors.map(|_| Reflecting::new(call, &mut needs, order - 1, order)).transpose()?;
     needs.lend(call, lower.count, |call, items, lent| {
-        let [exponents, bands, real_vectors, work] = lent.get(own);
+        let [exponents, bands, real_vectors] = lent.get(own);
         let [lower, values, info] = [lower, values, info].map(|stack| stack.items(items.clone()));
         let vectors = vectors.map(|stack| stack.items(items.clone()));
         let bands = [bands.with_columns(0..1), bands.submatrix(0..order - 1, 1..2)];
 
         measure(call, lower.hermitian(Triangle::Lower), exponents, Some(info))?;
-        let reflectors = reduction.run(call, lower, exponents, work, bands)?;
-        let of_bands = vectors.map(|vectors| match (is_complex, vectors.first.transposed) {
-            (false, _) => vectors,
-            (true, false) => real_vectors,
-            (true, true) => real_vectors.transposed(),
-        });
+        let reflectors = reduction.run(call, lower, exponents, lent.get(for_reduction), bands)?;
+        let of_bands = [vectors.map(|vectors| copies::real_form(vectors, real_vectors)), None];
         call.in_reals(|call| {
             tree.solve(call, bands, values, of_bands, info, lent.get(for_tree))?;
             rescale(call, values, values, Some(exponents), None)
         })?;
         let Some((vectors, reflecting)) = vectors.zip(reflecting.as_ref()) else { return Ok(()) };
-        if is_complex {
-            reduction::widen(call, real_vectors, vectors)?;
-        }
+        copies::widen(call, real_vectors, vectors)?;
         reflecting.run(call, lent, reflectors, false, vectors.with_rows(1..order))
     })
 }

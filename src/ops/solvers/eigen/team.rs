@@ -4,20 +4,21 @@ use crate::kernel::{Description, Shape, Target, files};
 use crate::model::Style;
 use crate::runtime::Grid;
 
+pub const TEAM: &str = files!("solvers/eigen/team");
 pub const QL: &str = files!("solvers/eigen/ql");
 const MOST_ORDER: usize = 32;
 /// The most that the iteration may take. It needs fewer than two as a rule.
 const SWEEPS_FOR_A_ROW: usize = 12;
 
-/// For a kernel whose groups are teams, of so many work-items in the GPU style. Its depth is the order that it holds.
+/// For a kernel whose groups are teams, of so many work-items and rows in the GPU style. Its depth is the order that it holds.
 ///
 /// That stays as the shape shrinks, because a call may have counted on it by the time that it needs a simpler form.
-pub fn in_teams(on: Target, items: usize, description: Description) -> Description {
+pub fn in_teams(on: Target, [items, most_order]: [usize; 2], description: Description) -> Description {
     let parts = on.precision.parts();
     let fits = |order: &usize| held_reals(*order, parts) * on.precision.real_bytes() <= on.device.local_bytes;
-    let order = (1..=MOST_ORDER.ilog2()).map(|bits| 1 << bits).rfind(fits).unwrap_or(1);
+    let order = (1..=most_order.ilog2()).map(|bits| 1 << bits).rfind(fits).unwrap_or(1);
     Description {
-        options: options(false),
+        options: vec![("SWEEPS_FOR_A_ROW", SWEEPS_FOR_A_ROW)],
         shape: match on.style {
             Style::Gpu => [items, 1, 1, 1, order, parts],
             Style::Cpu => [1, 1, 1, 1, MOST_ORDER, on.width()],
@@ -28,12 +29,7 @@ pub fn in_teams(on: Target, items: usize, description: Description) -> Descripti
     }
 }
 
-/// With `works_alone`, each work-item is a team.
-pub fn options(works_alone: bool) -> Vec<(&'static str, usize)> {
-    vec![("WORKS_ALONE", works_alone.into()), ("SWEEPS_FOR_A_ROW", SWEEPS_FOR_A_ROW)]
-}
-
-/// The size of `Small` in `ql.cl`, and of `Reflection` in `small.cl`.
+/// The size of `Small` in `team.cl`, and of `Reflection` in `small.cl`.
 fn held_reals(order: usize, parts: usize) -> usize {
     (order + 1) * ((order + 4) * parts + 6)
 }

@@ -1,54 +1,62 @@
-//! How the triangle that is left of a matrix is cut into square tiles, a group for each.
+//! How the triangle that is left of a matrix is cut into bands of rows, and those into tiles.
 
+use super::tasks::{GRAIN, team_for};
 use crate::model::Style;
 use crate::runtime::Call;
 
-/// Tiles start at a multiple of this, which every strip and slab of the kernels divides.
-pub fn grain(style: Style) -> usize {
-    if style == Style::Gpu { 64 } else { 32 }
-}
+const MOST_SIDE: usize = 2048;
+/// Of a core's square tiles.
+const LEAST_SIDE: usize = 128;
+/// A GPU's tiles are a multiple of this wide.
+const WIDTH_UNIT: usize = 8;
+const LEAST_WIDTH: usize = 32;
+/// The next stage adds up a part from each tile of a band.
+const MOST_ACROSS: usize = 64;
 
+/// For a triangle of so many `rows`.
 pub struct Tiling {
-    pub grain: usize,
-    /// The tiles that fill the device.
-    groups: usize,
-    least_side: usize,
-    most_side: usize,
-    /// From so many matrices on, and up to so many rows, a core is quickest with a matrix to itself.
-    enough_matrices: usize,
-    few_rows: usize,
+    rows: usize,
+    pub height: usize,
+    pub width: usize,
+    /// The groups that share it.
+    pub team: usize,
 }
 
 impl Tiling {
-    pub fn new(call: &Call) -> Self {
-        let (units, grain) = (call.device().compute_units, grain(call.style()));
-        let (groups, least_side, most_side, enough_matrices, few_rows) = match call.style() {
-            Style::Gpu => (8 * units, 64, 512, usize::MAX, 0),
-            Style::Cpu => (4 * units, 128, 2048, units, call.target().by_size([640, 512, 320])),
-        };
-        Self { grain, groups, least_side, most_side, enough_matrices, few_rows }
+    pub fn new(call: &Call, rows: usize, count: usize) -> Self {
+        if call.style() == Style::Gpu {
+            return Self::for_gpu(call, rows, team_for(call, 2, count));
+        }
+        // From so many matrices on, and up to so many rows, a core is quickest with a matrix to itself.
+        let is_whole = count >= call.device().compute_units || rows <= call.target().by_size([640, 512, 320]);
+        let team = if is_whole && rows <= MOST_SIDE { 1 } else { team_for(call, 4, count).max(2) };
+        let side = rows.div_ceil((2 * team).isqrt().min(MOST_ACROSS / 2));
+        let side = side.next_multiple_of(GRAIN).clamp(LEAST_SIDE, MOST_SIDE);
+        Self { rows, height: side, width: side, team }
     }
 
-    /// For `count` triangles of so many rows.
-    pub fn side(&self, rows: usize, count: usize) -> usize {
-        let is_whole = count >= self.enough_matrices || rows <= self.few_rows;
-        let side = if is_whole { rows } else { rows.div_ceil(self.tiles_down(count)) };
-        side.next_multiple_of(self.grain).clamp(self.least_side, self.most_side)
+    /// The narrowest tiles that the team can take all at once.
+    fn for_gpu(call: &Call, rows: usize, team: usize) -> Self {
+        let height = call.target().by_size([256, 256, 128]);
+        let least =
+            (rows * rows / 2 / height / team).max(rows.div_ceil(MOST_ACROSS)).clamp(LEAST_WIDTH, MOST_SIDE);
+        let with = |width| Self { rows, height, width, team };
+        let widths = (least.next_multiple_of(WIDTH_UNIT)..rows.min(MOST_SIDE)).step_by(WIDTH_UNIT);
+        widths.map(with).find(|tiling| tiling.tiles() <= team).unwrap_or(with(rows.min(MOST_SIDE)))
     }
 
-    /// Of any step on any number of matrices of this order.
-    pub fn longest_side(&self, order: usize) -> usize {
-        self.side(order, usize::MAX)
+    pub fn bands(&self) -> usize {
+        self.rows.div_ceil(self.height)
     }
 
-    /// The same for the rows of tiles.
-    pub fn most_tiles(&self, order: usize) -> usize {
-        self.tiles_down(1).max(order.div_ceil(self.most_side)).min(order.div_ceil(self.least_side))
+    /// With one more in each band, for the panel.
+    pub fn tiles(&self) -> usize {
+        (1..=self.bands()).map(|band| (band * self.height).min(self.rows).div_ceil(self.width) + 1).sum()
     }
 
-    fn tiles_down(&self, count: usize) -> usize {
-        /// Every group of the next launch adds up a part from each tile.
-        const MOST: usize = 32;
-        (2 * self.groups / count).isqrt().clamp(1, MOST)
+    /// The most columns of sums that any triangle of up to so many rows needs.
+    pub fn most_sums(call: &Call, rows: usize) -> usize {
+        let narrowest = if call.style() == Style::Gpu { LEAST_WIDTH } else { LEAST_SIDE };
+        rows.div_ceil(LEAST_SIDE) + rows.div_ceil(narrowest).min(MOST_ACROSS.max(rows.div_ceil(MOST_SIDE)))
     }
 }

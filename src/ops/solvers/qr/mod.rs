@@ -16,7 +16,7 @@ mod tiles;
 mod tree;
 mod weights;
 
-pub use apply::{Applying, apply_q};
+pub use apply::apply_q;
 pub use factor::{Factoring, qr};
 pub use form::form_q;
 pub use gram::GRAM;

@@ -1,48 +1,97 @@
 //! Reduces a square matrix to a real upper bidiagonal one, by reflectors from the left and the right in turn.
-//!
-//! A step from the right is a step from the left on the transpose, so there is only one kind. Its change to the rest
-//! of the matrix has rank one, and waits in a border, as a column on the right times a row below, until there are
-//! enough for a gemm. One matvec then serves both the matrix and its border.
+//! A column and a row take two stages, which read the matrix from memory once, and a border of them takes one gemm.
 
 use super::Sides;
 use crate::engines::prove_last_resort;
 use crate::error::Result;
-use crate::kernel::{Description, Kernel, Shape, files};
-use crate::model::{Scalar, Stack};
+use crate::kernel::{Description, Kernel, Shape, Target, WIDE, files};
+use crate::model::{Scalar, Stack, Style};
+use crate::ops::scratch::pieces;
+use crate::ops::solvers::REFLECTOR;
+use crate::ops::solvers::eigen::COMMON;
+use crate::ops::solvers::eigen::tasks::{self, GRAIN, Stages, TASKS, team_for};
 use crate::ops::solvers::qr::Reflecting;
 use crate::ops::solvers::workspace::{Claim, Lent, Needs, Part};
-use crate::ops::solvers::{NUMBERS, REFLECTOR};
-use crate::ops::stacks::{STACK, gemm, groups_for, matvec};
-use crate::runtime::{Call, Grid};
+use crate::ops::stacks::{STACK, gemm};
+use crate::runtime::{Bind, Binder, Call, Grid};
 
 const BORDER: usize = 32;
+/// The columns of the work after the matrix's own, as in `reduction/work.cl`.
+const LEFT: usize = 1;
+const TAUS: usize = LEFT + BORDER;
+const SUMS: usize = TAUS + 6;
 
-pub static REFLECT: Kernel = Kernel::new("svd_reflect", |on| {
-    let [items, each] = if on.is_gpu_style() { [64, 1] } else { [1, 512] };
-    let sources = [STACK, NUMBERS, REFLECTOR, files!("solvers/svd/bidiagonal")];
-    Description {
-        shape: [items, 1, each, 1, 1, on.precision.parts()],
-        memory: |_, parts| 2 * BORDER * parts,
-        options: vec![("MOST_PENDING", BORDER)],
-        shrunk: Shape::with_half_the_items,
-        ..Description::new(on, c"reflect", &sources).without_half(on)
-    }
+pub static REDUCTION: Kernel = Kernel::new("svd_reduction", |on| {
+    let own = files!(
+        "solvers/svd/reduction/work",
+        "solvers/svd/reduction/columns",
+        "solvers/svd/reduction/row",
+        "solvers/svd/reduction/reduce"
+    );
+    let description = Description {
+        shape: match on.style {
+            Style::Gpu => [512 / groups_in_a_unit(on), 1, 4, 1, 2, on.width()],
+            Style::Cpu => [1, 1, 1, 4, 1, on.width()],
+        },
+        memory: |shape, parts| {
+            (2 * shape.width + 4) * shape.group_size()
+                + (4 * BORDER + shape.group_size().min(64) + 4) * parts
+                + 1
+        },
+        options: [tasks::options(on), vec![("BORDER", BORDER)]].concat(),
+        // NVIDIA's driver allows a large group only to a kernel that has no other shape.
+        shrunk: if on.is_gpu_style() && groups_in_a_unit(on) == 1 {
+            |_| None
+        } else {
+            Shape::with_half_the_items
+        },
+        ..Description::new(on, c"reduce", &[WIDE, STACK, COMMON, REFLECTOR, TASKS, own]).without_half(on)
+    };
+    description.with_entries(&[c"start"])
 });
+
+/// Fewer groups leave fewer sums, but not every GPU has large ones.
+fn groups_in_a_unit(on: Target) -> usize {
+    if on.is_gpu_style() && on.device.ptx_level.is_none() { 2 } else { 1 }
+}
+
+/// `Panel` in `reduction/work.cl`.
+struct Panel([usize; 6]);
+
+impl Bind for Panel {
+    fn bind(&self, binder: &mut Binder) -> Result<()> {
+        binder.words(&self.0.map(|word| word as i64))
+    }
+}
+
+/// The most tasks that share the columns of each of `count` matrices of this order. Each leaves a column of sums.
+fn tasks_for(call: &Call, order: usize, count: usize) -> usize {
+    /// A task should be worth its sums, and short enough for any driver.
+    const LEAST_COLUMNS: usize = 8;
+    const MOST_COLUMNS: usize = 256;
+    match call.style() {
+        Style::Gpu => team_for(call, groups_in_a_unit(call.target()), count)
+            .min(order.div_ceil(LEAST_COLUMNS))
+            .max(order.div_ceil(MOST_COLUMNS)),
+        Style::Cpu if order <= call.target().by_size([448, 352, 224]) => 1,
+        Style::Cpu => team_for(call, 1, count).min(order / LEAST_COLUMNS),
+    }
+}
 
 pub struct Reduction {
     order: usize,
-    /// The matrix with its border, the matvec's result, a column of tau for each side, and the bidiagonal matrix.
-    parts: Claim<4>,
+    /// The work, and the bidiagonal matrix.
+    parts: Claim<2>,
     reflecting: Option<Reflecting>,
 }
 
 impl Reduction {
     pub fn new(call: &Call, needs: &mut Needs, n: usize, wants_vectors: bool) -> Result<Self> {
-        call.program(&REFLECT)?;
+        let (program, padded) = (call.program(&REDUCTION)?, n.next_multiple_of(GRAIN));
+        let columns = n.div_ceil(tasks_for(call, n, usize::MAX));
+        call.device().admit_turns(columns * (2 * padded / program.strip() + 8))?;
         prove_last_resort(call)?;
-        let side = n + BORDER;
-        let parts =
-            [Part::values(side, side), Part::values(side, 1), Part::values(n, 2), Part::reals(2 * n - 1, 1)];
+        let parts = [Part::values(padded + BORDER, n + SUMS + tasks_for(call, n, 1)), Part::reals(2, n)];
         let reflecting = wants_vectors.then(|| Reflecting::new(call, needs, n, n)).transpose()?;
         Ok(Self { order: n, parts: needs.add(parts), reflecting })
     }
@@ -52,44 +101,51 @@ impl Reduction {
         lent.get(self.parts)[0].submatrix(0..self.order, 0..self.order)
     }
 
-    /// Returns the *chain*: the result's diagonal and superdiagonal, interleaved.
+    /// Returns a matrix whose rows are the result's diagonal and superdiagonal.
     pub fn reduce<'a>(&self, call: &mut Call, lent: Lent<'a>) -> Result<Stack<'a>> {
-        let (n, [bordered, products, taus, chain]) = (self.order, lent.get(self.parts));
-        (0..2 * n - 1).try_for_each(|step| {
-            // The line to be reflected is always a row of `m`.
-            let m = if step % 2 == 0 { bordered.transposed() } else { bordered };
-            let (row, column, pending) = (step / 2, step.div_ceil(2), step % BORDER);
-            let (rows, tail) = (row..n + pending, column + 1..n);
-            if !tail.is_empty() {
-                let a = m.submatrix(rows.clone(), tail.clone()).conjugated();
-                let line = a.with_rows(0..1).adjoint();
-                matvec(call, Scalar::ONE, a, line, Scalar::ZERO, products.with_rows(rows))?;
-            }
-            let (tau, beta) =
-                (taus.submatrix(row..row + 1, step % 2..step % 2 + 1), chain.with_rows(step..step + 1));
-            call.with_entry(&REFLECT, c"reflect", |call, program| {
-                let groups = groups_for(program, n - row);
-                let grid = Grid::moving(groups * m.count, (n - row) * (pending + 6) * m.count);
-                call.launch(
-                    program,
-                    grid,
-                    &[&m, &products, &tau, &beta, &n, &row, &column, &pending, &groups],
-                )
-            })?;
-            if pending + 1 < BORDER {
-                return Ok(());
-            }
-            let (below, border) = (row + 1..n, n..n + BORDER);
-            let [right, under] =
-                [m.submatrix(below.clone(), border.clone()), m.submatrix(border, tail.clone())];
-            gemm(call, Scalar::MINUS_ONE, right, under, Scalar::ONE, m.submatrix(below, tail))
+        /// What a compute unit's cache is sure to hold beside the vectors.
+        const CHUNK_BYTES: usize = 128 << 10;
+        let (n, [work, bands]) = (self.order, lent.get(self.parts));
+        let (padded, count) = (n.next_multiple_of(GRAIN), work.count);
+        let span = padded.div_ceil(tasks_for(call, n, count)).next_multiple_of(GRAIN);
+        let spans = padded.div_ceil(span);
+        call.with_entry(&REDUCTION, c"start", |call, program| {
+            let (panel, grid) =
+                (Panel([n, padded, 0, 0, 0, span]), Grid::moving(spans * count, GRAIN * n * count));
+            call.launch_before_more(program, grid, &[&work, &panel, &spans])
         })?;
-        Ok(chain)
+        for steps in pieces(n, BORDER / 2) {
+            let (live, origin) = (n - steps.start, steps.start / GRAIN * GRAIN);
+            let team = tasks_for(call, live, count);
+            let cached =
+                (CHUNK_BYTES / groups_in_a_unit(call.target()) / (live * call.precision().value_bytes()))
+                    .max(2);
+            let chunk = live.div_ceil(team).next_power_of_two().min(1 << cached.ilog2());
+            let stages = Stages {
+                stages: 2 * steps.len() - usize::from(steps.end == n),
+                tasks: [team, spans - origin / span],
+                elements: live * live,
+                count,
+                team,
+            };
+            stages.run(
+                call,
+                &REDUCTION,
+                &[&work, &Panel([n, padded, steps.start, team, chunk, span]), &bands],
+            )?;
+            // The next column is up to date already.
+            let (rows, columns) = (steps.end..n, (steps.end + 1).min(n)..n);
+            let right = work.submatrix(rows.clone(), n + LEFT..n + LEFT + BORDER);
+            let under = work.submatrix(padded..padded + BORDER, columns.clone());
+            gemm(call, Scalar::MINUS_ONE, right, under, Scalar::ONE, work.submatrix(rows, columns))?;
+        }
+        Ok(bands)
     }
 
     /// Turns the sides of the bidiagonal matrix into those of the original.
     pub fn transform_back(&self, call: &mut Call, lent: Lent, sides: Sides) -> Result<()> {
-        let (n, matrix, taus) = (self.order, self.matrix(lent), lent.get(self.parts)[2]);
+        let (n, matrix) = (self.order, self.matrix(lent));
+        let taus = lent.get(self.parts)[0].with_columns(n + TAUS..n + TAUS + 2);
         // The right side's reflectors start one place further on.
         [(0, matrix), (1, matrix.transposed())].into_iter().try_for_each(|(first, holder)| {
             let (Some(side), Some(reflecting)) = (sides[first], &self.reflecting) else { return Ok(()) };

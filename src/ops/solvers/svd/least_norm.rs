@@ -11,7 +11,7 @@ use crate::ops::solvers::workspace::{Needs, Part};
 use crate::ops::stacks::{STACK, element_by_element, fill, gemm, groups_for};
 use crate::runtime::{Call, Grid};
 
-pub static DIVIDE: Kernel = Kernel::new("svd_divide", |on| {
+pub static DIVIDE: Kernel = Kernel::new("svd_weigh", |on| {
     element_by_element(on, c"divide", &[STACK, EXPONENT, NUMBERS, files!("solvers/svd/divide")])
 });
 

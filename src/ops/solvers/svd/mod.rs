@@ -4,10 +4,10 @@
 
 pub mod bidiagonal;
 pub mod bisection;
-pub mod golub_kahan;
 pub mod jacobi;
 pub mod least_norm;
 mod square;
+mod vectors;
 
 use self::square::Square;
 use super::qr::Reflecting;

@@ -3,8 +3,8 @@
 use super::Sides;
 use super::bidiagonal::Reduction;
 use super::bisection;
-use super::golub_kahan::GolubKahan;
 use super::jacobi::{self, JACOBI};
+use super::vectors::Vectors;
 use crate::error::Result;
 use crate::model::{Scalar, Stack, Triangle};
 use crate::ops::solvers::build;
@@ -18,13 +18,13 @@ pub struct Square<'a> {
     exponent: Claim<1>,
     tau: Claim<1>,
     factoring: Option<(Claim<3>, Factoring<'a>)>,
-    method: Method<'a>,
+    method: Method,
 }
 
-enum Method<'a> {
+enum Method {
     Jacobi(Claim<1>),
     Values(Reduction),
-    Vectors(Reduction, Box<GolubKahan<'a>>),
+    Vectors(Reduction, Vectors),
 }
 
 impl<'a> Square<'a> {
@@ -43,7 +43,7 @@ impl<'a> Square<'a> {
             call.in_reals(|call| bisection::prepare(call, n))?;
             match sides {
                 0 => Method::Values(reduction),
-                _ => Method::Vectors(reduction, Box::new(GolubKahan::new(call, needs, n, sides, a.count)?)),
+                _ => Method::Vectors(reduction, Vectors::new(call, needs, n, wanted_sides)?),
             }
         };
         Ok(Self {
@@ -66,20 +66,20 @@ impl<'a> Square<'a> {
         info: Stack,
     ) -> Result<()> {
         measure(call, a, self.exponent(lent), Some(info))?;
-        let (reduction, golub_kahan) = match &self.method {
+        let (reduction, vectors) = match &self.method {
             Method::Jacobi(claim) => {
                 let [square] = lent.get(*claim);
                 self.take(call, lent, a, square)?;
                 return jacobi::decompose(call, square, values, sides, info, jacobi::Info::Kept);
             }
             Method::Values(reduction) => (reduction, None),
-            Method::Vectors(reduction, golub_kahan) => (reduction, Some(golub_kahan)),
+            Method::Vectors(reduction, vectors) => (reduction, Some(vectors)),
         };
         self.take(call, lent, a, reduction.matrix(lent))?;
-        let chain = reduction.reduce(call, lent)?;
-        call.in_reals(|call| bisection::find_values(call, chain, values))?;
-        let Some(golub_kahan) = golub_kahan else { return Ok(()) };
-        golub_kahan.find_vectors(call, lent, chain, sides, info)?;
+        let bands = reduction.reduce(call, lent)?;
+        call.in_reals(|call| bisection::find_values(call, bands, values))?;
+        let Some(vectors) = vectors else { return Ok(()) };
+        vectors.find(call, lent, bands, sides, info)?;
         reduction.transform_back(call, lent, sides)
     }
 

@@ -1,12 +1,28 @@
-// Solves the leaves, a group for each. Their eigenvectors are stored by rows.
+// The cuts and the leaves of a tridiagonal matrix. A cut takes |e| from the diagonal on both sides, so rho is |e|.
+
+// How far apart two poles are in the secular equation, and the eigenvalue that is so far from one.
+#define APART(pole, other) ((pole) - (other))
+#define MOVED(pole, offset) ((pole) + (offset))
+
+INLINE Link link_at(Dense diagonal, Dense beside, long row) {
+    real link = link_after(beside, row), rho = fabs(link);
+    Link made = {(real2)((real)1, copysign((real)1, link)), rho, fmax(quantum_for(rho), NEGLIGIBLE), 8 * rho};
+    return made;
+}
+
+// No more is changed than the numbers at hand call for, so that small blocks of a graded matrix keep their digits.
+INLINE Term term_of(Link link, real eigenvalue, real z, int row, bool is_crowded) {
+    real tolerance = fmax(EPSILON * fmax(link.rho, fabs(eigenvalue)), NEGLIGIBLE);
+    Term term = {is_crowded ? rounded(eigenvalue, link.quantum) : eigenvalue,
+                 link.rho * fabs(z) > tolerance ? z : 0};
+    return term;
+}
 
 PHASE void load_leaf(int member, SHARED Small *small, int size, const Dense *diagonal, const Dense *beside,
                      long top) {
-    long order = diagonal->rows;
     FOR_OWN (i, 0, size) {
         long row = top + i;
-        real own = row < order ? get(*diagonal, min(row, order - 1), 0) : PADDING,
-             link = link_after(*beside, row);
+        real own = diagonal_at(*diagonal, row), link = link_after(*beside, row);
         if (i == 0) own -= fabs(link_after(*beside, row - 1));
         small->diagonal[i] = i == size - 1 ? own - fabs(link) : own;
         small->beside[i] = link;
@@ -25,13 +41,15 @@ PHASE void put_leaf(int member, SHARED Small *small, int size, global Pair *pair
     }
 }
 
+// A group takes a leaf. Its eigenvectors are stored by rows.
 KERNEL leaves(STACK(real, diagonal), STACK(real, beside), STACK(real, pairs), STACK(real, vectors),
-              long wants_vectors, STACK(int, info), long leaves_in_matrix) {
+              long wants_vectors, STACK(real, left), long wants_left, STACK(int, info),
+              long leaves_in_matrix) {
     SHARED Small small;
     int size = (int)vectors_view.rows;
-    long index = GROUP / leaves_in_matrix;
+    long index = GROUP / (uint)leaves_in_matrix;
     Dense diagonal = DENSE(diagonal, index), beside = DENSE(beside, index);
-    load_leaf(MEMBER, &small, size, &diagonal, &beside, GROUP % leaves_in_matrix * size);
+    load_leaf(MEMBER, &small, size, &diagonal, &beside, (long)(GROUP % (uint)leaves_in_matrix) * size);
     MEET();
     bool has_converged = diagonalise(&small, size, true);
     put_leaf(MEMBER, &small, size, (global Pair *)START_OF(pairs, 0) + (long)GROUP * size,
