@@ -19,11 +19,18 @@ struct Usage {
     /// Waves that fit a SIMD, where the compiler tells.
     occupancy: Option<usize>,
     remark: String,
+    /// Whether it has the instruction that multiplies four bytes by four.
+    has_byte_dots: bool,
 }
 
-fn run_with(compiler: &str, arguments: &[&str]) -> String {
+fn run_with(compiler: &str, arguments: &[&str], environment: &[(&str, &str)]) -> String {
     let mut command = Command::new(format!("{PROJECT}/tests/drivers/with.sh"));
-    let output = command.arg(compiler).args(arguments).output().expect("with.sh runs");
+    let output = command
+        .arg(compiler)
+        .args(arguments)
+        .envs(environment.iter().copied())
+        .output()
+        .expect("with.sh runs");
     let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     assert!(output.status.success(), "{command:?}:\n{text}");
     text
@@ -39,7 +46,7 @@ fn for_amd(chip: &str, file: &str, options: &str) -> Usage {
     let chip = format!("-mcpu={chip}");
     let usual = "clang-19 -x cl -target amdgcn-amd-amdhsa -O3 -S -o -".split(' ');
     let arguments: Vec<_> = usual.chain([&*chip, &libraries, file]).chain(options.split(' ')).collect();
-    let assembly = run_with("amd-compiler", &arguments);
+    let assembly = run_with("amd-compiler", &arguments, &[]);
     let figures = |label| {
         let figure =
             move |kernel| number_after(label, kernel).unwrap_or_else(|| panic!("{file} has no {label}"));
@@ -49,16 +56,20 @@ fn for_amd(chip: &str, file: &str, options: &str) -> Usage {
         spilled_bytes: figures("; ScratchSize:").max().expect("a kernel"),
         occupancy: figures("; Occupancy:").min(),
         remark: format!("{} registers", figures("; NumVgprs:").max().expect("a kernel")),
+        has_byte_dots: assembly.contains("v_dot4_u32_u8"),
     }
 }
 
 fn for_intel(chip: &str, file: &str, options: &str) -> Usage {
     let binary = file.trim_end_matches(".cl");
+    let dumps = format!("{binary}.dumps");
+    std::fs::remove_dir_all(&dumps).ok();
+    let dumping = [("IGC_ShaderDumpEnable", "1"), ("IGC_DumpToCustomDir", &*dumps)];
     let usual = "ocloc compile --format zebin -output_no_suffix".split(' ');
     let arguments: Vec<_> = usual
         .chain(["-device", chip, "-file", file, "-output", binary, "-out_dir", "/", "-options", options])
         .collect();
-    run_with("intel-compiler", &arguments);
+    run_with("intel-compiler", &arguments, if options.contains("BYTE_DOTS") { &dumping } else { &[] });
     // The binary describes its kernels in YAML text.
     let bytes = std::fs::read(binary).or_else(|_| std::fs::read(format!("{binary}.bin"))).expect("a binary");
     let text = String::from_utf8_lossy(&bytes);
@@ -69,6 +80,10 @@ fn for_intel(chip: &str, file: &str, options: &str) -> Usage {
         spilled_bytes: buffers.map(|rest| number_after(" size:", rest).expect("a size")).max().unwrap_or(0),
         occupancy: None,
         remark: format!("SIMD{width}"),
+        has_byte_dots: std::fs::read_dir(dumps).into_iter().flatten().flatten().any(|dump| {
+            let is_assembly = dump.path().extension().is_some_and(|ending| ending == "asm");
+            is_assembly && std::fs::read_to_string(dump.path()).is_ok_and(|text| text.contains(" dp4a "))
+        }),
     }
 }
 
@@ -83,7 +98,8 @@ fn is_held_to_limits(kernel: &Kernel, precision: Precision) -> bool {
 fn is_in_sample(chip: &str, kernel: &Kernel, precision: Precision) -> bool {
     let place = ops::kernels().iter().position(|listed| *listed == kernel).expect("every kernel is listed");
     matches!(precision, Precision::Single | Precision::Double)
-        && (kernel.name == "portable" || CHIPS[(place + precision as usize) % CHIPS.len()] == chip)
+        && (["portable", "residues_dots"].contains(&kernel.name)
+            || CHIPS[(place + precision as usize) % CHIPS.len()] == chip)
 }
 
 fn is_wanted(chip: &str, kernel: &Kernel, precision: Precision) -> bool {
@@ -109,7 +125,10 @@ fn compile_everything(architecture: &str, report: Report, compile: fn(&str, &str
     {
         let on = Target { style: Style::Gpu, precision, device: &device };
         let description = kernel.on(on);
-        if !description.is_used || !is_wanted(&device.name, kernel, precision) {
+        // Intel's chips with doubles are newer than its compiler here, so floats stand in.
+        let stands_in =
+            kernel.name == "residues_dots" && !device.has_doubles && precision == Precision::Single;
+        if !(description.is_used || stands_in) || !is_wanted(&device.name, kernel, precision) {
             continue;
         }
         let shape = description.fitted(on, device.max_group_size);
@@ -120,14 +139,17 @@ fn compile_everything(architecture: &str, report: Report, compile: fn(&str, &str
             let name = format!("{}.{}.{}", kernel.name, entry.name.to_string_lossy(), precision.letter());
             let file = folder.join(format!("{name}.cl"));
             std::fs::write(&file, &source.text).unwrap();
-            let Usage { spilled_bytes, occupancy, remark } =
+            let Usage { spilled_bytes, occupancy, remark, has_byte_dots } =
                 compile(&device.name, file.to_str().unwrap(), &source.options);
 
             let waves = occupancy.map_or(String::new(), |waves| format!(", occupancy {waves}"));
             let line = format!("{} {name}: {remark}, {spilled_bytes} bytes spilled{waves}", device.name);
             println!("{line}");
             let is_lonely = engines::owner(kernel).is_some() && occupancy.is_some_and(|waves| waves < 2);
-            if is_lonely || (spilled_bytes > 0 && is_held_to_limits(kernel, precision)) {
+            if is_lonely
+                || (kernel.name == "residues_dots" && (!has_byte_dots || spilled_bytes > 0))
+                || (spilled_bytes > 0 && is_held_to_limits(kernel, precision))
+            {
                 faults.push(line);
             }
             programs += 1;
@@ -153,6 +175,8 @@ fn intel(chip: &str) -> Report {
     Report {
         name: chip.into(),
         vendor_id: 0x8086,
+        version: "OpenCL 3.0 NEO".into(),
+        has_byte_dots: true,
         global_bytes: if chip == "dg2" { 16 << 30 } else { 2 << 30 },
         max_group_size: 512,
         local_bytes: 64 << 10,

@@ -108,6 +108,9 @@ fn assemble_all(capability: (u32, u32), chip: &str, is_wanted: impl Fn(&str) -> 
             let instruction = match kernel.name {
                 "trsv" => "shfl.sync",
                 "matvec" => "atom.acq_rel.gpu",
+                "residues" => "wgmma.mma_async",
+                "residues_mma" => "mma.sync.aligned",
+                "residues_dots" => "dp4a",
                 _ if is_mma || precision.is_double() => "mma.sync.aligned",
                 _ => "wgmma.mma_async",
             };
@@ -118,6 +121,10 @@ fn assemble_all(capability: (u32, u32), chip: &str, is_wanted: impl Fn(&str) -> 
             assert!(!report.contains("Performance Loss"), "{name}: {report}");
             let room = if capability == (9, 0) { 99 << 10 } else { USUAL_LOCAL_BYTES };
             assert!(!is_mma || (1..=room).contains(&largest(&report, "bytes smem")), "{name}: {report}");
+            if kernel.name.starts_with("residues") {
+                assert_eq!(largest(&report, "bytes spill stores"), 0, "{name}: {report}");
+                assert!(capability == (9, 0) || largest(&report, "bytes smem") <= room, "{name}: {report}");
+            }
             names.push(name);
         }
     }
@@ -158,6 +165,19 @@ fn other_gpus_from_ampere_on_get_halves() {
         );
     }
     assert!(assemble_all((7, 5), "sm_75", is_mma).is_empty());
+}
+
+#[test]
+#[ignore = "needs clang, libclc and ptxas"]
+fn each_gpu_gets_its_best_tile_of_residues() {
+    for (capability, chip, wanted) in [
+        ((9, 0), "sm_90a", "residues.d residues.c residues.z"),
+        ((8, 0), "sm_80", "residues_mma.s residues_mma.d residues_mma.c residues_mma.z"),
+        ((8, 9), "sm_89", "residues_mma.d residues_mma.c residues_mma.z"),
+        ((7, 5), "sm_75", "residues_dots.d residues_dots.z"),
+    ] {
+        assert_eq!(assemble_all(capability, chip, |kernel| kernel.starts_with("residues")).join(" "), wanted);
+    }
 }
 
 /// With `EXTENT=quick` each kernel gets one precision.

@@ -26,7 +26,9 @@ static cl_int answer_extensions(cl_device_id device, size_t room, void *value, s
     CHECK_OK(REAL(clGetDeviceInfo)(device, CL_DEVICE_EXTENSIONS, sizeof names / 2, names, NULL));
     if (disguise.lacks_doubles && (doubles = strstr(names, "cl_khr_fp64")))
         memset(doubles, ' ', strlen("cl_khr_fp64"));
-    if (disguise.is_hopper) strcat(names, " cl_nv_device_attribute_query cl_nv_compiler_options");
+    if (disguise.is_hopper || disguise.compute_capability)
+        strcat(names, " cl_nv_device_attribute_query cl_nv_compiler_options");
+    if (disguise.has_byte_dots) strcat(names, " cl_khr_integer_dot_product");
     if (disguise.extensions) strcat(strcat(names, " "), disguise.extensions);
     ANSWER_TEXT(names);
 }
@@ -55,10 +57,14 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_uint name, size_t room, void *val
     if (name == CL_DEVICE_MAX_CLOCK_FREQUENCY && as->megahertz) ANSWER(cl_uint, as->megahertz);
     if (name == CL_DEVICE_PROFILE && as->profile) ANSWER_TEXT(as->profile);
     if (name == CL_DRIVER_VERSION && as->is_untested) ANSWER_TEXT("99.0");
+    if (name == CL_DEVICE_NAME && as->name) ANSWER_TEXT(as->name);
+    if (name == CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR && as->has_byte_dots)
+        return answer((cl_bool[6]){1, 1, 1, 1, 1, 1}, sizeof(cl_bool[6]), room, value, needed);
     if (as->is_hopper || as->vendor_id == NVIDIA) {
+        cl_uint capability = as->compute_capability ?: 90;
         if (name == CL_DEVICE_VENDOR_ID) ANSWER(cl_uint, NVIDIA);
-        if (name == CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) ANSWER(cl_uint, 9);
-        if (name == CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV) ANSWER(cl_uint, 0);
+        if (name == CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) ANSWER(cl_uint, capability / 10);
+        if (name == CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV) ANSWER(cl_uint, capability % 10);
     }
     // With the processor's own vendor, it would get the shapes of Intel's GPUs on some hosts and not on others.
     if (name == CL_DEVICE_VENDOR_ID && as->is_gpu) ANSWER(cl_uint, 0);
@@ -114,8 +120,9 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
     char *source = strndup(parts[0], lengths && lengths[0] ? lengths[0] : SIZE_MAX);
     const char *texts[] = {disguise.source_prologue ? disguise.source_prologue(source) : NULL, source};
     cl_uint skipped = !texts[0];
+    cl_int refusal = disguise.refuses_sources ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS;
     cl_program program =
-        CREATE(PROGRAMS, clCreateProgramWithSource, 0, context, 2 - skipped, texts + skipped, NULL);
+        CREATE(PROGRAMS, clCreateProgramWithSource, refusal, context, 2 - skipped, texts + skipped, NULL);
     free(source);
     if (program) ledger.programs_from_source++;
     return program;

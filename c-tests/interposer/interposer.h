@@ -33,12 +33,15 @@ typedef struct {
     bool is_gpu, is_hopper, lacks_doubles, knows_only_opencl_1_2;
     bool is_untested;  // A driver of a version that the library has never met.
     const char *platform, *profile, *extensions;  // The last come on top of the real ones.
+    const char *name;
     cl_uint vendor_id, compute_units, megahertz;
+    cl_uint compute_capability;  // Of an NVIDIA GPU, as in 86. Hopper has a flag of its own.
+    bool has_byte_dots;          // By the Khronos extension.
     size_t group_size, kernel_group_size, item_sizes[3];
     cl_ulong local_bytes, largest_buffer, memory_bytes;
 
     // Faults that the device does not announce.
-    bool refuses_buffers, refuses_binaries, skips_launches;
+    bool refuses_buffers, refuses_sources, refuses_binaries, skips_launches;
     size_t most_work_items;
     int64_t most_buffer_bytes;  // All buffers together.
     size_t size_of_every_buffer;  // Only reported, so it needs `skips_launches`.

@@ -127,6 +127,28 @@ INLINE bool is_wanted(Job job, Range rows, Range columns) {
     return !is_empty(overlap(stored_rows(job.out.matrix, columns), rows));
 }
 
+// The edges of C as seen from one element, in numbers that are exact only nearby.
+typedef struct {
+    int rows, columns;
+    // The rows that the first column stores, and that of a Hermitian diagonal. Each further column's are one lower.
+    int2 band;
+    int diagonal;
+} Outline;
+
+INLINE int nearby(long distance) { return (int)clamp(distance, -(1L << 20), 1L << 20); }
+
+INLINE Outline outline_from(Matrix c, long row, long column) {
+    long diagonal = column - c.shift - row;
+    Outline outline = {nearby(c.rows - row), nearby(c.columns - column),
+                       (int2)(nearby(diagonal - c.above), nearby(diagonal + c.below + 1)),
+                       COMPLEX && has(c, HERMITIAN) ? nearby(diagonal) : 1 << 20};
+    return outline;
+}
+
+INLINE int2 rows_in(Outline c, int column) {
+    return (int2)(c.band.x + column, column < c.columns ? min(c.band.y + column, c.rows) : 0);
+}
+
 INLINE int first_step(Job job) { return (int)(job.depth.from / STEP); }
 INLINE int end_step(Job job) { return (int)((job.depth.to + STEP - 1) / STEP); }
 

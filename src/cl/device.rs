@@ -8,7 +8,7 @@ use crate::error::Result;
 const COMPUTE_CAPABILITY_MAJOR_NV: u32 = 0x4000;
 const COMPUTE_CAPABILITY_MINOR_NV: u32 = 0x4001;
 const NUM_EUS_PER_SUB_SLICE_INTEL: u32 = 0x4254;
-const PACKED_DOT_PRODUCT_ACCELERATION_KHR: u32 = 0x1075;
+const BYTE_DOT_PRODUCT_ACCELERATION_KHR: u32 = 0x1074;
 
 handle!(
     /// A `cl_device_id`.
@@ -162,7 +162,7 @@ impl Device<'_> {
             has_exact_division: arithmetic & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0,
             has_byte_dots: has("cl_khr_integer_dot_product")
                 && self
-                    .number::<[u32; 6]>(PACKED_DOT_PRODUCT_ACCELERATION_KHR)
+                    .number::<[u32; 6]>(BYTE_DOT_PRODUCT_ACCELERATION_KHR)
                     .is_ok_and(|[_, unsigned, ..]| unsigned != 0),
             is_arm_cpu: !is_gpu && cfg!(target_arch = "aarch64"),
             lacks_long_integers: self.text(CL_DEVICE_PROFILE)? == "EMBEDDED_PROFILE"

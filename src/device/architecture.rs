@@ -17,7 +17,7 @@ static ENTRIES: &[&Architecture] = &[
     &LLVMPIPE, &ARM_CPU,
 ];
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Architecture {
     pub name: &'static str,
     fits: fn(&Report) -> bool,
@@ -75,6 +75,30 @@ pub struct Costs {
     pub partials_per_launch: usize,
     /// The side of the largest matrix that is read in less time than a second launch takes.
     pub one_launch_side: usize,
+}
+
+/// What `clblas tune` has measured, in billions of operations or of bytes in a second.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rates {
+    /// Of the portable engine.
+    pub floats: f64,
+    pub doubles: f64,
+    /// Of the residues engine's best tile.
+    pub bytes: f64,
+    pub memory: f64,
+}
+
+impl Rates {
+    /// The fields' names in tuning files.
+    pub const FIELDS: [&str; 4] = ["floats", "doubles", "bytes", "memory"];
+
+    pub fn from_values([floats, doubles, bytes, memory]: [f64; 4]) -> Self {
+        Self { floats, doubles, bytes, memory }
+    }
+
+    pub fn values(self) -> [f64; 4] {
+        [self.floats, self.doubles, self.bytes, self.memory]
+    }
 }
 
 /// Fitted to the FMA engines on an H200, and scaled by a device's compute units.
@@ -170,7 +194,7 @@ const HOPPER: Architecture = Architecture {
         tensor_rates: [2000.0, 306.0, 124.0],
         mma_rates: [626.0, 118.0, 118.0],
         byte_rates: [3900.0, 2200.0, 250.0],
-        memory_rate: 11.0,
+        memory_rate: 12.5,
         ..NVIDIA.costs
     },
     ..NVIDIA.child("NVIDIA Hopper", |report| report.compute_capability == Some((9, 0)))
@@ -193,9 +217,10 @@ const GCN: Architecture = Architecture {
     ..DEFAULT.child("AMD GCN", |report| report.is_gpu && report.vendor_id == AMD_ID)
 };
 
-/// The Radeon VII does doubles at 1/4 of the rate for floats, and the MI50 at 1/2.
+/// The Radeon VII does doubles at 1/4 of the rate for floats, and the MI50 at 1/2. Slow doubles hide the instructions
+/// that feed them, so here and on RDNA they count for a third more.
 const VEGA_20: Architecture = Architecture {
-    costs: Costs { fma_rates: [94.0, 24.0], ..GCN.costs },
+    costs: Costs { fma_rates: [94.0, 32.0], ..GCN.costs },
     ..GCN.child("AMD Vega 20", |report| ["gfx906", "vega20"].iter().any(|chip| report.name.contains(chip)))
 };
 
@@ -209,7 +234,7 @@ const CDNA: Architecture = Architecture {
 /// ROCm names a chip `gfx1100`, and Mesa by its family or in the same way. A compute unit is a pair of AMD's own, and does
 /// doubles at 1/16 of the rate for floats.
 const RDNA: Architecture = Architecture {
-    costs: Costs { fma_rates: [188.0, 12.0], byte_rates: [0.0, 0.0, 400.0], memory_rate: 6.0, ..GCN.costs },
+    costs: Costs { fma_rates: [188.0, 16.0], byte_rates: [0.0, 0.0, 400.0], memory_rate: 6.0, ..GCN.costs },
     ..GCN.child("AMD RDNA", |report| {
         ["gfx10", "gfx11", "gfx12", "navi"].iter().any(|chip| report.name.contains(chip))
     })
@@ -217,7 +242,7 @@ const RDNA: Architecture = Architecture {
 
 /// From the third generation on, doubles have half that rate.
 const RDNA_3: Architecture = Architecture {
-    costs: Costs { fma_rates: [188.0, 6.0], ..RDNA.costs },
+    costs: Costs { fma_rates: [188.0, 8.0], ..RDNA.costs },
     ..RDNA.child("AMD RDNA 3 or later", |report| {
         ["gfx11", "gfx12", "navi3", "navi4"].iter().any(|chip| report.name.contains(chip))
     })
@@ -278,6 +303,22 @@ pub(super) fn has_amd_s_dots(report: &Report) -> bool {
 }
 
 impl Costs {
+    /// Of `fma_rates`, as the portable engine reaches them.
+    pub const FMA_SHARE: f64 = 0.526;
+
+    /// The rate for floats stays, and so sets the length of a cycle.
+    pub fn with_measured(self, rates: Rates) -> Self {
+        let per_cycle = |operations: f64| self.fma_rates[0] * Self::FMA_SHARE * operations / rates.floats;
+        let best = self.byte_rates.into_iter().fold(0.0, f64::max);
+        Self {
+            fma_rates: [self.fma_rates[0], per_cycle(rates.doubles) / Self::FMA_SHARE],
+            byte_rates: self.byte_rates.map(|rate| rate / best * per_cycle(rates.bytes)),
+            // A multiply-add is two operations.
+            memory_rate: per_cycle(2.0 * rates.memory),
+            ..self
+        }
+    }
+
     /// One of the rates for half, single and double precision.
     pub fn rate_for(rates: [f64; 3], precision: Precision) -> f64 {
         rates[if precision == Precision::Half { 0 } else { 1 + usize::from(precision.is_double()) }]

@@ -4,7 +4,7 @@ mod architecture;
 
 use std::ops::Deref;
 
-pub use architecture::{Architecture, Costs};
+pub use architecture::{Architecture, Costs, Rates};
 
 use crate::cl::{Device, Report};
 use crate::error::{Cause, Error, Result};
@@ -30,7 +30,7 @@ pub enum ByteDots {
 #[derive(Clone, Debug)]
 pub struct Capabilities {
     report: Report,
-    pub architecture: &'static Architecture,
+    pub architecture: Architecture,
     /// The CUDA compute capability, if programs may hold PTX and NVIDIA's options.
     pub ptx_level: Option<(u32, u32)>,
     pub byte_dots: Option<ByteDots>,
@@ -122,12 +122,15 @@ impl Capabilities {
             report.local_bytes = report.local_bytes.saturating_sub(NVIDIA_S_OWN_LOCAL_BYTES);
         }
         let (architecture, is_tested) =
-            (Architecture::of(&report), is_hopper || is_oclgrind || (is_pocl && is_pocl_3_1_on_cpu));
+            (*Architecture::of(&report), is_hopper || is_oclgrind || (is_pocl && is_pocl_3_1_on_cpu));
         let hertz = f64::from(report.megahertz.clamp(LIKELY_MEGAHERTZ.0, LIKELY_MEGAHERTZ.1)) * 1e6;
         let byte_dots = match ptx_level {
             Some(level) => (level >= (6, 1)).then_some(ByteDots::Ptx),
             None if !is_mesa && architecture::has_amd_s_dots(&report) => Some(ByteDots::AmdBuiltin),
-            None => report.has_byte_dots.then_some(ByteDots::Khronos),
+            // Compilers declare its functions only from OpenCL C 3.0 on.
+            None => {
+                (report.has_byte_dots && report.version.starts_with("OpenCL 3.")).then_some(ByteDots::Khronos)
+            }
         };
         Self {
             architecture,

@@ -32,6 +32,17 @@ pub fn takes_guarded_engine(call: &Call, task: &Task) -> bool {
         .is_some_and(|(engine, plan)| engine.cycles_if_turned_away(call, task, &plan).is_some())
 }
 
+/// Whether the task would go to an engine that needs a stand-in, and be so much quicker than on that. It then pays to cut
+/// such a task out of one that the engine cannot take.
+pub fn is_worth_singling_out(call: &Call, task: &Task) -> bool {
+    const LEAST_GAIN: f64 = 1.3;
+    let cycles = |(engine, plan): Choice| engine.cycles(call, task, &plan);
+    ENGINES.iter().any(|engine| engine.needs_stand_in() && !engine.candidates(call, task).is_empty())
+        && choose(call, task, &[])
+            .filter(|(engine, _)| engine.needs_stand_in())
+            .is_some_and(|choice| stand_in(call, task, &[]).map(cycles) > Some(LEAST_GAIN * cycles(choice)))
+}
+
 fn weigh(call: &Call, task: &Task, declined: &[&Kernel]) -> Option<Choice> {
     let offers = |engine: &'static dyn Engine| {
         let can_run = engine.obstacle(call.target(), call.settings()).is_none();

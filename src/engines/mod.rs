@@ -12,7 +12,7 @@ mod run;
 mod shared;
 mod task;
 
-pub use choice::takes_guarded_engine;
+pub use choice::{is_worth_singling_out, takes_guarded_engine};
 pub use engine::Engine;
 pub use kinds::{ENGINES, named, owner, tiles_of_residues};
 pub use run::{Outcome, prove_last_resort, run};

@@ -85,6 +85,8 @@ pub struct Description {
     /// What runs before `main`, in its shape. One with the same sources shares its program.
     pub preparations: Vec<Entry>,
     pub options: Vec<(&'static str, usize)>,
+    /// Whether it needs OpenCL C 3.0, and not 1.2.
+    pub needs_later_language: bool,
     /// In the order of [`Shape::FIELDS`].
     pub shape: [usize; 6],
     /// The values worth trying for each field. A field with none has to keep its value.
@@ -106,6 +108,7 @@ impl Description {
             main: Entry::new(name, sources),
             preparations: Vec::new(),
             options: Vec::new(),
+            needs_later_language: false,
             shape: [1, 1, 1, 1, 1, on.precision.parts()],
             choices: [FIXED; 6],
             rule: None,

@@ -1,13 +1,15 @@
 //! The shapes in force on one device: the tuning file's where it has a legal one, else ours.
 
 use super::{Kernel, Shape, Target, tuning_file};
-use crate::device::Capabilities;
+use crate::device::{Capabilities, Rates};
 use crate::diag::log;
 use crate::model::{Precision, Style};
 use crate::settings::Settings;
 
 pub struct Shapes {
     pub style: Style,
+    /// Those in the tuning file.
+    pub rates: Option<Rates>,
     tuned: Vec<(&'static Kernel, Precision, Shape)>,
 }
 
@@ -26,10 +28,8 @@ impl Shapes {
                 .and_then(|&kernel| kernel.on(on).check(shape, on).map(|()| (kernel, precision, shape)));
             checked.inspect_err(|why| log::warning(format_args!("{place}: {why}; ignored"))).ok()
         };
-        Self {
-            style,
-            tuned: tuning_file::load(settings, &device.name, style).into_iter().filter_map(adopt).collect(),
-        }
+        let tuning_file::Contents { entries, rates, .. } = tuning_file::load(settings, &device.name, style);
+        Self { style, rates, tuned: entries.into_iter().filter_map(adopt).collect() }
     }
 
     pub fn of(&self, kernel: &Kernel, on: Target) -> Shape {

@@ -27,7 +27,10 @@ impl Source {
     pub fn new(kernel: &Description, entry: &Entry, shape: Shape, group_size: usize, on: Target) -> Self {
         let Target { precision, device, .. } = on;
         // Only what the device says that it knows: some drivers crash on anything else.
-        let version = (device.language_version >= (1, 2)).then_some("-cl-std=CL1.2");
+        let version = match kernel.needs_later_language {
+            true => Some("-cl-std=CL3.0"),
+            false => (device.language_version >= (1, 2)).then_some("-cl-std=CL1.2"),
+        };
         let division = (device.has_exact_division && !precision.is_double())
             .then_some("-cl-fp32-correctly-rounded-divide-sqrt");
         let fields = ["GROUP_ROWS", "GROUP_COLUMNS", "ITEM_ROWS", "ITEM_COLUMNS", "DEPTH", "WIDTH"];

@@ -5,7 +5,7 @@ use super::write_only::{forbids_passes, through_blocks};
 use crate::cl::Mem;
 use crate::combine::scale_output;
 use crate::diag::log;
-use crate::engines::{self, BatchEntry, Outcome, Product, Task};
+use crate::engines::{self, BatchEntry, Outcome, Product, Task, is_worth_singling_out};
 use crate::error::Result;
 use crate::model::{Matrix, Scalar};
 use crate::runtime::Call;
@@ -51,7 +51,7 @@ pub fn gemm_strided(call: &mut Call, first: Product, strides: [usize; 3], count:
     }
     let alpha = if first.is_empty_sum() { Scalar::ZERO } else { first.alpha };
     let task = Task::batch(Product { alpha, ..first }, count, strides, Mem::NULL);
-    if engines::run(call, &task)? == Outcome::Enqueued {
+    if !is_worth_singling_out(call, &Task::new(first)) && engines::run(call, &task)? == Outcome::Enqueued {
         return Ok(());
     }
     let (Product { a, b, beta, c, .. }, [a_stride, b_stride, c_stride]) = (first, strides);
@@ -68,6 +68,7 @@ pub fn gemm_batched(call: &mut Call, shape: Product, entries: &[BatchEntry]) -> 
         return gemm_strided(call, entries[0].product(shape), strides, entries.len());
     }
     let outcome = match call.upload(&BatchEntry::table(entries, &shape, call.precision())) {
+        _ if is_worth_singling_out(call, &Task::new(shape)) => Outcome::MustBeCut,
         Ok(table) => engines::run(call, &Task::batch(shape, entries.len(), [0; 3], table.handle()))?,
         Err(error) => {
             log::info(format_args!("no room for a batch's table, so its products run one by one: {error}"));

@@ -41,8 +41,11 @@ impl DeviceState {
     pub fn new(context: Context, device: Device, kernels: &'static [&'static Kernel]) -> Result<Self> {
         static STATES: AtomicU64 = AtomicU64::new(0);
         let hold = ContextHold::new(context, device)?;
-        let (capabilities, settings) = (Capabilities::of(device)?, settings::current());
+        let (mut capabilities, settings) = (Capabilities::of(device)?, settings::current());
         let shapes = Shapes::new(kernels, &capabilities, &settings);
+        if let Some(rates) = shapes.rates {
+            capabilities.architecture.costs = capabilities.architecture.costs.with_measured(rates);
+        }
         let has_counters = shapes.style == Style::Gpu && capabilities.groups_can_cooperate;
         Ok(Self {
             serial: STATES.fetch_add(1, Relaxed),

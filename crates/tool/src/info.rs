@@ -114,7 +114,8 @@ fn engine_choice(device: &Capabilities, settings: &Settings, style: Style) -> St
     let on = Target { style, precision: Precision::Single, device };
     let obstacle = |engine: &dyn Engine| engine.obstacle(on, settings);
     let works = |engine: &&dyn Engine| {
-        obstacle(*engine).is_none() && engine.kernels().iter().any(|kernel| kernel.on(on).is_used)
+        let is_used = |on| engine.kernels().iter().any(|kernel| kernel.on(on).is_used);
+        obstacle(*engine).is_none() && (is_used(on) || is_used(Target { precision: Precision::Double, ..on }))
     };
     let working: Vec<_> = ENGINES.iter().copied().filter(works).collect();
     let names = working.iter().map(|engine| engine.name());

@@ -19,4 +19,6 @@ OUT_OF_LINE void pack_slab(uint group, OPERAND_PARAMETERS) {
                range(first, min(first + PACK_DEPTH, depth)), is_a);
 }
 
-KERNEL pack(OPERAND_PARAMETERS) { pack_slab(GROUP, OPERAND_ARGUMENTS); }
+KERNEL pack(OPERAND_PARAMETERS) {
+    if (!is_called_off(workspace, plan.gate)) pack_slab(GROUP, OPERAND_ARGUMENTS);
+}

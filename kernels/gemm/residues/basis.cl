@@ -17,8 +17,9 @@ typedef struct {
     // Long numbers are shifted up so far that the product fills their top limb.
     int shift;
     float laps_per_unit;
-    int product[LIMBS], weights[PARTS][MOST_MODULI][LIMBS];
-} Basis;
+    // Their limbs are aligned, and so fetched, in pairs.
+    int product[LIMBS + LIMBS % 2], weights[PARTS][MOST_MODULI][LIMBS + LIMBS % 2];
+} __attribute__((aligned(16))) Basis;
 
 #define STAGE_BYTES ((TILE_ROWS + TILE_COLUMNS) * DEPTH)
 #ifdef SPARE_THE_ASSEMBLER

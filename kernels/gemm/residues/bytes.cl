@@ -6,11 +6,12 @@ INLINE uint add_dot(uint sum, uint a, uint b) {
     return sum;
 #elif BYTE_DOTS == 2 && defined(__AMDGCN__)
     return __builtin_amdgcn_udot4(a, b, sum, false);
-#elif BYTE_DOTS == 3 && defined(__opencl_c_integer_dot_product_input_4x8bit_packed)
-    return sum + dot_4x8packed_uu_uint(a, b);
+#elif BYTE_DOTS == 3
+    // No sum is large enough to saturate. Intel's compiler emulates the extension's other functions.
+    return dot_acc_sat(as_uchar4(a), as_uchar4(b), sum);
 #else
-    return sum + (a & 255) * (b & 255) + (a >> 8 & 255) * (b >> 8 & 255) + (a >> 16 & 255) * (b >> 16 & 255) +
-           (a >> 24) * (b >> 24);
+    uchar4 x = as_uchar4(a), y = as_uchar4(b);
+    return sum + x.x * y.x + x.y * y.y + x.z * y.z + x.w * y.w;
 #endif
 }
 

@@ -4,13 +4,6 @@
 #define ITEMS 256
 #define STAGE_KERNEL kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void
 
-// For loops that wait for memory. PoCL would warn that it cannot unroll them.
-#ifdef __x86_64__
-#define FOURFOLD_FOR for
-#else
-#define FOURFOLD_FOR _Pragma("unroll 4") for
-#endif
-
 // A line's size is the square of its Euclidean norm, rounded up: the exponent, and then so many bits of mantissa.
 // Sizes order as the norms do, and scaling by a power of two adds to them.
 #define SIZE_BITS 16

@@ -7,6 +7,8 @@
 #define LEAST_TERMS 4.0f
 // With running totals of this size, in squared grains, FMAs typically err two thirds as much as residues at their worst.
 #define LEAST_GROWTH 1.7f
+// Those that a work-item waits for together.
+#define SHEETS_AT_A_TIME 16
 
 // The worst of an operand's lines. Floats that are not negative order as their bits do.
 typedef struct {
@@ -59,14 +61,17 @@ STAGE_KERNEL judge(long depth, global uchar *workspace, long gate, Plan plan) {
     barrier(CLK_LOCAL_MEM_FENCE);
 
     bool is_a = ITEM < ITEMS / 2;
-    long lines = is_a ? plan.tiles_down * plan.tile_rows : plan.tiles_across * plan.tile_columns;
+    int sheets =
+        (is_a ? plan.tiles_down * plan.tile_rows : plan.tiles_across * plan.tile_columns) / SURVEYED_LINES;
     int line = ITEM % SURVEYED_LINES, abreast = ITEMS / 2 / SURVEYED_LINES;
-    FOURFOLD_FOR(int index = ITEM / SURVEYED_LINES % abreast; index < (int)(lines / SURVEYED_LINES);
-                 index += abreast) {
-        global const Sheet *sheet = sheet_at(workspace, is_a, index);
-        own.size = max(own.size, sheet->sizes[line]);
-        own.peak = max(own.peak, as_int(sheet->peaks[line]));
-        own.evenness = min(own.evenness, as_int(sheet->evennesses[line]));
+    ROLLED_FOR (int first = ITEM / SURVEYED_LINES % abreast; first < sheets;
+                first += SHEETS_AT_A_TIME * abreast) {
+        UNROLLED_FOR (int i = 0; i < SHEETS_AT_A_TIME; i++) {
+            global const Sheet *sheet = sheet_at(workspace, is_a, min(first + i * abreast, sheets - 1));
+            own.size = max(own.size, sheet->sizes[line]);
+            own.peak = max(own.peak, as_int(sheet->peaks[line]));
+            own.evenness = min(own.evenness, as_int(sheet->evennesses[line]));
+        }
     }
     atomic_max(&worst[!is_a].size, own.size);
     atomic_max(&worst[!is_a].peak, own.peak);

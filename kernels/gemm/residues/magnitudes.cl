@@ -6,10 +6,12 @@
 #define BIAS 1023
 // A rank orders magnitudes, with NaNs above infinity. Only that of zero is zero.
 INLINE int rank_of(real x) { return ((int)(as_ulong(x) >> 32) & INT_MAX) | ((uint)as_ulong(x) != 0); }
+INLINE real power_of_two(int exponent) { return as_double((long)(exponent + BIAS) << 52); }
 #else
 #define MANTISSA_BITS 23
 #define BIAS 127
 INLINE int rank_of(real x) { return as_int(x) & INT_MAX; }
+INLINE real power_of_two(int exponent) { return as_float((exponent + BIAS) << 23); }
 #endif
 
 // Biased, and even so that roots can follow it.

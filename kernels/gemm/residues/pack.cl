@@ -1,16 +1,16 @@
-// Scales each line, rounds it to integers, and writes their residues. A work-item makes one run of every plane.
+// Scales each line, rounds it to integers, and writes their residues. A work-item takes 16 reals, and so makes
+// one run of every plane, or half of one if they are complex.
 
-#define PACKED_LINES (ITEMS / LINE_RUNS)
+#define SHARE (16 / PARTS)
+#define PACKED_LINES (ITEMS * SHARE / BLOCK_DEPTH)
 
 // An integer with its sign bit turned, which adds an offset that makes it positive.
 #if DOUBLE
-INLINE real power_of_two(int exponent) { return as_double((long)(exponent + BIAS) << 52); }
 INLINE uint2 rounded_words(real x) {
     ulong integer = convert_long_rte(x);
     return (uint2)((uint)integer, (uint)(integer >> 32) ^ 1u << 31);
 }
 #else
-INLINE real power_of_two(int exponent) { return as_float((exponent + BIAS) << 23); }
 INLINE uint2 rounded_words(real x) { return (uint2)(convert_int_rte(x) ^ 1u << 31, 0); }
 #endif
 
@@ -20,14 +20,23 @@ INLINE uint folded(uint2 words, Modulus by, int part) {
     return DOUBLE ? add_dot(sum, words.y, by.byte_weights[part][1]) : sum;
 }
 
-INLINE uint4 run_of(const uint *sums, Modulus by) {
-    uint rests[16];
-    UNROLLED_FOR (int i = 0; i < 16; i++) rests[i] = short_remainder(sums[i], by);
-    return (uint4)(word_of(rests[0], rests[1], rests[2], rests[3]),
-                   word_of(rests[4], rests[5], rests[6], rests[7]),
-                   word_of(rests[8], rests[9], rests[10], rests[11]),
-                   word_of(rests[12], rests[13], rests[14], rests[15]));
+INLINE uint word_from(const uint *sums, Modulus by) {
+    return word_of(short_remainder(sums[0], by), short_remainder(sums[1], by), short_remainder(sums[2], by),
+                   short_remainder(sums[3], by));
 }
+
+#if COMPLEX
+typedef uint2 Share;
+INLINE Share share_from(const uint *sums, Modulus by) {
+    return (uint2)(word_from(sums, by), word_from(sums + 4, by));
+}
+#else
+typedef uint4 Share;
+INLINE Share share_from(const uint *sums, Modulus by) {
+    return (uint4)(word_from(sums, by), word_from(sums + 4, by), word_from(sums + 8, by),
+                   word_from(sums + 12, by));
+}
+#endif
 
 STAGE_KERNEL pack(PLANE_PARAMETERS) {
     START_RESIDUES_KERNEL;
@@ -43,22 +52,24 @@ STAGE_KERNEL pack(PLANE_PARAMETERS) {
     uint fastest = has(m, TRANSPOSED) ? blocks : abreast, slow = group / fastest,
          fast = group - slow * fastest;
     uint index = (has(m, TRANSPOSED) ? slow : fast) * PACKED_LINES + line_among(PACKED_LINES);
-    int block = has(m, TRANSPOSED) ? fast : slow, run = sharer_among(PACKED_LINES);
+    int block = has(m, TRANSPOSED) ? fast : slow, sharer = sharer_among(PACKED_LINES);
 
     Line line = line_of(m, index);
-    value elements[16];
-    read_spaced(elements, 16, is_a ? a_data : b_data, &line, block * BLOCK_DEPTH + run, LINE_RUNS);
+    value elements[SHARE];
+    read_spaced(elements, SHARE, is_a ? a_data : b_data, &line, block * BLOCK_DEPTH + sharer,
+                BLOCK_DEPTH / SHARE);
     real scale = power_of_two(shift_of(workspace, plan, basis_of(moduli), is_a, index));
-    uint2 words[16][PARTS];
-    UNROLLED_FOR (int i = 0; i < 16 * PARTS; i++)
+    uint2 words[SHARE][PARTS];
+    UNROLLED_FOR (int i = 0; i < 16; i++)
         words[i / PARTS][i % PARTS] = rounded_words(part_of(elements[i / PARTS], i % PARTS) * scale);
 
     global uint4 *to = panel_at(workspace, plan, is_a, blocks, 0, index - index % BLOCK_LINES) +
-                       run_across(index % BLOCK_LINES, blocks) + run_along(block * LINE_RUNS + run);
+                       run_across(index % BLOCK_LINES, blocks) +
+                       run_along(block * LINE_RUNS + sharer / PARTS);
     ROLLED_FOR (int number = 0; number < moduli; number++) {
         Modulus by = MODULI[number];
-        uint sums[PARTS][16];
-        UNROLLED_FOR (int i = 0; i < 16; i++) {
+        uint sums[PARTS][SHARE];
+        UNROLLED_FOR (int i = 0; i < SHARE; i++) {
             sums[0][i] = folded(words[i][0], by, 0);
 #if COMPLEX
             uint turned = folded(words[i][1], by, 1);
@@ -66,6 +77,6 @@ STAGE_KERNEL pack(PLANE_PARAMETERS) {
 #endif
         }
         UNROLLED_FOR (int part = 0; part < PARTS; part++, to += plane_runs(plan, is_a, blocks))
-            *to = run_of(sums[part], by);
+            ((global Share *)to)[sharer % PARTS] = share_from(sums[part], by);
     }
 }

@@ -1,5 +1,5 @@
-// Puts each element together from its residues by the Chinese remainder theorem, rounds it once, and writes C. A
-// work-item takes one word of every plane. The arithmetic is in integers, because doubles may be slow.
+// Puts each element together from its residues by the Chinese remainder theorem, rounds it, and writes C. A work-item
+// takes one word of every plane, in each of REBUILT_COLUMNS. The arithmetic is in integers, because doubles may be slow.
 //
 // A long number is LIMBS signed limbs, the lowest first, which are LIMB_BITS apart and have room for many products.
 
@@ -9,37 +9,29 @@ INLINE void remove_laps(int *limbs, constant Basis *basis) {
     UNROLLED_FOR (int j = 0; j < LIMBS; j++) limbs[j] = add_short_product(limbs[j], -laps, basis->product[j]);
 }
 
-// The nearest real to a long number times a power of two.
-INLINE real rounded_real(const int *limbs, int exponent) {
-    // It becomes the top of 128 bits, of which the last stays zero.
-    const int unused_bits = 128 - LIMBS * LIMB_BITS;
-    ulong high = 0, low = 0;
-    int carry = 0;
-    UNROLLED_FOR (int j = 0; j < LIMBS; j++) {
-        int limb = limbs[j] + carry, place = unused_bits + j * LIMB_BITS;
-        ulong digits = limb & ((1 << LIMB_BITS) - 1);
-        carry = limb >> LIMB_BITS;
-        if (place < 64) low |= digits << place;
-        if (place + LIMB_BITS > 64) high |= place < 64 ? digits >> (64 - place) : digits << (place - 64);
-    }
-    // What does not fit 64 bits leaves a mark in the last, so that it is rounded only once.
-    int spare = (int)clz(high ^ ((long)high >> 63)) - 1;
-    long top = high << spare | low >> 1 >> (63 - spare) | (low << spare != 0);
-    return ldexp((real)top, exponent + 64 - unused_bits - spare);
-}
+INLINE long pair_of(const int *limbs) { return limbs[0] + (long)limbs[1] * (1 << LIMB_BITS); }
 
-// With FMAs by name, so that no compiler rounds in another way. A real factor scales the parts separately.
-INLINE value add_scaled(value sum, value factor, value v) {
-#if COMPLEX
-    sum = fma(factor.xx, v, sum);
-    return factor.y == 0 ? sum : fma((value)(-factor.y, factor.y), v.yx, sum);
-#else
-    return fma(factor, v, sum);
-#endif
+#if DOUBLE
+// Three pieces are each exact as a double. If joining the upper two rounds, the last is too small to matter.
+INLINE real real_of(const int *limbs) {
+    const long unit = 1L << 2 * LIMB_BITS;
+    long low = pair_of(limbs), middle = pair_of(limbs + 2) + (low >> 2 * LIMB_BITS),
+         high = pair_of(limbs + 4) + (middle >> 2 * LIMB_BITS) + limbs[6] * unit;
+    return fma(fma((real)high, (real)unit, (real)(middle & (unit - 1))), (real)unit,
+               (real)(low & (unit - 1)));
 }
+#else
+INLINE real real_of(const int *limbs) {
+    return (long)(pair_of(limbs) + ((ulong)pair_of(limbs + 2) << 2 * LIMB_BITS));
+}
+#endif
 
 // One part of a word's four elements. The sum of a pair of planes gives the real part, and the difference the other.
-INLINE void rebuild_part(real *parts, const uint *words, int part, int moduli, const int *shifts) {
+INLINE void rebuild_part(real *parts, global const uint *from, ulong plane_words, int part, int moduli) {
+    uint words[MOST_MODULI * PARTS];
+    UNROLLED_FOR (int plane = 0; plane < MOST_MODULI * PARTS; plane++, from += plane_words)
+        words[plane] = plane < FEWEST_MODULI * PARTS || plane < moduli * PARTS ? *from : 0;
+
     constant Basis *basis = basis_of(moduli);
     int limbs[4][LIMBS] = {{0}};
     UNROLLED_FOR (int number = 0; number < MOST_MODULI; number++) {
@@ -53,50 +45,77 @@ INLINE void rebuild_part(real *parts, const uint *words, int part, int moduli, c
     }
     UNROLLED_FOR (int i = 0; i < 4; i++) {
         remove_laps(limbs[i], basis);
-        parts[i] = rounded_real(limbs[i], -basis->shift - shifts[i]);
+        parts[i] = real_of(limbs[i]);
+    }
+}
+
+// NVIDIA's GPUs take a third less time if the usual weights are constants in their instructions.
+INLINE void rebuild_any_part(real *parts, global const uint *from, ulong plane_words, int part, int moduli) {
+    if (BYTE_DOTS != 1 || moduli > FEWEST_MODULI) rebuild_part(parts, from, plane_words, part, moduli);
+    else if (COMPLEX && part) rebuild_part(parts, from, plane_words, COMPLEX, FEWEST_MODULI);
+    else rebuild_part(parts, from, plane_words, 0, FEWEST_MODULI);
+}
+
+// In two steps, of which only the second can round, because the whole power may be out of range.
+INLINE real unscaled(real sum, int shift) {
+    return sum * power_of_two(-(shift >> 1)) * power_of_two((shift >> 1) - shift);
+}
+
+// Takes an element's parts in turn.
+#if COMPLEX
+INLINE value followed_by(value v, real part) { return (value)(v.y, part); }
+#else
+INLINE value followed_by(value v, real part) { return part; }
+#endif
+
+// With FMAs by name, so that no compiler rounds in another way. A real factor scales the parts separately.
+INLINE value add_scaled(value sum, value factor, value v) {
+#if COMPLEX
+    sum = fma(factor.xx, v, sum);
+    return factor.y == 0 ? sum : fma((value)(-factor.y, factor.y), v.yx, sum);
+#else
+    return fma(factor, v, sum);
+#endif
+}
+
+// Four sums that are 16 rows apart. Rows count from the first, and those that are `wanted` exist.
+INLINE void put_word(Output out, uint row, uint column, int2 wanted, const value *sums) {
+    value old[4];
+    UNROLLED_FOR (int i = 0; i < 4; i++) {
+        bool is_read = !is_zero(out.beta) && wanted.x <= 16 * i && 16 * i < wanted.y;
+        old[i] = is_read ? add_scaled(ZERO, out.beta, element_in(out, row, column)[16 * i]) : ZERO;
+    }
+    UNROLLED_FOR (int i = 0; i < 4; i++) {
+        if (wanted.x <= 16 * i && 16 * i < wanted.y)
+            put_result(out, (long)row + 16 * i, column, add_scaled(old[i], out.alpha, sums[i]));
     }
 }
 
 STAGE_KERNEL rebuild(PLANE_PARAMETERS) {
     START_RESIDUES_KERNEL;
     int moduli = moduli_in(workspace);
-    uint index = GROUP * ITEMS + ITEM, column = index / column_words(plan),
-         word = index - column * column_words(plan);
-    uint first_row = word / 16 * 64 + word % 16;
-    int2 wanted = window(stored_rows(c, range(column, column + 1)), first_row, 64);
-    if (!moduli || column >= c.columns || wanted.x >= wanted.y) return;
-
-    uint words[MOST_MODULI * PARTS];
-    global const uint *from = product_at(workspace, plan, 0, column) + word;
-    UNROLLED_FOR (int plane = 0; plane < MOST_MODULI * PARTS;
-                  plane++, from += (ulong)padded_lines(plan, false) * column_words(plan))
-        words[plane] = plane < FEWEST_MODULI * PARTS || plane < moduli * PARTS ? *from : 0;
-    int shifts[4], column_shift = shift_of(workspace, plan, basis_of(moduli), false, column);
+    if (!moduli) return;
+    constant Basis *basis = basis_of(moduli);
+    uint index = GROUP * ITEMS + ITEM, strip = index / column_words(plan),
+         word = index - strip * column_words(plan);
+    uint row = word / 16 * 64 + word % 16, first_column = strip * REBUILT_COLUMNS;
+    int row_shifts[4];
     UNROLLED_FOR (int i = 0; i < 4; i++)
-        shifts[i] = column_shift + shift_of(workspace, plan, basis_of(moduli), true, first_row + 16 * i);
+        row_shifts[i] = basis->shift + shift_of(workspace, plan, basis, true, row + 16 * i);
+    Outline outline = outline_from(c, row, first_column);
 
-    value sums[4];
-    ROLLED_FOR (int part = 0; part < PARTS; part++) {
+    // A loop of their own over the parts would have the compiler keep all residues in registers.
+    value sums[4] = {ZERO};
+    ROLLED_FOR (int turn = 0; turn < REBUILT_COLUMNS * PARTS; turn++) {
+        uint column = first_column + turn / PARTS;
+        int2 wanted = rows_in(outline, turn / PARTS);
+        if (max(wanted.x, 0) >= min(wanted.y, 64)) continue;
+        int column_shift = shift_of(workspace, plan, basis, false, column);
         real parts[4];
-        rebuild_part(parts, words, part, moduli, shifts);
-        UNROLLED_FOR (int i = 0; i < 4; i++) {
-#if COMPLEX
-            sums[i] = (value)(part ? sums[i].x : parts[i], parts[i]);
-#else
-            sums[i] = parts[i];
-#endif
-        }
-    }
-
-    Output out = output(c_data, c, scalars);
-    value old[4];
-    UNROLLED_FOR (int i = 0; i < 4; i++) {
-        bool is_read = !is_zero(out.beta) && wanted.x <= 16 * i && 16 * i < wanted.y;
-        old[i] = is_read ? *element_in(out, first_row + 16 * i, column) : ZERO;
-    }
-    UNROLLED_FOR (int i = 0; i < 4; i++) {
-        if (wanted.x <= 16 * i && 16 * i < wanted.y)
-            put_result(out, first_row + 16 * i, column,
-                       add_scaled(add_scaled(ZERO, out.beta, old[i]), out.alpha, sums[i]));
+        rebuild_any_part(parts, product_at(workspace, plan, 0, column) + word,
+                         (ulong)padded_lines(plan, false) * column_words(plan), turn % PARTS, moduli);
+        UNROLLED_FOR (int i = 0; i < 4; i++)
+            sums[i] = followed_by(sums[i], unscaled(parts[i], row_shifts[i] + column_shift));
+        if (turn % PARTS == PARTS - 1) put_word(output(c_data, c, scalars), row, column, wanted, sums);
     }
 }

@@ -6,7 +6,15 @@ typedef struct {
     float2 sum, squares;
 } Leg;
 
-INLINE int leg_length(Matrix lines) { return (int)(view_columns(lines) + ITEMS - 1) / ITEMS; }
+// Terms that a work-item waits for together. A leg is a whole number of such paces.
+#define PACE 4
+INLINE int leg_length(Matrix lines) {
+    return ((int)view_columns(lines) + PACE * ITEMS - 1) / (PACE * ITEMS) * PACE;
+}
+
+INLINE void read_pace(value *pace, global const stored *data, const Line *line, int first) {
+    UNROLLED_FOR (int i = 0; i < PACE; i++) pace[i] = element_of(data, line, first + i);
+}
 
 INLINE Line sampled_line(Matrix m, uint seed) {
     seed *= 0x9e3779b1;
@@ -17,9 +25,11 @@ INLINE Line sampled_line(Matrix m, uint seed) {
 INLINE int largest_in_leg(global const stored *data, Matrix m, uint seed) {
     Line line = sampled_line(m, seed);
     int largest = 0;
-    FOURFOLD_FOR(int i = 0; i < leg_length(m); i++) {
-        value v = element_of(data, &line, ITEM * leg_length(m) + i);
-        largest = max(largest, max(rank_of(part_of(v, 0)), rank_of(part_of(v, 1))));
+    ROLLED_FOR (int k = ITEM * leg_length(m); k < (ITEM + 1) * leg_length(m); k += PACE) {
+        value pace[PACE];
+        read_pace(pace, data, &line, k);
+        UNROLLED_FOR (int i = 0; i < PACE * PARTS; i++)
+            largest = max(largest, rank_of(part_of(pace[i / PARTS], i % PARTS)));
     }
     return largest;
 }
@@ -40,12 +50,14 @@ INLINE Leg own_leg(global const stored *a_data, Matrix a, global const stored *b
                    int2 largest) {
     Line row = sampled_line(a, seed), column = sampled_line(b, seed + 1);
     Leg leg = {(float2)(0), (float2)(0)};
-    FOURFOLD_FOR(int i = 0; i < leg_length(a); i++) {
-        int k = ITEM * leg_length(a) + i;
-        float2 x = floats_under(largest.x, element_of(a_data, &row, k)),
-               y = floats_under(largest.y, element_of(b_data, &column, k));
-        leg.sum = fma((float2)(-x.y, x.y), y.yx, fma(x.xx, y, leg.sum));
-        leg.squares = (float2)(add_square(leg.squares.x, x), add_square(leg.squares.y, y));
+    ROLLED_FOR (int k = ITEM * leg_length(a); k < (ITEM + 1) * leg_length(a); k += PACE) {
+        value from_a[PACE], from_b[PACE];
+        read_pace(from_a, a_data, &row, k), read_pace(from_b, b_data, &column, k);
+        UNROLLED_FOR (int i = 0; i < PACE; i++) {
+            float2 x = floats_under(largest.x, from_a[i]), y = floats_under(largest.y, from_b[i]);
+            leg.sum = fma((float2)(-x.y, x.y), y.yx, fma(x.xx, y, leg.sum));
+            leg.squares = (float2)(add_square(leg.squares.x, x), add_square(leg.squares.y, y));
+        }
     }
     return leg;
 }
@@ -54,7 +66,7 @@ INLINE float2 outcome_of(local const Leg *legs, Matrix lines) {
     int length = leg_length(lines), count = (int)(view_columns(lines) + length - 1) / length;
     float2 sum = 0, squares = 0;
     float on_the_way = 0;
-    FOURFOLD_FOR(int i = 0; i < count; i++) {
+    for (int i = 0; i < count; i++) {
         on_the_way = add_square(on_the_way, sum);
         sum += legs[i].sum, squares += legs[i].squares;
     }

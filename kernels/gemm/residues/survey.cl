@@ -2,7 +2,7 @@
 
 #define SHARERS (ITEMS / SURVEYED_LINES)
 // Elements that a work-item waits for together.
-#define AT_A_TIME (16 / PARTS)
+#define AT_A_TIME (8 / PARTS)
 // A line whose largest element is below this biased exponent might need a scale that is not finite.
 #define LEAST_EXPONENT (DOUBLE ? 80 : 40)
 

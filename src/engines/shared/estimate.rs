@@ -21,7 +21,7 @@ fn beside(multiplying: f64, other: f64) -> f64 {
 }
 
 /// The share of the tiles, and of each tile's depth, that triangles leave to be done.
-fn shares(task: &Task, plan: &Plan) -> (f64, f64) {
+pub fn shares(task: &Task, plan: &Plan) -> (f64, f64) {
     let triangle = 0.5 + 0.5 / plan.tiles_down.min(plan.tiles_across) as f64;
     let skips_depth =
         [task.a_lines, task.b_lines].iter().any(|lines| !lines.is_general() && lines.mirror == Mirror::Zeros);

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use toml_edit::{Document, Item, Key, TableLike};
 
+use crate::device::Rates;
 use crate::kernel::Shape;
 use crate::model::{Precision, Style};
 use crate::typed::folded;
@@ -28,6 +29,7 @@ pub struct Tuned {
 #[derive(Debug, Default)]
 pub struct Contents {
     pub entries: Vec<Tuned>,
+    pub rates: Option<Rates>,
     /// A sentence on each part that was ignored.
     pub faults: Vec<String>,
 }
@@ -103,7 +105,8 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn read_file(&mut self, file: Range<usize>) {
-        let (text, earlier_entries) = (self.text, self.contents.entries.len());
+        let (text, earlier_entries, earlier_rates) =
+            (self.text, self.contents.entries.len(), self.contents.rates);
         // A syntax error stops the TOML parser for good, so it then gets one table at a time.
         let is_sound = Document::parse(&text[file.clone()]).is_ok();
         for section in if is_sound { vec![file] } else { sections(text, file) } {
@@ -112,6 +115,7 @@ impl Reader<'_> {
                 Ok(document) => {
                     if let Err(fault) = check_version(document.as_table()) {
                         self.contents.entries.truncate(earlier_entries);
+                        self.contents.rates = earlier_rates;
                         self.contents
                             .faults
                             .push(format!("{}: {fault}; the file is ignored", self.line(None)));
@@ -162,6 +166,8 @@ impl Reader<'_> {
                     return Err("the style is not cpu or gpu".into());
                 }
             }
+            [_, _, _, "rates"] if self.contents.rates.is_some() => return Err("it stands twice".into()),
+            [_, _, _, "rates"] => self.contents.rates = Some(rates(table()?)?),
             [_, _, _, kernel, letter] => {
                 let precision = Precision::ALL.into_iter().find(|known| letter.chars().eq([known.letter()]));
                 let precision = precision.ok_or("the precision is not s, d, c, z or h")?;
@@ -178,23 +184,40 @@ impl Reader<'_> {
     }
 }
 
-fn shape(table: &dyn TableLike) -> Result<Shape, String> {
-    if let Some((stranger, _)) =
-        table.iter().find(|(name, _)| !Shape::FIELDS.contains(&folded(name).as_str()))
-    {
-        return Err(format!("{stranger} is not one of {}", Shape::FIELDS.join(", ")));
+/// The values of a table that has each of these names once, and no other. `read` gives those that are `wanted`.
+fn fields<T: Copy + Default, const N: usize>(
+    table: &dyn TableLike,
+    names: [&str; N],
+    wanted: &str,
+    read: fn(&Item) -> Option<T>,
+) -> Result<[T; N], String> {
+    if let Some((stranger, _)) = table.iter().find(|(name, _)| !names.contains(&folded(name).as_str())) {
+        return Err(format!("{stranger} is not one of {}", names.join(", ")));
     }
-    let mut values = [0; Shape::FIELDS.len()];
-    for (value, name) in values.iter_mut().zip(Shape::FIELDS) {
-        let item = match values_of(table, name).collect::<Vec<_>>()[..] {
-            [item] => item,
+    let mut values = [T::default(); N];
+    for (value, name) in values.iter_mut().zip(names) {
+        *value = match values_of(table, name).collect::<Vec<_>>()[..] {
+            [item] => read(item).ok_or_else(|| format!("{name} is not {wanted}"))?,
             [] => return Err(format!("{name} is missing")),
             _ => return Err(format!("{name} stands twice")),
         };
-        *value = match item.as_integer() {
-            Some(number @ 1..=LARGEST_VALUE) => number as usize,
-            _ => return Err(format!("{name} is not a whole number from 1 to {LARGEST_VALUE}")),
-        };
     }
-    Ok(Shape::from_values(values))
+    Ok(values)
+}
+
+fn shape(table: &dyn TableLike) -> Result<Shape, String> {
+    let read = |item: &Item| {
+        item.as_integer().filter(|number| (1..=LARGEST_VALUE).contains(number)).map(|number| number as usize)
+    };
+    fields(table, Shape::FIELDS, &format!("a whole number from 1 to {LARGEST_VALUE}"), read)
+        .map(Shape::from_values)
+}
+
+fn rates(table: &dyn TableLike) -> Result<Rates, String> {
+    let read = |item: &Item| {
+        item.as_float()
+            .or(item.as_integer().map(|number| number as f64))
+            .filter(|rate| (1e-3..=1e9).contains(rate))
+    };
+    fields(table, Rates::FIELDS, "a number from 0.001 to 1e9", read).map(Rates::from_values)
 }

@@ -8,7 +8,7 @@ const SINGLE: (char, [usize; 6]) = ('s', [64, 4, 1, 2, 8, 4]);
 const COMPLEX: (char, [usize; 6]) = ('z', [32, 8, 1, 1, 4, 2]);
 
 fn read(text: &str, (device, style): (&str, Style)) -> (Vec<(char, [usize; 6])>, String) {
-    let Contents { entries, faults } = parse("file", text, device, style);
+    let Contents { entries, faults, .. } = parse("file", text, device, style);
     assert!(entries.iter().all(|entry| entry.kernel == "matvec"));
     (
         entries.iter().map(|entry| (entry.precision.letter(), entry.shape.values())).collect(),

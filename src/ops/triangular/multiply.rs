@@ -2,7 +2,7 @@
 
 use super::halves::Halves;
 use crate::combine::scale_output;
-use crate::engines::{self, Outcome, Product, Task, takes_guarded_engine};
+use crate::engines::{self, Outcome, Product, Task, is_worth_singling_out, takes_guarded_engine};
 use crate::error::Result;
 use crate::model::{Matrix, Precision, Scalar};
 use crate::ops::scratch::{COLUMN_ALIGNMENT, pieces, with_scratch};
@@ -29,8 +29,11 @@ pub fn triangular_multiply(call: &mut Call, alpha: Scalar, a: Matrix, b: Matrix)
         let update = Product { alpha, a: halves.coupling, b: leading, beta: Scalar::ONE, c: trailing };
         (halves, update)
     };
-    let is_better_halved = a.rows() * call.precision().parts() >= LEAST_HALVED_ORDER
-        && takes_guarded_engine(call, &Task::new(halved(EVEN_UNIT).1));
+    let is_better_halved = a.rows() > 2 * EVEN_UNIT && {
+        let square = Task::new(halved(EVEN_UNIT).1);
+        (a.rows() * call.precision().parts() >= LEAST_HALVED_ORDER && takes_guarded_engine(call, &square))
+            || is_worth_singling_out(call, &square)
+    };
     let in_place = Task { in_place: true, ..Task::new(Product { alpha, a, b, beta: Scalar::ZERO, c: b }) };
     if !is_better_halved && engines::run(call, &in_place)? == Outcome::Enqueued {
         return Ok(());

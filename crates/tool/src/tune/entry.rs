@@ -1,9 +1,10 @@
 //! Changes one entry of a tuning file, and leaves the rest of the text as it was.
 
+use clBLAS::device::Rates;
 use clBLAS::kernel::Shape;
 use clBLAS::kernel::tuning_file::{VERSION, check_versions};
 use clBLAS::model::{Precision, Style};
-use toml_edit::{DocumentMut, Item, Table, TableLike, value};
+use toml_edit::{DocumentMut, Item, Table, TableLike, Value, value};
 
 use crate::typed;
 
@@ -28,16 +29,31 @@ pub fn update(
     (kernel, precision): (&str, Precision),
     shape: Shape,
 ) -> Result<String, String> {
-    let mut document = document(text)?;
     let path = ["device", device, style.name(), kernel, &precision.letter().to_string()];
-    let known = as_spelt(document.as_table(), &path);
+    with_table(text, &path, Shape::FIELDS, shape.values().map(|number| (number as i64).into()))
+}
+
+/// The same for the device's rates, of which four digits are more than can be measured.
+pub fn update_rates(text: &str, (device, style): (&str, Style), rates: Rates) -> Result<String, String> {
+    let rounded = rates.values().map(|rate| format!("{rate:.3e}").parse().unwrap_or(rate).into());
+    with_table(text, &["device", device, style.name(), "rates"], Rates::FIELDS, rounded)
+}
+
+fn with_table<const N: usize>(
+    text: &str,
+    path: &[&str],
+    names: [&str; N],
+    numbers: [Value; N],
+) -> Result<String, String> {
+    let mut document = document(text)?;
+    let known = as_spelt(document.as_table(), path);
     let mut table = document.as_table_mut();
     for name in known.iter().map(String::as_str).chain(path[known.len()..].iter().copied()) {
         table = child(table, name)?;
     }
-    table.retain(|name, _| Shape::FIELDS.contains(&name));
-    for (name, number) in Shape::FIELDS.into_iter().zip(shape.values()) {
-        table[name] = value(number as i64);
+    table.retain(|name, _| names.contains(&name));
+    for (name, number) in names.into_iter().zip(numbers) {
+        table[name] = value(number);
     }
     Ok(document.to_string())
 }

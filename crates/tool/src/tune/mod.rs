@@ -3,6 +3,7 @@
 mod climb;
 mod entry;
 mod file;
+mod rates;
 mod search;
 mod trial;
 mod workload;
@@ -12,12 +13,14 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use clBLAS::device::Rates;
 use clBLAS::diag::log::Level;
 use clBLAS::diag::profile::Profile;
+use clBLAS::model::Precision;
 use clBLAS::settings::{self, Settings};
 
 use crate::device::Device;
-use crate::kernels::{SharedName, Variant, Wanted, shapes_in_force};
+use crate::kernels::{SharedName, Variant, Wanted, can_run, shapes_in_force};
 use crate::library::{Library, Staged};
 use crate::progress;
 use climb::{Climb, Finding};
@@ -42,6 +45,9 @@ pub struct Options {
     /// Start from the file's shapes alone, even where the shipped ones are faster
     #[arg(long)]
     skip_shipped: bool,
+    /// Only measure what floats, doubles and bytes cost, which decides when the residues engine is chosen
+    #[arg(long)]
+    rates: bool,
     /// Print every shape that is tried, with its times
     #[arg(short, long)]
     verbose: bool,
@@ -73,13 +79,38 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
     settings.log = if settings.log == Level::Error { Level::Off } else { settings.log };
 
     let mut variants = options.wanted.on(&device.info, style, SharedName::TheKernel)?;
-    variants.retain(|variant| workload::urgency(*variant, style).is_some());
-    ensure!(!variants.is_empty(), "these kernels have only one shape");
+    let library = Library::ours(&device)?;
+    let has_rates = options.rates
+        || variants
+            .iter()
+            .any(|variant| variant.precision.is_double() && variant.kernel.name.starts_with("residues"));
+    if has_rates {
+        ensure!(
+            can_run(&device.info, "residues", Precision::Double),
+            "the residues engine cannot multiply doubles on {}",
+            device.info.name
+        );
+        let rates = rates::measure(&device, &library, &settings)?;
+        let text = entry::update_rates(&file.read()?, (&device.info.name, style), rates)
+            .map_err(anyhow::Error::msg)?;
+        file.write(&text)?;
+        settings.tuning_text = Some(text);
+        let Rates { floats, doubles, bytes, memory } = rates;
+        println!("Saved these rates in {}:", path.display());
+        println!(
+            "floats {floats:.1} GFLOP/s, doubles {doubles:.1} GFLOP/s, bytes {bytes:.1} GOP/s, memory {memory:.1} GB/s"
+        );
+    }
+    variants.retain(|variant| !options.rates && workload::urgency(*variant, style).is_some());
+    if variants.is_empty() {
+        ensure!(has_rates, "these kernels have only one shape");
+        return Ok(());
+    }
     variants.sort_by_key(|variant| (workload::urgency(*variant, style), variant.precision));
 
     println!("Tuning {} for about {} s", device.info.name, options.seconds);
     println!("{:<27}{:>6}{:>12}{:>12}{:>8}  shape", "kernel", "tried", "before us", "after us", "gain");
-    let (library, bar) = (Library::ours(&device)?, progress::bar(budget.as_millis() as u64));
+    let bar = progress::bar(budget.as_millis() as u64);
     let (mut improved, mut failed) = (0, 0);
     for (index, &variant) in variants.iter().enumerate() {
         let left = budget.saturating_sub(started.elapsed());
@@ -124,7 +155,7 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
     bar.finish_and_clear();
 
     match improved {
-        0 => println!("Nothing was faster beyond noise; {} is unchanged", path.display()),
+        0 => println!("Nothing was faster beyond noise; the shapes in {} are unchanged", path.display()),
         _ => println!("Saved {improved} shapes in {}", path.display()),
     }
     ensure!(failed == 0, "{failed} kernels could not be tuned");

@@ -25,7 +25,9 @@ impl Pass {
         // These passes are slow on a GPU, so two precisions stand for all.
         let is_slow =
             self.conditions.engine == Some("vector") || self.conditions.workspace_mb == Some(SMALL_WORKSPACE);
-        let is_sampled = device.is_gpu && is_slow && !self.is_chosen;
+        // So are residues on a CPU.
+        let is_slow = if device.is_gpu { is_slow } else { self.conditions.engine == Some("residues") };
+        let is_sampled = is_slow && !self.is_chosen;
         // A solver only calls gemm, which has had its pass on each engine.
         let is_redundant = call.family().is_solver() && self.conditions.engine.is_some() && !self.is_chosen;
         call.family().level() >= self.lowest_level
@@ -49,6 +51,7 @@ pub fn passes(device: &Capabilities, chosen: Conditions, limit: Reach) -> Vec<Pa
         let is_foreign = conditions.style == other_style || conditions.engine == other_engine;
         let reach = match conditions {
             _ if conditions.has_plain_tile || (is_foreign && device.is_gpu) => Reach::Small,
+            Conditions { engine: Some("residues"), .. } if !device.is_gpu => Reach::Small,
             _ if is_foreign => Reach::Medium,
             Conditions { engine: Some("direct"), .. } | Conditions { workspace_mb: Some(0), .. } => {
                 Reach::Medium

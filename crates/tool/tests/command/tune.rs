@@ -85,3 +85,17 @@ fn bad_arguments_are_explained() {
     with_file("", &["tune", "givens"]).0.fails_with("only one shape");
     with_file("", &["tune", "--file", "/"]).0.fails_with("is not a file");
 }
+
+#[test]
+fn the_rates_are_measured_and_saved_beside_the_shapes() {
+    let shapes = table("asum.s", POOR);
+    let (run, text) = with_file(&(shapes.clone() + &table("rates", "stale = 1\n")), &["tune", "--rates"]);
+    assert!(run.success().contains("GOP/s"));
+    let rates = text.strip_prefix(&(shapes + &table("rates", ""))).expect(&text);
+    let names: Vec<_> = rates.lines().map(|line| line.split_once(" = ").unwrap().0).collect();
+    assert_eq!(names, ["floats", "doubles", "bytes", "memory"]);
+    assert_eq!(with_file(&text, &["info"]).0.stderr, "");
+
+    let (run, _) = with_file(&table("rates", "floats = 1\ndoubles = 0\nbytes = 1\nmemory = 1\n"), &["info"]);
+    assert!(run.stderr.contains("doubles is not a number"), "{}", run.stderr);
+}

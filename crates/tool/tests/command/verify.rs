@@ -36,7 +36,15 @@ fn a_library_without_a_fault_passes() {
 #[test]
 fn every_engine_and_style_gets_a_pass() {
     let printed = clblas(&["verify", "--quick", "sgemm"]).success();
-    for pass in ["default", "style=", "engine=direct", "engine=vector", "engine=portable", "workspace=0"] {
+    for pass in [
+        "default",
+        "style=",
+        "engine=direct",
+        "engine=vector",
+        "engine=portable",
+        "engine=residues",
+        "workspace=0",
+    ] {
         assert!(printed.lines().any(|line| line.starts_with(pass) && line.ends_with("ok")), "{printed}");
     }
 }

@@ -13,7 +13,6 @@ const FOR_REALS: [i128; 16] =
 const FOR_COMPLEX: [i128; 17] =
     [241, 233, 229, 221, 205, 197, 193, 181, 173, 157, 149, 137, 113, 109, 101, 97, 89];
 
-const LIMB_BITS: u32 = 18;
 /// Of `findings.cl`.
 const SIZE_BITS: u32 = 16;
 /// How near a sum may come to half the product, and still have its laps counted rightly from the top limbs.
@@ -36,7 +35,7 @@ pub fn options(precision: Precision) -> [(&'static str, usize); 4] {
         ("FEWEST_MODULI", fewest),
         ("MOST_MODULI", most),
         ("LIMBS", limb_count(precision) as usize),
-        ("LIMB_BITS", LIMB_BITS as usize),
+        ("LIMB_BITS", limb_bits(precision) as usize),
     ]
 }
 
@@ -60,8 +59,12 @@ fn first(count: usize, precision: Precision) -> &'static [i128] {
     if precision.is_complex() { &FOR_COMPLEX[..count] } else { &FOR_REALS[..count] }
 }
 
-fn limb_count(precision: Precision) -> u32 {
+pub fn limb_count(precision: Precision) -> u32 {
     if precision.is_double() { 7 } else { 4 }
+}
+
+fn limb_bits(precision: Precision) -> u32 {
+    if precision.is_double() { 18 } else { 16 }
 }
 
 fn braced<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
@@ -99,20 +102,39 @@ fn modulus(value: i128, precision: Precision) -> String {
 }
 
 /// Each but the last is as near to zero as can be, so that their sums fit 32 bits.
-fn limbs(mut number: i128, precision: Precision) -> String {
-    let half = 1 << (LIMB_BITS - 1);
-    braced((1..=limb_count(precision)).map(|place| {
-        let limb =
-            if place == limb_count(precision) { number } else { (number + half).rem_euclid(2 * half) - half };
-        number = (number - limb) >> LIMB_BITS;
-        limb
-    }))
+fn limbs(mut number: i128, precision: Precision) -> Vec<i128> {
+    let half = 1 << (limb_bits(precision) - 1);
+    (1..=limb_count(precision))
+        .map(|place| {
+            let limb = if place == limb_count(precision) {
+                number
+            } else {
+                (number + half).rem_euclid(2 * half) - half
+            };
+            number = (number - limb) >> limb_bits(precision);
+            limb
+        })
+        .collect()
+}
+
+/// What fills the top limb.
+fn shift_of(product: i128, precision: Precision) -> u32 {
+    limb_count(precision) * limb_bits(precision) - 1 - product.ilog2()
+}
+
+/// The multiple of the other moduli, nearest to zero, that turns a residue by this one into one part of the sum. A pair
+/// of planes adds up to twice the real part, and its difference is twice j times the imaginary one.
+fn weight(product: i128, modulus: i128, part: usize, precision: Precision) -> i128 {
+    let (others, factor) = (product / modulus, units(modulus, precision)[part] * precision.parts() as i128);
+    let times = inverse(others % modulus * factor, modulus);
+    others * if 2 * times > modulus { times - modulus } else { times }
 }
 
 fn basis(moduli: &[i128], precision: Precision) -> String {
     let product: i128 = moduli.iter().product();
-    let shift = limb_count(precision) * LIMB_BITS - 1 - product.ilog2();
-    let top_limb = (product << shift) as f64 / f64::from((limb_count(precision) - 1) * LIMB_BITS).exp2();
+    let shift = shift_of(product, precision);
+    let top_limb =
+        (product << shift) as f64 / f64::from((limb_count(precision) - 1) * limb_bits(precision)).exp2();
 
     let largest_integer = ((8 * precision.real_bytes() - 1) as f64).exp2();
     let squared_norm = (product as f64 / 2.0).min(largest_integer * largest_integer) * FULLNESS;
@@ -120,21 +142,39 @@ fn basis(moduli: &[i128], precision: Precision) -> String {
     let digits = if precision.is_double() { f64::MANTISSA_DIGITS } else { f32::MANTISSA_DIGITS };
     let grain = OVERSTATED * (1u64 << digits) as f64 / squared_norm.sqrt();
 
-    // The sum of a pair of planes is twice the real part, and their difference twice j times the imaginary one.
-    let weight = |part: usize, modulus: i128| {
-        let (others, factor) =
-            (product / modulus, units(modulus, precision)[part] * precision.parts() as i128);
-        let times = inverse(others % modulus * factor, modulus);
-        limbs((others * if 2 * times > modulus { times - modulus } else { times }) << shift, precision)
-    };
     braced([
         size.to_string(),
         format!("{:e}f", grain as f32),
         shift.to_string(),
         format!("{:e}f", top_limb.recip() as f32),
-        limbs(product << shift, precision),
-        braced(
-            (0..precision.parts()).map(|part| braced(moduli.iter().map(|&modulus| weight(part, modulus)))),
-        ),
+        braced(limbs(product << shift, precision)),
+        braced((0..precision.parts()).map(|part| {
+            braced(
+                moduli.iter().map(|&modulus| {
+                    braced(limbs(weight(product, modulus, part, precision) << shift, precision))
+                }),
+            )
+        })),
     ])
+}
+
+/// Random data comes nowhere near the largest residues in every plane.
+#[test]
+fn no_residues_overflow_a_limb() {
+    for precision in Precision::ALL {
+        for (count, part) in
+            counts(precision).flat_map(|count| (0..precision.parts()).map(move |part| (count, part)))
+        {
+            let (moduli, product) = (first(count, precision), first(count, precision).iter().product());
+            let limbs = |number: i128| limbs(number << shift_of(product, precision), precision);
+            let largest = |modulus: i128| (modulus - 1) * precision.parts() as i128;
+            let laps = moduli.iter().map(|&modulus| largest(modulus)).sum::<i128>() / 2 + 1;
+            for (place, of_product) in limbs(product).into_iter().enumerate() {
+                let term = |&modulus: &i128| {
+                    largest(modulus) * limbs(weight(product, modulus, part, precision))[place].abs()
+                };
+                assert!(moduli.iter().map(term).sum::<i128>() + laps * of_product.abs() < 1 << 31);
+            }
+        }
+    }
 }

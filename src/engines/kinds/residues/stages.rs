@@ -12,12 +12,15 @@ pub const GROUP_SIZE: usize = 256;
 const SURVEYED_LINES: usize = 16;
 /// Sums that the survey follows, a group each.
 const SAMPLES: usize = 8;
-pub const OPTIONS: [(&str, usize); 2] = [("SURVEYED_LINES", SURVEYED_LINES), ("SAMPLES", SAMPLES)];
+const REBUILT_COLUMNS: usize = 4;
+pub const OPTIONS: [(&str, usize); 3] =
+    [("REBUILT_COLUMNS", REBUILT_COLUMNS), ("SURVEYED_LINES", SURVEYED_LINES), ("SAMPLES", SAMPLES)];
 /// Of the `Findings` in `findings.cl`, and of a line in a `Sheet`.
 const FINDINGS_BYTES: (usize, usize) = (8 + 8 * SAMPLES, 12);
 /// Of `layout.cl`.
-const BLOCK_DEPTH: usize = 128;
-const RUN: usize = 16;
+pub const BLOCK_DEPTH: usize = 128;
+/// Reals that a work-item packs.
+const SHARE: usize = 16;
 
 pub const STAGES: &[Stage] =
     &[Stage::ForTheWhole(survey), Stage::ForTheWhole(judge), Stage::ForEachPart(form)];
@@ -29,7 +32,10 @@ fn most_planes(call: &Call) -> usize {
 
 pub fn with_regions(call: &Call, task: &Task, mut plan: Plan) -> Plan {
     let (planes, depth) = (most_planes(call), task.depth().next_multiple_of(BLOCK_DEPTH));
-    let panel = |lines: usize| Panel { bytes: planes * lines * depth, items: lines * depth / RUN };
+    let panel = |lines: usize| Panel {
+        bytes: planes * lines * depth,
+        items: lines * depth * call.precision().parts() / SHARE,
+    };
     let lines = (plan.tiles_down * plan.tile_rows).max(plan.tiles_across * plan.tile_columns);
     plan.panels = [plan.tile_rows, plan.tile_columns].map(panel);
     plan.tile_bytes = planes * plan.tile_rows * plan.tile_columns;
@@ -77,7 +83,7 @@ fn form(call: &mut Call, part: &mut Part) -> Result<()> {
         + if sharing == 0 { plan.tiles_across * plan.panels[1].items } else { 0 };
     call.launch_before_more(
         call.preparation(plan.kernel, c"pack")?,
-        Grid::moving(items / GROUP_SIZE, 3 * RUN * items),
+        Grid::moving(items / GROUP_SIZE, 3 * SHARE * items),
         values,
     )?;
 
@@ -88,6 +94,6 @@ fn form(call: &mut Call, part: &mut Part) -> Result<()> {
     let cycles = jobs as f64 * (tile * task.depth()) as f64 / plan.pace.rate;
     call.launch_before_more(call.program(plan.kernel)?, Grid::taking(groups, cycles), values)?;
 
-    let grid = Grid::moving(tiles * tile / (4 * GROUP_SIZE), 4 * tiles * tile);
+    let grid = Grid::moving(tiles * tile / (4 * REBUILT_COLUMNS * GROUP_SIZE), 4 * tiles * tile);
     call.launch(call.preparation(plan.kernel, c"rebuild")?, grid, values)
 }

@@ -1,6 +1,7 @@
 //! The three kernels that multiply planes of bytes. Each is one program with all the stages around it.
 
 use super::{moduli, stages};
+use crate::device::{ByteDots, Costs};
 use crate::engines::shared::nvidia::{self, is_hopper};
 use crate::engines::task::JOB;
 use crate::kernel::choices::FIXED;
@@ -53,27 +54,22 @@ pub fn available(on: Target) -> &'static [&'static Kernel] {
 
 /// Multiply-adds of bytes in a cycle of a compute unit.
 pub fn rate(on: Target, kernel: &Kernel) -> f64 {
-    /// Without an instruction for it, each product of bytes takes about four.
-    const OF_FLOATS_IN_PLAIN_C: f64 = 1.0 / 6.0;
+    /// Of the rate for floats, without an instruction for it.
+    const IN_PLAIN_C: f64 = 1.0 / 6.0;
     let costs = &on.device.architecture.costs;
-    match KERNELS.iter().position(|own| *own == kernel) {
-        Some(index) if kernel != &DOTS || on.device.byte_dots.is_some() => costs.byte_rates[index],
-        _ => costs.fma_rates[0] * OF_FLOATS_IN_PLAIN_C,
-    }
+    let index = KERNELS.iter().position(|own| *own == kernel).filter(|_| on.device.byte_dots.is_some());
+    index.map_or(costs.fma_rates[0] * IN_PLAIN_C, |index| costs.byte_rates[index])
 }
 
-/// Whether the largest products would gain by it.
-fn can_gain(on: Target, kernel: &Kernel) -> bool {
-    /// Of `fma_rates`, as the portable engine reaches them.
-    const FMA_SHARE: f64 = 0.6;
-    const LEAST_GAIN: f64 = 1.25;
+/// Whether the largest products may gain by it. Doubles may always, since a tuning file can say that they are slow.
+fn may_gain(on: Target, kernel: &Kernel) -> bool {
+    /// Over FMAs, for the engine's other stages, and over the tensor engine, for the scaled one too.
+    const LEAST_GAINS: [f64; 2] = [1.4, 2.0];
     let (costs, precision) = (&on.device.architecture.costs, on.precision);
-    let on_cores =
-        [costs.tensor_rates, costs.mma_rates].map(|rates| crate::device::Costs::rate_for(rates, precision));
     let usual =
-        on_cores.into_iter().fold(costs.fma_rates[usize::from(precision.is_double())] * FMA_SHARE, f64::max);
-    rate(on, kernel) * precision.parts() as f64 / *moduli::counts(precision).start() as f64
-        > LEAST_GAIN * usual
+        (LEAST_GAINS[0] * costs.fma_rates[0] * Costs::FMA_SHARE).max(LEAST_GAINS[1] * costs.tensor_rates[1]);
+    let own = rate(on, kernel) * precision.parts() as f64 / *moduli::counts(precision).start() as f64;
+    on.device.byte_dots.is_some() && (precision.is_double() || own > usual)
 }
 
 pub fn fits(on: Target) -> bool {
@@ -107,7 +103,7 @@ fn describe(
             && on.is_gpu_style()
             && fits(on)
             && available(on)[0] == kernel
-            && can_gain(on, kernel),
+            && may_gain(on, kernel),
         preparations: [c"survey", c"judge", c"pack", c"rebuild"].map(stage).into(),
         options: [
             &moduli::options(on.precision)[..],
@@ -115,6 +111,7 @@ fn describe(
             &[("BYTE_DOTS", byte_dots.map_or(0, |way| way as usize))],
         ]
         .concat(),
+        needs_later_language: byte_dots == Some(ByteDots::Khronos),
         shape,
         shrunk: |_| None,
         ..usual

@@ -49,7 +49,9 @@ fn verdict(call: &Call, guarded: &Formed, other: &Formed) -> Result<bool> {
 
 /// A product whose panels outgrow the workspace has the bits of the whole.
 fn in_parts(libraries: &[Library], gemm: &Call, guarded: Way, extent: &Extent) -> Vec<(Call, Result<()>)> {
-    let ([long, short, reals], scant) = extent.cramped[usize::from(guarded.engine == Some("residues"))];
+    let is_residues = guarded.engine == Some("residues");
+    let ([long, short, reals], scant) = extent.cramped[usize::from(is_residues)];
+    let long = if is_residues { long * size_of::<f32>() / gemm.precision().element_bytes() } else { long };
     let depth = reals / gemm.precision().parts();
     let of = |data| probes(gemm, data, &[[long, short, depth], [short, long, depth]]);
     let calls = [Data::ScaledLines, Data::Spiked, Data::Rescaled].map(of).concat();

@@ -18,7 +18,7 @@ pub struct Extent {
     pub pattern_sizes: &'static [[usize; 3]],
     pub order: usize,
     /// A product in reals, and a workspace in which it is cut through its rows and not through its depth. The first
-    /// is for the scaled engine, and the second for the residues engine.
+    /// is for the scaled engine, and the second for the residues engine, whose long side is in floats.
     pub cramped: [([usize; 3], usize); 2],
 }
 
@@ -28,7 +28,7 @@ pub const FOR_A_CPU: Extent = Extent {
     depths: &[(64, 32), (32, 1024), (6, 70_000)],
     pattern_sizes: &[[40, 24, 400], [24, 40, 400], [40, 40, 40], [16, 12, 2100]],
     order: 100,
-    cramped: [([800, 40, 256], 1 << 20), ([600, 40, 128], 2 << 20)],
+    cramped: [([800, 40, 256], 1 << 20), ([7200, 40, 128], 20 << 20)],
 };
 
 /// Most sides are more than a tile's.
@@ -47,7 +47,7 @@ pub const FOR_A_GPU: Extent = Extent {
         [200, 400, 64],
     ],
     order: 200,
-    cramped: [([6000, 300, 512], 32 << 20), ([6000, 300, 256], 64 << 20)],
+    cramped: [([6000, 300, 512], 32 << 20), ([12_000, 300, 256], 128 << 20)],
 };
 
 pub fn product(gemm: &Call, data: Data, sizes: [usize; 3]) -> Call {

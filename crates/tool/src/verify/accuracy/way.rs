@@ -95,6 +95,8 @@ pub fn ways(device: &Device, precision: Precision, is_quick: bool) -> Vec<Way> {
         match name {
             // A GPU never takes it unasked.
             "vector" if is_gpu => {}
+            // It is slow on a CPU, where D and C between them run all its code.
+            "residues" if !is_gpu && precision.is_double() == precision.is_complex() => {}
             // It never divides k for want of tiles.
             "residues" => {
                 ways.push(Way { most_depth: if is_gpu { usize::MAX } else { 1024 }, ..Way::on(name) })
