@@ -4,7 +4,7 @@
 use std::ffi::CStr;
 
 use super::team::{self, QL, TEAM, in_teams};
-use super::{COMMON, has_ptx};
+use super::{COMMON, SUMS, has_ptx};
 use crate::engines::prove_last_resort;
 use crate::error::Result;
 use crate::kernel::{Description, Kernel, Target, WIDE, files};
@@ -22,25 +22,25 @@ const LISTS: usize = 15;
 const PITCH_UNIT: usize = 16;
 
 pub static TRIDIAGONAL: Kernel =
-    Kernel::new("eigen_divide", |on| describe(on, false, &[QL, files!("solvers/eigen/divide/tridiagonal")]));
+    Kernel::new("eigen_divide", |on| describe::<1>(on, &[QL, files!("solvers/eigen/divide/tridiagonal")]));
 pub static BIDIAGONAL: Kernel =
-    Kernel::new("svd_divide", |on| describe(on, true, &[files!("solvers/svd/bidiagonal")]));
+    Kernel::new("svd_divide", |on| describe::<2>(on, &[files!("solvers/svd/bidiagonal")]));
 
-fn describe(on: Target, is_singular: bool, leaves: &[&'static str]) -> Description {
-    let tree = files!("solvers/eigen/sums", "solvers/eigen/divide/tree");
+/// Singular vectors have two sides.
+fn describe<const SIDES: usize>(on: Target, leaves: &[&'static str]) -> Description {
+    let tree = files!("solvers/eigen/divide/tree");
     let merges = files!(
         "solvers/eigen/divide/merge",
         "solvers/eigen/divide/deflate",
         "solvers/eigen/divide/secular",
         "solvers/eigen/divide/vectors"
     );
-    let sources = [&[WIDE, STACK, COMMON, TEAM, tree], leaves, &[merges]].concat();
+    let sources = [&[WIDE, STACK, COMMON, SUMS, TEAM, tree], leaves, &[merges]].concat();
     // A leaf's rotations come one after another, so a GPU is quicker with one more level.
-    let most_order = 16.min(if is_singular && on.device.local_bytes < 8192 { 4 } else { 32 });
     let mut description =
-        in_teams(on, [64, most_order], Description::new(on, c"leaves", &sources).without_half(on));
+        in_teams::<SIDES>(on, [64, 16], Description::new(on, c"leaves", &sources).without_half(on));
     description.is_used &= !on.precision.is_complex();
-    description.options.extend([("MOST_STEPS", MOST_STEPS), ("SINGULAR", is_singular.into()), has_ptx(on)]);
+    description.options.extend([("MOST_STEPS", MOST_STEPS), ("SINGULAR", SIDES - 1), has_ptx(on)]);
     description.with_entries(&[c"deflate", c"find_roots", c"refit", c"form_vectors"])
 }
 

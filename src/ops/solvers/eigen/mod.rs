@@ -28,7 +28,8 @@ use crate::kernel::{Target, files};
 use crate::model::{Stack, Triangle};
 use crate::runtime::Call;
 
-pub(super) const COMMON: &str = files!("solvers/numbers", "solvers/eigen/common");
+pub(super) const COMMON: &str = files!("common/phase", "solvers/numbers", "solvers/eigen/common");
+const SUMS: &str = files!("solvers/eigen/sums");
 
 /// The option for shuffles in a warp, and for ordering memory between groups.
 fn has_ptx(on: Target) -> (&'static str, usize) {

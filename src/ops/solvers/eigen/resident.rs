@@ -1,12 +1,13 @@
 //! The end of a tridiagonalisation, in one launch, once the rest of the matrix fits the device's local memory.
 
-use super::COMMON;
+use super::reduction::{PANEL, WORK};
 use super::tasks::GRAIN;
+use super::{COMMON, SUMS};
 use crate::error::Result;
 use crate::kernel::{Description, Kernel, Shape, Target, WIDE, files};
 use crate::model::Stack;
 use crate::ops::solvers::REFLECTOR;
-use crate::ops::solvers::meetings::{Board, MEETING, can_meet, for_meetings, most_members};
+use crate::ops::solvers::meetings::{Board, MEETING, for_meetings, most_members};
 use crate::ops::solvers::workspace::Part;
 use crate::ops::stacks::STACK;
 use crate::runtime::Call;
@@ -17,25 +18,30 @@ const LEAST_COLUMNS: usize = 8;
 const MOST_ROWS: usize = 4096;
 /// Beside its columns, a group holds v, w and x.
 const VECTORS: usize = 3;
+const VECTOR_BYTES: usize = 16;
 
 pub static RESIDENT: Kernel = Kernel::new("eigen_resident", |on| {
-    let own =
-        files!("solvers/eigen/sums", "solvers/eigen/reduction/work", "solvers/eigen/reduction/resident");
-    let usual =
-        Description::new(on, c"finish", &[WIDE, STACK, MEETING, COMMON, REFLECTOR, own]).without_half(on);
-    let options = vec![("PANEL", super::reduction::PANEL), ("ROOM", room(on))];
-    let shape = [256, 1, 1, 1, 1, on.width()];
-    for_meetings(on, Description { options, shape, shrunk: Shape::with_half_the_items, ..usual })
+    let sources =
+        [WIDE, STACK, MEETING, COMMON, REFLECTOR, SUMS, WORK, files!("solvers/eigen/reduction/resident")];
+    let description = Description {
+        options: vec![("PANEL", PANEL), ("ROOM", room(on).max(1))],
+        shape: [if on.is_gpu_style() { 256 } else { 1 }, 1, 1, 1, 1, on.width()],
+        shrunk: Shape::with_half_the_items,
+        ..Description::new(on, c"finish", &sources).without_half(on)
+    };
+    for_meetings(on, Description { is_used: description.is_used && room(on) > 0, ..description })
 });
 
-/// The vectors of 16 bytes that a group holds.
+/// The vectors that a group holds.
 fn room(on: Target) -> usize {
+    /// For the sums that its work-items share.
+    const OTHER_BYTES: usize = 9 << 10;
     let bytes = match on.device.ptx_level {
         // Its compiler allows more than its driver reports.
         Some((9, 0)) => 224 << 10,
-        _ => on.device.local_bytes.min(48 << 10) * 3 / 4,
+        _ => on.device.local_bytes.min(48 << 10).saturating_sub(OTHER_BYTES),
     };
-    (bytes / 16).max(1)
+    bytes / VECTOR_BYTES
 }
 
 /// For matrices of one order.
@@ -47,14 +53,14 @@ pub struct Resident {
 
 impl Resident {
     pub fn new(call: &Call, order: usize) -> Self {
-        let is_usable = can_meet(call.target()) && call.program(&RESIDENT).is_ok();
-        let room = room(call.target()) * 16 / call.precision().value_bytes();
+        let is_usable = call.form(&RESIDENT).description.is_used && call.program(&RESIDENT).is_ok();
+        let room = room(call.target()) * VECTOR_BYTES / call.precision().value_bytes();
         Self { order, room: if is_usable { room } else { 0 } }
     }
 
     /// For the board: two values for each row, twice.
     pub fn part(&self, call: &Call) -> Part {
-        Board::part(self.order.min(self.room) * call.precision().value_bytes())
+        Board::part(self.order.min(self.room).min(MOST_ROWS) * call.precision().value_bytes())
     }
 
     /// The groups among which each of `count` matrices with so many rows left would be dealt out, if they fit.

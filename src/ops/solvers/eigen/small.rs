@@ -13,7 +13,7 @@ use crate::runtime::Call;
 /// A group for each matrix.
 pub static SMALL: Kernel = Kernel::new("eigen_small", |on| {
     let sources = [WIDE, STACK, EXPONENT, COMMON, REFLECTOR, TEAM, QL, files!("solvers/eigen/small")];
-    in_teams(on, [32, 32], Description::new(on, c"small", &sources).without_half(on))
+    in_teams::<1>(on, [32, 32], Description::new(on, c"small", &sources).without_half(on))
 });
 
 /// A work-item for each, where a group would leave most of its work-items idle.

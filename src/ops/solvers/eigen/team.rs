@@ -10,12 +10,19 @@ const MOST_ORDER: usize = 32;
 /// The most that the iteration may take. It needs fewer than two as a rule.
 const SWEEPS_FOR_A_ROW: usize = 12;
 
-/// For a kernel whose groups are teams, of so many work-items and rows in the GPU style. Its depth is the order that it holds.
+/// For a kernel whose groups are teams, each of which holds so many `MATRICES`. Its depth is their order. The two numbers
+/// are the work-items and the most rows in the GPU style.
 ///
-/// That stays as the shape shrinks, because a call may have counted on it by the time that it needs a simpler form.
-pub fn in_teams(on: Target, [items, most_order]: [usize; 2], description: Description) -> Description {
-    let parts = on.precision.parts();
-    let fits = |order: &usize| held_reals(*order, parts) * on.precision.real_bytes() <= on.device.local_bytes;
+/// The depth stays as the shape shrinks, because a call may have counted on it by the time that it needs a simpler form.
+pub fn in_teams<const MATRICES: usize>(
+    on: Target,
+    [items, most_order]: [usize; 2],
+    description: Description,
+) -> Description {
+    /// The most that any of their kernels needs for each work-item to share a sum.
+    const SHARED_REALS: usize = 5;
+    let (parts, room) = (on.precision.parts(), on.device.local_bytes / on.precision.real_bytes());
+    let fits = |order: &usize| MATRICES * held_reals(*order, parts) <= room;
     let order = (1..=most_order.ilog2()).map(|bits| 1 << bits).rfind(fits).unwrap_or(1);
     Description {
         options: vec![("SWEEPS_FOR_A_ROW", SWEEPS_FOR_A_ROW)],
@@ -23,7 +30,9 @@ pub fn in_teams(on: Target, [items, most_order]: [usize; 2], description: Descri
             Style::Gpu => [items, 1, 1, 1, order, parts],
             Style::Cpu => [1, 1, 1, 1, MOST_ORDER, on.width()],
         },
-        memory: |shape, parts| held_reals(shape.depth, parts).max(4 * shape.group_size()),
+        memory: |shape, parts| {
+            (MATRICES * held_reals(shape.depth, parts)).max(SHARED_REALS * shape.group_size())
+        },
         shrunk: Shape::with_half_the_items,
         ..description
     }
