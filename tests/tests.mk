@@ -10,7 +10,7 @@ BLAS_LEVELS := level1 level2 level3
 ifeq ($(EXTENT),quick)
 SLOW_RUST_TESTS := the_rates_are_measured the_shapes_for_ a_routine_that_was_warmed the_first_run_of_an_lu
 SLOW_C_TESTS := kernels/ $(addprefix field/,contexts failing_driver lesser_devices long_sums other_gpus proof \
-	refused_kernels shapes specification workspace) $(addprefix solvers/,crowding large lesser_devices memory info/every) \
+	refused_kernels shapes specification workspace) $(addprefix solvers/,bands/zeros_and_ties_in crowding large lesser_devices memory info/every) \
 	$(addprefix halves_to_floats/,every_engine the_gpu_style) complex_double
 endif
 

@@ -1,4 +1,4 @@
-// The work-groups of LU's panels wait for each other, and its updates run on a second queue. It must end, with the
+// The work-groups of LU's panels and of the reductions wait for each other, and LU's updates run on a second queue. They must end, with the
 // same bits, whatever else wants the device.
 #include "harness/test.h"
 
@@ -88,6 +88,16 @@ TEST(many_queues_that_each_want_the_whole_device) {
     release(&model);
 }
 
+TEST(reductions_on_many_queues) {
+    static const char *const names[] = {"Ssyevd", "Sgesvd"};
+    for (size_t i = 0; i < COUNT(names); i++) {
+        make_model(names[i], is_gpu() ? 400 : 140, is_gpu() ? 400 : 140);
+        keep_the_answer();
+        run_threads(3, factor_copies);
+        release(&model);
+    }
+}
+
 TEST(updates_beside_the_panels_on_queues_of_every_kind) {
     size_t order = is_gpu() ? 1100 : 270;
     make_model("Sgetrf", order, order + 30);
@@ -117,9 +127,7 @@ static void launch(cl_command_queue queue, cl_kernel kernel, cl_mem flags, size_
     CHECK_OK(clFlush(queue));
 }
 
-LINUX_TEST(half_of_the_device_is_taken_until_the_call_has_ended) {
-    if (compute_units() < 2) return;
-    make_model("Dgetrf", crowding_rows(), 20);  // Its groups are too large to share a compute unit with the others.
+static void run_with_half_of_the_device_taken(void) {
     keep_the_answer();
     Device *device = default_device();
     cl_long looks = is_gpu() ? 1L << 23 : 1L << 36;
@@ -145,4 +153,17 @@ LINUX_TEST(half_of_the_device_is_taken_until_the_call_has_ended) {
     CHECK_OK(clReleaseKernel(occupy) | clReleaseKernel(relieve) | clReleaseProgram(program) | clReleaseCommandQueue(other));
     RELEASE_BUFFERS(spare, flags);
     release(&model);
+}
+
+LINUX_TEST(half_of_the_device_is_taken_until_the_call_has_ended) {
+    if (compute_units() < 2) return;
+    make_model("Dgetrf", crowding_rows(), 20);  // Its groups are too large to share a compute unit with the others.
+    run_with_half_of_the_device_taken();
+}
+
+// One group then has to do the work of all.
+LINUX_TEST(half_of_the_device_is_taken_from_a_tridiagonalisation) {
+    if (compute_units() < 2) return;
+    make_model("Dsyevd", 0, is_gpu() ? 8 * compute_units() : 80);
+    run_with_half_of_the_device_taken();
 }
