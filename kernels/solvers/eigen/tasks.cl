@@ -33,9 +33,13 @@ INLINE ulong look_at(global ulong *counter) {
     return state;
 }
 #else
-#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
-INLINE ulong add_to(global ulong *counter, ulong more) { return atom_add(counter, more); }
-INLINE ulong look_at(global ulong *counter) { return atom_add(counter, 0); }
+// A half at a time. Such a device keeps its atomic operations in order.
+INLINE ulong add_to(global ulong *counter, ulong more) {
+    uint high = atomic_add((global uint *)counter + 1, (uint)(more >> 32));
+    return upsample(high, atomic_add((global uint *)counter, (uint)more));
+}
+
+INLINE ulong look_at(global ulong *counter) { return (ulong)((volatile global uint *)counter)[1] << 32; }
 #endif
 
 // The counter's halves count the tickets that are drawn and the tasks that are done. It starts and ends at zero.
