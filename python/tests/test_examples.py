@@ -39,7 +39,7 @@ def on_the_device_alone():
     copy = cl.enqueue_copy
 
     def copy_between_buffers(queue, target, source, **options):
-        assert isinstance(target, cl.Buffer) and isinstance(source, cl.Buffer)
+        assert isinstance(target, cl.MemoryObjectHolder) and isinstance(source, cl.MemoryObjectHolder)
         return copy(queue, target, source, **options)
 
     with patch.object(cl, "enqueue_copy", copy_between_buffers), patch.object(cl, "enqueue_map_buffer", None):

@@ -25,6 +25,13 @@ def _contiguous(shape: Shape, itemsize: int, by_columns: bool) -> tuple[Shape, i
     return tuple(itemsize * (prod(shape[axis + 1 :]) or 1) for axis in range(len(shape))), prod(shape)
 
 
+@lru_cache(maxsize=256)
+def is_dense(shape: Shape, strides: Shape, itemsize: int) -> bool:
+    """Whether the elements follow each other with no gaps, with the axes in any order."""
+    axes = sorted(((stride, length) for length, stride in zip(shape, strides, strict=True) if length > 1), reverse=True)
+    return tuple(it[0] for it in axes) == _contiguous(tuple(it[1] for it in axes), itemsize, False)[0]
+
+
 def empty(
     like: Array,
     shape: Shape,

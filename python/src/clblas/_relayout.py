@@ -7,7 +7,7 @@ import pyopencl as cl
 from pyopencl.array import Array
 
 from ._kernels import check_is_in_its_buffer, is_number, launch
-from ._layout import broadcast_to, empty, view
+from ._layout import broadcast_to, empty, is_dense, view
 from ._library import turn
 from ._order import prerequisites, record
 from ._shared_memory import is_shared
@@ -41,7 +41,8 @@ def relayout(
 
 
 def _are_alike(a: Array, b: Array) -> bool:
-    return a.dtype == b.dtype and a.strides == b.strides and b.flags.forc and not (is_shared(a) or is_shared(b))
+    has_same_bytes = a.dtype == b.dtype and a.strides == b.strides and is_dense(b.shape, b.strides, b.dtype.itemsize)
+    return has_same_bytes and not (is_shared(a) or is_shared(b))
 
 
 def _copy_bytes(queue: cl.CommandQueue, source: Array, target: Array) -> None:
@@ -57,6 +58,16 @@ def _copy_bytes(queue: cl.CommandQueue, source: Array, target: Array) -> None:
 
 def _as_bytes(array: Array) -> Array:
     return view(array, (*array.shape, array.dtype.itemsize), (*array.strides, 1), dtype=np.dtype(np.uint8))
+
+
+def read(array: Array) -> np.ndarray[Any, Any]:
+    """`get` in half the time, for a scratch array in C order that only its own queue has written."""
+    host = np.empty(array.shape, array.dtype)
+    if array.size:
+        buffer: Any = array.base_data
+        assert array.queue
+        cl.enqueue_copy(array.queue, host, buffer, wait_for=array.events[:])
+    return host
 
 
 def constant(queue: cl.CommandQueue, number: np.ndarray[Any, Any]) -> Array:

@@ -1,10 +1,11 @@
 """Memory for the package's own temporary arrays. On a GPU a new buffer takes longer than a small call does."""
 
+import warnings
 from functools import lru_cache
 from typing import Any
 
 import pyopencl as cl
-from pyopencl.tools import ImmediateAllocator, MemoryPool
+from pyopencl.tools import DeferredAllocator, MemoryPool
 
 from ._library import turn
 
@@ -15,8 +16,12 @@ _MOST_BYTES = 64 << 20
 @lru_cache(maxsize=4)
 def _pool(queue: cl.CommandQueue) -> MemoryPool | None:
     """A buffer comes back while its commands are still enqueued, so only the order of the same queue protects it."""
-    is_in_order = not queue.properties & cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE
-    return MemoryPool(ImmediateAllocator(queue)) if is_in_order else None
+    if queue.properties & cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE:
+        return None
+    # pyopencl advises an allocator that migrates each buffer, which crashes NVIDIA's driver behind a user's event.
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)
+        return MemoryPool(DeferredAllocator(queue.context))
 
 
 def spare_buffer(queue: cl.CommandQueue, size: int) -> Any:

@@ -16,7 +16,7 @@ from .._level1 import asum, scal
 from .._library import CONJ_TRANS, NO_TRANS, PRECISION_OF, TRANS
 from .._operands import new, promoted, queue_of_numbers
 from .._overlap import overlaps_itself
-from .._relayout import converted, copied, fill, relayout
+from .._relayout import converted, copied, fill, read, relayout
 from .._routine import Shape
 
 INTEGER = np.dtype(np.int32)
@@ -113,7 +113,7 @@ class Problem:
         if not wait:
             for result, rank in results:
                 launch(self.queue, "spoil", broadcast_to(with_axes(info, info.ndim, rank), result.shape), result)
-        elif (codes := info.get()).any():
+        elif (codes := read(info)).any():
             place = tuple(np.argwhere(codes)[0])
             matrix = next(iter(self.arrays)) + (f"[{', '.join(map(str, place))}]" if place else "")
             raise LinAlgError(f"{self.function}: {failure.format(matrix=matrix, info=codes[place])}")

@@ -16,12 +16,12 @@ from .._level2 import trsv
 from .._level3 import trsm
 from .._library import CONJ_TRANS, NO_TRANS
 from .._operands import new
-from .._relayout import copied, relayout
+from .._relayout import copied, read, relayout
 from ._problem import TRANSPOSITIONS, Problem
 
 
 def _check_diagonal(problem: Problem, a: PlainArray) -> None:
-    diagonal = copied(problem.queue, diagonals(a), a.dtype).get()
+    diagonal = read(copied(problem.queue, diagonals(a), a.dtype))
     if not diagonal.all():
         *matrix, i = np.argwhere(diagonal == 0)[0]
         place = ", ".join(map(str, [*matrix, i, i]))
