@@ -164,6 +164,6 @@ LINUX_TEST(half_of_the_device_is_taken_until_the_call_has_ended) {
 // One group then has to do the work of all.
 LINUX_TEST(half_of_the_device_is_taken_from_a_tridiagonalisation) {
     if (compute_units() < 2) return;
-    make_model("Dsyevd", 0, is_gpu() ? 8 * compute_units() : 80);
+    make_model("Dsyevd", 0, is_gpu() ? 9 * compute_units() / 2 : 80);
     run_with_half_of_the_device_taken();
 }

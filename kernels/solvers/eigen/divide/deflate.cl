@@ -101,7 +101,6 @@ PHASE void clear_lists(int item, Merge m) {
 
 KERNEL deflate(STACK(real, lists), Level level, STACK(real, pairs), STACK(real, diagonal),
                STACK(real, beside)) {
-    local Tally tallies[GROUP_SIZE];
     Merge m = merge_of(GROUP, START_OF(lists, 0), level);
     global const Pair *pairs = (global const Pair *)START_OF(pairs, 0) + m.number * 2 * m.half_size;
     long cut = (2 * (m.number - m.matrix * level.merges) + 1) * m.half_size - 1;
@@ -109,6 +108,7 @@ KERNEL deflate(STACK(real, lists), Level level, STACK(real, pairs), STACK(real, 
     Tally tally = {0, 0, 0, 0, 0};
     clear_lists(ITEM, m);
 #if GROUP_SIZE > 1
+    local Tally tallies[GROUP_SIZE];
     walk(ITEM, m, pairs, &link, &tally, false);
     tallies[ITEM] = tally;
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
