@@ -58,6 +58,8 @@ pub struct Costs {
     pub scattered_rate: f64,
     /// Of single and of double precision, before the instructions that feed them.
     pub fma_rates: [f64; 2],
+    /// Of the rate for doubles, as the estimate has the portable engine reach it in its shape here.
+    pub share_of_doubles: f64,
     /// Of half, single and double precision, as the best kernel of each engine reaches them. Zero is for no cores.
     pub tensor_rates: [f64; 3],
     pub mma_rates: [f64; 3],
@@ -122,6 +124,7 @@ const DEFAULT: Architecture = Architecture {
         stream_rate: f64::INFINITY,
         scattered_rate: 4.0,
         fma_rates: [188.0, 108.0],
+        share_of_doubles: Costs::FMA_SHARE,
         tensor_rates: [0.0; 3],
         mma_rates: [0.0; 3],
         byte_rates: [0.0, 0.0, 210.0],
@@ -212,15 +215,15 @@ const GCN: Architecture = Architecture {
         ("portable", "sch", [16, 16, 2, 4, 16, 4]),
         ("portable", "dz", [16, 16, 2, 4, 8, 2]),
     ],
-    costs: Costs { fma_rates: [94.0, 6.0], ..DEFAULT.costs },
+    costs: Costs { fma_rates: [94.0, 6.0], share_of_doubles: 0.357, ..DEFAULT.costs },
     least_speed: 0.25,
     ..DEFAULT.child("AMD GCN", |report| report.is_gpu && report.vendor_id == AMD_ID)
 };
 
 /// The Radeon VII does doubles at 1/4 of the rate for floats, and the MI50 at 1/2. Slow doubles hide the instructions
-/// that feed them, so here and on RDNA they count for a third more.
+/// that feed them, so here and on RDNA they count for more than that.
 const VEGA_20: Architecture = Architecture {
-    costs: Costs { fma_rates: [94.0, 32.0], ..GCN.costs },
+    costs: Costs { fma_rates: [94.0, 47.0], ..GCN.costs },
     ..GCN.child("AMD Vega 20", |report| ["gfx906", "vega20"].iter().any(|chip| report.name.contains(chip)))
 };
 
@@ -311,7 +314,7 @@ impl Costs {
         let per_cycle = |operations: f64| self.fma_rates[0] * Self::FMA_SHARE * operations / rates.floats;
         let best = self.byte_rates.into_iter().fold(0.0, f64::max);
         Self {
-            fma_rates: [self.fma_rates[0], per_cycle(rates.doubles) / Self::FMA_SHARE],
+            fma_rates: [self.fma_rates[0], per_cycle(rates.doubles) / self.share_of_doubles],
             byte_rates: self.byte_rates.map(|rate| rate / best * per_cycle(rates.bytes)),
             // A multiply-add is two operations.
             memory_rate: per_cycle(2.0 * rates.memory),

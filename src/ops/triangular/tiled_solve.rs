@@ -1,7 +1,9 @@
 //! A GPU's solves against matrices.
 
+use super::halves::Halves;
 use super::tiles::{self, tile_of, with_board};
 use crate::cl::Mem;
+use crate::engines::{Product, Task, is_worth_singling_out};
 use crate::error::Result;
 use crate::kernel::choices::*;
 use crate::kernel::{Description, Kernel, Target, files};
@@ -41,6 +43,17 @@ fn program_for<'a>(call: &Call<'a>, b: Stack) -> Result<&'a Compiled> {
     }
 }
 
+/// Where doubles are slow, an engine may form the product between the triangle's halves many times as fast as tiles do.
+fn is_better_halved(call: &Call, a: Stack, b: Stack, unit: usize) -> bool {
+    a.rows() > unit && {
+        let halves = Halves::new(a.first, unit);
+        let (leading, trailing) = halves.cut(b.first);
+        let update =
+            Product { alpha: Scalar::ONE, a: halves.coupling, b: leading, beta: Scalar::ONE, c: trailing };
+        is_worth_singling_out(call, &Task::new(update))
+    }
+}
+
 /// `b = alpha * inverse(a) * b` for each item of a batch. `alpha` is not zero.
 pub fn solve_in_tiles(call: &mut Call, alpha: Scalar, a: Stack, b: Stack) -> Result<()> {
     call.retrying(|call| {
@@ -51,7 +64,9 @@ pub fn solve_in_tiles(call: &mut Call, alpha: Scalar, a: Stack, b: Stack) -> Res
             let grid = Grid::multiplying(groups, b.elements() as f64 * order as f64 / 2.0);
             call.launch(program, grid, &[&a, &b, &b.count, &[alpha, Scalar::ZERO], &board])
         };
-        let is_shared = order > 2 * rows && b.elements() <= most_shared_elements(call);
+        let is_shared = order > 2 * rows
+            && b.elements() <= most_shared_elements(call)
+            && !is_better_halved(call, a, b, program.shape.depth);
         let together = |call: &mut Call, board: Mem| launch(call, strips * order.div_ceil(rows), board);
         if is_shared && with_board(call, program, strips, together)? {
             return Ok(());
