@@ -65,7 +65,7 @@ pub struct Costs {
     pub mma_rates: [f64; 3],
     /// Of bytes, as the residues engine reaches them with `wgmma`, with `mma.sync`, and with an instruction for dot products.
     pub byte_rates: [f64; 3],
-    /// Of the memory, at its best.
+    /// Of the memory, for that engine's other stages.
     pub memory_rate: f64,
     /// Of the whole device.
     pub cache_bytes: usize,
@@ -87,10 +87,13 @@ pub struct Rates {
     pub doubles: f64,
     /// Of the residues engine's best tile.
     pub bytes: f64,
+    /// Of a copy.
     pub memory: f64,
 }
 
 impl Rates {
+    /// Of `memory`, as the residues engine's other stages reach it.
+    pub const SHARE_OF_A_COPY: f64 = 0.75;
     /// The fields' names in tuning files.
     pub const FIELDS: [&str; 4] = ["floats", "doubles", "bytes", "memory"];
 
@@ -317,7 +320,7 @@ impl Costs {
             fma_rates: [self.fma_rates[0], per_cycle(rates.doubles) / self.share_of_doubles],
             byte_rates: self.byte_rates.map(|rate| rate / best * per_cycle(rates.bytes)),
             // A multiply-add is two operations.
-            memory_rate: per_cycle(2.0 * rates.memory),
+            memory_rate: per_cycle(2.0 * rates.memory * Rates::SHARE_OF_A_COPY),
             ..self
         }
     }

@@ -40,7 +40,8 @@ pub fn measure(device: &Device, library: &Library, settings: &Settings) -> Resul
     let traffic = (device.info.global_bytes / 16).min(device.info.max_buffer_bytes).min(1 << 29);
     let memory = traffic as f64 / time_copy(library, traffic, TIME_PER_CALL)?;
     let (order, seconds) = time("dgemm", "residues")?;
-    let multiplying = (seconds - TRAFFIC * order * order / memory).max(seconds / 2.0);
+    let multiplying =
+        (seconds - TRAFFIC * order * order / (memory * Rates::SHARE_OF_A_COPY)).max(seconds / 2.0);
 
     let operations = |(order, seconds): (f64, f64)| 2.0 * order.powi(3) / seconds;
     let rates = [
