@@ -1,7 +1,7 @@
 //! Eigenvalues and eigenvectors of Hermitian matrices.
 //!
 //! A small matrix takes one launch. Any other is scaled and made tridiagonal, divide and conquer solves that, and the
-//! reflectors take its eigenvectors back.
+//! reflectors take its eigenvectors back. The SVD shares the divide and conquer, and the way to launch a reduction.
 
 pub(super) mod copies;
 mod divide;

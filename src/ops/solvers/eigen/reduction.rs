@@ -3,7 +3,7 @@
 use super::COMMON;
 use super::copies::{COPIES, load_triangle};
 use super::resident::Resident;
-use super::tasks::{self, GRAIN, Stages, TASKS};
+use super::tasks::{self, GRAIN, Stages, TASKS, Words};
 use super::tiling::Tiling;
 use crate::error::Result;
 use crate::kernel::{Description, Kernel, Shape, WIDE, files};
@@ -11,7 +11,7 @@ use crate::model::{Scalar, Stack, Style, Triangle};
 use crate::ops::solvers::REFLECTOR;
 use crate::ops::solvers::workspace::Part;
 use crate::ops::stacks::{STACK, gemm};
-use crate::runtime::{Bind, Binder, Call};
+use crate::runtime::Call;
 
 /// The most reflectors in a panel. The kernel's depth is how many it takes.
 pub const PANEL: usize = 32;
@@ -48,15 +48,6 @@ pub static REDUCTION: Kernel = Kernel::new("eigen_reduction", |on| {
     };
     description.with_register_limit(128)
 });
-
-/// `Panel` in `reduction/work.cl`.
-struct Panel([usize; 8]);
-
-impl Bind for Panel {
-    fn bind(&self, binder: &mut Binder) -> Result<()> {
-        binder.words(&self.0.map(|word| word as i64))
-    }
-}
 
 /// The tridiagonalisation of matrices of one order.
 pub struct Reduction {
@@ -134,8 +125,9 @@ impl Reduction {
             Style::Cpu => height,
             Style::Gpu => live.div_ceil(team).next_multiple_of(GRAIN).min(64 * GRAIN),
         };
+        // `Panel` in `reduction/work.cl`.
         let panel =
-            Panel([self.order, first + 1, origin, height, width, tiling.bands(), tiling.tiles(), span]);
+            Words([self.order, first + 1, origin, height, width, tiling.bands(), tiling.tiles(), span]);
         let tasks = [tiling.tiles(), live.div_ceil(span)];
         let stages =
             Stages { stages: 2 * (end - first), tasks, elements: live * live / 2, count: work.count, team };

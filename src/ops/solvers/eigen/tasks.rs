@@ -27,10 +27,10 @@ pub fn team_for(call: &Call, groups_in_a_unit: usize, count: usize) -> usize {
     (groups_in_a_unit * call.device().compute_units / count).max(1)
 }
 
-/// `Schedule` in `tasks.cl`.
-pub struct Schedule([usize; 6]);
+/// Fills a kernel's struct of `long`s.
+pub struct Words<const N: usize>(pub [usize; N]);
 
-impl Bind for Schedule {
+impl<const N: usize> Bind for Words<N> {
     fn bind(&self, binder: &mut Binder) -> Result<()> {
         binder.words(&self.0.map(|word| word as i64))
     }
@@ -62,7 +62,7 @@ impl Stages {
                 };
                 let (tickets, draws) = (self.tickets(stages.clone()), draws && stages.len() > 1);
                 let [opening, closing] = self.tasks;
-                let schedule = Schedule([tickets.start, tickets.end, opening, closing, groups, draws.into()]);
+                let schedule = Words([tickets.start, tickets.end, opening, closing, groups, draws.into()]);
                 let grid = self.grid(groups, stages.len());
                 call.launch_before_more(program, grid, &[arguments, &[&schedule]].concat())?;
                 Ok(stages.end)

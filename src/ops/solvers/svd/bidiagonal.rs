@@ -9,11 +9,11 @@ use crate::model::{Scalar, Stack, Style};
 use crate::ops::scratch::pieces;
 use crate::ops::solvers::REFLECTOR;
 use crate::ops::solvers::eigen::COMMON;
-use crate::ops::solvers::eigen::tasks::{self, GRAIN, Stages, TASKS, team_for};
+use crate::ops::solvers::eigen::tasks::{self, GRAIN, Stages, TASKS, Words, team_for};
 use crate::ops::solvers::qr::Reflecting;
 use crate::ops::solvers::workspace::{Claim, Lent, Needs, Part};
 use crate::ops::stacks::{STACK, gemm};
-use crate::runtime::{Bind, Binder, Call, Grid};
+use crate::runtime::{Call, Grid};
 
 const BORDER: usize = 32;
 /// The columns of the work after the matrix's own, as in `reduction/work.cl`.
@@ -55,27 +55,28 @@ fn groups_in_a_unit(on: Target) -> usize {
     if on.is_gpu_style() && on.device.ptx_level.is_none() { 2 } else { 1 }
 }
 
-/// `Panel` in `reduction/work.cl`.
-struct Panel([usize; 6]);
-
-impl Bind for Panel {
-    fn bind(&self, binder: &mut Binder) -> Result<()> {
-        binder.words(&self.0.map(|word| word as i64))
-    }
-}
-
 /// The most tasks that share the columns of each of `count` matrices of this order. Each leaves a column of sums.
 fn tasks_for(call: &Call, order: usize, count: usize) -> usize {
-    /// A task should be worth its sums, and short enough for any driver.
+    /// Fewer are not worth their sums.
     const LEAST_COLUMNS: usize = 8;
+    /// More might keep a slow GPU's group for too long.
     const MOST_COLUMNS: usize = 256;
     match call.style() {
         Style::Gpu => team_for(call, groups_in_a_unit(call.target()), count)
             .min(order.div_ceil(LEAST_COLUMNS))
             .max(order.div_ceil(MOST_COLUMNS)),
+        // So small a matrix is not worth the launches that cores would need to share it.
         Style::Cpu if order <= call.target().by_size([448, 352, 224]) => 1,
         Style::Cpu => team_for(call, 1, count).min(order / LEAST_COLUMNS),
     }
+}
+
+/// How many of a task's columns stay in the cache together, if they have so many rows. It is a power of two.
+fn chunk_for(call: &Call, rows: usize, columns: usize) -> usize {
+    /// What a compute unit's cache is sure to hold beside the vectors.
+    const BYTES: usize = 128 << 10;
+    let cached = BYTES / groups_in_a_unit(call.target()) / (rows * call.precision().value_bytes());
+    columns.next_power_of_two().min(1 << cached.max(2).ilog2())
 }
 
 pub struct Reduction {
@@ -103,24 +104,20 @@ impl Reduction {
 
     /// Returns a matrix whose rows are the result's diagonal and superdiagonal.
     pub fn reduce<'a>(&self, call: &mut Call, lent: Lent<'a>) -> Result<Stack<'a>> {
-        /// What a compute unit's cache is sure to hold beside the vectors.
-        const CHUNK_BYTES: usize = 128 << 10;
         let (n, [work, bands]) = (self.order, lent.get(self.parts));
         let (padded, count) = (n.next_multiple_of(GRAIN), work.count);
         let span = padded.div_ceil(tasks_for(call, n, count)).next_multiple_of(GRAIN);
         let spans = padded.div_ceil(span);
+        // `Panel` in `reduction/work.cl`.
+        let panel = |first, tasks, chunk| Words([n, padded, first, tasks, chunk, span]);
         call.with_entry(&REDUCTION, c"start", |call, program| {
-            let (panel, grid) =
-                (Panel([n, padded, 0, 0, 0, span]), Grid::moving(spans * count, GRAIN * n * count));
-            call.launch_before_more(program, grid, &[&work, &panel, &spans])
+            let grid = Grid::moving(spans * count, GRAIN * n * count);
+            call.launch_before_more(program, grid, &[&work, &panel(0, 0, 0), &spans])
         })?;
         for steps in pieces(n, BORDER / 2) {
             let (live, origin) = (n - steps.start, steps.start / GRAIN * GRAIN);
             let team = tasks_for(call, live, count);
-            let cached =
-                (CHUNK_BYTES / groups_in_a_unit(call.target()) / (live * call.precision().value_bytes()))
-                    .max(2);
-            let chunk = live.div_ceil(team).next_power_of_two().min(1 << cached.ilog2());
+            let chunk = chunk_for(call, live, live.div_ceil(team));
             let stages = Stages {
                 stages: 2 * steps.len() - usize::from(steps.end == n),
                 tasks: [team, spans - origin / span],
@@ -128,11 +125,7 @@ impl Reduction {
                 count,
                 team,
             };
-            stages.run(
-                call,
-                &REDUCTION,
-                &[&work, &Panel([n, padded, steps.start, team, chunk, span]), &bands],
-            )?;
+            stages.run(call, &REDUCTION, &[&work, &panel(steps.start, team, chunk), &bands])?;
             // The next column is up to date already.
             let (rows, columns) = (steps.end..n, (steps.end + 1).min(n)..n);
             let right = work.submatrix(rows.clone(), n + LEFT..n + LEFT + BORDER);
