@@ -229,7 +229,10 @@ impl<'a> Call<'a> {
 
     /// For a launch that writes only working memory, and that another is sure to follow. It can do without an event, which costs a third as much again.
     pub fn launch_before_more(&mut self, program: &Compiled, grid: Grid, values: &[&dyn Bind]) -> Result<()> {
+        let before = self.launches;
+        // It may work in place, so once a part of it has gone it cannot be made again.
         self.enqueue(program, grid, values, false)
+            .inspect_err(|_| self.final_launches += self.launches - before)
     }
 
     fn enqueue(
