@@ -10,7 +10,7 @@ use crate::ops::solvers::REFLECTOR;
 use crate::ops::solvers::meetings::{Board, MEETING, for_meetings, most_members};
 use crate::ops::solvers::workspace::Part;
 use crate::ops::stacks::STACK;
-use crate::runtime::Call;
+use crate::runtime::{Call, Grid};
 
 /// Fewer columns are not worth a group.
 const LEAST_COLUMNS: usize = 8;
@@ -81,11 +81,14 @@ impl Resident {
         let origin = first / GRAIN * GRAIN;
         let Some(members) = self.members(call, self.order - origin, work.count) else { return Ok(false) };
         let meeting = Board::new(board).meeting(call, &RESIDENT, members)?;
+        // Groups that have a matrix each wait for nobody, so a long batch can go in parts.
+        let products = (self.order - origin).pow(3) as f64 * work.count as f64;
+        let grid = if members == 1 { Grid::multiplying(work.count, products) } else { meeting.grid() };
         call.with_entry(&RESIDENT, c"finish", |call, program| {
             let [diagonal, beside] = &bands;
             call.launch_before_more(
                 program,
-                meeting.grid(),
+                grid,
                 &[&work, &self.order, &origin, &(first + 1), diagonal, beside, &meeting],
             )
         })?;
