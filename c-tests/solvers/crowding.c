@@ -99,10 +99,41 @@ TEST(reductions_on_many_queues) {
 }
 
 TEST(updates_beside_the_panels_on_queues_of_every_kind) {
-    size_t order = is_gpu() ? 1100 : 270;
-    make_model("Sgetrf", order, order + 30);
+    make_model("Sgetrf", 400, 520);
     keep_the_answer();
     run_threads(3, factor_copies);
+    release(&model);
+}
+
+static void enqueue_behind(cl_command_queue *queue, cl_event *gate, cl_event *done) {
+    make_model("Sgetrf", is_gpu() ? 300 : 100, 400);
+    upload(&model, default_device());
+    *gate = new_gate(default_device());
+    model.queues = queue, model.wait_list = gate, model.wait_count = 1, model.events = done;
+    CHECK_OK(invoke(&model));
+}
+
+TEST(a_teardown_does_not_wait_for_the_second_queue) {
+    cl_event gate, done;
+    enqueue_behind(&default_device()->queue, &gate, &done);
+    clblasTeardown();
+    CHECK(event_status(done) > CL_COMPLETE);
+    open_gate(gate);
+    wait_and_release(done);
+    verify(&model, default_device());
+    release(&model);
+    CHECK_OK(clblasSetup());
+}
+
+LINUX_TEST(a_failed_event_stops_both_queues) {
+    cl_event gate, done;
+    cl_command_queue queue = new_queue(default_device(), 0);
+    enqueue_behind(&queue, &gate, &done);
+    CHECK_OK(clSetUserEventStatus(gate, -1));
+    clWaitForEvents(1, &done);
+    CHECK(event_status(done) < 0);
+    CHECK_OK(clReleaseEvent(gate) | clReleaseEvent(done) | clReleaseCommandQueue(queue));
+    verify_unchanged(&model, default_device());
     release(&model);
 }
 

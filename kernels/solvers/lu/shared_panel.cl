@@ -17,13 +17,6 @@
 #define PEEKS (DEPTH / GROUP_ROWS)
 #define EACH_ROW(r) UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++)
 
-// PoCL 3.1 confuses work-items if it sees their tests in the same function as a barrier.
-#if ON_GPU
-#define PHASE INLINE
-#else
-#define PHASE __attribute__((noinline))
-#endif
-
 // A row's rank falls with its place, and says which group holds it. Rows beyond the matrix have place -1.
 INLINE uint rank_of(int place, uint group) { return ~((place + 1) * DEPTH + group); }
 INLINE int place_in(uint rank) { return ~rank / DEPTH - 1; }

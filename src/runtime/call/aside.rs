@@ -90,14 +90,19 @@ impl Call<'_> {
     }
 
     fn follow_other_queue(&mut self) -> Result<()> {
-        let other = self.aside.as_ref().and_then(|aside| aside.other_event.as_ref()).map(Event::share);
-        self.mark(other.transpose()?.as_ref())
+        let other = self.aside.as_mut().and_then(|aside| aside.other_event.take());
+        let outcome = self.mark(other.as_ref());
+        if let Some(aside) = &mut self.aside {
+            aside.other_event = other;
+        }
+        outcome
     }
 
     fn mark(&mut self, other: Option<&Event>) -> Result<()> {
         let own = self.last_event.as_ref().filter(|_| self.is_chained);
         let after: Vec<EventRef> = own.into_iter().chain(other).map(Event::handle).collect();
-        self.last_event = self.queue().marker(&after, true)?;
+        // Without it the caller's queue could overtake launches that are already made, so it is worth a second try.
+        self.last_event = self.queue().marker(&after, true).or_else(|_| self.queue().marker(&after, true))?;
         self.queues.hold(self.device.held_events.as_ref(), self.last_event.as_ref())
     }
 

@@ -37,6 +37,7 @@ pub struct Call<'a> {
     device: &'a DeviceState,
     routine: Routine,
     has_float_output: bool,
+    spares_builds: bool,
     queues: Queues<'a>,
     sequence: Sequence,
     /// Whether each launch waits for the event of the last. An in-order queue has no need, but for
@@ -68,6 +69,7 @@ impl<'a> Call<'a> {
             device,
             routine,
             has_float_output: false,
+            spares_builds: false,
             queues,
             sequence: if in_order {
                 Sequence::InOrder(queues.main.raw() as usize)
@@ -118,6 +120,18 @@ impl<'a> Call<'a> {
         let outcome = launches(self);
         self.routine.precision = own;
         outcome
+    }
+
+    /// Runs `launches` without the kernels that take long to build and gain little. That suits products of many sizes.
+    pub fn sparing_builds<T>(&mut self, launches: impl FnOnce(&mut Self) -> T) -> T {
+        let before = std::mem::replace(&mut self.spares_builds, true);
+        let outcome = launches(self);
+        self.spares_builds = before;
+        outcome
+    }
+
+    pub fn spares_builds(&self) -> bool {
+        self.spares_builds
     }
 
     /// From here on, the products of this call of half precision write floats. Only gemm's kernels can.

@@ -16,12 +16,28 @@ use crate::runtime::Call;
 /// Steps of the elimination, or columns of the matrices.
 type Span = Range<usize>;
 
+/// The sides of what is left of a matrix from which a block has 2, 4 and 8 panels. A deep update is the most
+/// efficient, but a narrow block leaves the least work between its panels, which counts once they take the longer.
+const BLOCKS_DOUBLE_AT: [usize; 3] = [12, 32, 96];
+
 pub fn factor(call: &mut Call, panels: &Panels, a: Stack) -> Result<()> {
     let mut work = Factoring { a, panels, backlog: VecDeque::new() };
-    if panels.are_shared() && a.count == 1 && call.overlaps_launches() {
-        return work.look_ahead(call, call.expected_shape(&SHARED_PANEL).tile_columns());
+    if !(panels.are_shared() && a.count == 1 && call.overlaps_launches()) {
+        return work.halve(call, 0..a.columns());
     }
-    work.halve(call, 0..a.columns())
+    match side(call, a.rows(), a.columns()) < BLOCKS_DOUBLE_AT[2] {
+        true => call.sparing_builds(|call| work.look_ahead(call)),
+        false => work.look_ahead(call),
+    }
+}
+
+fn panel_width(call: &Call) -> usize {
+    call.expected_shape(&SHARED_PANEL).tile_columns()
+}
+
+/// That of a square of the same size, in panels.
+fn side(call: &Call, rows: usize, columns: usize) -> usize {
+    rows.saturating_mul(columns).isqrt() / panel_width(call)
 }
 
 struct Factoring<'a, 'p> {
@@ -70,19 +86,24 @@ impl Factoring<'_, '_> {
     }
 
     /// Goes from block to block. Each updates the next one first, and the others while that is factored.
-    fn look_ahead(&mut self, call: &mut Call, panel: usize) -> Result<()> {
+    fn look_ahead(&mut self, call: &mut Call) -> Result<()> {
         let (rows, columns) = (self.a.rows(), self.a.columns());
         let steps = rows.min(columns);
-        let block_at =
-            |start: usize| start..steps.min(start + panel * panels_in_block(rows - start, columns - start));
-        let mut block = block_at(0);
+        let block_at = |call: &Call, start: usize| {
+            let side = side(call, rows - start, columns - start);
+            start
+                ..steps.min(
+                    start + (panel_width(call) << BLOCKS_DOUBLE_AT.partition_point(|&least| least <= side)),
+                )
+        };
+        let mut block = block_at(call, 0);
         while !block.is_empty() {
             self.halve(call, block.clone())?;
             call.rejoin()?;
             while let Some(share) = self.backlog.pop_front() {
                 self.run(call, share)?;
             }
-            let next = block_at(block.end);
+            let next = block_at(call, block.end);
             self.run(call, update(block.clone(), next.clone()))?;
             let shares =
                 next.len().div_ceil(self.panels.widest(call, (rows - block.end).max(1), next.len())?);
@@ -124,14 +145,6 @@ impl Factoring<'_, '_> {
             }
         })
     }
-}
-
-/// A deep update is the most efficient, but a narrow block leaves the least work between its panels. That counts once
-/// the panels take longer than the updates.
-fn panels_in_block(rows: usize, columns: usize) -> usize {
-    const DOUBLES_AT: [usize; 3] = [2500, 5500, 12000];
-    let side = rows.saturating_mul(columns).isqrt();
-    1 << DOUBLES_AT.iter().filter(|&&least| side >= least).count()
 }
 
 fn update(steps: Span, columns: Span) -> [Chore; 3] {

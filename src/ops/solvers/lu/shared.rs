@@ -22,8 +22,12 @@ pub static TALL_PANEL: Kernel = Kernel::new("lu_tall_panel", |on| {
 });
 
 fn describe(on: Target, [lanes, teams, rows, columns, most_groups]: [usize; 5]) -> Description {
-    let sources =
-        [STACK, PIVOT, MEETING, files!("solvers/lu/bids", "solvers/lu/alone", "solvers/lu/shared_panel")];
+    let sources = [
+        STACK,
+        PIVOT,
+        MEETING,
+        files!("common/phase", "solvers/lu/bids", "solvers/lu/alone", "solvers/lu/shared_panel"),
+    ];
     let description = Description {
         options: vec![("HAS_REDUX", (on.device.ptx_level >= Some((8, 0))).into())],
         shape: [lanes, teams, rows, columns, most_groups, on.precision.parts()],
