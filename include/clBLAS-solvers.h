@@ -1189,7 +1189,7 @@ clblasStatus clblasZunmqr(clblasOrder order,
  * Solves op(A) X = B for an A, M x N, of full rank: by least squares if op(A) is tall, and with the least
  * norm if it is wide. B is max(M, N) x nrhs. Its first rows hold the right-hand sides, and then X.
  * A is overwritten. With complex elements trans may not be clblasTrans.
- * info = i if the triangular factor's first zero on the diagonal is element i.
+ * info = i if the triangular factor's first zero on the diagonal is element i. B then stays as it was.
  *
  * Elements are `cl_float`.
  */
@@ -1216,7 +1216,7 @@ clblasStatus clblasSgels(clblasOrder order,
  * Solves op(A) X = B for an A, M x N, of full rank: by least squares if op(A) is tall, and with the least
  * norm if it is wide. B is max(M, N) x nrhs. Its first rows hold the right-hand sides, and then X.
  * A is overwritten. With complex elements trans may not be clblasTrans.
- * info = i if the triangular factor's first zero on the diagonal is element i.
+ * info = i if the triangular factor's first zero on the diagonal is element i. B then stays as it was.
  *
  * Elements are `cl_double`.
  */
@@ -1243,7 +1243,7 @@ clblasStatus clblasDgels(clblasOrder order,
  * Solves op(A) X = B for an A, M x N, of full rank: by least squares if op(A) is tall, and with the least
  * norm if it is wide. B is max(M, N) x nrhs. Its first rows hold the right-hand sides, and then X.
  * A is overwritten. With complex elements trans may not be clblasTrans.
- * info = i if the triangular factor's first zero on the diagonal is element i.
+ * info = i if the triangular factor's first zero on the diagonal is element i. B then stays as it was.
  *
  * Elements are `FloatComplex`.
  */
@@ -1270,7 +1270,7 @@ clblasStatus clblasCgels(clblasOrder order,
  * Solves op(A) X = B for an A, M x N, of full rank: by least squares if op(A) is tall, and with the least
  * norm if it is wide. B is max(M, N) x nrhs. Its first rows hold the right-hand sides, and then X.
  * A is overwritten. With complex elements trans may not be clblasTrans.
- * info = i if the triangular factor's first zero on the diagonal is element i.
+ * info = i if the triangular factor's first zero on the diagonal is element i. B then stays as it was.
  *
  * Elements are `DoubleComplex`.
  */

@@ -32,8 +32,13 @@ void judge(Problem problem, int info) {
         CHECK_THAT(got == info, "the info of item %zu is %.0f, not %d", problem.index, got, info);
     }
     if (info == 0 || computes(solver, "getrf")) formula_of(solver)->judge(problem);
-    if (info > 0 && (computes(solver, "gesv") || computes(solver, "posv")))
-        CHECK_THAT(distance(output(problem, B), input(problem, B)) == 0, "info is %d, but B has changed", info);
+    if (info > 0 && (computes(solver, "gesv") || computes(solver, "posv") || computes(solver, "gels"))) {
+        Matrix before = input(problem, B), after = output(problem, B);
+        FOR_EACH_ELEMENT(before) {
+            bool is_still_nan = isnan(creal(AT(before, i, j))) && isnan(creal(AT(after, i, j)));
+            CHECK_THAT(AT(after, i, j) == AT(before, i, j) || is_still_nan, "info is %d, but B has changed", info);
+        }
+    }
     forget_matrices();
 }
 

@@ -51,7 +51,7 @@ pub fn may_launch(call: &Call, Variant { kernel, precision }: Variant) -> bool {
         Potrs | Potri | Trtri => name == "first_zero" || serves_stacks,
         Getrf | Getrs | Gesv | Getri => serves_lu || serves_stacks,
         Geqrf | Orgqr | Ormqr => serves_qr,
-        Gels => matches!(name, "gels_shifts" | "scaling" | "first_zero") || serves_qr,
+        Gels => matches!(name, "gels_shifts" | "scaling" | "first_zero" | "spare") || serves_qr,
         Syevd => name.starts_with("eigen_") || name == "scaling" || serves_qr,
         Gesvd | Gelsd => name.starts_with("svd_") || matches!(name, "eigen_copies" | "scaling") || serves_qr,
     }

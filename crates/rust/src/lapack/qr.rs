@@ -105,7 +105,7 @@ pub fn ormqr<T: FullPrecision, Q: Queue>(
 ///
 /// B has max(m, n) rows. Its first rows hold the right-hand sides, and then X. A is overwritten. With complex
 /// elements `op` cannot be [`Op::Transpose`]. `info` is i if element (i, i) is the triangular factor's first zero on
-/// the diagonal.
+/// the diagonal, and B then stays as it was.
 pub fn gels<T: FullPrecision, Q: Queue>(
     queue: Q,
     op: Op,

@@ -73,8 +73,8 @@ const TIERS: &[&[Workload]] = {
             of("hadamard", &[(Had, false, LONG)], &[]),
             of("copy_matrix", &[(Omatcopy, true, SQUARE), (Omatcopy, false, &[4000, 4000])], &[]),
             of("kronecker", &[(Kron, false, &[32, 32, 256, 256]), (Kron, false, &[2048, 2048, 2, 2])], &[]),
-            of("qr_tile", &[(Geqrf, false, &[1 << 18, 32]), (Geqrf, false, &[2048, 2048])], REFLECTIONS),
-            of("qr_small_tile", &[(Geqrf, false, &[32, 32, 16_384]), (Geqrf, false, &[8, 8, 1 << 17])], REFLECTIONS),
+            of("qr_tile", &[(Geqrf, false, &[1 << 18, 32]), (Geqrf, false, &[2048, 2048]), (Geqrf, false, &[128, 16, 4096])], REFLECTIONS),
+            of("qr_small_tile", &[(Geqrf, false, &[32, 32, 16_384])], REFLECTIONS),
             of("qr_weights", &[(Ormqr, false, &[2048, 64, 1024]), (Geqrf, false, &[2048, 2048])], REFLECTIONS),
         ],
     ]

@@ -18,7 +18,7 @@ pub static GRAM: Kernel = Kernel::new("qr_gram", |on| {
     let sources = [
         STACK,
         NUMBERS,
-        files!("solvers/reflector", "solvers/qr/phase", "common/arrival"),
+        files!("solvers/reflector", "common/phase", "common/arrival"),
         files!("solvers/qr/gram/strip", "solvers/qr/gram/pass", "solvers/qr/gram/root"),
         files!("solvers/qr/gram/panel", "solvers/qr/gram/update"),
     ];

@@ -29,7 +29,7 @@ pub static WEIGHTS: Kernel = Kernel::new("qr_weights", |on| {
             ..Description::new(
                 on,
                 c"weights",
-                &[STACK, NUMBERS, SYSTEM, files!("solvers/qr/phase", "solvers/qr/weights_gpu")],
+                &[STACK, NUMBERS, SYSTEM, files!("common/phase", "solvers/qr/weights_gpu")],
             )
         },
     }
