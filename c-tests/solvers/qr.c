@@ -78,7 +78,7 @@ static cl_int refuse_large_panels(const char *source, size_t group_size) {
 TEST(a_panel_that_follows_other_launches_has_simpler_forms_too) {
     configure("CLBLAS_KERNEL_STYLE", "gpu");
     pose_as((Disguise){.on_launch = refuse_large_panels});
-    static const char *const names[] = {"Sgels", "Sgesvd"};
+    static const char *const names[] = {"Sgeqrf", "Sgels", "Sgesvd"};
     for (size_t i = 0; i < COUNT(names); i++) {
         refusals = 0;
         try_call(sized_call(routine_named(names[i]), 600, 20, 3), default_device());

@@ -41,7 +41,7 @@ PHASE void share_rows(int item, local Turn *turn, Row *own, value (*next)[AT_ONC
         FOR_TURN (l) own[r].factors[l] = next[r][l];
         fetch_factors(next[r], system->gram, OWN_ROW(r), first + AT_ONCE);
         if ((uint)(OWN_ROW(r) - first) >= AT_ONCE) continue;
-        local Row *shared = turn->rows + OWN_ROW(r) - first;
+        local Row *shared = turn->rows + (OWN_ROW(r) - first);
         FOR_LANES (c) shared->rests[c] = own[r].rests[c];
         FOR_TURN (l) shared->factors[l] = own[r].factors[l];
         shared->tau = own[r].tau;

@@ -15,8 +15,11 @@ pub fn qr(call: &mut Call, a: Stack, tau: Stack) -> Result<()> {
     call.retrying(|call| {
         let factoring = Factoring::choose(call, a)?;
         if matches!(factoring.panels, Panels::Tiles(tiles) if tiles.fits_one_tile(a)) {
-            let nothing = tau.with_rows(0..0);
-            return factoring.run(call, a, tau, [nothing; 3]);
+            return factoring.run(call, a, tau, [tau.with_rows(0..0); 3]);
+        }
+        // Its first launch is not the call's first.
+        if let Panels::Passes(passes) = factoring.panels {
+            passes.rehearse(call, nothing())?;
         }
         with_parts(call, a.count, factoring.parts(a), |call, items, parts| {
             factoring.run(call, a.items(items.clone()), tau.items(items), parts)
@@ -57,12 +60,11 @@ impl<'a> Factoring<'a> {
     /// For a stage of a longer routine. The memory depends on the panels' kernel, so if the driver is going to refuse
     /// that, it has to do so now.
     pub fn new(call: &mut Call<'a>, a: Stack) -> Result<Self> {
-        let nothing = Stack::from(Matrix::dense(Mem::NULL, 0, 0, 0, 0));
         call.retrying(|call| {
             let chosen = Self::choose(call, a)?;
             match chosen.panels {
-                Panels::Tiles(tiles) => tiles.rehearse(call, nothing)?,
-                Panels::Passes(passes) => passes.rehearse(call, nothing)?,
+                Panels::Tiles(tiles) => tiles.rehearse(call, nothing())?,
+                Panels::Passes(passes) => passes.rehearse(call, nothing())?,
             }
             Ok(chosen)
         })
@@ -131,6 +133,10 @@ impl<'a> Factoring<'a> {
             }
         })
     }
+}
+
+fn nothing() -> Stack<'static> {
+    Matrix::dense(Mem::NULL, 0, 0, 0, 0).into()
 }
 
 /// What lies below and to the right of a diagonal element, with that element.

@@ -98,7 +98,7 @@ impl<'a> Passes<'a> {
         let [chunks, chunk_rows] = self.chunks(a, self.most_to_add(a, tiles));
         let update = Update { reflectors, tiles, partials: chunks, chunks, chunk_rows };
         call.with_entry(&GRAM, c"project", |call, program| {
-            call.launch_before_more(program, grid(tiles * chunks), &[&a, &board, &update])
+            call.launch(program, grid(tiles * chunks), &[&a, &board, &update])
         })?;
         let [chunks, chunk_rows] = self.chunks(a, self.most_groups / later_tiles);
         call.with_entry(&GRAM, c"subtract", |call, program| {
