@@ -80,6 +80,8 @@ KERNEL weights(WEIGHTS_PARAMETERS) {
     Row own[ROWS_EACH];
     value next[ROWS_EACH][AT_ONCE];
     fetch_rows(ITEM, own, next, &system);
+    // Other work-items may write the weights over what has just been read.
+    barrier(CLK_GLOBAL_MEM_FENCE);
     int rows = (int)view_rows(gram_view);
     ROLLED_FOR (int first = 0; first < rows; first += AT_ONCE) {
         share_rows(ITEM, &turn, own, next, &system, first);
