@@ -58,6 +58,7 @@ pub static KERNELS: &[&Kernel] = &[
     &qr::GRAM,
     &qr::TILE,
     &qr::SMALL_TILE,
+    &qr::TINY,
     &qr::WEIGHTS,
     &qr::SHIFTS,
     &scaling::SCALING,

@@ -3,6 +3,7 @@
 use super::block::{Block, Room, prepare_blocks};
 use super::gram::{Passes, WIDEST_UPDATE};
 use super::tiles::Tiles;
+use super::tiny::Tiny;
 use crate::cl::Mem;
 use crate::error::Result;
 use crate::model::{Matrix, Stack};
@@ -13,6 +14,9 @@ use crate::runtime::Call;
 /// Replaces `a` with R and the reflectors. `tau` is a column of min(rows, columns).
 pub fn qr(call: &mut Call, a: Stack, tau: Stack) -> Result<()> {
     call.retrying(|call| {
+        if let Some(tiny) = Tiny::new(call, a)? {
+            return tiny.factor(call, a, tau);
+        }
         let factoring = Factoring::choose(call, a)?;
         if matches!(factoring.panels, Panels::Tiles(tiles) if tiles.fits_one_tile(a)) {
             return factoring.run(call, a, tau, [tau.with_rows(0..0); 3]);

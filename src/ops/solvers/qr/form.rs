@@ -2,6 +2,7 @@
 
 use super::block::{Block, MOST_IN_A_PIECE, Room, prepare_blocks};
 use super::tiles::Tiles;
+use super::tiny::Tiny;
 use crate::error::Result;
 use crate::model::{Scalar, Stack, Triangle};
 use crate::ops::scratch::pieces;
@@ -18,6 +19,9 @@ pub fn form_q(call: &mut Call, a: Stack, tau: Stack) -> Result<()> {
         return fill(call, Scalar::ZERO, Scalar::ONE, a);
     }
     call.retrying(|call| {
+        if let Some(tiny) = Tiny::new(call, a)? {
+            return tiny.form_q(call, a, tau);
+        }
         let tiles = Tiles::expect_one(call, a).then(|| Tiles::new(call, a)).transpose()?;
         if let Some(tiles) = tiles.filter(|tiles| tiles.fits_one_tile(a)) {
             return tiles.form_q(call, a, tau);

@@ -13,6 +13,7 @@ mod least_squares;
 mod reflecting;
 mod tile;
 mod tiles;
+mod tiny;
 mod tree;
 mod weights;
 
@@ -23,4 +24,5 @@ pub use gram::GRAM;
 pub use least_squares::{SHIFTS, least_squares};
 pub use reflecting::Reflecting;
 pub use tile::{SMALL_TILE, TILE};
+pub use tiny::TINY;
 pub use weights::WEIGHTS;
