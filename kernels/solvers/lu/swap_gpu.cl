@@ -6,14 +6,17 @@
 #define SHARE ((MOVES * DEPTH + GROUP_SIZE - 1) / GROUP_SIZE)
 
 // The row that the run brings to one of the rows that it names, and that row. The exchanges' own rows, which are
-// neighbours, are mentioned first. A row that is mentioned twice gets the same value twice.
+// neighbours, are mentioned first. Only a row's first mention moves anything.
 INLINE int2 move_of(local const int2 *run, int turns, int mention) {
-    int to = mention < turns ? run[mention].x : run[mention - turns].y, from = to;
+    int own_turn = mention - turns, to = own_turn < 0 ? run[mention].x : run[own_turn].y, from = to;
+    int first = run[0].x, last = run[turns - 1].x;
+    bool is_repeat = own_turn >= 0 && min(first, last) <= to && to <= max(first, last);
     EIGHTFOLD_FOR (int turn = turns - 1; turn >= 0; turn--) {
         int2 rows = run[turn];
         from = from == rows.x ? rows.y : from == rows.y ? rows.x : from;
+        is_repeat |= rows.y == to && turn < own_turn;
     }
-    return (int2)(from, to);
+    return (int2)(is_repeat ? to : from, to);
 }
 
 // The move and the column of a work-item's s-th element. Neighbours are as near in memory as they can be.
@@ -30,9 +33,11 @@ KERNEL swap_in_runs(STACK(stored, a), STACK(int, pivots), long first_row, long i
     int first = (int)(GROUP - index * pieces) * DEPTH, columns = min(a.columns - first, DEPTH);
     int turns = (int)view_rows(pivots_view);
     for (int done = 0; done < turns; done += RUN) {
-        if (ITEM < RUN) run[ITEM] = done + ITEM < turns ? EXCHANGE_AT(done + ITEM) : (int2)0;
+        int length = min(turns - done, RUN);
+        if (ITEM < length) run[ITEM] = EXCHANGE_AT(done + ITEM);
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-        for (int m = ITEM; m < MOVES; m += GROUP_SIZE) moves[m] = move_of(run, RUN, m);
+        for (int m = ITEM; m < MOVES; m += GROUP_SIZE)
+            moves[m] = m < 2 * length ? move_of(run, length, m) : (int2)0;
         barrier(CLK_LOCAL_MEM_FENCE);
         value moved[SHARE];
         UNROLLED_FOR (int s = 0; s < SHARE; s++) {
