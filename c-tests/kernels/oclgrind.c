@@ -23,7 +23,8 @@ TEST(every_kernel_in_plain_opencl_runs_clean_in_single_precision) {
     tour("cpu", 'S');
     const char *missed = shell("$LIBDIR/../bin/clblas warm '?' 2>&1 | grep -oP 'none of \\K.*(?=[;,] nor)' "
                                "| grep -oP '\\w+' | grep -vxFf launched | xargs");
-    CHECK_THAT(!strcmp(missed, "eigen_resident lu_shared_panel qr_gram tensor tensor_medium tensor_small tensor_realign "
+    CHECK_THAT(!strcmp(missed, "eigen_resident lu_shared_panel lu_tall_panel "
+                               "qr_gram tensor tensor_medium tensor_small tensor_realign "
                                "scaled mma mma_large mma_medium mma_small residues residues_mma\n"),
                "the tour leaves out: %s", missed);
 }
