@@ -70,3 +70,41 @@ TEST(rank_k_updates_go_in_parts) {
         CHECK_THAT(parts > 1, "%zu parts", parts);
     }
 }
+
+// Every GPU but Hopper depends on the guard admitting the data of the proof.
+TEST(it_passes_its_proof_on_an_untested_driver) {
+    configure("CLBLAS_ENGINE", "residues");
+    configure("CLBLAS_LOG", "info");
+    pose_as((Disguise){.is_untested = true});
+    capture_stderr();
+    try_product("Dgemm", 40, 30, 50);
+    CHECK_CONTAINS(captured_stderr(), "residues_dots.d: passed its proof");
+}
+
+static int refusals_left;
+
+static cl_int refuse_stand_in(const char *source, size_t group_size) {
+    (void)group_size;
+    return !strstr(source, "MODULI") && refusals_left-- > 0 ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
+}
+
+TEST(a_stand_in_that_is_refused_once_is_launched_again) {
+    configure("CLBLAS_ENGINE", "residues");
+    pose_as((Disguise){.on_launch = refuse_stand_in});
+    refusals_left = 1;
+    try_product("Dgemm", 40, 30, 50);
+    CHECK(refusals_left < 0);
+}
+
+TEST(a_zero_keeps_its_sign) {
+    static double zeros[40], ones[40];
+    for (size_t i = 0; i < COUNT(ones); i++) ones[i] = 1;
+    configure("CLBLAS_ENGINE", "residues");
+    cl_mem a = BUFFER_OF(zeros), b = BUFFER_OF(ones), c = BUFFER_OF(ones);
+    CHECK_OK(clblasDgemm(clblasColumnMajor, clblasNoTrans, clblasNoTrans, 1, 1, 40, -1, a, 0, 1, b, 0, 40, 0, c, 0, 1,
+                         ON(default_device())));
+    double result;
+    read_buffer(default_device(), c, 0, sizeof result, &result);
+    CHECK(result == 0 && 1 / result < 0);
+    RELEASE_BUFFERS(a, b, c);
+}

@@ -21,7 +21,14 @@ pub fn in_workspace(call: &mut Call, task: &Task, plan: Plan, stand_in: Option<P
         stand_in.gate = (workspace.bytes / GATE_BYTES - 1) * GATE_BYTES;
         let workspace = Workspace { bytes: stand_in.gate, ..workspace };
         stages(call, Part { task: *task, plan, workspace })?;
-        stages(call, Part { task: *task, plan: stand_in, workspace })
+        // C may have been written by now, so a refused launch can only be tried again under the same plan.
+        call.retrying(|call| match call.program(stand_in.kernel)?.shape == stand_in.shape {
+            true => stages(call, Part { task: *task, plan: stand_in, workspace }),
+            false => Err(Error::new(
+                Cause::BeyondDriver,
+                format!("the driver refuses kernel {}", stand_in.kernel.name),
+            )),
+        })
     };
     if most == 0 {
         return launch(call, Workspace { buffer: Mem::NULL, bytes: 0, counters: Mem::NULL });

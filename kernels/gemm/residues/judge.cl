@@ -2,7 +2,7 @@
 
 // A basis loses up to its `grain` of a line's norm from each element, in roundings. Times the product of two lines'
 // norms, that may be at most so many times the sum of their terms' magnitudes.
-#define MOST_GRAIN 2.0f
+#define MOST_GRAIN 1.5f
 // The fewest terms that two lines must be sure to have in common.
 #define LEAST_TERMS 4.0f
 // With running totals of this size, in squared grains, FMAs typically err two thirds as much as residues at their worst.

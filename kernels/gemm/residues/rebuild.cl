@@ -80,10 +80,11 @@ INLINE value add_scaled(value sum, value factor, value v) {
 
 // Four sums that are 16 rows apart. Rows count from the first, and those that are `wanted` exist.
 INLINE void put_word(Output out, uint row, uint column, int2 wanted, const value *sums) {
+    // Adding a negative zero changes nothing, not even the sign of a zero.
     value old[4];
     UNROLLED_FOR (int i = 0; i < 4; i++) {
         bool is_read = !is_zero(out.beta) && wanted.x <= 16 * i && 16 * i < wanted.y;
-        old[i] = is_read ? add_scaled(ZERO, out.beta, element_in(out, row, column)[16 * i]) : ZERO;
+        old[i] = is_read ? add_scaled(-ZERO, out.beta, element_in(out, row, column)[16 * i]) : -ZERO;
     }
     UNROLLED_FOR (int i = 0; i < 4; i++) {
         if (wanted.x <= 16 * i && 16 * i < wanted.y)

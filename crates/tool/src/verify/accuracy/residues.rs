@@ -25,7 +25,7 @@ pub fn check_bound(call: &Call, result: &Formed) -> Result<()> {
         let (row, column) = (index % c.rows(), index / c.rows());
         for (error, size) in sum.errors_of_parts(c.at(row, column)).into_iter().zip(sum.sizes_of_parts) {
             // The last term is for what underflow takes from the result, and from the reference.
-            let bound = limits.roundoff * ((4.0 * terms.sqrt() + 2.0) * size + terms * limits.least_normal);
+            let bound = limits.roundoff * ((3.0 * terms.sqrt() + 2.0) * size + terms * limits.least_normal);
             let [got, exact] = [c.at(row, column), sum.exact()].map(show);
             ensure!(
                 error <= bound,
