@@ -150,7 +150,7 @@ fn hopper_kernels_assemble() {
 fn the_a100_gets_doubles_and_halves() {
     assert_eq!(
         assemble_all((8, 0), "sm_80", is_mma).join(" "),
-        "mma.d mma.z mma.h mma.hs mma_medium.d mma_medium.z mma_medium.h mma_medium.hs \
+        "mma.d mma.z mma.h mma.hs mma_large.d mma_large.z mma_medium.d mma_medium.z mma_medium.h mma_medium.hs \
          mma_small.d mma_small.z mma_small.h mma_small.hs"
     );
 }

@@ -14,7 +14,7 @@
 
 // What a launch is to do. src/engines/plan fills it, and a test holds the two together.
 typedef struct {
-    // In elements. Each tile's depth is cut into parts of `span`, and each part is a job.
+    // In elements. The depth of a tile that is split is cut into parts of `span`, and each part is a job.
     long tile_rows, tile_columns, tiles_down, tiles_across, span;
     // A structured operand is triangular or mirrored. AMD's compiler spills registers unless what all kernels
     // read stands together.
@@ -29,6 +29,10 @@ typedef struct {
     long a_start, b_start, maps_start;
     // See `is_called_off`.
     long gate;
+    // See `Duty`.
+    long whole_tiles, tail_tiles, splits;
+    // Between the findings of a batch's products.
+    long findings_stride;
 } Plan;
 
 // One product of a batch whose offsets and scalars follow no rule.
@@ -50,7 +54,6 @@ INLINE long operand_offset(Plan plan, global const Entry *entries, uint product,
 
 INLINE int step_count(Matrix lines) { return (int)((view_columns(lines) + STEP - 1) / STEP); }
 
-// Null `counters` leave partial results to the combine kernel.
 #define MULTIPLY_PARAMETERS                                                                 \
     global const stored *a_data, Matrix a, global const stored *b_data, Matrix b,           \
         global stored_output *c_data, Matrix c, real4 scalars, global const Entry *entries, \
@@ -58,13 +61,30 @@ INLINE int step_count(Matrix lines) { return (int)((view_columns(lines) + STEP -
 #define MULTIPLY_ARGUMENTS a_data, a, b_data, b, c_data, c, scalars, entries, workspace, counters, plan
 
 // For the stages before it.
-#define OPERAND_PARAMETERS \
-    global const stored *a_data, Matrix a, global const stored *b_data, Matrix b, global const Entry *entries, \
-        global uchar *workspace, Plan plan
+#define OPERAND_PARAMETERS                                                        \
+    global const stored *a_data, Matrix a, global const stored *b_data, Matrix b, \
+        global const Entry *entries, global uchar *workspace, Plan plan
 #define OPERAND_ARGUMENTS a_data, a, b_data, b, entries, workspace, plan
 
 INLINE global value *partials_in(global uchar *workspace, Plan plan) {
     return plan.has_partials ? (global value *)(workspace + plan.partials_start) : 0;
+}
+
+// The first `whole_tiles` are a job each. The others, the tail, are split. They are all the tiles if those are few, or
+// else the ones that would leave compute units idle in a last wave. Tiles count on through the products of a batch.
+typedef struct {
+    SPARE_FIELD;
+    uint tile, part;
+    bool is_split;
+} Duty;
+
+INLINE Duty duty_of(uint job, Plan plan) {
+    Duty duty;
+    duty.is_split = (uint)plan.tail_tiles && job >= (uint)plan.whole_tiles;
+    duty.part = 0;
+    if (duty.is_split) duty.part = (job - (uint)plan.whole_tiles) / (uint)plan.tail_tiles;
+    duty.tile = job - duty.part * (uint)plan.tail_tiles;
+    return duty;
 }
 
 typedef struct {
@@ -85,17 +105,22 @@ typedef struct {
 // A CPU takes whole columns of tiles, so that those from both ends make up for each other in a triangle.
 #define BAND (CPU_STYLE ? down : 8u)
 
+INLINE uint2 place_of_tile(uint tile, uint down, uint across) {
+    uint band = tile / (BAND * across), height = min(BAND, down - band * BAND);
+    uint place = tile - band * BAND * across, column = place / height;
+    return (uint2)(band * BAND + place - column * height, column);
+}
+
 INLINE Job find_job(uint group, Matrix a, Matrix b, global stored_output *c_data, Matrix c, real4 scalars,
                     global value *partials, global const Entry *entries, Plan plan) {
     Job job;
     uint down = (uint)plan.tiles_down, across = (uint)plan.tiles_across;
-    uint layer = group / (down * across);
-    uint tile = group - layer * down * across, band = tile / (BAND * across),
-         height = min(BAND, down - band * BAND);
-    uint place = tile - band * BAND * across, split = partials ? layer : 0;
-    job.product = partials ? 0 : layer;
-    job.tile_column = place / height;
-    job.tile_row = band * BAND + place - job.tile_column * height;
+    Duty duty = duty_of(group, plan);
+    uint split = duty.part;
+    job.product = duty.tile / (down * across);
+    uint2 at = place_of_tile(duty.tile - job.product * down * across, down, across);
+    job.tile_row = at.x;
+    job.tile_column = at.y;
     job.rows = range(job.tile_row * plan.tile_rows, min((job.tile_row + 1) * plan.tile_rows, c.rows));
     job.columns =
         range(job.tile_column * plan.tile_columns, min((job.tile_column + 1) * plan.tile_columns, c.columns));
@@ -104,7 +129,7 @@ INLINE Job find_job(uint group, Matrix a, Matrix b, global stored_output *c_data
     job.depth = range(0, view_columns(a));
     if (plan.is_structured)
         job.depth = overlap(nonzero_columns(a, job.rows), nonzero_columns(b, job.columns));
-    job.depth = overlap(job.depth, range(split * plan.span, (split + 1) * plan.span));
+    if (duty.is_split) job.depth = overlap(job.depth, range(split * plan.span, (split + 1) * plan.span));
     job.out = output(c_data + operand_offset(plan, entries, job.product, 2), c,
                      plan.has_entries ? entry_of(plan, entries, job.product)->scalars : scalars);
     if (is_zero(job.out.alpha) || is_empty(job.depth)) job.depth = range(0, 0);

@@ -95,3 +95,8 @@ fn query_text(function: &str, ask: impl Fn(usize, *mut c_void, *mut usize) -> i3
     let bytes = query_list(function, 0u8, ask)?;
     Ok(String::from_utf8_lossy(&bytes).trim_end_matches('\0').trim().to_owned())
 }
+
+/// The context of the unit tests. It is made once, because PoCL's first device query is not thread-safe.
+#[cfg(test)]
+pub static HOLD: once_cell::sync::Lazy<ContextHold> =
+    once_cell::sync::Lazy::new(|| ContextHold::create(Device::all().next().unwrap()).unwrap());

@@ -40,7 +40,7 @@ pub struct Costs {
     pub launch: f64,
     /// The host's time for a call, which hides as much of the device's.
     pub host: f64,
-    /// The event that a call's workspace waits on.
+    /// What it adds to that if a call has workspace.
     pub workspace: f64,
     /// From a group's start to its first step, and from its last step to its end.
     pub group_ends: f64,
@@ -188,17 +188,19 @@ const A100: Architecture = Architecture {
 const HOPPER: Architecture = Architecture {
     costs: Costs {
         launch: 8400.0,
-        host: 14400.0,
-        workspace: 4800.0,
+        host: 12000.0,
+        workspace: 800.0,
         group_ends: 4700.0,
         step_latency: 550.0,
+        survey_rate: 16.0,
         pack_rate: 7.2,
         combine_rate: 17.3,
         write_rate: 14.0,
-        stream_rate: 10.0,
+        finish_rate: 27.0,
+        stream_rate: 14.0,
         fma_rates: [184.0, 102.0],
-        tensor_rates: [2000.0, 306.0, 124.0],
-        mma_rates: [626.0, 118.0, 118.0],
+        tensor_rates: [2000.0, 306.0, 105.0],
+        mma_rates: [680.0, 104.0, 98.0],
         byte_rates: [3900.0, 2200.0, 250.0],
         memory_rate: 12.5,
         ..NVIDIA.costs

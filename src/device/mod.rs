@@ -46,6 +46,8 @@ pub struct Capabilities {
     pub needs_builds_apart: bool,
     /// Making a buffer costs more than most calls.
     pub has_costly_buffers: bool,
+    /// An event adds a third to the host's time for a launch, and doubles the gap before the next.
+    pub has_costly_events: bool,
     /// Queues may run at the same time. On llvmpipe two that launch one kernel corrupt the driver's heap.
     pub takes_threads: bool,
     /// Launches in two queues run side by side, and an event between the queues costs less than a launch.
@@ -142,6 +144,7 @@ impl Capabilities {
             builds_in_turn: ptx_level.is_some(),
             needs_builds_apart: is_intel_s_for_cpus,
             has_costly_buffers: ptx_level.is_some(),
+            has_costly_events: ptx_level.is_some(),
             takes_threads: !is_oclgrind && !emulates_gpu,
             overlaps_queues: ptx_level.is_some() || (is_tested && !is_oclgrind),
             is_tested,

@@ -4,13 +4,15 @@ use super::engine::{Choice, Engine};
 use super::kinds::{ENGINES, named};
 use super::plan::{Plan, Region};
 use super::recent;
-use super::shared::{estimate, packing};
+use super::shared::{estimate, packing, tails};
 use super::task::Task;
 use crate::kernel::Kernel;
 use crate::runtime::Call;
 
-/// A guarded engine is taken only if it costs, at worst, so many times the next best plan.
-const MOST_LOSS: f64 = 1.09;
+/// A guarded engine is taken only if data that it turns away loses at most this share of the next best plan's time.
+const MOST_LOSS: f64 = 0.09;
+/// Or, if it needs no stand-in, this share of what other data gains.
+const MOST_LOSS_FOR_GAIN: f64 = 2.0 / 3.0;
 
 /// The plan's least part fits the workspace, unless it [`packing::is_too_deep`]. There is none only for a
 /// product in place that has to be cut up first, and when every kernel is `declined`.
@@ -73,10 +75,12 @@ fn weigh(call: &Call, task: &Task, declined: &[&Kernel]) -> Option<Choice> {
         let cycles = |(engine, plan): &Choice| engine.cycles(call, task, plan);
         // Those that need a stand-in come last, and so are weighed against it.
         Some(guarded.into_iter().fold(sure, |best, choice| {
-            let most = if choice.0.needs_stand_in() {
-                (MOST_LOSS - 1.0) * cycles(&best)
+            let (choice, most) = if choice.0.needs_stand_in() {
+                (choice, MOST_LOSS * cycles(&best))
             } else {
-                MOST_LOSS * cycles(&sure)
+                let choice = quickest(call, task, [choice].into_iter()).unwrap_or(choice);
+                let gain = cycles(&sure) - cycles(&choice);
+                (choice, cycles(&sure) + (MOST_LOSS * cycles(&sure)).max(MOST_LOSS_FOR_GAIN * gain))
             };
             if at_worst(&choice) <= Some(most) && cycles(&choice) < cycles(&best) { choice } else { best }
         }))
@@ -107,12 +111,15 @@ fn quickest(call: &Call, task: &Task, wholes: impl Iterator<Item = Choice>) -> O
 
     let room = call.workspace_room();
     let fits = |plan: &Plan| {
-        plan.bytes_of(Region::Partials) <= room / 4
+        // A plan that cannot be cut into parts must leave room for other queues.
+        (plan.whole_tiles == 0 || plan.workspace_bytes() <= packing::share_of_a_queue(call))
+            && plan.bytes_of(Region::Partials) <= room / 4
             && (plan.least_part().workspace_bytes() <= room || packing::is_too_deep(call, task, plan))
     };
     for (engine, whole) in wholes {
-        for splits in estimate::promising_splits(call, task, &whole, best.0) {
-            let candidate = timed((engine, whole.split(splits)));
+        let splits = estimate::promising_splits(call, task, &whole, best.0).map(|splits| whole.split(splits));
+        for plan in splits.chain(tails::promising(call, task, whole)) {
+            let candidate = timed((engine, plan));
             if candidate.0 < best.0 && fits(&candidate.1.1) {
                 best = candidate;
             }

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 
 use super::engine::Choice;
 use super::task::Task;
-use crate::model::{MatrixLayout, Precision};
+use crate::model::{MatrixLayout, Precision, Scalar};
 use crate::runtime::Call;
 
 /// Enough for the levels of a triangular solve.
@@ -20,6 +20,7 @@ struct Question {
     count: usize,
     strides: [usize; 3],
     has_entries: bool,
+    has_alpha: bool,
     in_place: bool,
     has_one_operand: bool,
     spares_builds: bool,
@@ -31,7 +32,7 @@ struct Question {
 impl Question {
     fn new(call: &Call, task: &Task) -> Self {
         let Task {
-            scalars: _,
+            scalars: [alpha, _],
             a_lines,
             b_lines,
             c,
@@ -48,6 +49,7 @@ impl Question {
             views,
             count,
             strides,
+            has_alpha: alpha != Scalar::ZERO,
             has_entries: !entries.is_null(),
             in_place,
             has_one_operand: task.has_one_operand(),

@@ -4,7 +4,7 @@ use crate::cl::{KernelObject, Mem};
 use crate::error::Result;
 use crate::model::{Matrix, Mirror, Precision, Scalar, Stack, Vector};
 
-const MOST_WORDS: usize = 20;
+const MOST_WORDS: usize = 28;
 
 /// A kernel object, and the value that each of its parameters was last given.
 pub(super) struct Launcher {

@@ -3,6 +3,9 @@
 //! A chunk is reused only when that needs no waiting: its last user has finished, or comes earlier in
 //! the same [`Sequence`]. So no call ever depends on another's events, which could deadlock or fail.
 //! A user that failed does not count as finished: those before it in its sequence may be yet to run.
+//!
+//! Only an event can say that a user has finished, and on NVIDIA's driver one costs as much as a small product. So
+//! there a few small chunks may do without, and are then left to their queue until a use does have an event.
 
 use std::sync::Arc;
 
@@ -16,6 +19,9 @@ use crate::error::{Cause, Error, Result};
 use crate::settings::MEGABYTE;
 
 const SMALLEST_CHUNK: usize = MEGABYTE / 4;
+/// Of the chunks that may be left to one queue: the bytes of each, and their number.
+const LARGEST_LEFT: usize = 128 * MEGABYTE;
+const MOST_LEFT: usize = 16;
 const COUNTER_BYTES: usize = 4096;
 /// What a CPU driver is left for loading and running kernels. Some abort if they find none.
 const HOST_HEADROOM: usize = 16 * MEGABYTE;
@@ -33,14 +39,15 @@ pub enum Sequence {
 /// the pool's lock.
 struct Use {
     sequence: Sequence,
-    event: Event,
+    event: Option<Event>,
     end: OnceCell<Progress>,
 }
 
 impl Use {
     fn ask_driver(&self) {
         if self.end.get().is_none()
-            && let end @ (Progress::Complete | Progress::Failed) = self.event.progress()
+            && let Some(end @ (Progress::Complete | Progress::Failed)) =
+                self.event.as_ref().map(Event::progress)
         {
             self.end.get_or_init(|| end);
         }
@@ -53,6 +60,8 @@ pub struct Chunk {
     /// Made with zeros, which every kernel puts back. So no launch has to clear them, or to trust that
     /// an earlier one ran.
     pub counters: Option<Buffer>,
+    /// Whether a use has to end with an event.
+    pub needs_event: bool,
     last_use: Option<Arc<Use>>,
 }
 
@@ -76,6 +85,8 @@ struct Stock {
     resting: Vec<Chunk>,
     /// Of resting and lent chunks together.
     bytes: usize,
+    /// The number and the bytes of all chunks so far that have been excused from events.
+    excused: (usize, usize),
 }
 
 impl Stock {
@@ -96,6 +107,8 @@ pub struct Pool {
     /// What each chunk has beside it, if any.
     counter_bytes: usize,
     is_host_memory: bool,
+    /// The most bytes that other queues may lose to chunks without events.
+    most_excused: usize,
     stock: Mutex<Stock>,
 }
 
@@ -106,6 +119,7 @@ impl Pool {
             largest_chunk: (limit / 2).min(device.max_buffer_bytes),
             counter_bytes: if has_counters { COUNTER_BYTES } else { 0 },
             is_host_memory: !device.is_gpu,
+            most_excused: if device.has_costly_events { (limit / 16).min(2 * LARGEST_LEFT) } else { 0 },
             stock: Mutex::default(),
         }
     }
@@ -191,10 +205,20 @@ impl Pool {
     fn new_chunk(&self, context: Context, bytes: usize) -> Result<Chunk> {
         let buffer = self.new_buffer(context, bytes)?;
         let counters = (self.counter_bytes > 0).then(|| Buffer::zeroed(context, self.counter_bytes));
-        Ok(Chunk { buffer, bytes, counters: counters.transpose()?, last_use: None })
+        let counters = counters.transpose()?;
+        Ok(Chunk { buffer, bytes, counters, needs_event: !self.excuses(bytes), last_use: None })
     }
 
-    pub fn give_back(&self, mut chunk: Chunk, sequence: Sequence, event: Event) {
+    fn excuses(&self, bytes: usize) -> bool {
+        let (count, total) = &mut self.stock.lock().excused;
+        let has_room = bytes <= LARGEST_LEFT && *count < MOST_LEFT && *total + bytes <= self.most_excused;
+        if has_room {
+            (*count, *total) = (*count + 1, *total + bytes);
+        }
+        has_room
+    }
+
+    pub fn give_back(&self, mut chunk: Chunk, sequence: Sequence, event: Option<Event>) {
         chunk.last_use = Some(Arc::new(Use { sequence, event, end: OnceCell::new() }));
         self.stock.lock().insert(chunk);
     }
@@ -202,5 +226,30 @@ impl Pool {
     /// For a chunk whose last user is not known. OpenCL frees it when that has finished.
     pub fn discard(&self, chunk: Chunk) {
         self.stock.lock().bytes -= chunk.bytes + self.counter_bytes;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cl::{HOLD, Report};
+
+    #[test]
+    fn a_chunk_without_an_event_stays_with_its_queue_and_few_do() {
+        let device = Capabilities::new(Report { max_buffer_bytes: usize::MAX, ..Report::default() });
+        let mut costly = device.clone();
+        costly.has_costly_events = true;
+        let take = |pool: &Pool, queue| pool.take(HOLD.context(), 1, true, Sequence::InOrder(queue)).unwrap();
+        assert!(take(&Pool::new(16 * MEGABYTE, &device, false), 0).needs_event);
+
+        let pool = Pool::new(16 * MEGABYTE, &costly, false);
+        for (round, queue) in [0, 1].into_iter().flat_map(|round| (0..4).map(move |queue| (round, queue))) {
+            let chunk = take(&pool, queue);
+            let last_user = chunk.last_use.as_ref().map(|last| last.sequence);
+            assert_eq!(last_user, (round == 1).then_some(Sequence::InOrder(queue)));
+            assert!(!chunk.needs_event);
+            pool.give_back(chunk, Sequence::InOrder(queue), None);
+        }
+        assert!(take(&pool, 4).needs_event);
     }
 }

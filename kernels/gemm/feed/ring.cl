@@ -22,20 +22,16 @@ INLINE Feed open_feed(local FeedMemory *memory, Blocks first) {
     return (Feed){open_ring(memory->stages, memory->barriers, SUMMERS / WARP), first, memory->stages};
 }
 
-// Two warpgroups that hold two slices beside their sums need the registers of the third, which only feeds them.
-#define HANDS_REGISTERS_OVER (SUMMERS > 4 * WARP)
-
 INLINE void run_feeders(Feed feed, Job job, int steps) {
-    if (HANDS_REGISTERS_OVER) __asm__ volatile(HOPPER_LINE("setmaxnreg.dec.sync.aligned.u32 40;"));
-    if (ITEM == SUMMERS)
+    hand_registers_over();
+    if (ITEM < SUMMERS + WARP && is_elected())
         ROLLED_FOR (int step = 0; step < steps; step++) fill_stage(feed.ring, feed.first, step);
     warp_sync();
-    if (ITEM < SUMMERS + WARP) prefetch_output(job, ITEM - SUMMERS, WARP);
+    if (ITEM < SUMMERS + WARP && !job.partial)
+        prefetch_output(job.out, job.rows.from, job.columns.from, LANE, WARP);
 }
 
-INLINE void start_summers(void) {
-    if (HANDS_REGISTERS_OVER) __asm__ volatile(HOPPER_LINE("setmaxnreg.inc.sync.aligned.u32 232;"));
-}
+INLINE void start_summers(void) { take_registers_over(); }
 
 INLINE void await_blocks(Feed feed, int step) { await_stage(feed.ring, step); }
 

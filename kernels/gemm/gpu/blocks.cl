@@ -8,13 +8,16 @@ typedef struct {
     global const uchar *a, *b;
 } Blocks;
 
-// The blocks of the job's first step.
-INLINE Blocks find_blocks(Job job, global const uchar *workspace, Matrix a, Plan plan) {
+INLINE Blocks blocks_of_step(Job job, int step, global const uchar *workspace, Matrix a, Plan plan) {
     long steps = step_count(a);
     Blocks blocks = {workspace + plan.a_start +
-                         ((job.product * plan.tiles_down + job.tile_row) * steps + first_step(job)) * A_BYTES,
+                         ((job.product * plan.tiles_down + job.tile_row) * steps + step) * A_BYTES,
                      workspace + plan.b_start +
-                         ((job.product * plan.tiles_across + job.tile_column) * steps + first_step(job)) *
-                             B_BYTES};
+                         ((job.product * plan.tiles_across + job.tile_column) * steps + step) * B_BYTES};
     return blocks;
+}
+
+// The blocks of the job's first step.
+INLINE Blocks find_blocks(Job job, global const uchar *workspace, Matrix a, Plan plan) {
+    return blocks_of_step(job, first_step(job), workspace, a, plan);
 }

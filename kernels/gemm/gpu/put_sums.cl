@@ -21,16 +21,18 @@ INLINE bool is_inside(Outline c, int rows, int columns) {
 }
 
 // Takes the first BATCH sums, which start at `at` from the outline's element. `plain` is a constant, and promises
-// that every element is inside and suits a wide access.
+// that C suits wide accesses, and that each is either inside or past its last row or column.
 INLINE void blend(Output out, wide (*sums)[ITEM_ROWS], global stored_output *corner, Outline outline, int2 at,
                   bool plain) {
+    int2 room = (int2)(outline.rows, outline.columns) - at;
     if (!is_zero(out.beta)) {
         wide old[BATCH];
         UNROLLED_FOR (int i = 0; i < BATCH; i++) {
             int down = ROW_OFFSET(i % ITEM_ROWS), across = COLUMN_OFFSET(i / ITEM_ROWS);
             global stored_output *start = corner + across * out.matrix.step;
-            old[i] = plain ? load_wide_output(start + down)
-                           : gather_output(start, down, rows_in(outline, at.y + across) - at.x);
+            old[i] = !plain ? gather_output(start, down, rows_in(outline, at.y + across) - at.x)
+                     : down < room.x && across < room.y ? load_wide_output(start + down)
+                                                        : WIDE_ZERO;
         }
         UNROLLED_FOR (int i = 0; i < BATCH; i++) SUM(i) += wide_scaled(out.beta, old[i]);
     }
@@ -38,8 +40,8 @@ INLINE void blend(Output out, wide (*sums)[ITEM_ROWS], global stored_output *cor
         int down = ROW_OFFSET(i % ITEM_ROWS), across = COLUMN_OFFSET(i / ITEM_ROWS);
         global stored_output *start = corner + across * out.matrix.step;
         int diagonal = outline.diagonal + at.y + across - at.x - down;
-        if (plain) store_wide_output(start + down, SUM(i));
-        else
+        if (plain && down < room.x && across < room.y) store_wide_output(start + down, SUM(i));
+        if (!plain)
             scatter_output(start, down, rows_in(outline, at.y + across) - at.x,
                            with_real_lane(SUM(i), diagonal));
     }
@@ -50,8 +52,11 @@ INLINE void blend(Output out, wide (*sums)[ITEM_ROWS], global stored_output *cor
 INLINE void blend_all(Output out, wide (*sums)[ITEM_ROWS], long row, long column) {
     Outline outline = outline_from(out.matrix, row, column);
     global stored_output *first = out.data + out.matrix.offset + row + column * out.matrix.step;
-    bool plain = is_inside(outline, ROW_OFFSET(ITEM_ROWS - 1) + LANES, COLUMN_OFFSET(ITEM_COLUMNS - 1) + 1) &&
-                 suits_wide_output(first) && suits_wide_output(first + out.matrix.step);
+    int rows = min(outline.rows, ROW_OFFSET(ITEM_ROWS - 1) + LANES),
+        columns = min(outline.columns, COLUMN_OFFSET(ITEM_COLUMNS - 1) + 1);
+    if (rows <= 0 || columns <= 0) return;
+    bool plain = rows % LANES == 0 && is_inside(outline, rows, columns) && suits_wide_output(first) &&
+                 suits_wide_output(first + out.matrix.step);
     ROLLED_FOR (uint done = 0; done < SUM_COUNT; done += BATCH) {
         int2 at = (int2)(ROW_OFFSET(done % ITEM_ROWS), COLUMN_OFFSET(done / ITEM_ROWS));
         global stored_output *corner = first + at.x + at.y * out.matrix.step;
@@ -62,17 +67,13 @@ INLINE void blend_all(Output out, wide (*sums)[ITEM_ROWS], long row, long column
     }
 }
 
-// The i-th of a work-item's sums in a partial result, given the first.
-INLINE global wide *find_partial(global value *first, long step, int i) {
-    return (global wide *)(first + COLUMN_OFFSET(i / ITEM_ROWS) * step + ROW_OFFSET(i % ITEM_ROWS));
-}
-
-INLINE void put_partial(Job job, wide (*sums)[ITEM_ROWS], long row, long column) {
+INLINE void put_partial(global value *partial, long step, wide (*sums)[ITEM_ROWS], long row, long column) {
+    partial += row + column * step;
     UNROLLED_FOR (int i = 0; i < SUM_COUNT; i++)
-        *find_partial(job.partial + row + column * job.partial_step, job.partial_step, i) = SUM(i);
+        *(global wide *)(partial + COLUMN_OFFSET(i / ITEM_ROWS) * step + ROW_OFFSET(i % ITEM_ROWS)) = SUM(i);
 }
 
 INLINE void put_sums(Job job, wide (*sums)[ITEM_ROWS], long row, long column) {
-    if (job.partial) put_partial(job, sums, row, column);
+    if (job.partial) put_partial(job.partial, job.partial_step, sums, row, column);
     else blend_all(job.out, sums, row, column);
 }

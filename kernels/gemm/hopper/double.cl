@@ -27,7 +27,7 @@ KERNEL multiply(MULTIPLY_PARAMETERS) {
     Ring ring = open_ring(stages, barriers, WARPS);
     if (ITEM == 0)
         for (int step = 0; step < min(AHEAD, steps); step++) fill_stage(ring, blocks, step);
-    prefetch_output(job, ITEM, GROUP_SIZE);
+    if (!job.partial) prefetch_output(job.out, job.rows.from, job.columns.from, ITEM, GROUP_SIZE);
 
     // [16 columns][16 rows][even or odd rows][the instruction's four]
     double fragments[2][ITEM_ROWS][2][4] = {{{{0}}}};

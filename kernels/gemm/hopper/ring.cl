@@ -33,6 +33,14 @@ INLINE void await_lap(uint barrier_address, uint lap) {
     } while (!done);
 }
 
+// True in one lane of a whole warp. If a test of LANE picks it, the compiler puts a loop over the lanes around each
+// copy, which then takes 150 cycles to issue.
+INLINE bool is_elected(void) {
+    uint elected;
+    __asm__ volatile("{ .reg .pred p; elect.sync _|p, -1; selp.u32 %0, 1, 0, p; }" : "=r"(elected));
+    return elected;
+}
+
 INLINE uint stage_offset(uint step) { return step % STAGES * STAGE_BYTES; }
 
 // For one work-item: waits until the step's stage is free, and gives the barrier that its copies report to.

@@ -10,9 +10,10 @@
 #define SET_LONG(field, value) \
     HOPPER_LINE("tensormap.replace.tile." field ".shared::cta.b1024.b64 [%0], " value ";")
 
-// For one whole warp. The third dimension is the batch, whose matrices lie `stride` apart.
+// For one whole warp. The third dimension is the batch, whose matrices lie `stride` apart. Lines that run along
+// the depth come in one copy, and others in one for each box.
 INLINE void make_map(global uchar *map, local uint *draft, global const stored *data, Matrix m, long stride,
-                     uint count) {
+                     uint count, int lines) {
     draft[LANE] = 0;
     warp_sync();
     if (LANE == 0) {
@@ -21,10 +22,11 @@ INLINE void make_map(global uchar *map, local uint *draft, global const stored *
         __asm__ volatile(SET_LONG("global_address", "%1") SET("rank", "2") SET("elemtype", "6") SET("swizzle_mode", "3")
                          SET("global_dim", "0, %2") SET("global_dim", "1, %3") SET("global_dim", "2, %4")
                          SET_LONG("global_stride", "0, %5") SET_LONG("global_stride", "1, %6")
-                         SET("box_dim", "0, %7") SET("box_dim", "1, %7") SET("box_dim", "2, 1")
+                         SET("box_dim", "0, %7") SET("box_dim", "1, %8") SET("box_dim", "2, 1")
                          SET("element_stride", "0, 1") SET("element_stride", "1, 1") SET("element_stride", "2, 1")
                          ::"r"(SHARED_ADDRESS(draft)), "l"(data + m.offset), "r"((uint)m.rows), "r"((uint)m.columns),
-                         "r"(stride ? count : 1), "l"(m.step * 2), "l"(stride ? stride * 2 : 16), "n"(SIDE) : "memory");
+                         "r"(stride ? count : 1), "l"(m.step * 2), "l"(stride ? stride * 2 : 16), "n"(SIDE),
+                         "r"(has(m, TRANSPOSED) ? lines : SIDE) : "memory");
         // clang-format on
     }
     warp_sync();
@@ -32,11 +34,13 @@ INLINE void make_map(global uchar *map, local uint *draft, global const stored *
                                  ".sync.aligned [%0], [%1], 128;")
                          HOPPER_LINE("fence.proxy.tensormap::generic.acquire.gpu [%0], 128;")::"l"(map),
                      "r"(SHARED_ADDRESS(draft)) : "memory");
+    if (LANE == 0) __asm__ volatile(HOPPER_LINE("prefetch.tensormap [%0];")::"l"(map) : "memory");
 }
 
 // Starts to copy one step of `lines` lines, a constant. `first` is their (line, depth, product).
 INLINE void copy_boxes(uint to, global const uchar *map, bool along_depth, int3 first, int lines, uint full) {
     UNROLLED_FOR (int line = 0; line < lines; line += SIDE) {
+        if (along_depth && line > 0) break;
         int2 at = first.xy + (int2)(line, 0);
         __asm__ volatile(
             HOPPER_LINE("cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes "
@@ -46,7 +50,10 @@ INLINE void copy_boxes(uint to, global const uchar *map, bool along_depth, int3 
     }
 }
 
-// Describes sixteen of a step's depth to `wgmma`.
-INLINE ulong box_descriptor(uint boxes, bool along_depth, int k) {
-    return descriptor(boxes + k * (along_depth ? 2 : 128), along_depth ? 16 : BOX_BYTES, 1024) | 1ul << 62;
+// Describes the start of a step to `wgmma`.
+INLINE ulong box_descriptor(uint boxes, bool along_depth) {
+    return descriptor(boxes, along_depth ? 16 : BOX_BYTES, 1024) | 1ul << 62;
 }
+
+// The same, `k` further along the depth.
+INLINE ulong deeper(ulong start, bool along_depth, int k) { return start + k * (along_depth ? 2 : 128) / 16; }

@@ -21,6 +21,17 @@ INLINE uint own_warpgroup(void) {
     return warpgroup;
 }
 
+// Two warpgroups with many sums need the registers of a third, which only feeds them. Only a whole one can hand them over.
+#define HANDS_REGISTERS_OVER (GROUP_ROWS * GROUP_COLUMNS == 256 && GROUP_SIZE == 384)
+
+INLINE void hand_registers_over(void) {
+    if (HANDS_REGISTERS_OVER) __asm__ volatile(HOPPER_LINE("setmaxnreg.dec.sync.aligned.u32 40;"));
+}
+
+INLINE void take_registers_over(void) {
+    if (HANDS_REGISTERS_OVER) __asm__ volatile(HOPPER_LINE("setmaxnreg.inc.sync.aligned.u32 232;"));
+}
+
 #define OPERANDS_4(d, i) "+f"(d[i]), "+f"(d[i + 1]), "+f"(d[i + 2]), "+f"(d[i + 3])
 #define OPERANDS_16(d, i) OPERANDS_4(d, i), OPERANDS_4(d, i + 4), OPERANDS_4(d, i + 8), OPERANDS_4(d, i + 12)
 #define OPERANDS_32(d, i) OPERANDS_16(d, i), OPERANDS_16(d, i + 16)

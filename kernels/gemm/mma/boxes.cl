@@ -8,11 +8,11 @@
 #define BOX_BYTES (SIDE * 128)
 #define A_LINES (TILE_ROWS / PARTS)
 // A step is multiplied in slices, each as deep as the instruction.
-#define SLICES (SIDE / (HALF ? 16 : 4))
+#define SLICES (DEPTH / (HALF ? 16 : 4))
 
 // It only moves and flips bits. So the place of a sum of disjoint parts is the XOR of their places.
 INLINE int place_in_box(int x, int y) {
-    return y * 128 + (x * ELEMENT_BYTES ^ ((y & 1) << 6 | (y & 2) << 4 | (y & 4) << 2));
+    return y * 128 + (x * ELEMENT_BYTES ^ (y * 64 & 64) ^ (y * 16 & 32) ^ (y * 4 & 16));
 }
 
 INLINE int place_of(bool along_depth, int line, int k) {

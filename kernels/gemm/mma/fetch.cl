@@ -3,6 +3,8 @@
 
 // What a work-item copies at a time if an operand is not aligned to a chunk.
 #define NARROW_UNIT (HALF ? 16 : ELEMENT_BYTES)
+// Whether whole steps of such units have code of their own. That of a structured kernel is long enough.
+#define HAS_NARROW_STEPS (!(HALF | STRUCTURED))
 
 typedef struct {
     int x, y, box;
@@ -16,97 +18,96 @@ INLINE Unit unit_at(uint index, int unit) {
     return at;
 }
 
-INLINE local uchar *place_of_unit(local uchar *boxes, Unit own, Unit further) {
-    return boxes + (own.box + further.box) * BOX_BYTES +
-           (place_in_box(own.x, own.y) ^ place_in_box(0, further.y));
-}
-
 // A work-item's way through a plain rectangle of the storage.
 typedef struct {
     global const uchar *next;
-    // Lines from its first to the edge.
+    // Of its first unit in the boxes.
+    int place;
+    // Lines from that unit to the edge.
     int lines;
-    bool along_depth;
+    bool along_depth, is_aligned;
 } Feed;
-
-INLINE global const uchar *corner_at(Operand m, int depth) {
-    return (global const uchar *)find_stored(m, 0, depth, is_within(m.reflected, depth));
-}
-
-INLINE bool suits_chunks(Operand m, int depth) {
-    return ((uint)(size_t)corner_at(m, depth) | m.step * ELEMENT_BYTES) % 16 == 0;
-}
 
 // Bytes from a run to the next, and from a box to the next.
 INLINE uint2 pitches(Operand m, bool along_depth) {
     return (uint2)(m.step * ELEMENT_BYTES, along_depth ? 128 * m.step : 128);
 }
 
-INLINE global const uchar *find_unit(global const uchar *first, uint2 pitches, Unit further) {
-    if (further.y) first = stride_on(first, further.y, pitches.x);
-    return further.box ? stride_on(first, further.box, pitches.y) : first;
+INLINE Unit own_unit(int item, bool is_aligned) { return unit_at(item, is_aligned ? 16 : NARROW_UNIT); }
+
+INLINE global const uchar *corner_at(Operand m, int depth) {
+    return (global const uchar *)find_stored(m, 0, depth, is_within(m.reflected, depth));
 }
 
-INLINE Feed open_feed(Operand m, int depth, int unit) {
+INLINE bool suits_chunks(Operand m, int depth) {
+    return ELEMENT_BYTES == 16 || ((uint)(size_t)corner_at(m, depth) | m.step * ELEMENT_BYTES) % 16 == 0;
+}
+
+INLINE Feed open_feed(Operand m, int depth, bool is_aligned) {
     Feed feed;
-    Unit own = unit_at(unforeseen(ITEM), unit);
+    feed.is_aligned = is_aligned;
     feed.along_depth = runs_along_depth(m, depth);
+    Unit own = own_unit(unforeseen(ITEM), feed.is_aligned);
     uint2 apart = pitches(m, feed.along_depth);
     feed.next = corner_at(m, depth) + (own.x * ELEMENT_BYTES + own.y * apart.x + own.box * apart.y);
+    feed.place = unforeseen(own.box * BOX_BYTES + place_in_box(own.x, own.y));
     feed.lines = m.lines - own.box * SIDE - (feed.along_depth ? own.y : own.x);
     return feed;
 }
 
-INLINE int lines_left(Feed feed, Unit further) {
-    return feed.lines - (feed.along_depth ? further.y : 0) - further.box * SIDE;
+INLINE bool has_line(Feed feed, Unit further) {
+    return feed.lines > (feed.along_depth ? further.y : 0) + further.box * SIDE;
 }
 
-#define UNITS_EACH(tile_lines, unit) ((tile_lines) * (128 / (unit)) / GROUP_SIZE)
+INLINE local uchar *place_of_unit(local uchar *boxes, Feed feed, Unit further) {
+    return boxes + (feed.place ^ place_in_box(0, further.y % 8)) +
+           (further.y / 8 * 1024 + further.box * BOX_BYTES);
+}
+
+INLINE global const uchar *find_unit(Feed feed, Operand m, Unit further) {
+    uint2 apart = pitches(m, feed.along_depth);
+    global const uchar *from = further.y ? stride_on(feed.next, further.y, apart.x) : feed.next;
+    return further.box ? stride_on(from, further.box, apart.y) : from;
+}
 
 // One of SLICES parts of a whole step, with no branch, so that it can go between the multiplications.
 // `tile_lines`, `unit` and `slice` are constants.
 INLINE void fetch_slice(local uchar *boxes, Feed *feed, Operand m, int tile_lines, int unit, int slice) {
-    UNROLLED_FOR (int s = 0; s < UNITS_EACH(A_LINES + TILE_COLUMNS, NARROW_UNIT); s++) {
-        if (s >= UNITS_EACH(tile_lines, unit) || s * SLICES / UNITS_EACH(tile_lines, unit) != slice) continue;
-        Unit further = unit_at(s * GROUP_SIZE, unit);
-        copy_if(lines_left(*feed, further) > 0, place_of_unit(boxes, unit_at(ITEM, unit), further),
-                find_unit(feed->next, pitches(m, feed->along_depth), further), unit);
+    feed->lines = unforeseen(feed->lines);
+    UNROLLED_FOR (int s = 0; s < (A_LINES + TILE_COLUMNS) * 128; s += GROUP_SIZE * NARROW_UNIT) {
+        if (s % (GROUP_SIZE * unit) || s * SLICES / (tile_lines * 128) != slice) continue;
+        Unit further = unit_at(s, 1);
+        copy_if(has_line(*feed, further), place_of_unit(boxes, *feed, further), find_unit(*feed, m, further),
+                unit);
     }
     if (slice == SLICES - 1) feed->next += pitches(m, !feed->along_depth).y;
 }
 
-// A whole step at once, which may be the last and ragged one.
-INLINE void fetch_rectangle(local uchar *boxes, Operand m, int depth, int tile_lines) {
-    bool is_aligned = suits_chunks(m, depth);
-    int unit = is_aligned ? 16 : NARROW_UNIT;
-    Feed feed = open_feed(m, depth, unit);
-    if (is_aligned && depth + SIDE <= m.depth) {
-        UNROLLED_FOR (int slice = 0; slice < SLICES; slice++)
-            fetch_slice(boxes, &feed, m, tile_lines, 16, slice);
-        return;
-    }
-    Unit own = unit_at(unforeseen(ITEM), unit);
+// Any step of a rectangle, which may be the last and ragged one. No copy is narrower than four bytes, so halves at odd places pass through registers.
+INLINE void fetch_with_care(local uchar *boxes, Feed feed, Operand m, int depth, int tile_lines) {
+    int unit = feed.is_aligned ? 16 : NARROW_UNIT;
+    Unit own = own_unit(unforeseen(ITEM), feed.is_aligned);
     uint2 apart = pitches(m, feed.along_depth);
     int depth_left = m.depth - depth - (feed.along_depth ? own.x : own.y);
 #if HALF
-    // No copy is narrower than four bytes, so halves at odd places pass through registers.
 #pragma unroll 2
-    for (int s = 0; s < UNITS_EACH(tile_lines, 16) && !is_aligned; s++) {
-        Unit further = unit_at(s * GROUP_SIZE, 16);
-        int2 room = (int2)(lines_left(feed, further), depth_left - (feed.along_depth ? 0 : further.y));
-        *(local uint4 *)place_of_unit(boxes, own, further) =
+    for (int s = 0; s < tile_lines * 128 && !feed.is_aligned; s += GROUP_SIZE * 16) {
+        Unit further = unit_at(s, 1);
+        int2 room = (int2)(feed.lines - (feed.along_depth ? further.y : 0) - further.box * SIDE,
+                           depth_left - (feed.along_depth ? 0 : further.y));
+        *(local uint4 *)place_of_unit(boxes, feed, further) =
             shifted_chunk(feed.next + (further.y * apart.x + further.box * apart.y),
                           all(room > 0) ? 2 * min(feed.along_depth ? room.y : room.x, 8) : 0);
     }
-    if (!is_aligned) return;
+    if (!feed.is_aligned) return;
 #endif
     ROLLED_FOR (int s = 0; s < tile_lines * 128; s += GROUP_SIZE * unit) {
         Unit further = unit_at(s, 1);
         int room = feed.along_depth ? depth_left * ELEMENT_BYTES : (depth_left - further.y) * unit;
-        int bytes = lines_left(feed, further) > 0 ? clamp(room, 0, unit) : 0;
+        int bytes = has_line(feed, further) ? clamp(room, 0, unit) : 0;
         global const uchar *from = feed.next + (further.y * apart.x + further.box * apart.y);
-        if (is_aligned) copy_or_clear(place_of_unit(boxes, own, further), from, 16, bytes);
-        else copy_or_clear(place_of_unit(boxes, own, further), from, NARROW_UNIT, bytes);
+        if (feed.is_aligned) copy_or_clear(place_of_unit(boxes, feed, further), from, 16, bytes);
+        else copy_or_clear(place_of_unit(boxes, feed, further), from, NARROW_UNIT, bytes);
     }
 }
 
@@ -134,9 +135,21 @@ INLINE void fetch_across_diagonal(local uchar *boxes, Operand m, int depth, int 
     }
 }
 
-INLINE void fetch_step(local uchar *boxes, Operand m, int depth, int tile_lines) {
-    if (is_within(m.crossing, depth)) fetch_across_diagonal(boxes, m, depth, tile_lines);
-    else fetch_rectangle(boxes, m, depth, tile_lines);
+// A step at once, of any kind.
+INLINE void fetch_step(local uchar *boxes, Feed *feed, Operand m, int depth, int tile_lines) {
+    bool is_whole = depth + SIDE <= m.depth;
+    if (is_within(m.crossing, depth)) {
+        fetch_across_diagonal(boxes, m, depth, tile_lines);
+    } else if (is_whole && feed->is_aligned) {
+        UNROLLED_FOR (int slice = 0; slice < SLICES; slice++)
+            fetch_slice(boxes, feed, m, tile_lines, 16, slice);
+    } else if (HAS_NARROW_STEPS ? is_whole : false) {
+        UNROLLED_FOR (int slice = 0; slice < SLICES; slice++)
+            fetch_slice(boxes, feed, m, tile_lines, NARROW_UNIT, slice);
+    } else {
+        fetch_with_care(boxes, *feed, m, depth, tile_lines);
+        feed->next += pitches(m, !feed->along_depth).y;
+    }
 }
 
 // Steps from `depth` on that start before this are whole, and plain in the same way.

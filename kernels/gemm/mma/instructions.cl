@@ -1,34 +1,10 @@
 // The PTX that the engine needs, all of it from NVIDIA's Ampere GPUs on.
 
-// Starts to copy `unit` bytes, a constant. `instruction` is a macro that takes the cache policy and the size.
-#define COPY(unit, instruction)                 \
-    if (unit == 16) instruction("cg", "16");    \
-    else if (unit == 8) instruction("ca", "8"); \
-    else instruction("ca", "4")
-
-#define COPY_IF(policy, size)                                                            \
-    __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p cp.async." policy         \
-                     ".shared.global [%0], [%1], " size "; }" ::"r"(SHARED_ADDRESS(to)), \
-                     "l"(from), "r"((uint)wanted) : "memory")
-#define COPY_SOME(policy, size)                                            \
-    __asm__ volatile("cp.async." policy ".shared.global [%0], [%1], " size \
-                     ", %2;" ::"r"(SHARED_ADDRESS(to)),                    \
-                     "l"(from), "r"(bytes) : "memory")
-
-INLINE void copy_if(bool wanted, local uchar *to, global const void *from, int unit) { COPY(unit, COPY_IF); }
-
-// Only the first `bytes` are read, and the rest become zeros.
-INLINE void copy_or_clear(local uchar *to, global const void *from, int unit, int bytes) {
-    COPY(unit, COPY_SOME);
-}
-
 // One instruction. The compiler would make it two, and keep each product in a register.
 INLINE global const uchar *stride_on(global const uchar *from, uint count, uint pitch) {
     __asm__("mad.wide.u32 %0, %1, %2, %0;" : "+l"(from) : "r"(count), "r"(pitch));
     return from;
 }
-
-INLINE void close_copies(void) { __asm__ volatile("cp.async.commit_group;" ::: "memory"); }
 
 // Waits for all of this work-item's copies but those of the last STAGES - 2 steps.
 INLINE void await_copies(void) { __asm__ volatile("cp.async.wait_group %0;" ::"n"(STAGES - 2) : "memory"); }

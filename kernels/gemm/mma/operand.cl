@@ -44,17 +44,9 @@ INLINE bool runs_along_depth(Operand m, int depth) {
     return (bool)(m.flags & TRANSPOSED) != is_within(m.reflected, depth);
 }
 
-// Steps from `depth` on that start before this lie the same way round.
-INLINE int next_turn(Operand m, int depth) {
-    return !STRUCTURED             ? INT_MAX
-           : depth < m.reflected.x ? m.reflected.x
-           : depth < m.reflected.y ? m.reflected.y
-                                   : INT_MAX;
-}
-
-INLINE Bearing bearing_at(Operand m, int depth) {
+INLINE Bearing bearing_at(Operand m, int depth, int boxes) {
     bool conjugated = m.flags & CONJUGATED, hermitian = STRUCTURED && (m.flags & HERMITIAN);
-    Bearing bearing = {0, runs_along_depth(m, depth), depth - m.diagonal,
+    Bearing bearing = {boxes, runs_along_depth(m, depth), depth - m.diagonal,
                        conjugated != (hermitian && m.is_lower), conjugated != (hermitian && !m.is_lower)};
     return bearing;
 }

@@ -1,5 +1,5 @@
-// Lets the last group of a tile whose depth is split add up the partial results, in their order. That saves
-// the combine kernel's launch. No group waits for another.
+// Lets the last group at a tile of the tail add up the parts of its sums, in their order. That saves the combine
+// kernel's launch. No group waits for another.
 
 // True in one of `expected` groups, which can then read all that the others wrote. The counter starts at
 // zero and is left at zero.
@@ -14,23 +14,28 @@ INLINE bool is_last_to_arrive(global uint *counter, uint expected) {
     return is_last;
 }
 
-// Returns whether the sums are now whole, and this group's to write.
-INLINE bool complete_sums(Job job, wide (*sums)[ITEM_ROWS], long row, long column, global uchar *workspace,
-                          global uint *counters, Plan plan) {
-    if (!job.partial) return true;
-    put_partial(job, sums, row, column);
-    uint tiles = (uint)(plan.tiles_down * plan.tiles_across), splits = (uint)plan.jobs / tiles;
-    if (!counters || !is_last_to_arrive(counters + job.tile_row + job.tile_column * plan.tiles_down, splits))
-        return false;
+// Each work-item reads only what one of its own number wrote, so they lie as they are held.
+#define PART_WIDES (SUM_COUNT * SUMMERS)
 
-    global value *partials = partials_in(workspace, plan) + row + column * job.partial_step;
-    UNROLLED_FOR (int i = 0; i < SUM_COUNT; i++) SUM(i) = WIDE_ZERO;
-#if SUM_COUNT * WIDE_BYTES <= 128
+// Returns whether the sums are now whole, and this group's to write.
+INLINE bool complete_sums(Duty duty, wide (*sums)[ITEM_ROWS], global uchar *workspace,
+                          global uint *counters, Plan plan) {
+    if (!duty.is_split) return true;
+    uint tile = duty.tile - (uint)plan.whole_tiles, count = (uint)plan.splits;
+    global wide *parts =
+        (global wide *)(workspace + plan.partials_start) + (ulong)(tile * count) * PART_WIDES + ITEM;
+    UNROLLED_FOR (int i = 0; i < SUM_COUNT; i++) (parts + duty.part * PART_WIDES)[i * SUMMERS] = SUM(i);
+    if (!is_last_to_arrive(counters + tile, count)) return false;
+
+    UNROLLED_FOR (int i = 0; i < SUM_COUNT; i++) SUM(i) = parts[i * SUMMERS];
+#if SUM_COUNT * WIDE_BYTES <= 64
 #pragma unroll 4
+#elif SUM_COUNT * WIDE_BYTES <= 128
+#pragma unroll 2
 #else
 #pragma nounroll
 #endif
-    for (uint split = 0; split < splits; split++, partials += tiles * (TILE_ROWS / PARTS * TILE_COLUMNS))
-        UNROLLED_FOR (int i = 0; i < SUM_COUNT; i++) SUM(i) += *find_partial(partials, job.partial_step, i);
+    for (uint part = 1; part < count; part++)
+        UNROLLED_FOR (int i = 0; i < SUM_COUNT; i++) SUM(i) += (parts + part * PART_WIDES)[i * SUMMERS];
     return true;
 }

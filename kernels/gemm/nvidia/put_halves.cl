@@ -1,31 +1,91 @@
-// Writes a warp's sums as halves. A pair of them is too short a store, so they change hands in local memory, in
-// pieces of 32 rows by 16 columns.
+// Writes a warp's sums as halves. A pair of them is too short an access, so C passes through local memory, in
+// pieces of up to 128 rows: the old elements come in, the sums are blended into them, and they go out again.
 
 #if HALF_OUTPUT
-// It keeps the four columns that half a warp writes in banks of their own.
-#define PIECE_PITCH 40
-#define PIECE_BYTES (16 * PIECE_PITCH * 4)
-#define PIECES (SUM_COUNT / 8)
+#define PIECE_ROWS SMALLER(8 * ITEM_ROWS, 128)
+#define PIECE_COLUMNS (8 * ITEM_COLUMNS)
+#define PIECE_BYTES (PIECE_ROWS * PIECE_COLUMNS * 2)
+// Chunks of 16 bytes in a column.
+#define CHUNKS (PIECE_ROWS / 8)
+// Pairs that a work-item waits for together.
+#define AT_A_TIME SMALLER(CHUNKS, ITEM_ROWS > 16 ? 8 : 16)
 
-INLINE int2 corner_of_piece(uint p) { return (int2)(p % (ITEM_ROWS / 4) * 32, p / (ITEM_ROWS / 4) * 16); }
+typedef struct {
+    local uchar *room;
+    global ushort *first;
+    long step;
+    Outline outline;
+    bool has_old, is_in_chunks;
+} Piece;
 
-#define PAIR(column, row) "f"(sums[c + column][r + row].x), "f"(sums[c + column][r + row].y)
-#define PUT_PAIR(base, offset, x, y) "st.shared.v2.f32 [%" #base " + " #offset "], {%" #x ", %" #y "};"
+// `row` and `column` are the warp's first. `rooms` has PIECE_BYTES for each warp.
+INLINE Piece find_piece(Output out, long row, long column, local uchar *rooms) {
+    Piece piece = {rooms + (uint)ITEM / WARP * PIECE_BYTES, (global ushort *)element_in(out, row, column),
+                   out.matrix.step, outline_from(out.matrix, row, column), !is_zero(out.beta)};
+    int rows = min(piece.outline.rows, PIECE_ROWS), columns = min(piece.outline.columns, PIECE_COLUMNS);
+    piece.is_in_chunks = ((uint)(size_t)piece.first | ((uint)piece.step | rows) * 2) % 16 == 0 &&
+                         (rows <= 0 || columns <= 0 || is_inside(piece.outline, rows, columns));
+    return piece;
+}
 
-// Lays out piece `p`, a constant, if it is the `wanted` one. The branch is written out, or the compiler would
-// index the sums, and move them from registers to memory.
-INLINE void lay_out(local float *piece, wide (*sums)[ITEM_ROWS], int p, int wanted) {
-    local float *own = piece + LANE / 4 * PIECE_PITCH + LANE % 4 * 2;
-    int r = corner_of_piece(p).x / 8, c = corner_of_piece(p).y / 8;
-    // clang-format off
-    __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %18, %19; @p bra.uni SKIP; bar.warp.sync -1;"
-                     PUT_PAIR(16, 0, 0, 1) PUT_PAIR(16, 32, 2, 3) PUT_PAIR(16, 64, 4, 5) PUT_PAIR(16, 96, 6, 7)
-                     PUT_PAIR(17, 0, 8, 9) PUT_PAIR(17, 32, 10, 11) PUT_PAIR(17, 64, 12, 13) PUT_PAIR(17, 96, 14, 15)
-                     "bar.warp.sync -1; SKIP: }"
-                     ::PAIR(0, 0), PAIR(0, 1), PAIR(0, 2), PAIR(0, 3), PAIR(1, 0), PAIR(1, 1), PAIR(1, 2), PAIR(1, 3),
-                     "r"(SHARED_ADDRESS(own)), "r"(SHARED_ADDRESS(own + 8 * PIECE_PITCH)), "r"(wanted), "r"(p)
-                     : "memory");
-    // clang-format on
+// The chunks of eight columns are shuffled into different banks. As with boxes, places combine by XOR.
+INLINE int place_in_piece(uint row, uint column) {
+    return (column * PIECE_ROWS + row) * 2 ^ (CHUNKS < 8 ? column % 8 * CHUNKS / 8 : column % 8) * 16;
+}
+
+// `is_out` is a constant.
+INLINE void move_chunks(Piece piece, bool is_out) {
+    int row = LANE % CHUNKS * 8, column = LANE / CHUNKS;
+    int columns = row < piece.outline.rows ? piece.outline.columns - column : 0;
+    global ushort *chunk = piece.first + row + column * piece.step;
+    UNROLLED_FOR (int c = 0; c < PIECE_COLUMNS; c += WARP / CHUNKS, chunk += WARP / CHUNKS * piece.step) {
+        local uchar *place = piece.room + (place_in_piece(row, column) ^ place_in_piece(0, c % 8)) +
+                             place_in_piece(0, c / 8 * 8);
+        uint4 bits = is_out ? *(local const uint4 *)place : 0;
+        if (!is_out) copy_if(c < columns, place, chunk, 16);
+        else if (c < columns) *(global uint4 *)chunk = bits;
+    }
+}
+
+// The compiler would branch around each of them.
+INLINE void move_if(uint wanted, global ushort *element, ushort *bits, bool is_out) {
+    if (is_out)
+        __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p st.global.u16 [%0], %1; }" ::"l"(element),
+                         "h"(*bits), "r"(wanted));
+    else
+        __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %2, 0; mov.u16 %0, 0; @p ld.global.u16 %0, [%1]; }"
+                         : "=h"(*bits) : "l"(element), "r"(wanted));
+}
+
+// A work-item takes a row of each 32, and eight columns at a time.
+INLINE void move_elements(Piece piece, bool is_out) {
+    uint stored_bits[PIECE_ROWS / WARP];
+    global ushort *next = piece.first + LANE;
+    ROLLED_FOR (int column = 0; column < min(PIECE_COLUMNS, piece.outline.columns); column += 8) {
+        ushort bits[8][PIECE_ROWS / WARP];
+        UNROLLED_FOR (int r = 0; r < PIECE_ROWS / WARP; r++) {
+            int2 present = clamp(columns_in(piece.outline, r * WARP + LANE) - column, 0, 8);
+            stored_bits[r] = ~(~0u << present.y) & ~0u << present.x;
+        }
+        uint own = place_in_piece(LANE, column);
+#define IN_ROOM(c, r)                                                             \
+    (*(local ushort *)(piece.room + (own ^ place_in_piece((r) * WARP, c) % 128) + \
+                       place_in_piece((r) * WARP, c) / 128 * 128))
+        UNROLLED_FOR (int c = 0; c < 8; c++, next += piece.step) {
+            UNROLLED_FOR (int r = 0; r < PIECE_ROWS / WARP; r++) {
+                if (is_out) bits[c][r] = IN_ROOM(c, r);
+                move_if(stored_bits[r] >> c & 1, next + r * WARP, bits[c] + r, is_out);
+            }
+        }
+        UNROLLED_FOR (int c = 0; c < 8 && !is_out; c++)
+            UNROLLED_FOR (int r = 0; r < PIECE_ROWS / WARP; r++) IN_ROOM(c, r) = bits[c][r];
+    }
+}
+
+// Chunks arrive in the background, so a kernel with room to spare can ask before it multiplies.
+INLINE void ask_for_old(Piece piece) {
+    warp_sync();
+    if (piece.has_old && piece.is_in_chunks) move_chunks(piece, false);
 }
 
 // Two elements of C, from their sums and their old bits.
@@ -39,64 +99,33 @@ INLINE uint blend_pair(Output out, float2 sums, uint old) {
     return old;
 }
 
-// A work-item takes eight rows of two columns in each piece. It reads C as far ahead as its registers allow.
-INLINE void put_chunks(Output out, wide (*sums)[ITEM_ROWS], global stored *first, int2 room,
-                       local float *piece) {
-    int2 own = (int2)(LANE % 4 * 8, LANE / 4);
-    first += own.x + own.y * out.matrix.step;
-    room -= own;
-    uint4 old[PIECES][2];
-    UNROLLED_FOR (int p = 0; p < PIECES; p++) {
-        UNROLLED_FOR (int i = 0; i < 2 * PIECES; i++) {
-            int2 at = corner_of_piece(i / 2) + (int2)(0, i % 2 * 8);
-            if (p != (PIECES > 4 ? i / 4 : 0)) continue;
-            bool is_read = !is_zero(out.beta) && at.x < room.x && at.y < room.y;
-            old[i / 2][i % 2] = is_read ? *(global const uint4 *)(first + at.x + at.y * out.matrix.step) : 0;
-        }
-        lay_out(piece, sums, p, p);
-        UNROLLED_FOR (int c = 0; c < 2; c++) {
-            int2 at = corner_of_piece(p) + (int2)(0, c * 8);
-            float8 run = *(local const float8 *)(piece + (8 * c + own.y) * PIECE_PITCH + own.x);
-            uint4 chunk =
-                (uint4)(blend_pair(out, run.s01, old[p][c].x), blend_pair(out, run.s23, old[p][c].y),
-                        blend_pair(out, run.s45, old[p][c].z), blend_pair(out, run.s67, old[p][c].w));
-            if (at.x < room.x && at.y < room.y)
-                *(global uint4 *)(first + at.x + at.y * out.matrix.step) = chunk;
+// `first` is a constant: the number of the piece's first eight rows.
+INLINE void blend_piece(Output out, Piece piece, wide (*sums)[ITEM_ROWS], int first) {
+    int own = place_in_piece(LANE % 4 * 2, LANE / 4);
+#define PAIR_AT(c, r) (*(local uint *)(piece.room + (own ^ 16 * (r)) + place_in_piece(0, 8 * (c))))
+    UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++) {
+        UNROLLED_FOR (int top = 0; top < CHUNKS; top += AT_A_TIME) {
+            uint old[AT_A_TIME];
+            UNROLLED_FOR (int r = 0; r < AT_A_TIME; r++) old[r] = piece.has_old ? PAIR_AT(c, top + r) : 0;
+            UNROLLED_FOR (int r = 0; r < AT_A_TIME; r++)
+                PAIR_AT(c, top + r) = blend_pair(out, sums[c][first + top + r], old[r]);
         }
     }
 }
 
-// A work-item takes one row of each piece.
-INLINE void put_elements(Output out, wide (*sums)[ITEM_ROWS], global stored *first, Outline outline,
-                         local float *piece) {
-    ROLLED_FOR (uint wanted = 0; wanted < PIECES; wanted++) {
-        int2 at = corner_of_piece(wanted), present = columns_in(outline, at.x + LANE) - at.y;
-        if (at.x >= outline.rows || at.y >= outline.columns) continue;
-        global ushort *row = (global ushort *)first + at.x + LANE + at.y * out.matrix.step;
-        uint stored_bits = ~(~0u << clamp(present.y, 0, 16)) & ~0u << clamp(present.x, 0, 16);
-        uint read_bits = is_zero(out.beta) ? 0 : stored_bits;
-        ushort old[16];
-        UNROLLED_FOR (int c = 0; c < 16; c++) old[c] = read_bits >> c & 1 ? row[c * out.matrix.step] : 0;
-        UNROLLED_FOR (int p = 0; p < PIECES; p++) lay_out(piece, sums, p, wanted);
-        UNROLLED_FOR (int c = 0; c < 16; c += 2) {
-            float2 pair = (float2)(piece[c * PIECE_PITCH + LANE], piece[(c + 1) * PIECE_PITCH + LANE]);
-            uint both = blend_pair(out, pair, upsample(old[c + 1], old[c]));
-            if (stored_bits >> c & 1) row[c * out.matrix.step] = (ushort)both;
-            if (stored_bits >> c & 2) row[(c + 1) * out.matrix.step] = (ushort)(both >> 16);
-        }
+// In place of `blend_all`. `has_asked` is about the first piece.
+INLINE void put_halves(Output out, wide (*sums)[ITEM_ROWS], long row, long column, local uchar *rooms,
+                       bool has_asked) {
+    UNROLLED_FOR (int first = 0; first < ITEM_ROWS; first += CHUNKS) {
+        Piece piece = find_piece(out, row + 8 * first, column, rooms);
+        if (first > 0 || !has_asked) ask_for_old(piece);
+        if (piece.has_old && !piece.is_in_chunks) move_elements(piece, false);
+        await_all_copies();
+        warp_sync();
+        blend_piece(out, piece, sums, first);
+        warp_sync();
+        if (piece.is_in_chunks) move_chunks(piece, true);
+        else move_elements(piece, true);
     }
-}
-
-// In place of `blend_all`. `pieces` has PIECE_BYTES for each warp.
-INLINE void put_halves(Output out, wide (*sums)[ITEM_ROWS], long own_row, long own_column,
-                       local uchar *pieces) {
-    local float *piece = (local float *)(pieces + (uint)ITEM / WARP * PIECE_BYTES);
-    long row = own_row - LANE % 4 * 2, column = own_column - LANE / 4;
-    global stored *first = out.data + out.matrix.offset + row + column * out.matrix.step;
-    Outline outline = outline_from(out.matrix, row, column);
-    int2 room = min((int2)(outline.rows, outline.columns), 8 * (int2)(ITEM_ROWS, ITEM_COLUMNS));
-    bool is_aligned = ((uint)(size_t)first | ((uint)out.matrix.step | room.x) * 2) % 16 == 0;
-    if (is_aligned && is_inside(outline, room.x, room.y)) put_chunks(out, sums, first, room, piece);
-    else put_elements(out, sums, first, outline, piece);
 }
 #endif

@@ -16,13 +16,11 @@ INLINE int unforeseen(int number) {
 
 // Few groups share a multiprocessor, so little hides the wait for C at the end. `helpers` work-items ask for
 // its tile beforehand.
-INLINE void prefetch_output(Job job, int helper, int helpers) {
-    if (job.partial || is_zero(job.out.beta)) return;
-    uint line_elements = 128 / OUTPUT_BYTES, lines = TILE_ROWS / PARTS / line_elements;
-    ROLLED_FOR (uint i = helper; i < lines * TILE_COLUMNS; i += helpers) {
-        long row = job.rows.from + i % lines * line_elements, column = job.columns.from + i / lines;
-        if (row < job.rows.to && column < job.columns.to)
-            __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(job.out.data + job.out.matrix.offset + row +
-                                                              column * job.out.matrix.step));
-    }
+INLINE void prefetch_output(Output out, long row, long column, uint helper, uint helpers) {
+    if (is_zero(out.beta)) return;
+    uint line_elements = 128 / OUTPUT_BYTES, lines = (TILE_ROWS / PARTS + line_elements - 1) / line_elements;
+    row += helper % lines * line_elements;
+    int columns = row < out.matrix.rows ? (int)min(out.matrix.columns - column, (long)TILE_COLUMNS) : 0;
+    ROLLED_FOR (int c = helper / lines; c < columns; c += helpers / lines)
+        __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(element_in(out, row, column + c)));
 }

@@ -24,56 +24,28 @@ struct Design {
     ends: f64,
 }
 
-const MEDIUM_DESIGN: Design = Design {
-    warps: [2, 2],
-    warp_tile: [32, 16],
-    stages: 4,
-    registers: 128,
-    share: 0.79,
-    lone_slowdown: 1.34,
-    ends: 8200.0,
-};
-const SMALL_DESIGN: Design = Design {
-    warp_tile: [16, 16],
-    registers: 96,
-    share: 0.66,
-    lone_slowdown: 1.54,
-    ends: 7500.0,
-    ..MEDIUM_DESIGN
-};
 const LARGE_DESIGN: Design = Design {
-    warps: [4, 2],
+    warps: [2, 2],
     warp_tile: [32, 32],
+    stages: 3,
+    registers: 128,
     share: 1.0,
-    lone_slowdown: 0.85,
-    ends: 5000.0,
-    ..MEDIUM_DESIGN
+    lone_slowdown: 1.2,
+    ends: 4500.0,
 };
+const MEDIUM_DESIGN: Design =
+    Design { warp_tile: [32, 16], stages: 4, share: 0.89, lone_slowdown: 1.12, ..LARGE_DESIGN };
+const SMALL_DESIGN: Design =
+    Design { warp_tile: [16, 16], registers: 96, share: 0.78, lone_slowdown: 1.22, ..MEDIUM_DESIGN };
 /// A box of halves has 64 lines, so no tile is smaller than that.
 const SMALL_HALF_DESIGN: Design =
-    Design { warps: [2, 4], share: 0.75, lone_slowdown: 0.9, ends: 7400.0, ..MEDIUM_DESIGN };
+    Design { warps: [2, 4], share: 0.6, lone_slowdown: 1.05, ends: 7400.0, ..MEDIUM_DESIGN };
 /// One is multiplied while another is filled.
 const LEAST_STAGES: usize = 2;
+/// Of the architecture's rate for writing C. It also stands for the ends that other groups do not hide.
+const WRITING_SHARE: f64 = 0.78;
 /// What finding the diagonal, and mending, add to a group's ends.
 const STRUCTURE_CYCLES: f64 = 12000.0;
-
-fn medium_design(precision: Precision) -> Design {
-    match precision {
-        Precision::Half => Design {
-            warp_tile: [32, 32],
-            stages: 3,
-            share: 0.73,
-            lone_slowdown: 1.22,
-            ends: 6000.0,
-            ..MEDIUM_DESIGN
-        },
-        // A complex term takes half the reads for each multiplication.
-        _ if precision.is_complex() => {
-            Design { share: 0.86, lone_slowdown: 1.42, ends: 7000.0, ..MEDIUM_DESIGN }
-        }
-        _ => MEDIUM_DESIGN,
-    }
-}
 
 /// Takes symmetric and triangular operands too.
 static ANY: Kernel = Kernel::new("mma", |on| describe(on, &ANY));
@@ -85,23 +57,38 @@ static KERNELS: [&Kernel; 4] = [&ANY, &LARGE, &MEDIUM, &SMALL];
 /// Those that gain enough to be worth a build.
 fn for_plain_products(precision: Precision) -> &'static [&'static Kernel] {
     match precision {
-        Precision::Single => &KERNELS[2..3],
-        Precision::ComplexSingle | Precision::ComplexDouble => &KERNELS[2..],
-        Precision::Double | Precision::Half => &KERNELS[1..],
+        Precision::Single => &KERNELS[1..3],
+        Precision::ComplexSingle => &KERNELS[2..],
+        Precision::Double | Precision::ComplexDouble | Precision::Half => &KERNELS[1..],
     }
 }
 
 fn design(kernel: &Kernel, precision: Precision) -> Design {
-    let is_half = precision == Precision::Half;
+    use Precision::*;
+    let [large, medium, small] = match precision {
+        Half => [
+            Design { warp_tile: [64, 64], registers: 255, lone_slowdown: 1.5, ends: 9000.0, ..LARGE_DESIGN },
+            Design { share: 0.78, ends: 7300.0, ..LARGE_DESIGN },
+            SMALL_HALF_DESIGN,
+        ],
+        // Real doubles take the most copying for each multiplication, which small tiles feel.
+        Double => [
+            LARGE_DESIGN,
+            Design { warp_tile: [16, 32], share: 0.86, ..MEDIUM_DESIGN },
+            Design { share: 0.72, ..SMALL_DESIGN },
+        ],
+        Single => [LARGE_DESIGN, MEDIUM_DESIGN, SMALL_DESIGN],
+        ComplexSingle | ComplexDouble => [Design { stages: 4, ..LARGE_DESIGN }, MEDIUM_DESIGN, SMALL_DESIGN],
+    };
     if *kernel == ANY {
-        let plain = if is_half { SMALL_HALF_DESIGN } else { MEDIUM_DESIGN };
+        let plain = if precision == Half { small } else { Design { share: 0.8, ..MEDIUM_DESIGN } };
         Design { ends: plain.ends + STRUCTURE_CYCLES, ..plain }
-    } else if *kernel == SMALL {
-        if is_half { SMALL_HALF_DESIGN } else { SMALL_DESIGN }
     } else if *kernel == LARGE {
-        Design { ends: if is_half { 7400.0 } else { LARGE_DESIGN.ends }, ..LARGE_DESIGN }
+        large
+    } else if *kernel == MEDIUM {
+        medium
     } else {
-        medium_design(precision)
+        small
     }
 }
 
@@ -116,8 +103,7 @@ fn stages_on(on: Target, kernel: &Kernel) -> usize {
 fn describe(on: Target, kernel: &'static Kernel) -> Description {
     let Design { warps: [down, across], warp_tile: [rows, columns], registers, .. } =
         design(kernel, on.precision);
-    let (width, depth) =
-        (2 * on.precision.parts(), 128 / on.precision.element_bytes() * on.precision.parts());
+    let (width, depth) = (2, 128 / on.precision.element_bytes() * on.precision.parts());
     let stages = stages_on(on, kernel);
     let slices = match on.precision == Precision::Half {
         true => files!("gemm/nvidia/put_halves", "gemm/mma/halves"),
@@ -125,7 +111,8 @@ fn describe(on: Target, kernel: &'static Kernel) -> Description {
     };
     let sources = [
         nvidia::WARP,
-        files!("gemm/gpu/put_sums", "gemm/gpu/mend", "gemm/nvidia/finish", "gemm/nvidia/shifted"),
+        nvidia::STINTS,
+        files!("gemm/gpu/mend", "gemm/nvidia/shifted"),
         files!("gemm/mma/instructions", "gemm/mma/boxes", "gemm/mma/operand", "gemm/mma/fetch"),
         slices,
         files!("gemm/mma/multiply"),
@@ -161,9 +148,11 @@ fn pace(call: &Call, task: &Task, design: Design, shape: Shape) -> Pace {
     // Operands off the bounds of 16 bytes are copied in narrow pieces, and halves through registers.
     let narrowing = match task.aligned_to(16 / precision.element_bytes()) {
         [true, true] => 1.0,
-        _ if precision == Precision::Half => 2.5,
-        _ => 1.4,
+        _ if precision == Precision::Half => 4.5 * design.share,
+        _ => 1.45,
     };
+    let access = if precision == Precision::Half { 8 } else { 2 / precision.parts() };
+    let ragged = if task.is_c_aligned_to(access) { 1.0 } else { 1.8 };
     // Where both operands outgrow the cache, it falls behind the kernels that read panels.
     let costs = &call.device().architecture.costs;
     let lesser_bytes = task.rows().min(task.columns()) * task.depth() * precision.element_bytes();
@@ -172,6 +161,7 @@ fn pace(call: &Call, task: &Task, design: Design, shape: Shape) -> Pace {
     Pace {
         lone_slowdown: design.lone_slowdown,
         ends: design.ends,
+        write_rate: costs.write_rate * WRITING_SHARE / ragged,
         ..Pace::steady(
             call,
             best_rate(call.target()) * design.share / narrowing / scattering,

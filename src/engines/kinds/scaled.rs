@@ -10,8 +10,8 @@ use crate::engines::shared::{estimate, nvidia, stages, verdict};
 use crate::engines::task::{JOB, Task};
 use crate::error::Result;
 use crate::kernel::{Description, Entry, Kernel, Shape, Target, WIDE, files};
-use crate::model::{Matrix, Mirror};
-use crate::runtime::{Call, Grid};
+use crate::model::{Matrix, Mirror, Scalar};
+use crate::runtime::{Call, Grid, OrBlank};
 use crate::settings::Settings;
 
 /// Shallower products gain too little to be worth three more builds, and few pass the guard.
@@ -63,31 +63,38 @@ fn describe(on: Target) -> Description {
     kernel
 }
 
-fn survey(call: &mut Call, Part { task, plan, workspace }: &Part) -> Result<()> {
-    let a_groups = if task.has_one_operand() { 0 } else { plan.tiles_down * plan.tile_rows / SURVEYED_LINES };
+fn survey(call: &mut Call, part: &Part) -> Result<()> {
+    let Part { task, plan, workspace } = part;
+    let is_one = task.has_one_operand() && task.strides[0] == task.strides[1];
+    let a_groups = if is_one { 0 } else { plan.tiles_down * plan.tile_rows / SURVEYED_LINES };
     let groups = SAMPLES + a_groups + plan.tiles_across * plan.tile_columns / SURVEYED_LINES;
-    let grid = Grid::moving(groups, (task.rows() + task.columns()) * task.depth());
+    let grid = Grid::moving(task.count * groups, task.count * (task.rows() + task.columns()) * task.depth());
     let program = call.preparation(plan.kernel, c"survey")?;
+    let (entries, buffer) = (OrBlank(task.entries), workspace.buffer);
     call.launch_before_more(
         program,
         grid,
-        &[&task.a_lines, &task.b_lines, &workspace.buffer, &a_groups, &plan.gate],
+        &[&task.a_lines, &task.b_lines, &entries, &buffer, part, &a_groups, &groups],
     )
 }
 
 fn judge(call: &mut Call, part: &Part) -> Result<()> {
     let (program, findings) = (call.preparation(part.plan.kernel, c"judge")?, part.workspace.buffer);
-    call.launch_before_more(program, Grid::in_one_piece(1), &[&part.task.depth(), &findings, part])?;
+    call.launch_before_more(
+        program,
+        Grid::in_one_piece(part.task.count),
+        &[&part.task.depth(), &findings, part],
+    )?;
     // A stand-in's would hide that of the engine before it.
     if part.plan.gate == 0 { verdict::note(call, findings) } else { Ok(()) }
 }
 
 fn survey_cycles(call: &Call, task: &Task) -> f64 {
     /// What the two kernels take with nothing to read.
-    const LAUNCHES: f64 = 3.0;
+    const LAUNCHES: f64 = 2.4;
     let costs = &call.device().architecture.costs;
     let lines = task.columns() + if task.has_one_operand() { 0 } else { task.rows() };
-    let bytes = lines * task.depth() * call.precision().element_bytes();
+    let bytes = task.count * lines * task.depth() * call.precision().element_bytes();
     LAUNCHES * costs.launch + bytes as f64 / (costs.survey_rate * call.device().compute_units as f64)
 }
 
@@ -113,14 +120,18 @@ impl Engine for Scaled {
         // The guard would turn away the short lines of a triangle.
         let is_full = |lines: Matrix| lines.is_general() || lines.mirror != Mirror::Zeros;
         let is_apt = is_deep && is_full(task.a_lines) && is_full(task.b_lines);
-        if is_apt && !task.is_batch() && !task.in_place { &KERNELS } else { &[] }
+        // With an alpha of zero the operands must not count, and entries have alphas of their own.
+        let has_terms = task.entries.is_null() && task.scalars[0] != Scalar::ZERO;
+        if is_apt && has_terms && !task.in_place { &KERNELS } else { &[] }
     }
 
     fn plan(&self, call: &Call, task: &Task, kernel: &'static Kernel, shape: Shape) -> Option<Plan> {
         let mut plan = hopper::plan(call, task, (kernel, shape), (Size::Large, planes::LAYOUT), STAGES)?;
         let lines = (plan.tiles_down * plan.tile_rows).max(plan.tiles_across * plan.tile_columns);
+        // Three steps of thirds are as deep as two of halves.
+        plan.step_multiple = 3;
         plan.findings_bytes = (1 + 2 * lines) * LINE_BYTES;
-        (plan.findings_bytes <= call.workspace_room() / 8).then_some(plan)
+        (task.count * plan.findings_bytes <= call.workspace_room() / 8).then_some(plan)
     }
 
     fn cycles(&self, call: &Call, task: &Task, plan: &Plan) -> f64 {

@@ -13,6 +13,8 @@ use crate::runtime::{Bind, Binder, Call, Grid, Workspace};
 /// The alignment of each region of the workspace.
 const ALIGNMENT: usize = 256;
 pub const MAP_BYTES: usize = 128;
+/// The last group of a tile reads all its parts, while the others idle.
+pub const MOST_PARTS_OF_A_TAIL: usize = 6;
 
 /// What a plan does next, which is usually one launch.
 #[derive(Clone, Copy, Debug)]
@@ -62,6 +64,8 @@ pub struct Plan {
     depth: usize,
     pub splits: usize,
     span: usize,
+    /// The first tiles, which a split leaves whole. Only a kernel that finishes itself can have any.
+    pub whole_tiles: usize,
     products: usize,
     /// Each group takes several jobs if there are more than this. It then has two tensor maps of its own.
     pub resident_limit: Option<usize>,
@@ -71,8 +75,10 @@ pub struct Plan {
     pub truncates: bool,
     /// The counters that its kernel can use, to add up a split depth without the combine kernel.
     pub counters: Option<usize>,
-    /// What a guard finds is about the whole depth, which is then not split.
+    /// What a guard finds of one product. It is about the whole depth, so the combine kernel cannot join its parts.
     pub findings_bytes: usize,
+    /// A part of the depth has a multiple of so many steps, unless it is the last.
+    pub step_multiple: usize,
     /// What each tile leaves among the partial results for a later stage of its own.
     pub tile_bytes: usize,
     /// For a stand-in, the byte of the workspace whose word may call its launches off. Otherwise 0.
@@ -104,12 +110,14 @@ impl Plan {
             depth: task.depth(),
             splits: 1,
             span: task.depth(),
+            whole_tiles: 0,
             products: task.count,
             resident_limit: None,
             needs_partial: false,
             truncates: false,
             counters: None,
             findings_bytes: 0,
+            step_multiple: 1,
             tile_bytes: 0,
             gate: 0,
         }
@@ -124,6 +132,12 @@ impl Plan {
         Self { splits: self.depth.div_ceil(span).max(1), span, ..self }
     }
 
+    /// Cuts the depth of only the last `tiles`, into at most `splits` parts.
+    pub fn with_tail(self, tiles: usize, splits: usize) -> Self {
+        let span = self.steps().div_ceil(splits).next_multiple_of(self.step_multiple) * self.step();
+        Self { whole_tiles: self.tiles() - tiles, splits: self.depth.div_ceil(span), span, ..self }
+    }
+
     /// The most depth for one group: its sums have to stay accurate, and it has to end within a launch's time.
     fn longest_span(&self, call: &Call) -> usize {
         // A CPU sums each step by itself.
@@ -133,7 +147,7 @@ impl Plan {
     }
 
     pub fn is_too_long(&self, call: &Call) -> bool {
-        self.span > self.longest_span(call)
+        self.tile_span() > self.longest_span(call)
     }
 
     /// If there is room, has the combine kernel join what would otherwise be too long a sum, or be rounded too often.
@@ -141,7 +155,13 @@ impl Plan {
         if task.is_batch() || !(task.continues || self.is_too_long(call)) {
             return self;
         }
-        let mut careful = self.split(self.depth.div_ceil(self.longest_span(call)).max(self.splits));
+        // The combine kernel takes the parts of all tiles or of none.
+        let even = if self.whole_tiles > 0 {
+            Self { whole_tiles: 0, splits: 1, span: self.depth, ..self }
+        } else {
+            self
+        };
+        let mut careful = even.split(self.depth.div_ceil(self.longest_span(call)).max(even.splits));
         if task.continues {
             careful.needs_partial |= self.style == Style::Cpu;
             careful.counters = self.counters.map(|_| 0);
@@ -168,19 +188,37 @@ impl Plan {
         self.depth.div_ceil(self.step())
     }
 
+    /// The most depth that one group sums for a tile.
+    fn tile_span(&self) -> usize {
+        if self.whole_tiles > 0 { self.depth } else { self.span }
+    }
+
     pub fn steps_per_group(&self) -> usize {
+        self.tile_span().div_ceil(self.step())
+    }
+
+    pub fn steps_per_part(&self) -> usize {
         self.span.div_ceil(self.step())
+    }
+
+    pub fn tiles(&self) -> usize {
+        self.tiles_down * self.tiles_across * self.products
+    }
+
+    /// The tiles that are multiplied in parts.
+    pub fn tail_tiles(&self) -> usize {
+        if self.splits > 1 || self.needs_partial { self.tiles() - self.whole_tiles } else { 0 }
     }
 
     /// The most turns that a work-item makes in all its loops, if it has to mend every sum of a structured product.
     pub fn loop_turns(&self, task: &Task) -> usize {
-        let mending =
-            self.shape.held_reals() * (self.span + self.tile_rows.max(self.tile_columns) + self.step());
+        let mending = self.shape.held_reals()
+            * (self.tile_span() + self.tile_rows.max(self.tile_columns) + self.step());
         2 * self.steps_per_group() + if task.has_general_operands() { 0 } else { mending }
     }
 
     pub fn jobs(&self) -> usize {
-        self.tiles_down * self.tiles_across * self.splits * self.products
+        self.tiles() + self.tail_tiles() * (self.splits - 1)
     }
 
     /// Lines of reals in a tile of A, and of B.
@@ -203,17 +241,22 @@ impl Plan {
         }
     }
 
-    /// The smallest part: one tile of C, or the whole of a batch.
+    /// The smallest part: one tile of C, or the whole of a batch or of a product that is split only in places.
     pub fn least_part(self) -> Self {
-        if self.products > 1 { self } else { Self { tiles_down: 1, tiles_across: 1, ..self } }
+        if self.products > 1 || self.whole_tiles > 0 {
+            self
+        } else {
+            Self { tiles_down: 1, tiles_across: 1, ..self }
+        }
     }
 
     pub fn bytes_of(&self, region: Region) -> usize {
         let bytes = match region {
-            Region::Findings => self.findings_bytes,
+            Region::Findings => self.products * self.findings_bytes,
             Region::Partials => {
-                self.partial_results() * self.partial_layout().1 * self.precision.value_bytes()
-                    + self.tiles_down * self.tiles_across * self.tile_bytes
+                let tiles = self.tail_tiles() * self.splits * if self.style == Style::Cpu { 2 } else { 1 };
+                tiles * self.tile_rows * self.tile_columns * self.precision.value_bytes()
+                    + self.tiles() * self.tile_bytes
             }
             Region::PanelsOfA => self.tiles_down * self.products * self.panels[0].bytes,
             Region::PanelsOfB => self.tiles_across * self.products * self.panels[1].bytes,
@@ -240,19 +283,21 @@ impl Plan {
         (step, step * self.tiles_across * self.tile_columns)
     }
 
-    /// A CPU leaves two for each split: its sums, and what rounding has taken from them.
+    /// Those for the combine kernel. A CPU leaves two for each split: its sums, and what rounding has taken from them.
     pub fn partial_results(&self) -> usize {
-        let splits = if self.splits > 1 || self.needs_partial { self.splits } else { 0 };
+        let is_combined = (self.splits > 1 || self.needs_partial) && !self.finishes_itself();
+        let splits = if is_combined { self.splits } else { 0 };
         splits * if self.style == Style::Cpu { 2 } else { 1 }
     }
 
-    /// Whether the last group of each tile adds up its partial results.
+    /// Whether the last group at each tile of the tail adds up the parts of its sums.
     pub fn finishes_itself(&self) -> bool {
-        const MOST_FOR_ONE_GROUP: usize = 12;
-        let tiles = self.tiles_down * self.tiles_across;
-        (2..=MOST_FOR_ONE_GROUP).contains(&self.splits)
+        /// One group reads so much in the time of the combine kernel.
+        const MOST_BYTES: usize = 256 << 10;
+        let part_bytes = self.tile_rows * self.tile_columns * self.precision.value_bytes();
+        (2..=(MOST_BYTES / part_bytes).clamp(MOST_PARTS_OF_A_TAIL, 32)).contains(&self.splits)
             && !self.needs_partial
-            && self.counters.is_some_and(|counters| tiles <= counters)
+            && self.counters.is_some_and(|counters| self.tail_tiles() <= counters)
     }
 
     /// Whether no group writes what another has yet to read, if C is also an operand.
@@ -306,6 +351,10 @@ fields!(|task, plan| {
     b_start: plan.start_of(Region::PanelsOfB),
     maps_start: plan.start_of(Region::TensorMaps),
     gate: plan.gate,
+    whole_tiles: plan.tiles() - plan.tail_tiles(),
+    tail_tiles: plan.tail_tiles(),
+    splits: plan.splits,
+    findings_stride: plan.findings_bytes,
 });
 
 #[test]

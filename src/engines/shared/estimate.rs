@@ -9,6 +9,8 @@ use crate::runtime::Call;
 const BUSY_WEIGHT: f64 = 0.85;
 /// The same for the host's time and the memory's, and the multiplying.
 const HIDDEN_SHARE: f64 = 0.75;
+/// For a group to learn that it is the last at its tile.
+const ARRIVING: f64 = 1800.0;
 
 pub fn least_when_split(call: &Call) -> f64 {
     let costs = &call.device().architecture.costs;
@@ -77,15 +79,21 @@ pub fn cycles(call: &Call, task: &Task, plan: &Plan) -> f64 {
     let (precision, pace, units) = (call.precision(), plan.pace, call.device().compute_units as f64);
     let costs = &call.device().architecture.costs;
     let (tile_share, depth_share) = shares(task, plan);
-    let steps = plan.steps_per_group() as f64;
-    let groups_per_unit = (plan.jobs() as f64 * tile_share / units).ceil();
-    let waves = (groups_per_unit / pace.resident_groups as f64).ceil();
+    let resident = pace.resident_groups as f64;
+    // Of the busiest compute unit: its groups and their steps, with so many side by side.
+    let load = |side_by_side: f64| {
+        let [whole, parts] = [plan.tiles() - plan.tail_tiles(), plan.tail_tiles() * plan.splits]
+            .map(|jobs| (jobs as f64 * tile_share / (units * side_by_side)).ceil());
+        (whole + parts, whole * plan.steps() as f64 + parts * plan.steps_per_part() as f64)
+    };
+    let ((groups, all_steps), (waves, chained_steps)) = (load(1.0), load(resident));
 
     let (step, tile) = (plan.step_cycles(), plan.tile_rows * plan.tile_columns);
     let lone_step = step * pace.lone_slowdown + pace.lone_latency;
     let writing = (tile * precision.element_bytes()) as f64 / pace.write_rate;
-    let when_busy = groups_per_unit * (steps * depth_share * step + writing) + pace.ends;
-    let when_waiting = (waves * depth_share).max(1.0) * steps * lone_step + waves * (pace.ends + writing);
+    let when_busy = all_steps * depth_share * step + groups * writing + pace.ends;
+    let longest_chain = (chained_steps * depth_share).max(plan.steps_per_group() as f64);
+    let when_waiting = longest_chain * lone_step + waves * (pace.ends + writing);
     let multiplying = when_waiting.max(BUSY_WEIGHT * when_busy + (1.0 - BUSY_WEIGHT) * when_waiting);
 
     let [rows, columns, depth, count] =
@@ -96,13 +104,13 @@ pub fn cycles(call: &Call, task: &Task, plan: &Plan) -> f64 {
 
     let extra_launch =
         |bytes: usize, rate: f64| if bytes == 0 { 0.0 } else { costs.launch + bytes as f64 / (rate * units) };
-    let adding_up = match plan.finishes_itself() {
-        true => (plan.splits * tile * precision.value_bytes()) as f64 / costs.finish_rate,
-        false => extra_launch(plan.bytes_of(Region::Partials), costs.combine_rate),
+    let (finishing, combining) = match plan.finishes_itself() {
+        true => (ARRIVING + (plan.splits * tile * precision.value_bytes()) as f64 / costs.finish_rate, 0.0),
+        false => (0.0, extra_launch(plan.bytes_of(Region::Partials), costs.combine_rate)),
     };
     let workspace = if plan.workspace_bytes() > 0 { costs.workspace } else { 0.0 };
-    beside(multiplying, streaming.max(costs.host))
+    beside(multiplying + finishing, streaming.max(costs.host))
         + extra_launch(plan.panel_bytes(), costs.pack_rate)
-        + adding_up
+        + combining
         + workspace
 }

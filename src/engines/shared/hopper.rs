@@ -40,5 +40,8 @@ pub fn plan(
     if !call.precision().is_complex() && !task.is_c_aligned_to(2) {
         pace.write_rate /= RAGGED_WRITING;
     }
-    layout.plan(call, task, Plan::new(call, task, kernel, pace, stages))
+    let mut plan = Plan::new(call, task, kernel, pace, stages);
+    plan.counters =
+        (!call.precision().is_double() && !call.device().emulates_tensor_cores).then(|| call.counters());
+    layout.plan(call, task, plan)
 }

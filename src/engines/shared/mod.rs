@@ -9,4 +9,5 @@ pub mod nvidia;
 pub mod packing;
 pub mod planes;
 pub mod stages;
+pub mod tails;
 pub mod verdict;

@@ -7,6 +7,9 @@ use crate::model::Style;
 use crate::settings::Settings;
 
 pub const WARP: &str = files!("gemm/nvidia/fragments", "gemm/nvidia/warp");
+/// What the kernels that read the operands in place share.
+pub const STINTS: &str =
+    files!("gemm/gpu/put_sums", "gemm/nvidia/finish", "gemm/nvidia/stint", "gemm/nvidia/copy");
 
 pub fn is_hopper(on: Target) -> bool {
     on.device.ptx_level == Some((9, 0))

@@ -60,7 +60,7 @@ pub fn with_panels(call: &Call, task: &Task, mut plan: Plan, panels: [Panel; 2])
     let room = call.workspace_room();
     if !task.is_batch()
         && !can_halve_depth(call, task)
-        && plan.least_part().panel_bytes() > share_of_a_tile(call)
+        && plan.least_part().panel_bytes() > share_of_a_queue(call)
     {
         return None;
     }
@@ -75,7 +75,7 @@ fn can_halve_depth(call: &Call, task: &Task) -> bool {
 }
 
 /// It is small, so that many queues can each have theirs. One that had to go without would get other bits.
-fn share_of_a_tile(call: &Call) -> usize {
+pub fn share_of_a_queue(call: &Call) -> usize {
     (call.workspace_room() / 16).max(LEAST_ROOM_FOR_A_TILE)
 }
 
@@ -85,5 +85,5 @@ pub fn is_too_deep(call: &Call, task: &Task, plan: &Plan) -> bool {
     const NOMINAL_LINES: usize = 512;
     let tile_bytes =
         || plan.least_part().panel_bytes().max(task.depth() * call.precision().value_bytes() * NOMINAL_LINES);
-    plan.panel_bytes() > 0 && can_halve_depth(call, task) && tile_bytes() > share_of_a_tile(call)
+    plan.panel_bytes() > 0 && can_halve_depth(call, task) && tile_bytes() > share_of_a_queue(call)
 }

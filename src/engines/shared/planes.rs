@@ -37,7 +37,7 @@ const PLAIN: Tile =
 
 const WGMMA: Tile = Tile {
     source: files!("gemm/tile/wgmma"),
-    feed: &[RING, files!("gemm/hopper/wgmma", "gemm/feed/ring")],
+    feed: &[RING, files!("gemm/hopper/wgmma", "gemm/feed/ring", "gemm/nvidia/finish")],
     entry: |entry, size| match (nvidia::with_wgmma(entry), size) {
         // A whole warpgroup feeds the other two, because only such can hand its registers over.
         (entry, Size::Large) => {
@@ -64,7 +64,11 @@ pub fn describe(on: Target, size: Size, split: Split) -> Description {
     Description {
         main: (tile.entry)(usual.main, size),
         preparations: vec![Entry { group_size: |_| 256, ..LAYOUT.pack_entry(split.pack) }],
-        options: [&LAYOUT.options(on.precision)[..], &[("STAGES", 4)]].concat(),
+        options: [
+            &LAYOUT.options(on.precision)[..],
+            &[("STAGES", 4), ("FINISHES_ITSELF", (!on.device.emulates_tensor_cores).into())],
+        ]
+        .concat(),
         ..usual
     }
 }

@@ -30,7 +30,7 @@ fn pack(call: &mut Call, part: &mut Part) -> Result<()> {
 }
 
 fn leaves_partials(plan: &Plan) -> bool {
-    plan.partial_results() > 0 && !plan.finishes_itself()
+    plan.partial_results() > 0
 }
 
 fn multiply(call: &mut Call, part: &mut Part) -> Result<()> {

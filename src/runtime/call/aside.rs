@@ -145,8 +145,10 @@ impl Call<'_> {
             let index = aside.chunks.partition_point(|held| held.bytes < chunk.bytes);
             return aside.chunks.insert(index, chunk);
         }
-        match self.last_event.as_ref().filter(|_| was_used).map(Event::share) {
-            Some(Ok(last_use)) => self.device.pool.give_back(chunk, self.sequence, last_use),
+        match self.last_event.as_ref().map(Event::share).transpose() {
+            Ok(last_use) if was_used && (last_use.is_some() || !chunk.needs_event) => {
+                self.device.pool.give_back(chunk, self.sequence, last_use);
+            }
             _ => self.device.pool.discard(chunk),
         }
     }

@@ -52,7 +52,7 @@ pub struct Call<'a> {
     forks: usize,
     /// The length of the launches since the queue was last flushed, as [`Grid::length`] gives it.
     unflushed: f64,
-    uses_workspace: bool,
+    workspace_needs_event: bool,
     workspace_room: usize,
     pub(super) refusals: Refusals<'a>,
     /// In a proof, the form that stands for its kernel.
@@ -83,7 +83,7 @@ impl<'a> Call<'a> {
             aside: None,
             forks: 0,
             unflushed: 0.0,
-            uses_workspace: false,
+            workspace_needs_event: false,
             workspace_room: device.pool.largest_chunk(),
             refusals: Refusals::default(),
             examined: None,
@@ -236,7 +236,8 @@ impl<'a> Call<'a> {
 
     pub fn launch(&mut self, program: &Compiled, grid: Grid, values: &[&dyn Bind]) -> Result<()> {
         let before = self.launches;
-        let outcome = self.enqueue(program, grid, values, self.uses_workspace || self.needs_final_event());
+        let outcome =
+            self.enqueue(program, grid, values, self.workspace_needs_event || self.needs_final_event());
         self.final_launches += self.launches - before;
         outcome
     }
@@ -400,11 +401,12 @@ impl<'a> Call<'a> {
         let counters = chunk.counters.as_ref().map_or(Mem::NULL, Buffer::handle);
         let (before, workspace) =
             (self.launches, Workspace { buffer: chunk.buffer.handle(), bytes: chunk.bytes, counters });
-        let is_nested = std::mem::replace(&mut self.uses_workspace, true);
+        let outer = self.workspace_needs_event;
+        self.workspace_needs_event |= chunk.needs_event;
         let forks = self.forks;
         let outcome = launches(self, workspace);
         let joined = if self.forks > forks { self.rejoin() } else { Ok(()) };
-        self.uses_workspace = is_nested;
+        self.workspace_needs_event = outer;
         self.give_back(chunk, self.launches > before && joined.is_ok());
         match outcome.and(joined) {
             // Some drivers find out only at a buffer's first use that there is no memory for it.

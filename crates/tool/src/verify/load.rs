@@ -21,11 +21,12 @@ use crate::parallel::on_each;
 /// Each call builds on the result of the one before, so a slip in any of them shows at the end.
 const CALLS_IN_A_RUN: usize = 12;
 
-/// Aligned, not aligned, with a depth to split, in a batch, with a diagonal to cross, and in place.
-const PRODUCTS_ON_A_GPU: [&str; 6] = [
+/// Aligned, not aligned, with a depth to split, with a last wave to share, in a batch, with a diagonal to cross, and in place.
+const PRODUCTS_ON_A_GPU: [&str; 7] = [
     "gemm:2056x1544x520:NT:beta=1",
     "gemm:1541x1027x333:TN:beta=1",
     "gemm:264x200x6000:beta=1",
+    "gemm:1664x1408x1000:beta=1",
     "gemmstridedbatched:136x72x200:batch=300:beta=1",
     "symm:1288x1032:beta=1",
     "trmm:1288x520",

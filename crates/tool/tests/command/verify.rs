@@ -69,3 +69,10 @@ fn the_seed_decides_the_calls() {
     assert_eq!(calls("1"), calls("1"));
     assert_ne!(calls("1"), calls("2"));
 }
+
+#[test]
+fn each_product_of_a_batch_has_its_own_scales_and_strays() {
+    let calls =
+        "sgemmstridedbatched:40x24x400:batch=3:engine=scaled:tile=plain:data=scaled-lines,spiked,sparse";
+    assert!(clblas(&["verify", calls]).success().contains("All results are right"));
+}

@@ -29,6 +29,11 @@ typedef struct {
     char outcomes[SAMPLES];
 } __attribute__((aligned(16))) Findings;
 
+// Each product of a batch has its own.
+INLINE global Findings *findings_of(global uchar *workspace, Plan plan, uint product) {
+    return (global Findings *)(workspace + product * plan.findings_stride);
+}
+
 // The lines of A and of B take turns after the verdict, each padded to whole tiles.
 INLINE global Line *line_at(global Findings *findings, bool is_a, long line) {
     return (global Line *)(findings + 1) + 2 * line + !is_a;

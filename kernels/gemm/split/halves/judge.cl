@@ -1,4 +1,4 @@
-// The guard: one group decides from the survey whether the whole product may be formed from scaled halves.
+// The guard: for each product, one group decides from the survey whether all of it may be formed from scaled halves.
 
 #define LEAST_OVERLAP 2.0f
 #define REALS_PER_OVERLAP 4096.0f
@@ -31,9 +31,10 @@ INLINE bool sums_grow(global const Findings *findings) {
     return votes >= 0;
 }
 
-KERNEL judge(long depth, global Findings *findings, Plan plan) {
+KERNEL judge(long depth, global uchar *workspace, Plan plan) {
     local Worst worst[2];
-    if (is_called_off(findings, plan.gate)) return;
+    if (is_called_off(workspace, plan.gate)) return;
+    global Findings *findings = findings_of(workspace, plan, GROUP);
     Worst best = {as_uint(INFINITY), as_uint(1.0f), 0, false};
     if (ITEM == 0) worst[0] = worst[1] = best;
     barrier(CLK_LOCAL_MEM_FENCE);

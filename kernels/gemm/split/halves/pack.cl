@@ -33,7 +33,7 @@ INLINE void write_halves(const Piece *piece, Line line, Matrix m) {
 KERNEL pack(OPERAND_PARAMETERS) {
     local Tally tally;
     if (is_called_off(workspace, plan.gate)) return;
-    global Findings *findings = (global Findings *)workspace;
+    global Findings *findings = findings_of(workspace, plan, GROUP / groups_of_product(a, plan));
     bool are_scaled = findings->are_scaled;
     Piece piece;
     read_piece(&piece, OPERAND_ARGUMENTS);

@@ -32,13 +32,15 @@ INLINE void sum_halves(float *sums, float *slice, Feed feed, int steps) {
     }
 }
 
-INLINE int steps_of_split(Job job, Matrix a, global uchar *workspace) {
-    return ((global Findings *)workspace)->are_scaled ? steps_of_halves(a) : step_count(a);
+// The host divides the depth only where steps of both kinds end.
+INLINE int2 steps_of_split(Job job, global uchar *workspace, Plan plan) {
+    int2 of_thirds = (int2)(first_step(job), end_step(job));
+    return findings_of(workspace, plan, job.product)->are_scaled ? (2 * of_thirds + 2) / 3 : of_thirds;
 }
 
 INLINE void form_sums(wide (*sums)[ITEM_ROWS], long row, long column, local SplitMemory *memory, Feed feed, int steps,
                       Job job, OPERAND_PARAMETERS) {
-    global Findings *findings = (global Findings *)workspace;
+    global Findings *findings = findings_of(workspace, plan, job.product);
     bool are_scaled = findings->are_scaled;
     if (are_scaled) fetch_scales(memory->scales, findings, job, plan);
     summers_meet();
@@ -47,13 +49,16 @@ INLINE void form_sums(wide (*sums)[ITEM_ROWS], long row, long column, local Spli
     clear_slice(accumulators);
     clear_slice(slice);
     if (are_scaled) sum_halves(accumulators, slice, feed, steps);
-    else sum_thirds(accumulators, slice, feed, &memory->for_thirds, steps, plan.continues);
+    else sum_thirds(accumulators, slice, feed, &memory->for_thirds, steps, duty_of(THIS_GROUP, plan).is_split || plan.continues);
     pair_up(sums, accumulators);
-
-    local const Scale *rows = memory->scales + own_row() / PARTS, *columns = memory->scales + TILE_ELEMENT_ROWS + own_column();
-    if (are_scaled) {
-        if (unscale(sums, rows, columns)) add_strays(sums, rows, columns, row, column, a_data, a, b_data, b);
-    } else if (COMPLEX && plan.is_structured) {
+    if (COMPLEX && plan.is_structured && !are_scaled)
         mend_from_blocks(sums, row, column, a, b, job, find_blocks(job, workspace, a, plan));
-    }
+}
+
+INLINE void restore_sums(wide (*sums)[ITEM_ROWS], long row, long column, local SplitMemory *memory, Job job,
+                         OPERAND_PARAMETERS) {
+    local const Scale *rows = memory->scales + own_row() / PARTS, *columns = memory->scales + TILE_ELEMENT_ROWS + own_column();
+    if (findings_of(workspace, plan, job.product)->are_scaled && unscale(sums, rows, columns))
+        add_strays(sums, rows, columns, row, column, a_data + job.product * plan.a_stride, a,
+                   b_data + job.product * plan.b_stride, b);
 }

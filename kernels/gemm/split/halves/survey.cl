@@ -94,22 +94,28 @@ INLINE Tally tally_share(global const stored *data, Matrix m, long line, int sha
 }
 
 // With no `a_groups`, the lines of B are those of A too.
-KERNEL survey(global const stored *a_data, Matrix a, global const stored *b_data, Matrix b,
-              global Findings *findings, long a_groups, long gate) {
+KERNEL survey(OPERAND_PARAMETERS, long a_groups, long groups_of_product) {
     local Tally tallies[SHARERS][LINES];
     local Leg legs[GROUP_SIZE];
-    if (is_called_off(findings, gate)) return;
-    long group = (long)GROUP - SAMPLES;
+    // PoCL 3.1 now and then loses the tallies if a return comes before the barrier.
+    bool is_wanted = !is_called_off(workspace, plan.gate);
+    uint product = GROUP / (uint)groups_of_product, own = GROUP - product * (uint)groups_of_product;
+    global Findings *findings = findings_of(workspace, plan, product);
+    a_data += operand_offset(plan, entries, product, 0);
+    b_data += operand_offset(plan, entries, product, 1);
+    long group = (long)own - SAMPLES;
     bool is_sample = group < 0, is_a = group < a_groups;
     long first_line = (is_a ? group : group - a_groups) * LINES;
     Matrix m = is_a ? a : b;
     // Neighbouring work-items read neighbouring elements.
     int abreast = has(m, MIRRORED) ? 8 : has(m, TRANSPOSED) ? 1 : LINES;
     int line = ITEM % abreast + ITEM / (SHARERS * abreast) * abreast, sharer = ITEM / abreast % SHARERS;
-    if (is_sample) legs[ITEM] = own_leg(a_data, a, b_data, b, GROUP);
-    else tallies[sharer][line] = tally_share(is_a ? a_data : b_data, m, first_line + line, sharer);
+    if (is_wanted && is_sample) legs[ITEM] = own_leg(a_data, a, b_data, b, own);
+    else if (is_wanted)
+        tallies[sharer][line] = tally_share(is_a ? a_data : b_data, m, first_line + line, sharer);
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (is_sample && ITEM == 0) findings->outcomes[GROUP] = outcome_of(legs, a);
+    if (!is_wanted) return;
+    if (is_sample && ITEM == 0) findings->outcomes[own] = outcome_of(legs, a);
     if (is_sample || ITEM >= LINES) return;
 
     Tally tally = tallies[0][ITEM];

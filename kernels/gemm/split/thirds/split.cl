@@ -2,7 +2,8 @@
 
 typedef TileMemory SplitMemory;
 
-INLINE int steps_of_split(Job job, Matrix a, global uchar *workspace) { return end_step(job) - first_step(job); }
+// The job's first step, and the end of its last.
+INLINE int2 steps_of_split(Job job, global uchar *workspace, Plan plan) { return (int2)(first_step(job), end_step(job)); }
 
 // `sums`, `row` and `column` are those of `put_sums`.
 INLINE void form_sums(wide (*sums)[ITEM_ROWS], long row, long column, local SplitMemory *memory, Feed feed, int steps,
@@ -10,7 +11,11 @@ INLINE void form_sums(wide (*sums)[ITEM_ROWS], long row, long column, local Spli
     float accumulators[SLICE_LENGTH], slice[SLICE_LENGTH];
     clear_slice(accumulators);
     clear_slice(slice);
-    sum_thirds(accumulators, slice, feed, memory, steps, job.partial || plan.continues);
+    sum_thirds(accumulators, slice, feed, memory, steps, duty_of(THIS_GROUP, plan).is_split || plan.continues);
     pair_up(sums, accumulators);
     if (plan.is_structured) mend_from_blocks(sums, row, column, a, b, job, find_blocks(job, workspace, a, plan));
 }
+
+// For whole sums, just before they are written.
+INLINE void restore_sums(wide (*sums)[ITEM_ROWS], long row, long column, local SplitMemory *memory, Job job,
+                         OPERAND_PARAMETERS) {}

@@ -20,7 +20,7 @@ pub static WGMMA: Kernel = Kernel::new("residues", |on| {
 
 pub static MMA: Kernel = Kernel::new("residues_mma", |on| {
     let tile = [
-        files!("gemm/nvidia/fragments", "gemm/nvidia/warp", "gemm/mma/instructions"),
+        files!("gemm/nvidia/fragments", "gemm/nvidia/warp", "gemm/nvidia/copy", "gemm/mma/instructions"),
         files!("gemm/residues/tile/fragments", "gemm/residues/tile/mma"),
     ];
     let mut kernel = describe(on, &MMA, [8, 16, 4, 8, 32, 4], "", &tile);

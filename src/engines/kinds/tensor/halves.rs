@@ -7,7 +7,7 @@ use crate::engines::shared::{nvidia, packing, stages};
 use crate::engines::task::Task;
 use crate::error::Result;
 use crate::kernel::{Description, Kernel, Shape, Target, files};
-use crate::model::{Matrix, Precision, Style};
+use crate::model::{Matrix, Precision, Scalar, Style};
 use crate::runtime::{Bind, Binder, Call, Grid};
 
 /// Halves in the 16 bytes that a tensor map counts in.
@@ -26,27 +26,33 @@ struct Design {
     share: f64,
     lone_slowdown: f64,
     ends: f64,
+    /// Of the rate for writing C.
+    writing_share: f64,
 }
 
 fn design(size: Size) -> Design {
-    let usual = Design {
+    let medium = Design {
         tile: [128, 128],
-        stages: 6,
+        stages: 5,
         resident_groups: 1,
-        share: 0.73,
+        share: 0.7,
         lone_slowdown: 1.0,
-        ends: 2600.0,
+        ends: 4800.0,
+        writing_share: 1.0,
     };
     match size {
-        Size::Large => Design { tile: [256, 128], stages: 4, share: 1.0, ends: 9000.0, ..usual },
-        Size::Medium => usual,
+        Size::Large => {
+            Design { tile: [256, 128], stages: 4, share: 1.0, ends: 6100.0, writing_share: 0.76, ..medium }
+        }
+        Size::Medium => medium,
         Size::Small => Design {
             tile: [64, 64],
+            stages: 6,
             resident_groups: 2,
-            share: 0.32,
-            lone_slowdown: 0.77,
-            ends: 4900.0,
-            ..usual
+            share: 0.345,
+            lone_slowdown: 0.7,
+            ends: 6000.0,
+            writing_share: 0.43,
         },
     }
 }
@@ -55,14 +61,20 @@ pub fn describe(on: Target, size: Size) -> Description {
     let Design { tile: [rows, columns], stages, .. } = design(size);
     let sources = [
         nvidia::WARP,
-        files!("gemm/gpu/put_sums", "gemm/nvidia/finish", "gemm/nvidia/put_halves"),
+        nvidia::STINTS,
+        files!("gemm/nvidia/put_halves"),
         files!("gemm/hopper/ring", "gemm/hopper/wgmma", "gemm/hopper/tensor_map", "gemm/hopper/mapped_half"),
     ];
     let shape = [4, columns / 2, rows / 8, 2, SIDE, 2];
     let usual = nvidia::describe(on, nvidia::is_hopper(on), shape, &sources).with_register_limit(168);
     let stage_bytes = (rows + columns) * SIDE * size_of::<u16>();
+    let mut main = nvidia::with_wgmma(usual.main);
+    if size == Size::Large {
+        // A whole warpgroup feeds the other two, because only such can hand its registers over.
+        main.group_size = |shape| shape.group_size() + 128;
+    }
     Description {
-        main: nvidia::with_wgmma(usual.main),
+        main,
         options: vec![("STAGES", stages), ("STAGE_BYTES", stage_bytes), ("MAP_BYTES", MAP_BYTES)],
         ..usual
     }
@@ -71,21 +83,30 @@ pub fn describe(on: Target, size: Size) -> Description {
 pub fn can_map(task: &Task) -> bool {
     // The kernels count in 32 bits.
     let is_small = task.rows().max(task.columns()).max(task.depth()).max(task.count) < 1 << 30;
-    is_small && task.is_plain() && task.entries.is_null() && task.depth() > 0
+    let has_terms = task.depth() > 0 && task.scalars[0] != Scalar::ZERO;
+    is_small && task.is_plain() && task.entries.is_null() && has_terms
 }
 
 pub fn plan(call: &Call, task: &Task, kernel: (&'static Kernel, Shape), size: Size) -> Option<Plan> {
     /// How many times as long a C takes that has to be written a half at a time.
-    const RAGGED_WRITING: f64 = 3.9;
+    const RAGGED_WRITING: f64 = 1.5;
     /// The same for boxes that lie mostly past the edge.
     const THIN_COPYING: f64 = 1.8;
+    /// What an operand adds to its share of the copying if its runs straddle the cache's lines.
+    const STRADDLING: f64 = 0.16;
     let (design, costs) = (design(size), &call.device().architecture.costs);
     let thinning = if task.rows().min(task.columns()) < SIDE / 2 { THIN_COPYING } else { 1.0 };
+    let straddling = [task.a_lines, task.b_lines].map(|lines| !(lines.step as usize).is_multiple_of(SIDE));
+    let slow_lines: usize =
+        design.tile.iter().zip(straddling).map(|(lines, is_slow)| lines * usize::from(is_slow)).sum();
+    let slowdown =
+        thinning * (1.0 + STRADDLING * slow_lines as f64 / design.tile.iter().sum::<usize>() as f64);
     let pace = Pace {
         lone_slowdown: design.lone_slowdown,
         ends: design.ends,
-        write_rate: costs.write_rate / if task.is_c_aligned_to(CHUNK) { 1.0 } else { RAGGED_WRITING },
-        ..Pace::steady(call, costs.tensor_rates[0] * design.share / thinning, design.resident_groups)
+        write_rate: costs.write_rate * design.writing_share
+            / if task.is_c_aligned_to(CHUNK) { 1.0 } else { RAGGED_WRITING },
+        ..Pace::steady(call, costs.tensor_rates[0] * design.share / slowdown, design.resident_groups)
     };
     let mut plan = Plan::new(call, task, kernel, pace, STAGES);
     plan.resident_limit = Some(design.resident_groups * call.device().compute_units);

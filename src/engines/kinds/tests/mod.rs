@@ -3,13 +3,11 @@
 mod guard;
 mod layouts;
 
-use once_cell::sync::Lazy;
-
 use super::owner;
 use super::scaled::SCALED;
 use super::tensor::halves::REALIGN;
 use super::tensor::{LARGE, SMALL};
-use crate::cl::{Buffer, ContextHold, Device, Mem, OwnQueue};
+use crate::cl::{Buffer, HOLD, Mem, OwnQueue};
 use crate::diag::Work;
 use crate::engines::launch;
 use crate::engines::plan::{Part, Plan, Region};
@@ -32,9 +30,6 @@ static KERNELS: [&Kernel; 7] = [&LARGE, &LARGE_PACK, &SMALL, &SMALL_PACK, &SCALE
 fn only_pack(kernel: Description) -> Description {
     Description { main: kernel.preparations[0].clone(), ..kernel }
 }
-
-/// Made once, because PoCL's first device query is not thread-safe.
-static HOLD: Lazy<ContextHold> = Lazy::new(|| ContextHold::create(Device::all().next().unwrap()).unwrap());
 
 /// Packs column-major A and B, whose storage is `elements` from offsets 0 and `b_offset`. A is then read along
 /// its lines, and B along its depth. Returns the plan, the findings, and the panels of each.
