@@ -111,6 +111,7 @@ fn assemble_all(capability: (u32, u32), chip: &str, is_wanted: impl Fn(&str) -> 
                 "residues" => "wgmma.mma_async",
                 "residues_mma" => "mma.sync.aligned",
                 "residues_dots" => "dp4a",
+                "trsm" if !precision.is_double() => "cp.async",
                 _ if is_mma || precision.is_double() => "mma.sync.aligned",
                 _ => "wgmma.mma_async",
             };
@@ -138,7 +139,7 @@ fn is_mma(kernel: &str) -> bool {
 #[test]
 #[ignore = "needs clang, libclc and ptxas"]
 fn hopper_kernels_assemble() {
-    let others = ["tensor", "tensor_medium", "tensor_small", "scaled", "matvec", "trsv"];
+    let others = ["tensor", "tensor_medium", "tensor_small", "scaled", "matvec", "trsv", "trsm"];
     let names = assemble_all((9, 0), "sm_90a", |kernel| is_mma(kernel) || others.contains(&kernel));
     for wanted in ["mma.s", "mma_small.z", "tensor.d", "tensor_medium.h", "tensor.hs", "scaled.c"] {
         assert!(names.iter().any(|name| name == wanted), "{wanted} is not among {names:?}");

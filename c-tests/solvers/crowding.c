@@ -1,5 +1,5 @@
-// The work-groups of LU's panels and of the reductions wait for each other, and LU's updates run on a second queue. They must end, with the
-// same bits, whatever else wants the device.
+// The work-groups of LU, Cholesky, trsm and the reductions wait for each other, and LU's updates run on a second queue.
+// They must end, with the same bits, whatever else wants the device.
 #include "harness/test.h"
 
 enum { THREADS = 6, REPEATS = 4 };
@@ -134,6 +134,25 @@ LINUX_TEST(a_failed_event_stops_both_queues) {
     CHECK(event_status(done) < 0);
     CHECK_OK(clReleaseEvent(gate) | clReleaseEvent(done) | clReleaseCommandQueue(queue));
     verify_unchanged(&model, default_device());
+    release(&model);
+}
+
+TEST(tiles_of_a_cholesky_factor_on_queues_of_every_kind) {
+    size_t order = is_gpu() ? 900 : 200;
+    make_model("Spotrf", order, order);
+    keep_the_answer();
+    run_threads(THREADS, factor_copies);
+    // Without workspace there are no counters, and launches stand in for the waits.
+    configure("CLBLAS_WORKSPACE_MB", "0");
+    run_threads(1, factor_copies);
+    release(&model);
+}
+
+TEST(tiles_of_a_triangular_solve_on_queues_of_every_kind) {
+    size_t order = is_gpu() ? 700 : 150;
+    make_model("Strsm", order, order);
+    keep_the_answer();
+    run_threads(THREADS, factor_copies);
     release(&model);
 }
 

@@ -4,23 +4,24 @@
 #define FACTORS 1
 
 // A GPU takes long over a root and then a division. Like LAPACK, it multiplies by the root's inverse.
-typedef struct {
-    real root, inverse;
-} Root;
-
-INLINE Root quick_root(real rest, int column, int *failure) {
+INLINE real inverse_root(real rest) {
 #if HAS_QUICK_QUOTIENT
-    if (!(rest > 0) && *failure == 0) *failure = column + 1;
-    real inverse = rsqrt(rest > 0 ? rest : NAN), square = rest == INFINITY ? 0 : rest;
-    // Newton's method mends the last bits of both.
-    if (!DOUBLE) inverse = fma(fma(-square * inverse, inverse, (real)1), inverse / 2, inverse);
-    real guess = square * inverse;
-    Root made = {rest == INFINITY ? rest : fma(fma(-guess, guess, square), inverse / 2, guess), inverse};
+    real inverse = rsqrt(rest), square = rest == INFINITY ? 0 : rest;
+    // Newton's method mends the last bits of a float's.
+    return DOUBLE ? inverse : fma(fma(-square * inverse, inverse, (real)1), inverse / 2, inverse);
 #else
-    real root = root_of(rest, column, failure);
-    Root made = {root, 1 / root};
+    return 1 / sqrt(rest);
 #endif
-    return made;
+}
+
+// After a failure it is NaN, and so is all that follows.
+INLINE real root_from(real rest, real inverse) {
+#if HAS_QUICK_QUOTIENT
+    real guess = rest * inverse;
+    return rest == INFINITY ? rest : fma(fma(-guess, guess, rest), inverse / 2, guess);
+#else
+    return rest > 0 ? sqrt(rest) : NAN;
+#endif
 }
 
 // Every work-item factors the slab's corner for itself, which is quicker than passing its rows round.
@@ -33,15 +34,20 @@ INLINE void factor_slab(local Held *held, int first, int row, int rows, int colu
         read_held(u[i], corner + i * X_PITCH, CORNER);
         u[i][CORNER] = x[i * X_PITCH];
     }
+    real own_rest = 0, own_inverse = 0;
     UNROLLED_FOR (int k = 0; k < CORNER; k++) {
-        Root root = quick_root(row + k < rows ? real_of(u[k][k]) : 1, row + k, failure);
+        real rest = real_of(u[k][k]), inverse = inverse_root(rest);
         UNROLLED_FOR (int place = 0; place < CORNER * (CORNER + 1); place++) {
             int i = place / (CORNER + 1), j = place % (CORNER + 1);
-            if (i == k && k < j) u[k][j] *= root.inverse;
+            if (i == k && k < j) u[k][j] *= inverse;
             if (k < i && i <= j) u[i][j] = add_product(u[i][j], -conjugate(u[k][i]), u[k][j]);
         }
-        a[k * A_PITCH] = conjugate(column == row + k ? real_part((value)root.root) : u[k][CORNER]);
+        if (!(rest > 0) && row + k < rows && *failure == 0) *failure = row + k + 1;
+        if (column == row + k) own_rest = rest, own_inverse = inverse;
+        a[k * A_PITCH] = conjugate(u[k][CORNER]);
         // Others may still be reading the corner.
         if (column >= row + CORNER) x[k * X_PITCH] = u[k][CORNER];
     }
+    if ((uint)(column - row) < CORNER)
+        a[(column - row) * A_PITCH] = conjugate(real_part((value)root_from(own_rest, own_inverse)));
 }

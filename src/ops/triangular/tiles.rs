@@ -27,6 +27,12 @@ pub fn square(on: Target) -> [usize; 4] {
     if copies_ahead(on) { [16, 16, 4, 4] } else { [16, 16, 2, 2] }
 }
 
+/// Two steps with up to so many `reals` in each line, and their padding, divisors and flags.
+fn held_reals(shape: Shape, parts: usize, reals: usize) -> usize {
+    let [rows, columns] = tile_of(shape);
+    2 * rows.min(shape.group_size()).min(reals / parts) * (rows + columns + 14) * parts + 16
+}
+
 /// A kernel that solves tiles. `before` is what `tile.cl` needs of its own sources, and `after` is the rest.
 pub fn describe(
     on: Target,
@@ -63,10 +69,9 @@ pub fn describe(
             ("LONGEST_SLAB", slab / on.precision.parts()),
             ("LONGEST_CORNER", corner),
         ],
-        // Two steps of up to 128 bytes in each line, with their padding and divisors.
         memory: match on.precision.is_double() {
-            false => |shape, _| 64 * (tile_of(shape).iter().sum::<usize>() + 12),
-            true => |shape, _| 32 * (tile_of(shape).iter().sum::<usize>() + 12),
+            false => |shape, parts| held_reals(shape, parts, 32),
+            true => |shape, parts| held_reals(shape, parts, 16),
         },
         ..Description::new(on, entry, &sources).without_half(on)
     };

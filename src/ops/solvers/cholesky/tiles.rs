@@ -30,7 +30,9 @@ pub static TILES: Kernel = Kernel::new("cholesky_tiles", |on| {
 /// The columns of a panel, and the largest order that is a single one.
 fn panel_widths(call: &Call) -> (usize, usize) {
     const NARROWEST: usize = 256;
-    if !call.device().groups_can_cooperate {
+    // Where doubles are slow, gemm may have a much faster way to multiply them than the tiles have.
+    let [floats, doubles] = call.device().architecture.costs.fma_rates;
+    if !call.device().groups_can_cooperate || (call.precision().is_double() && floats > 16.0 * doubles) {
         return (NARROWEST, NARROWEST);
     }
     // Up to this order the wait for the diagonal hides the products. Beyond it they are left to gemm, which is twice as
