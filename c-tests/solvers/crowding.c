@@ -217,3 +217,29 @@ LINUX_TEST(half_of_the_device_is_taken_from_a_tridiagonalisation) {
     make_model("Dsyevd", 0, is_gpu() ? 9 * compute_units() / 2 : 80);
     run_with_half_of_the_device_taken();
 }
+
+static long last_allowed_launch = -1;
+
+static cl_int refuse_a_part(const char *source, size_t group_size) {
+    (void)group_size;
+    return strstr(source, "KERNEL cholesky") && ledger.launches == last_allowed_launch ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
+}
+
+TEST(a_launch_that_was_refused_halfway_does_not_spoil_the_next_call) {
+    pose_as((Disguise){.is_untested = true, .most_work_items = 1024, .on_launch = refuse_a_part});
+    make_model("Spotrf", 200, 200);
+    keep_the_answer();
+    // With a wait list every launch has an event, by which the workspace could be lent again.
+    cl_event gate = new_gate(default_device());
+    Call refused = model;
+    refused.wait_list = &gate, refused.wait_count = 1;
+    last_allowed_launch = ledger.launches + 1;
+    CHECK_STATUS(invoke(&refused), clblasOutOfResources);
+    last_allowed_launch = -1;
+    open_gate(gate);
+    CHECK_OK(clFinish(default_device()->queue));
+    upload(&model, default_device());
+    CHECK_OK(invoke(&model));
+    check_bits(&model, default_device());
+    release(&model);
+}

@@ -406,8 +406,9 @@ impl<'a> Call<'a> {
         let forks = self.forks;
         let outcome = launches(self, workspace);
         let joined = if self.forks > forks { self.rejoin() } else { Ok(()) };
+        // A launch that was refused halfway has not put the counters back.
         self.workspace_needs_event = outer;
-        self.give_back(chunk, self.launches > before && joined.is_ok());
+        self.give_back(chunk, self.launches > before && joined.is_ok() && outcome.is_ok());
         match outcome.and(joined) {
             // Some drivers find out only at a buffer's first use that there is no memory for it.
             Err(error) if Trouble::of(&error) == Some(Trouble::NoDeviceMemory) && self.launches == before => {
