@@ -72,12 +72,12 @@ PHASE void prepare_divisors(int item, const Tile *tile, local Held *held, const 
 // Turns the slab's right-hand sides into what is left of them.
 PHASE void subtract_sums(int item, Own *own, const Tile *tile, local Held *held, const Slab *slab) {
     int own_row = first_own(item).x - slab->row;
-    local value *x = held_x(held, slab->first + own_row, first_own(item).y);
+    int own_place = (slab->first + own_row) * X_PITCH + first_own(item).y;
     UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) {
         // One test for the rows that are always in the same slab lets their reads overlap.
         if ((uint)(own_row + rows_to(r - r % ROWS_TOGETHER)) >= slab->length) continue;
         UNROLLED_FOR (int left = 0; left < ITEM_COLUMNS; left += ITEM_RUN) {
-            local value *place = x + rows_to(r) * X_PITCH + columns_to(left);
+            local value *place = held->x + (own_place + rows_to(r) * X_PITCH + columns_to(left));
             value rests[ITEM_RUN];
             read_held(rests, place, ITEM_RUN);
             UNROLLED_FOR (int c = 0; c < ITEM_RUN; c++)

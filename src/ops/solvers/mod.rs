@@ -48,6 +48,7 @@ pub static KERNELS: &[&Kernel] = &[
     &eigen::RESIDENT,
     &eigen::SMALL,
     &eigen::TINY,
+    &lu::MEDIUM,
     &lu::PANEL,
     &lu::SHARED_PANEL,
     &lu::SMALL,

@@ -10,7 +10,7 @@ mod swaps;
 
 pub use panel::PANEL;
 pub use shared::{SHARED_PANEL, TALL_PANEL};
-pub use small::{SMALL, TINY};
+pub use small::{MEDIUM, SMALL, TINY};
 pub use steps::STEP;
 pub use swaps::{SWAP_ROWS, Swaps, swap_rows};
 
