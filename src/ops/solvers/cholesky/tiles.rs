@@ -38,8 +38,8 @@ fn panel_widths(call: &Call) -> (usize, usize) {
     // Up to this order the wait for the diagonal hides the products. Beyond it they are left to gemm, which is twice as
     // fast as the tiles in double precision, and far more so in single.
     let whole: usize = 1 << (32 * call.device().compute_units).ilog2();
-    let panel = whole / if call.precision().is_double() { 2 } else { 4 };
-    (panel.max(NARROWEST), whole.max(NARROWEST))
+    // Narrower panels would gain a little in single precision, but their products need one more engine to be built.
+    ((whole / 2).max(NARROWEST), whole.max(NARROWEST))
 }
 
 pub fn factor(call: &mut Call, a: Stack, info: Stack) -> Result<()> {
