@@ -1,4 +1,7 @@
-"""Times NumPy's and SciPy's jobs alone and under `clblas run`, against our goals: jobs.py CLBLAS SIZE, from 1024"""
+"""Times NumPy's and SciPy's jobs alone and under `clblas run`, against our goals.
+
+jobs.py CLBLAS SIZE [JOB...]. The size is at least 1024. With no job named, all run.
+"""
 
 import os
 import re
@@ -68,12 +71,12 @@ def run(program: subprocess.Popen[str], job: Job) -> Run:
     sys.exit("".join(lines))
 
 
-def measure(clblas: str, size: int, offload: str) -> Iterator[tuple[float, int]]:
+def measure(clblas: str, size: int, jobs: dict[str, Job], offload: str) -> Iterator[tuple[float, int]]:
     """For each job in one program: its median seconds, and how often it ran before those that were timed."""
     command = [clblas, "run", "--report", "--", sys.executable, "-c", PROGRAM, str(size)]
     settings = os.environ | {"CLBLAS_HOST_OFFLOAD": offload, "CLBLAS_LOG": "trace"}
     with subprocess.Popen(command, env=settings, stdin=PIPE, stdout=PIPE, stderr=STDOUT, text=True) as program:
-        for job in JOBS.values():
+        for job in jobs.values():
             runs, untimed = [run(program, job)], 0
             while offload == "auto" and not runs[0].is_offloaded and untimed < MOST_CALLS_ON_HOST:
                 runs, untimed = [run(program, job)], untimed + 1
@@ -103,13 +106,14 @@ def report(name: str, alone: float, ours: float, goal: float, untimed: int | str
     return is_met
 
 
-def main(clblas: str, size: int) -> int:
+def main(clblas: str, size: int, names: list[str]) -> int:
+    jobs = {name: JOBS[name] for name in names} or JOBS
     print(f"{f'job of order {size}':<34}{'alone, s':>9}{'with us':>10}{'ratio':>8}{'goal':>6}{'on host first':>16}")
-    times_alone = [seconds for seconds, _ in measure(clblas, size, "never")]
+    times_alone = [seconds for seconds, _ in measure(clblas, size, jobs, "never")]
     met = [
         report(name + ", inside LAPACK" * job.is_judged_inside, alone, ours, job.goal, untimed)
         for (name, job), alone, (ours, untimed) in zip(
-            JOBS.items(), times_alone, measure(clblas, size, "auto"), strict=True
+            jobs.items(), times_alone, measure(clblas, size, jobs, "auto"), strict=True
         )
     ]
     met.append(report("one product, empty caches", one_product([], size), one_product([clblas, "run", "--"], size), 1))
@@ -117,4 +121,5 @@ def main(clblas: str, size: int) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1], int(sys.argv[2])) if len(sys.argv) == 3 and int(sys.argv[2]) >= 1024 else __doc__)
+    is_understood = len(sys.argv) >= 3 and int(sys.argv[2]) >= 1024 and set(sys.argv[3:]) <= set(JOBS)
+    sys.exit(main(sys.argv[1], int(sys.argv[2]), sys.argv[3:]) if is_understood else f"{__doc__}Jobs: {[*JOBS]}")
