@@ -16,14 +16,14 @@ TEST(complex_double_gpu_kernels_run_clean) { tour("gpu", 'Z'); }
 
 TEST(half_gpu_kernels_run_clean) { tour("gpu", 'H'); }
 
-// The tool lists the kernels when it is given a wrong name. Those named here need NVIDIA's instructions,
+// The tool lists the kernels when it is given a wrong name. Those named here need NVIDIA's instructions or registers,
 // or groups that wait for each other.
 TEST(every_kernel_in_plain_opencl_runs_clean_in_single_precision) {
     tour("gpu", 'S');
     tour("cpu", 'S');
     const char *missed = shell("$LIBDIR/../bin/clblas warm '?' 2>&1 | grep -oP 'none of \\K.*(?=[;,] nor)' "
                                "| grep -oP '\\w+' | grep -vxFf launched | xargs");
-    CHECK_THAT(!strcmp(missed, "eigen_resident lu_shared_panel lu_tall_panel "
+    CHECK_THAT(!strcmp(missed, "trsm_narrow eigen_resident lu_medium lu_shared_panel lu_tall_panel "
                                "qr_gram tensor tensor_medium tensor_small tensor_realign "
                                "scaled mma mma_large mma_medium mma_small residues residues_mma\n"),
                "the tour leaves out: %s", missed);
