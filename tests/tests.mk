@@ -6,13 +6,15 @@ IN_C_TESTS := -C c-tests PREFIX="$(STAGE)" LIBDIR="$(STAGE)/lib" BUILD="$(CURDIR
 WITHOUT_SETTINGS := env $(addprefix -u ,$(filter CLBLAS_%,$(.VARIABLES))) CLBLAS_TUNING_FILE=
 BLAS_LEVELS := level1 level2 level3
 
-# What EXTENT=quick leaves to `make test-all`. Most of it is slow because it compiles kernels that no other test needs.
-ifeq ($(EXTENT),quick)
+# What EXTENT=quick leaves out, and EXTENT=slow runs. Most of it is slow because it compiles kernels that no other test needs.
 SLOW_RUST_TESTS := the_rates_are_measured the_shapes_for_ a_routine_that_was_warmed the_first_run_of_an_lu
 SLOW_C_TESTS := kernels/ $(addprefix field/,contexts failing_driver lesser_devices long_sums other_gpus proof \
 	refused_kernels shapes specification workspace) $(addprefix solvers/,bands/zeros_and_ties_in crowding large lesser_devices memory info/every) \
 	$(addprefix halves_to_floats/,every_engine the_gpu_style) complex_double
-endif
+RUST_TESTS_quick := $(addprefix --skip=,$(SLOW_RUST_TESTS))
+RUST_TESTS_slow := $(SLOW_RUST_TESTS)
+C_TESTS_quick := $(addprefix -,$(SLOW_C_TESTS))
+C_TESTS_slow := $(SLOW_C_TESTS)
 
 ##@ Test
 
@@ -20,8 +22,8 @@ endif
 test: needs-test all ## Run the six suites below, the first three with EXTENT=quick
 	@EXTENT=quick tests/run-suites.sh test-verify test-rust test-host test-packages test-clblast test-c
 
-test-all: test ## Run make test, and then those three in full
-	@EXTENT=full tests/run-suites.sh test-c test-verify test-rust
+test-all: test ## Run make test, and then the rest of those three
+	@EXTENT=slow tests/run-suites.sh test-c test-verify test-rust
 
 # In two processes, because PoCL compiles one kernel at a time in each. The quick form runs the device's own kernels
 # in every precision, and those for a GPU in one. Of the solvers it runs the device's own in double precision.
@@ -36,13 +38,15 @@ endif
 
 # The library's own tests compile it once more, and are not worth the optimiser's minute.
 test-rust: needs-test all ## The Rust tests of the library and of the clblas tool
+ifneq ($(EXTENT),slow)
 	$(CARGO) test --release --locked --package clblas-routines --lib
 	$(WITHOUT_SETTINGS) $(CARGO) test --release --locked --package clblas-core --lib \
 		--config profile.release.package.clblas-core.opt-level=0
-	$(WITHOUT_SETTINGS) $(CARGO) test --release --locked --bins --test '*' -- $(addprefix --skip=,$(SLOW_RUST_TESTS))
+endif
+	$(WITHOUT_SETTINGS) $(CARGO) test --release --locked --bins --test '*' -- $(RUST_TESTS_$(EXTENT))
 
 test-c: needs-test all ## The C suite; ONLY=text picks tests by name
-	$(MAKE) -s -j2 $(IN_C_TESTS) test ONLY="$(ONLY) $(addprefix -,$(SLOW_C_TESTS))"
+	$(MAKE) -s -j2 $(IN_C_TESTS) test ONLY="$(ONLY) $(C_TESTS_$(EXTENT))"
 
 test-clblast: needs-test all build/clblast-overhead ## libclblast: its symbols, headers, statuses and results
 	$(WITHOUT_SETTINGS) crates/clblast/tests/interface.sh

@@ -32,8 +32,8 @@ static const Stop BLOCKED_SOLVERS[] = {
     {"potrf", 1, 67, 1, 1},        {"getrf", 35, 34, 1, 1},       {"getrf", 830, 9, 1, 1},
     {"geqrf", 530, 3, 1, 1},       {"syevd", 1, 11, 1, 1},        {"heevd", 1, 11, 1, 1},
     {"syevd", 1, 35, 1, 1},        {"heevd", 1, 35, 1, 1},        {"gesvd", 34, 33, 1, 1},
-    {"syevd", 1, 3, 1, 1},         {"heevd", 1, 3, 1, 1},        {"geqrf", 37, 15, 1, 1},
-    {"getrfStridedBatched", 12, 10, 1, 1},
+    {"syevd", 1, 3, 1, 1},         {"heevd", 1, 3, 1, 1},
+    {"getrfStridedBatched", 12, 10, 1, 1}, {"geqrfStridedBatched", 37, 15, 1, 1},
 };
 
 static void visit_stops(const Stop *stops, size_t count, Precision precision, void (*visit)(Call, Device *)) {
