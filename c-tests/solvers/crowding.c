@@ -180,7 +180,7 @@ static void launch(cl_command_queue queue, cl_kernel kernel, cl_mem flags, size_
 static void run_with_half_of_the_device_taken(void) {
     keep_the_answer();
     Device *device = default_device();
-    cl_long looks = is_gpu() ? 1L << 23 : 1L << 36;
+    cl_long looks = is_gpu() ? 1LL << 23 : 1LL << 36;
     cl_program program = clCreateProgramWithSource(device->context, 1, &OCCUPIER, NULL, NULL);
     CHECK_OK(clBuildProgram(program, 0, NULL, "", NULL, NULL));
     cl_kernel occupy = clCreateKernel(program, "occupy", NULL), relieve = clCreateKernel(program, "relieve", NULL);

@@ -19,6 +19,10 @@ typedef struct {
     // A structured operand is triangular or mirrored. AMD's compiler spills registers unless what all kernels
     // read stands together.
     long has_partials, partials_start, is_structured, jobs;
+    // See `is_called_off`.
+    long gate;
+    // See `Duty`.
+    long whole_tiles, tail_tiles, splits;
     // Between the products of a batch, unless it has entries.
     long a_stride, b_stride, c_stride, has_entries;
     // The corner of C in the whole product, if that runs in parts.
@@ -27,10 +31,6 @@ typedef struct {
     long continues;
     // The bytes at which the regions of the workspace start. The findings of a guard come before them all.
     long a_start, b_start, maps_start;
-    // See `is_called_off`.
-    long gate;
-    // See `Duty`.
-    long whole_tiles, tail_tiles, splits;
     // Between the findings of a batch's products.
     long findings_stride;
 } Plan;

@@ -263,7 +263,8 @@ const XE: Architecture = Architecture {
         ("portable", "sch", [16, 16, 1, 4, 16, 4]),
         ("residues_dots", "sdcz", [16, 16, 1, 4, 32, 4]),
         ("lu_small", "s", [128, 1, 1, 1, 16, 1]),
-        ("lu_small", "cdz", [128, 1, 1, 1, 8, 2]),
+        ("lu_small", "d", [128, 1, 1, 1, 8, 1]),
+        ("lu_small", "cz", [128, 1, 1, 1, 8, 2]),
     ],
     // The chips that have doubles at all do them at 1/4 of the rate for floats, or much less.
     costs: Costs { fma_rates: [94.0, 6.0], ..DEFAULT.costs },

@@ -61,7 +61,7 @@ class Run(NamedTuple):
 def run(program: subprocess.Popen[str], job: Job) -> Run:
     assert program.stdin and program.stdout
     print(job.statement, file=program.stdin, flush=True)
-    lines = []
+    lines: list[str] = []
     for line in program.stdout:
         if line.startswith("job "):
             calls = CALL.findall("".join(lines))

@@ -29,9 +29,9 @@ INLINE void multiply_blocks(wide (*sums)[ITEM_ROWS], local const real *a, local 
 KERNEL multiply(MULTIPLY_PARAMETERS) {
     local real a_blocks[2][DEPTH * A_PITCH] __attribute__((aligned(32))),
         b_blocks[2][DEPTH * B_PITCH] __attribute__((aligned(32)));
-    if (is_called_off(workspace, plan.gate)) return;
     Job job = THIS_JOB;
-    if (!is_wanted(job, job.rows, job.columns)) return;
+    // In the other order, AMD's compiler gives the kernel scratch memory.
+    if (!is_wanted(job, job.rows, job.columns) || is_called_off(workspace, plan.gate)) return;
     int steps = end_step(job) - first_step(job), row = ITEM_ROW * WIDTH, column = ITEM_COLUMN * COLUMN_WIDTH;
 
     wide sums[ITEM_COLUMNS][ITEM_ROWS];

@@ -340,6 +340,10 @@ fields!(|task, plan| {
     partials_start: plan.start_of(Region::Partials),
     is_structured: !task.has_general_operands(),
     jobs: plan.jobs(),
+    gate: plan.gate,
+    whole_tiles: plan.tiles() - plan.tail_tiles(),
+    tail_tiles: plan.tail_tiles(),
+    splits: plan.splits,
     a_stride: task.strides[0],
     b_stride: task.strides[1],
     c_stride: task.strides[2],
@@ -350,10 +354,6 @@ fields!(|task, plan| {
     a_start: plan.start_of(Region::PanelsOfA),
     b_start: plan.start_of(Region::PanelsOfB),
     maps_start: plan.start_of(Region::TensorMaps),
-    gate: plan.gate,
-    whole_tiles: plan.tiles() - plan.tail_tiles(),
-    tail_tiles: plan.tail_tiles(),
-    splits: plan.splits,
     findings_stride: plan.findings_bytes,
 });
 

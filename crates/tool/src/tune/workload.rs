@@ -75,6 +75,7 @@ const TIERS: &[&[Workload]] = {
             of("kronecker", &[(Kron, false, &[32, 32, 256, 256]), (Kron, false, &[2048, 2048, 2, 2])], &[]),
             of("qr_tile", &[(Geqrf, false, &[1 << 18, 32]), (Geqrf, false, &[2048, 2048]), (Geqrf, false, &[128, 16, 4096])], REFLECTIONS),
             of("qr_small_tile", &[(Geqrf, false, &[32, 32, 16_384])], REFLECTIONS),
+            of("lu_small", &[(Getrf, false, &[16, 16, 16_384]), (Getrf, false, &[32, 32, 16_384])], &[]),
             of("qr_tiny", &[(Geqrf, false, &[8, 8, 100_000]), (Geqrf, false, &[3, 3, 100_000])], &[Orgqr]),
             of("qr_weights", &[(Ormqr, false, &[2048, 64, 1024]), (Geqrf, false, &[2048, 2048])], REFLECTIONS),
         ],

@@ -2,6 +2,7 @@
 
 use super::PIVOT;
 use crate::error::Result;
+use crate::kernel::choices::FIXED;
 use crate::kernel::{Description, Kernel, Target, files};
 use crate::model::Stack;
 use crate::ops::stacks::{STACK, grid_in_place};
@@ -10,7 +11,10 @@ use crate::runtime::Call;
 /// As in the kernel.
 const SMALLEST_TEAM: usize = 4;
 
-pub static SMALL: Kernel = Kernel::new("lu_small", |on| describe(on, on.by_size([32, 32, 16])));
+pub static SMALL: Kernel = Kernel::new("lu_small", |on| Description {
+    choices: [FIXED, FIXED, FIXED, FIXED, &[8, 16, 32], FIXED],
+    ..describe(on, on.by_size([32, 32, 16]))
+});
 /// With fewer registers, more matrices are under way at once.
 pub static TINY: Kernel = Kernel::new("lu_tiny", |on| describe(on, 8));
 /// Only NVIDIA's work-items have the registers for it.
