@@ -31,8 +31,9 @@ impl Plan {
     /// It builds the kernels too.
     pub fn new(call: &Call, a: Stack, needs: &mut Needs) -> Result<Self> {
         let (rows, lowest) = (a.rows(), (a.rows() + 1).saturating_sub(a.columns()).max(1));
+        let may_share = rows > LOW && Shared::is_short_enough(call, a);
         let [first, last] =
-            [rows, lowest].map(|height| (rows > LOW).then(|| Shared::for_height(call, height)).flatten());
+            [rows, lowest].map(|height| may_share.then(|| Shared::for_height(call, height)).flatten());
         let widest = match first {
             Some(shared) => shared.width(),
             None => panel::widest(call, call.program(&PANEL)?, rows),

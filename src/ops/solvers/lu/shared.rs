@@ -7,7 +7,7 @@ use crate::model::Stack;
 use crate::ops::solvers::meetings::{Board, MEETING, can_meet, for_meetings, most_members};
 use crate::ops::solvers::workspace::Part;
 use crate::ops::stacks::STACK;
-use crate::runtime::Call;
+use crate::runtime::{Call, Grid};
 
 pub static SHARED_PANEL: Kernel = Kernel::new("lu_shared_panel", |on| match on.device.ptx_level {
     Some(_) => describe(on, [32, 8, 4, on.by_size([16, 16, 8]), 128]),
@@ -60,6 +60,13 @@ impl Shared {
         all.find(|it| {
             it.groups(rows) <= it.shape.depth.min(most_members(call)) && call.program(it.kernel).is_ok()
         })
+    }
+
+    /// Groups that wait for each other cannot be launched in parts, so a long batch must do without them.
+    pub fn is_short_enough(call: &Call, a: Stack) -> bool {
+        let width = a.columns().min(call.expected_shape(&SHARED_PANEL).tile_columns());
+        let products = a.count as f64 * (a.rows() * width * width / 2) as f64;
+        Grid::multiplying(a.count, products).length(call.target()) <= 1.0
     }
 
     fn groups(self, rows: usize) -> usize {
