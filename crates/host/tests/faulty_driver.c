@@ -1,13 +1,15 @@
 // Preloaded, this makes the OpenCL function that FAIL names fail for good after AFTER calls, or with CRASH
-// end the process. It also ends the process if buffers take more than MOST_BYTES, and leaves a floating-point flag
-// raised, as compilers do.
+// end the process. It also ends the process if buffers take more than MOST_BYTES, never finishes mapping STALL_BYTES,
+// and leaves a floating-point flag raised, as compilers do.
 #define _GNU_SOURCE
 #include <CL/cl.h>
 #include <dlfcn.h>
 #include <fenv.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define REAL(name) ((__typeof__(name) *)dlsym(dlopen("libOpenCL.so.1", RTLD_LAZY), #name))
 
@@ -45,4 +47,13 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void 
     if (!fails("clCreateBuffer")) return REAL(clCreateBuffer)(context, flags, size, host, status);
     *status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
     return NULL;
+}
+
+void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags flags, size_t offset,
+                         size_t size, WAITING, cl_int *status) {
+    while (getenv("STALL_BYTES") && size == (size_t)atol(getenv("STALL_BYTES"))) {
+        fputs("the driver has stalled\n", stderr);
+        pause();
+    }
+    return REAL(clEnqueueMapBuffer)(queue, buffer, blocks, flags, offset, size, count, list, event, status);
 }

@@ -87,6 +87,11 @@ expect '^dpotrf +1 +940x940 .*(still looking|still building|too little work)'
 slow='CLBLAS_HOST_OFFLOAD=auto SIZE=940 SMALL_STACK=1 ./solves ./slow.so %s_ 32'
 until_reported '^dpotrf .* device$' $slow 'dpotrf =L n H ld'
 
+echo "== no call waits while the driver pins the 8 MB for its matrix"
+until_reported 'has stalled' "$faulty" STALL_BYTES=8388608 CLBLAS_LOG=info $slow 'dpotrf =L n H ld'
+expect '^dpotrf .*pinning memory'
+reject 'takes over'
+
 echo "== a program whose matrices keep failing does not keep paying for the device"
 until_reported '^dpotrf .*had to be redone' $slow 'dpotrf =L n H ld' 'dpotrf =L n Z ld'
 

@@ -17,7 +17,7 @@ use crate::work::Work;
 
 /// The worker's first argument. Raise it with every change to the messages or to the tiles, because an upgrade may
 /// replace the worker's file while a program runs.
-pub const VERSION: &str = "2";
+pub const VERSION: &str = "3";
 
 #[derive(Serialize, Deserialize)]
 pub enum ToWorker {
@@ -25,20 +25,31 @@ pub enum ToWorker {
     Open(Settings),
     Run(Job),
     /// The answer is `Finished` or `NoRoom`.
-    Solve {
-        solve: Solve,
-        device: usize,
-        /// The segment that holds the operands.
-        hall: c_int,
-    },
-    /// Asks for this work to be done on no data, which builds its kernels. The answer is `Finished`.
-    Rehearse(Work),
+    Solve(Solve, Hall),
+    /// The answer is `Finished`.
+    Prepare(Preparation),
     /// The answer to `Load` and `Store`.
     Copied,
     /// The answer to `Store` if the host BLAS is to compute that tile, and the rest of its share.
     Declined,
     /// The program is ending. The answer is `Finished`.
     Leave,
+}
+
+/// The segment that holds all operands of a solve, and the index of the device that takes them.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Hall {
+    pub segment: c_int,
+    pub device: usize,
+}
+
+/// What takes too long to be done within a call.
+#[derive(Serialize, Deserialize)]
+pub struct Preparation {
+    /// To be done on no data, which builds its kernels.
+    pub rehearsal: Option<Work>,
+    /// To be pinned.
+    pub hall: Option<Hall>,
 }
 
 #[derive(Serialize, Deserialize)]

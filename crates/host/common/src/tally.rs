@@ -43,7 +43,7 @@ impl Outcome {
         (Self::Small, "host: too small"),
         (Self::HostIsFaster, "host: no slower than the device"),
         (Self::Opening, "host: still looking for devices"),
-        (Self::Building, "host: still building kernels"),
+        (Self::Building, "host: still building kernels or pinning memory"),
         (Self::NotRaced, "host: too little work yet to pay for a race"),
         (Self::NoDevice, "host: no device for it"),
         (Self::TooLarge, "host: too large for the memory"),

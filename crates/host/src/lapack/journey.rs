@@ -22,8 +22,8 @@ pub struct Journey<'a> {
 
 impl Journey<'_> {
     pub fn make(&self, worker: &mut Worker) -> Result<(), Outcome> {
-        let (device, hall) = worker.room_for(&self.solve)?;
-        let staged = |area: &Area| Block { address: hall + area.block.address, ..area.block };
+        let (hall, start) = worker.room_for(&self.solve)?;
+        let staged = |area: &Area| Block { address: start + area.block.address, ..area.block };
         let (copier, own_integers) = (&worker.copier, self.invocation.integers);
         for Route { area, from, .. } in &self.routes {
             let Some(shape) = area.load else { continue };
@@ -40,7 +40,7 @@ impl Journey<'_> {
         let status = self.solve.areas().last().map(staged).ok_or(Outcome::DeviceFailed)?;
         // SAFETY: as above.
         unsafe { words::deposit(status.address, [0_i32; 2]) };
-        worker.solve(&self.solve, device)?;
+        worker.solve(&self.solve, hall)?;
 
         // SAFETY: as above.
         let [info, rank] =

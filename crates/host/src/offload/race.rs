@@ -9,8 +9,9 @@ use std::time::{Duration, Instant};
 
 use clblas_host_common::call::Transpose;
 use clblas_host_common::log::inform;
+use clblas_host_common::protocol::{Hall, Preparation};
 use clblas_host_common::routine::Method::*;
-use clblas_host_common::solve::Vectors;
+use clblas_host_common::solve::{Solve, Vectors};
 use clblas_host_common::tally::Outcome;
 use clblas_host_common::work::{Work, shown};
 
@@ -19,8 +20,12 @@ use crate::origin;
 
 /// Races start on corners of this size, and double it while the outcome is in doubt.
 const FIRST_CORNER: usize = 512;
-/// From here on a product is only more of the same tiles, and a solve has all its kernels.
+/// From here on a product is only more of the same tiles.
 const LARGE_CORNER: usize = 4096;
+/// From here on a solve has all its kernels, since its products are large ones.
+const LARGE_SOLVE: usize = 8192;
+/// How fast a driver pins new shared memory.
+const PINNED_BYTES_A_SECOND: f64 = 1e9;
 /// How many times as fast the devices must be. Timings vary by less.
 const ENOUGH_GAIN: f64 = 1.25;
 /// Arithmetic grows faster than transfers, so a larger call would not lose such a gain.
@@ -95,7 +100,13 @@ impl Judge {
         let deadline = deadline.max(Instant::now() + least_time_on_host(work).mul_f64(ALLOWANCE));
         let gain = self.gain(worker, (function, work), race, deadline)?;
         (gain >= ENOUGH_GAIN).then_some(()).ok_or(Outcome::HostIsFaster)?;
-        self.rehearse(worker, function, &work.corner(|size| rounded_down(size.min(LARGE_CORNER))), deadline)?;
+        let (largest, hall) = match work {
+            Work::Product(_) => (LARGE_CORNER, None),
+            Work::Solve(solve) => (LARGE_SOLVE, hall_to_pin_first(worker, solve, gain)?),
+        };
+        let rehearsal = self.unrehearsed(function, work.corner(|size| rounded_down(size.min(largest))));
+        worker.prepare(Preparation { rehearsal, hall })?;
+        worker.settle(Some(deadline))?;
         let start = Instant::now();
         perform(worker).inspect_err(|_| *self.wasted.entry(function).or_default() += start.elapsed())
     }
@@ -122,8 +133,9 @@ impl Judge {
             let times = match self.times.get(&class(function, &corner)) {
                 Some(&times) => Ok(times),
                 None if self.spent + cost_of_race(&corner, last) > allowance(work) => Err(Outcome::NotRaced),
-                None => self
-                    .rehearse(worker, function, &corner, deadline)
+                None => worker
+                    .prepare(Preparation { rehearsal: self.unrehearsed(function, corner), hall: None })
+                    .and_then(|()| worker.settle(Some(deadline)))
                     .and_then(|()| self.hold_race(function, &corner, || race(worker, &shrink))),
             };
             let times = match (times, last) {
@@ -139,17 +151,9 @@ impl Judge {
         }
     }
 
-    fn rehearse(
-        &mut self,
-        worker: &mut Worker,
-        function: usize,
-        corner: &Work,
-        deadline: Instant,
-    ) -> Result<(), Outcome> {
-        if self.rehearsed.insert((class(function, corner), flags(corner))) {
-            worker.rehearse(corner)?;
-        }
-        worker.settle(Some(deadline))
+    /// The corner, the first time that it is asked for.
+    fn unrehearsed(&mut self, function: usize, corner: Work) -> Option<Work> {
+        self.rehearsed.insert((class(function, &corner), flags(&corner))).then_some(corner)
     }
 
     fn hold_race(
@@ -165,6 +169,13 @@ impl Judge {
         self.times.insert(class(function, corner), [on_devices, on_host]);
         times
     }
+}
+
+/// A new hall, if the solve needs one, and pinning that within the call would cost more than the devices save.
+fn hall_to_pin_first(worker: &mut Worker, solve: &Solve, gain: f64) -> Result<Option<Hall>, Outcome> {
+    let saving = least_time_on_host(&Work::Solve(*solve)).as_secs_f64() * (1.0 - 1.0 / gain);
+    let is_dear = !worker.has_room_for(solve) && solve.staged_bytes() as f64 / PINNED_BYTES_A_SECOND > saving;
+    is_dear.then(|| Ok(worker.room_for(solve)?.0)).transpose()
 }
 
 /// With this call, which has yet to run.

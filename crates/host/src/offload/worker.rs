@@ -5,12 +5,11 @@ use std::time::{Duration, Instant};
 
 use clblas_host_common::channel::{Channel, Side};
 use clblas_host_common::log::warn;
-use clblas_host_common::protocol::{self, Device, Failure, Opened, ToProgram, ToWorker};
+use clblas_host_common::protocol::{self, Device, Failure, Hall, Opened, Preparation, ToProgram, ToWorker};
 use clblas_host_common::segment::Segment;
 use clblas_host_common::settings::Settings;
 use clblas_host_common::solve::Solve;
 use clblas_host_common::tally::Outcome;
-use clblas_host_common::work::Work;
 
 use super::copy::Copier;
 use super::spare_memory;
@@ -28,7 +27,7 @@ type Verdict<T = ()> = std::result::Result<T, Outcome>;
 #[derive(Clone, Copy, PartialEq)]
 enum Errand {
     Opening,
-    Rehearsing,
+    Preparing,
 }
 
 /// Dropping it ends the process.
@@ -76,7 +75,7 @@ impl Worker {
                     Outcome::NoDevice
                 })
             }
-            Some(Errand::Rehearsing) => {
+            Some(Errand::Preparing) => {
                 self.errand = None;
                 let answer = self.channel.receive(PATIENCE);
                 self.conclude(answer)
@@ -93,10 +92,13 @@ impl Worker {
         Ok(())
     }
 
-    /// Has the worker build the kernels for this work, by doing it on whatever its buffers hold.
-    pub fn rehearse(&mut self, work: &Work) -> Verdict {
-        self.errand = Some(Errand::Rehearsing);
-        self.channel.send(&ToWorker::Rehearse(*work)).or_else(|cause| self.conclude(Err(cause)))
+    /// Does not wait.
+    pub fn prepare(&mut self, preparation: Preparation) -> Verdict {
+        if preparation.rehearsal.is_none() && preparation.hall.is_none() {
+            return Ok(());
+        }
+        self.errand = Some(Errand::Preparing);
+        self.channel.send(&ToWorker::Prepare(preparation)).or_else(|cause| self.conclude(Err(cause)))
     }
 
     pub fn dismiss(mut self) {
@@ -149,8 +151,12 @@ impl Worker {
         (solve.staged_bytes() <= first.solve_bytes).then_some(first).ok_or(Outcome::TooLarge)
     }
 
-    /// The index of the solve's device, and the address of a hall that is large enough.
-    pub fn room_for(&mut self, solve: &Solve) -> Verdict<(usize, usize)> {
+    pub fn has_room_for(&self, solve: &Solve) -> bool {
+        self.hall.as_ref().is_some_and(|hall| hall.bytes >= solve.staged_bytes())
+    }
+
+    /// A hall that is large enough, and its address.
+    pub fn room_for(&mut self, solve: &Solve) -> Verdict<(Hall, usize)> {
         const LEAST_BYTES: usize = 1 << 20;
         let (needed, &Device { index, solve_bytes, .. }) = (solve.staged_bytes(), self.device_for(solve)?);
         let hall = match self.hall.take().filter(|hall| hall.bytes >= needed) {
@@ -162,18 +168,17 @@ impl Worker {
                 made.flatten().inspect(Segment::keep_private).ok_or(Outcome::TooLarge)?
             }
         };
-        Ok((index, self.hall.insert(hall).address))
+        Ok((Hall { segment: hall.id, device: index }, self.hall.insert(hall).address))
     }
 
     /// Returns when the results are in the hall.
-    pub fn solve(&mut self, solve: &Solve, device: usize) -> Verdict {
-        let hall = self.hall.as_ref().ok_or(Outcome::TooLarge)?.id;
+    pub fn solve(&mut self, solve: &Solve, hall: Hall) -> Verdict {
         let patience = PATIENCE + Duration::from_secs_f64(solve.operations() as f64 / SLOWEST_RATE);
-        let sent = self.channel.send(&ToWorker::Solve { solve: *solve, device, hall });
+        let sent = self.channel.send(&ToWorker::Solve(*solve, hall));
         let answer = sent.and_then(|()| self.channel.receive(patience));
         // Finding that out took a copy of the operands, so nothing as large is tried again.
         if let (Ok(ToProgram::NoRoom), Some(own)) =
-            (&answer, self.devices.iter_mut().find(|own| own.index == device))
+            (&answer, self.devices.iter_mut().find(|own| own.index == hall.device))
         {
             own.solve_bytes = solve.staged_bytes() - 1;
             self.hall = None;

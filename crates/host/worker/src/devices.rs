@@ -1,10 +1,9 @@
 //! The devices in use, and a job's way across them.
 
-use std::ffi::c_int;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyhow::{Context, Result, anyhow};
-use clblas_host_common::protocol::{self, Failure, Job, Opened, ToProgram};
+use clblas_host_common::protocol::{self, Failure, Hall, Job, Opened, Preparation, ToProgram};
 use clblas_host_common::segment::Segment;
 use clblas_host_common::settings::Settings;
 use clblas_host_common::solve::Solve;
@@ -98,17 +97,29 @@ impl Devices {
         self.finished(results)
     }
 
-    pub fn solve(&mut self, solve: &Solve, device: usize, hall: c_int) -> ToProgram {
+    pub fn solve(&mut self, solve: &Solve, hall: Hall) -> ToProgram {
+        self.in_hall(hall, Some(solve))
+    }
+
+    pub fn prepare(&mut self, Preparation { rehearsal, hall }: &Preparation) -> ToProgram {
+        // A lack of room is left for the solve itself to meet.
+        match hall.map(|hall| self.in_hall(hall, None)) {
+            Some(ToProgram::Finished(failures)) if !failures.is_empty() => ToProgram::Finished(failures),
+            _ => rehearsal.map_or(ToProgram::Finished(Vec::new()), |work| self.rehearse(&work)),
+        }
+    }
+
+    fn in_hall(&mut self, Hall { segment, device }: Hall, solve: Option<&Solve>) -> ToProgram {
         let open =
             self.open.iter_mut().find(|open| open.device.index == device).context("there is no such device");
-        match open.and_then(|open| guarded(|| open.solver.solve(open.pipeline.queue(), solve, hall))) {
+        match open.and_then(|open| guarded(|| open.solver.enter(open.pipeline.queue(), segment, solve))) {
             Ok(solver::Room::TooLittle) => ToProgram::NoRoom,
             result => self.finished(vec![(device, result.map(drop))]),
         }
     }
 
     /// On the devices that the program would choose.
-    pub fn rehearse(&mut self, work: &Work) -> ToProgram {
+    fn rehearse(&mut self, work: &Work) -> ToProgram {
         let mut able =
             self.open.iter().filter(|open| !open.has_failed && open.device.computes_in(work.precision()));
         match work {

@@ -55,8 +55,8 @@ fn serve(program: &Program) -> Result<()> {
     loop {
         message = program.ask(&match message {
             ToWorker::Run(job) => devices.run(&job, Some(program)),
-            ToWorker::Solve { solve, device, hall } => devices.solve(&solve, device, hall),
-            ToWorker::Rehearse(work) => devices.rehearse(&work),
+            ToWorker::Solve(solve, hall) => devices.solve(&solve, hall),
+            ToWorker::Prepare(preparation) => devices.prepare(&preparation),
             _ => break,
         })?;
     }

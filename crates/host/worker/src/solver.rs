@@ -29,8 +29,10 @@ struct Stage {
 }
 
 impl Solver {
-    pub fn solve(&mut self, queue: Queue, solve: &Solve, hall: c_int) -> Result<Room> {
-        let result = self.stage(queue, hall).and_then(|stage| stage.solve(queue, solve));
+    /// Pins the hall if it is new, and makes the solve in it, if there is one.
+    pub fn enter(&mut self, queue: Queue, hall: c_int, solve: Option<&Solve>) -> Result<Room> {
+        let result =
+            self.stage(queue, hall).and_then(|stage| solve.map_or(Ok(()), |solve| stage.solve(queue, solve)));
         let room = lacks_room(result)?;
         if room == Room::TooLittle {
             self.clear(queue)?;
