@@ -68,7 +68,8 @@ fn multiply(call: &mut Call, triangle: Matrix, b: Matrix) -> Result<()> {
 pub fn cholesky_inverse(call: &mut Call, a: Matrix, info: Stack) -> Result<()> {
     let factor = a.triangle(Lower);
     with_block(call, factor, info, false, |call, block| {
-        invert(call, factor, block)?;
+        // `A inverse(A) - I` is sure to be small only if `inverse(L) L - I` is, which takes solves with rows.
+        invert(call, factor.transposed(), block)?;
         square(call, factor, block)
     })
 }
