@@ -107,15 +107,15 @@ impl Data {
         match family {
             Potrf | Posv => &[Uniform, Diagonal, Graded, HalfIll, Ill, Huge, Tiny, Singular, Indefinite, NaN, Infinite],
             Getrf | Geqrf => &[
-                Uniform, Integers, Ones, Zeros, Diagonal, Graded, Ill, Huge, Tiny, Singular, RankDeficient, NaN, Infinite,
+                Uniform, Positive, Integers, Ones, Zeros, Diagonal, Triangular, Graded, HalfIll, Ill, Huge, Tiny, Singular,
+                RankDeficient, NaN, Infinite,
             ],
             Gesv | Gels => &[Uniform, Zeros, Diagonal, Graded, HalfIll, Ill, Huge, Tiny, Singular, NaN, Infinite],
             Potrs => &[Uniform, Cholesky, IllCholesky, Ill, Huge, Tiny, NaN],
-            // LAPACK's own potri fails its test on `IllCholesky`.
-            Potri => &[Uniform, Cholesky, HalfIll, Ill, Huge, Tiny, Singular, NaN],
-            Getrs => &[Uniform, Lu, IllLu, Huge, Tiny, NaN],
-            Getri => &[Uniform, Lu, IllLu, Huge, Tiny, Singular, NaN],
-            Trtri => &[Uniform, Lu, IllLu, Cholesky, IllCholesky, Huge, Tiny, Singular, NaN],
+            Potri => &[Uniform, Diagonal, Cholesky, IllCholesky, HalfIll, Ill, Huge, Tiny, Singular, NaN],
+            Getrs => &[Uniform, Lu, IllLu, Ill, Huge, Tiny, NaN],
+            Getri => &[Uniform, Diagonal, Lu, IllLu, HalfIll, Ill, Huge, Tiny, Singular, NaN],
+            Trtri => &[Uniform, Diagonal, Lu, IllLu, Cholesky, IllCholesky, HalfIll, Ill, Huge, Tiny, Singular, NaN],
             Laswp | Orgqr | Ormqr => &[Uniform],
             Syevd | Gesvd | Gelsd => &[
                 Uniform, Ones, Zeros, Identity, Diagonal, Graded, Ill, Huge, Tiny, RankDeficient, Clustered, Repeated,

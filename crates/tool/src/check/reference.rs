@@ -1,6 +1,6 @@
 //! What each routine is defined to compute, as equations between its operands before and after.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use fastrand::Rng;
 use num_complex::Complex64;
 
@@ -35,16 +35,11 @@ impl<'a> Effect<'a> {
         let mut random = Rng::with_seed(self.call.seed);
         let count = self.call.batch_count;
         let step = if coverage == Coverage::Whole { 1 } else { count.div_ceil(SAMPLED_PRODUCTS) };
-        for batch in (0..count).rev().step_by(step) {
-            if self.call.family().is_solver() {
-                let verdict = solvers::check(self, batch);
-                if count > 1 {
-                    verdict.with_context(|| format!("in item {batch}"))?
-                } else {
-                    verdict?
-                }
-                continue;
-            }
+        let items = (0..count).rev().step_by(step);
+        if self.call.family().is_solver() {
+            return solvers::check(self, &items.collect::<Vec<_>>());
+        }
+        for batch in items {
             for output in self.inputs.operands.iter().filter(|operand| operand.is_output()) {
                 self.equation(output, batch).test(tolerance, coverage, count.div_ceil(step), &mut random)?;
             }

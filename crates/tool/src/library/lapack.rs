@@ -89,8 +89,12 @@ pub fn symbol(dialect: Dialect, call: &Call) -> Option<String> {
         let Placement { leading_dimension, stride, .. } = call.placement(operand.name);
         !parameters.contains(&format!("{}[]", operand.word)) && leading_dimension.or(stride).is_some()
     };
+    // Its inverses meet its own tests only on its own kinds of matrix, which these are not.
+    let is_harder = matches!(call.family(), Family::Trtri | Family::Potri)
+        && matches!(call.data, Data::IllLu | Data::IllCholesky);
     // LAPACK promises nothing for data that is not finite, not even to return.
     let is_beyond = call.order == Order::Row
+        || is_harder
         || (call.family().is_solver() && matches!(call.data, Data::NaN | Data::Infinite))
         || (call.routine.batching != Batching::None && call.operands().iter().any(is_spread));
     let stem = call.function.stem().replace("evdStrided", "evj").replace("Strided", "");

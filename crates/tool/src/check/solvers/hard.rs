@@ -6,6 +6,7 @@ use fastrand::Rng;
 use num_complex::Complex64;
 
 use super::matrix::Matrix;
+use super::reflector::Reflector;
 use crate::array::Limits;
 use crate::call::{Call, Data, Diag, Family};
 use crate::check::factors::Factor;
@@ -47,6 +48,13 @@ fn cholesky(mut a: Matrix) -> Matrix {
             (column..a.rows).for_each(|row| a[(row, column)] -= pivots[row] * pivots[column].conj());
         }
     }
+    a
+}
+
+/// Only the upper triangle of the result has a meaning.
+fn r_of_qr(mut a: Matrix) -> Matrix {
+    (0..a.columns)
+        .for_each(|step| Reflector::clearing(&a.column(step)[step..]).reflect_columns(&mut a, step));
     a
 }
 
@@ -141,16 +149,18 @@ impl<'a> Maker<'a> {
             let [lower, upper] = [if is_lu { Diag::Unit } else { call.diag }, call.diag]
                 .map(|diag| Factor::new(&Call { diag, ..call.clone() }, order, &mut self.random.clone()));
             Matrix::new(order, order, |i, j| if i > j { lower.at(i, j) } else { upper.at(i, j) })
-        } else if matches!(call.data, Data::Ill | Data::HalfIll) {
+        } else if !matches!(call.data, Data::Ill | Data::HalfIll) {
+            self.sound_triangles(order, is_cholesky)
+        } else if is_cholesky {
             cholesky(self.hermitian(order)).mirrored()
         } else {
-            // A triangle that is simply random is singular to working precision.
-            let small = 0.5 / (order as f64).sqrt();
-            self.uniform(order, order).map(|i, j, entry| match () {
-                () if i != j => entry * small,
-                () if is_cholesky => entry + 2.0,
-                () => entry + 1f64.copysign(entry.re),
-            })
+            let upper = if call.diag == Diag::Unit {
+                self.ill_unit_triangle(order)
+            } else {
+                r_of_qr(self.general(order, order))
+            };
+            let lower = if is_lu { self.sound_triangles(order, false) } else { upper.adjoint() };
+            Matrix::new(order, order, |i, j| if i > j { lower[(i, j)] } else { upper[(i, j)] })
         };
         let scale = if is_cholesky { self.scale().sqrt() } else { self.scale() };
         matrix = matrix.map(|i, j, entry| match () {
@@ -167,6 +177,29 @@ impl<'a> Maker<'a> {
             places.into_iter().for_each(|place| matrix[place] = value.into());
         }
         matrix
+    }
+
+    /// Two that share a diagonal. A triangle that is simply random is singular to working precision.
+    fn sound_triangles(&mut self, order: usize, is_positive: bool) -> Matrix {
+        let small = if self.call.data == Data::Diagonal { 0.0 } else { 0.5 / (order as f64).sqrt() };
+        self.uniform(order, order).map(|i, j, entry| match () {
+            () if i != j => entry * small,
+            () if is_positive => entry + 2.0,
+            () => entry + 1f64.copysign(entry.re),
+        })
+    }
+
+    /// An upper one. Its first row and last column give it one large singular value and one small one.
+    fn ill_unit_triangle(&mut self, order: usize) -> Matrix {
+        let least = self.spectrum(2).map_or(1.0, |values| values[1]).powf(0.25);
+        let (size, last) = (1.0 / least - least, order - 1);
+        let border = Matrix::new(order, order, |i, j| match (i == 0, j == last) {
+            _ if i >= j => f64::from(i == j),
+            (true, true) => size * size,
+            (false, false) => 0.0,
+            _ => size * (2.0 / (order - 2) as f64).sqrt(),
+        });
+        &self.sound_triangles(order, false).unit_lower(order).adjoint() * &border
     }
 
     /// A positive infinity on the diagonal would not stop Cholesky's method.
@@ -202,6 +235,8 @@ impl<'a> Maker<'a> {
             Data::Identity => f64::from(i == j).into(),
             Data::Integers => Complex64::new((2.0 * entry.re).round(), (2.0 * entry.im).round()),
             Data::Diagonal => entry * f64::from(i == j),
+            Data::Triangular => entry * f64::from(if self.call.seed % 2 == 1 { i >= j } else { i <= j }),
+            Data::Positive => Complex64::new(entry.re.abs(), entry.im.abs()),
             Data::Graded => entry * self.grade(i, rows) * self.grade(j, columns),
             Data::Glued => Complex64::from(match i.abs_diff(j) {
                 0 => (i % GLUED_BLOCK).abs_diff(GLUED_BLOCK / 2) as f64,

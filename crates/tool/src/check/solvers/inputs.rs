@@ -3,13 +3,18 @@
 use std::f64::consts::TAU;
 
 use num_complex::Complex64;
+use rayon::prelude::*;
 
 use super::hard::Maker;
 use super::item::{Item, as_integer, pivots_of_laswp};
+use super::least_items;
 use super::matrix::{Matrix, length};
 use crate::array::Array;
 use crate::call::{Access, Call, Data, Family, Operand, Uplo};
 use crate::check::Inputs;
+
+/// The elements of a batch that are made before they are stored.
+const MOST_AT_A_TIME: usize = 1 << 20;
 
 /// Whether B is A times something, so that a residual has to be small. With an ill-conditioned A, a random B has a
 /// solution so large that any solver's residual looks small.
@@ -33,12 +38,18 @@ pub fn fill(call: &Call, inputs: &mut Inputs, unread: Complex64) {
             }
             continue;
         }
-        for batch in 0..operand.distinct_matrices() {
-            let contents = match operand.access {
+        let (count, size) = (operand.distinct_matrices(), (operand.rows * operand.columns).max(1));
+        let portion = MOST_AT_A_TIME.div_ceil(size);
+        for first in (0..count).step_by(portion) {
+            let make = |batch| match operand.access {
                 Access::Write => Matrix::new(operand.rows, operand.columns, |_, _| unread),
                 _ => contents(Item { call, inputs, batch }, &operand, unread),
             };
-            store(&contents, &operand, batch, &mut inputs.arrays[index]);
+            let items = (first..count.min(first + portion)).into_par_iter();
+            let matrices: Vec<_> = items.with_min_len(least_items(size)).map(make).collect();
+            (first..)
+                .zip(matrices)
+                .for_each(|(batch, it)| store(&it, &operand, batch, &mut inputs.arrays[index]));
         }
     }
 }

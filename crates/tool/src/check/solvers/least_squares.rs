@@ -23,8 +23,8 @@ impl Outcome<'_> {
             |share: f64| values.iter().filter(|&&value| value > share * values[0]).count() as i32;
         let [fewest, most] = match rcond {
             // Machine precision is a rounding to some, and a unit of the last place to others.
-            ..0.0 => [1.01, 0.49].map(|units| count_above(units * self.epsilon())),
-            _ => [1.0, -1.0].map(|sign| count_above(rcond * (1.0 + sign * 2.0 * self.epsilon()))),
+            ..0.0 => [2.02, 0.98].map(|roundings| count_above(roundings * self.epsilon())),
+            _ => [1.0, -1.0].map(|sign| count_above(rcond * (1.0 + sign * 4.0 * self.epsilon()))),
         };
         ensure!((fewest..=most).contains(&rank), "the rank is {rank}, but S and rcond make it {fewest}");
         if call.data == Data::RankDeficient && (self.epsilon().sqrt() / 2.0..0.1).contains(&rcond) {
@@ -71,19 +71,21 @@ impl Outcome<'_> {
     /// X has the least norm if it lies in the span of A's rows, which QR with pivoting finds.
     fn check_least_norm(&self, mut adjoint: Matrix, x: Matrix, rank: usize) -> Result<()> {
         let count = adjoint.rows.max(adjoint.columns) as f64;
-        let longest = |rest: &Matrix| {
-            let columns = (0..rest.columns).map(|column| rest.column(column));
-            columns.max_by(|a, b| length(a).total_cmp(&length(b))).unwrap_or_default().to_vec()
+        // Of the columns, from some row down.
+        let longest = |it: &Matrix, row: usize| {
+            let columns = (0..it.columns).map(|column| &it.column(column)[row..]);
+            let longest = columns.map(|column| (length(column), column)).max_by(|a, b| a.0.total_cmp(&b.0));
+            longest.unwrap_or_default().1.to_vec()
         };
-        let (first, mut last, mut outside) = (length(&longest(&adjoint)), 0.0, x.clone());
-        for _ in 0..rank {
-            let pivot = longest(&adjoint);
+        let (first, mut last, mut outside) = (length(&longest(&adjoint, 0)), 0.0, x.clone());
+        for step in 0..rank {
+            let pivot = longest(&adjoint, step);
             let reflector = Reflector::clearing(&pivot);
-            [adjoint, outside] = [adjoint, outside].map(|it| reflector.times(it).rest(1, 0));
+            [adjoint, outside] = [adjoint, outside].map(|it| reflector.times(it));
             last = length(&pivot);
         }
         // Rounding and what is dropped each tilt the span by their size over that of the least that is kept.
-        let tilt = (first * count + length(&longest(&adjoint)) / self.epsilon()) / last;
-        self.hold("the part of X outside the span of A's rows", &outside, x.norm(), tilt)
+        let tilt = (first * count + length(&longest(&adjoint, rank)) / self.epsilon()) / last;
+        self.hold("the part of X outside the span of A's rows", &outside.rest(rank, 0), x.norm(), tilt)
     }
 }

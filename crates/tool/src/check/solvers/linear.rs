@@ -1,20 +1,20 @@
 //! The tests of LU and Cholesky factors, and of the solutions and inverses that come from them.
 
-use std::cmp::min_by;
 use std::f64::consts::SQRT_2;
 
 use anyhow::{Result, bail, ensure};
 use num_complex::Complex64;
 
 use super::item::{Product, integer, integers, pivots_of_laswp};
-use super::matrix::Matrix;
+use super::matrix::{Matrix, magnitude};
 use super::outcome::Outcome;
 use crate::array::Elements;
 use crate::call::Family;
 use crate::check::show;
 
-/// LAPACK's ratio for a solution takes no account of the order, since its tests end at this one.
-const LAPACKS_LARGEST_ORDER: f64 = 50.0;
+/// LAPACK's ratio for a solution takes no account of the order. But it grows with the root of that, and LAPACK's own
+/// nears the threshold not far beyond this order, which none of `verify`'s own calls exceeds.
+const LARGEST_PLAIN_ORDER: f64 = 2600.0;
 
 /// As `info` names it, or 0.
 pub fn first_zero_on_diagonal(matrix: &Matrix) -> usize {
@@ -49,7 +49,7 @@ impl Outcome<'_> {
         // Complex pivots are chosen by the sum of the magnitudes of their parts.
         let most =
             (1.0 + 8.0 * self.epsilon()) * if self.item.call.precision().is_complex() { SQRT_2 } else { 1.0 };
-        if let Some(place @ (row, column)) = stored.find(|i, j, entry| i > j && entry.norm() > most) {
+        if let Some(place @ (row, column)) = stored.find(|i, j, entry| i > j && magnitude(entry) > most) {
             bail!(
                 "the multiplier L({row}, {column}) is {}, too large for partial pivoting",
                 show(stored[place])
@@ -62,12 +62,17 @@ impl Outcome<'_> {
     pub fn check_solution(&self, system: &Product) -> Result<()> {
         let (order, b, x) = (system.rows(), self.item.before('b'), self.after('b'));
         let (probes, size) = (self.probes(b.columns), self.norm_of(system));
-        let (b, x) = (&b * &probes, &x * &probes);
-        let residual = system.times(x.clone()) - &b;
-        let count = (order as f64 / LAPACKS_LARGEST_ORDER).max(1.0);
-        (0..x.columns).try_for_each(|column| {
-            let [residual, x] = [&residual, &x].map(|it| Matrix::new(order, 1, |row, _| it[(row, column)]));
-            self.hold("A X - B", &residual, size * x.norm(), count)
+        let column_norm = |it: &Matrix, column| Matrix::new(order, 1, |row, _| it[(row, column)]).norm();
+        // A mixture of solutions may cancel, where their residuals do not. So it counts as large as it is on average.
+        let mixed_norm = |probe| {
+            let weights = probes.column(probe).iter().enumerate().filter(|(_, weight)| weight.re != 0.0);
+            weights.map(|(column, weight)| weight.re * column_norm(&x, column)).fold(0.0, f64::hypot)
+        };
+        let residual = system.times(&x * &probes) - &(&b * &probes);
+        let count = (order as f64 / LARGEST_PLAIN_ORDER).sqrt().max(1.0);
+        (0..probes.columns).try_for_each(|probe| {
+            let residual = Matrix::new(order, 1, |row, _| residual[(row, probe)]);
+            self.hold("A X - B", &residual, size * mixed_norm(probe), count)
         })
     }
 
@@ -82,14 +87,12 @@ impl Outcome<'_> {
         if let Some(place @ (step, _)) = stored.find(is_wrong) {
             bail!("the diagonal entry A({step}, {step}) is {}, not real", show(stored[place]));
         }
-        let left = || ("inv(A) A - I", &inverse * &system.times(probes.clone()) - &probes);
-        let right = || ("A inv(A) - I", system.times(&inverse * &probes) - &probes);
-        // A method can promise a small residual on one side only. These are LAPACK's, whose trtri uses both.
-        let (what, error) = match self.item.call.family() {
-            Family::Getri => left(),
-            Family::Potri => right(),
-            _ => min_by(left(), right(), |one, other| one.1.norm().total_cmp(&other.1.norm())),
+        // A method can promise a small residual on one side only. These are the sides that LAPACK tests.
+        let (what, product) = match self.item.call.family() {
+            Family::Getri => ("inv(A) A - I", &inverse * &system.times(probes.clone())),
+            _ => ("A inv(A) - I", system.times(&inverse * &probes)),
         };
+        let error = product - &probes;
         self.hold(what, &error, self.norm_of(system) * inverse.norm(), inverse.rows as f64)
     }
 

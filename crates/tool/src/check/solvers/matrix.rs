@@ -1,17 +1,14 @@
 //! A whole matrix on the host, and as much algebra as the solvers' tests need.
 
-use std::ops::{Index, IndexMut, Mul, Sub};
+use std::ops::{Index, IndexMut, Sub};
 
 use num_complex::Complex64;
 use rayon::prelude::*;
 
 use crate::call::Transpose;
-use crate::check::twofold::Twofold;
 
 /// A thread gets at least so many entries, so that a small matrix is not shared out at all.
-const LEAST_SHARE: usize = 1 << 17;
-/// The rows of a product that one thread sums together.
-const BAND: usize = 256;
+pub const LEAST_SHARE: usize = 1 << 17;
 
 #[derive(Clone)]
 pub struct Matrix {
@@ -162,13 +159,22 @@ impl Matrix {
 
     /// The largest sum of magnitudes in a column, or NaN if there is one.
     pub fn norm(&self) -> f64 {
-        let sums = self.par_columns().map(|entries| entries.iter().map(|entry| entry.norm()).sum());
+        let sums = self.par_columns().map(|entries| entries.iter().map(|&entry| magnitude(entry)).sum());
         sums.reduce(|| 0.0, |largest, sum: f64| if sum > largest || sum.is_nan() { sum } else { largest })
     }
 
     /// The power of two that brings the norm near 1, so that squares stay in range.
     pub fn unit_scale(&self) -> f64 {
         2f64.powi(-self.norm().log2().clamp(-1000.0, 1000.0) as i32)
+    }
+}
+
+/// Several times as quick as `norm`, unless the squares leave the range.
+pub fn magnitude(value: Complex64) -> f64 {
+    match value.norm_sqr() {
+        _ if value.im == 0.0 => value.re.abs(),
+        square if square.is_normal() => square.sqrt(),
+        _ => value.norm(),
     }
 }
 
@@ -197,43 +203,5 @@ impl Sub<&Matrix> for Matrix {
     fn sub(self, other: &Self) -> Self {
         assert_eq!((self.rows, self.columns), (other.rows, other.columns));
         self.map(|row, column, entry| entry - other[(row, column)])
-    }
-}
-
-/// Each entry is summed in twice double precision, and rounded once.
-impl Mul for &Matrix {
-    type Output = Matrix;
-
-    fn mul(self, right: Self) -> Matrix {
-        assert_eq!(self.columns, right.rows);
-        let mut product = Matrix::new(self.rows, right.columns, |_, _| 0.0);
-        let share = LEAST_SHARE.div_ceil(BAND * self.columns.max(1));
-        for column in 0..right.columns {
-            let bands = product.column_mut(column).par_chunks_mut(BAND).with_min_len(share);
-            bands
-                .enumerate()
-                .for_each(|(band, entries)| self.multiply_rows(band * BAND, right.column(column), entries));
-        }
-        product
-    }
-}
-
-impl Matrix {
-    /// The products of `vector` with the rows from `first` on.
-    fn multiply_rows(&self, first: usize, vector: &[Complex64], products: &mut [Complex64]) {
-        let mut sums = vec![[Twofold::default(); 2]; products.len()];
-        for (inner, y) in vector.iter().enumerate().filter(|(_, y)| **y != Complex64::ZERO) {
-            for ([re, im], x) in sums.iter_mut().zip(&self.column(inner)[first..]) {
-                re.add_product(x.re, y.re, true);
-                if x.im != 0.0 || y.im != 0.0 {
-                    re.add_product(-x.im, y.im, true);
-                    im.add_product(x.im, y.re, true);
-                    im.add_product(x.re, y.im, true);
-                }
-            }
-        }
-        for (product, [re, im]) in products.iter_mut().zip(sums) {
-            *product = Complex64::new(re.value(), im.value());
-        }
     }
 }

@@ -9,6 +9,7 @@ mod linear;
 mod matrix;
 mod orthogonal;
 mod outcome;
+mod product;
 mod reflector;
 mod spectral;
 mod spectrum;
@@ -16,6 +17,7 @@ mod spectrum;
 use std::ops::RangeInclusive;
 
 use anyhow::{Result, ensure};
+use rayon::prelude::*;
 
 use super::Effect;
 use crate::call::{Data, Family, Parameter};
@@ -25,8 +27,23 @@ use item::{Item, Product};
 use linear::first_zero_on_diagonal;
 use outcome::Outcome;
 
-/// Tests one item of the batch.
-pub fn check(effect: &Effect, batch: usize) -> Result<()> {
+/// Tests these items of the batch, and describes the first that is wrong.
+pub fn check(effect: &Effect, items: &[usize]) -> Result<()> {
+    let a = &effect.inputs.operands[0];
+    let fault = items.par_iter().with_min_len(least_items(a.rows * a.columns)).find_map_first(|&batch| {
+        let error = check_item(effect, batch).err()?;
+        Some(if effect.call.batch_count > 1 { error.context(format!("in item {batch}")) } else { error })
+    });
+    fault.map_or(Ok(()), Err)
+}
+
+/// How many items with matrices of this size are worth a thread.
+fn least_items(size: usize) -> usize {
+    const LEAST_ELEMENTS: usize = 1 << 12;
+    LEAST_ELEMENTS.div_ceil(size.max(1))
+}
+
+fn check_item(effect: &Effect, batch: usize) -> Result<()> {
     use Family::*;
     let (call, item) = (effect.call, Item { call: effect.call, inputs: effect.inputs, batch });
     let outcome = Outcome { item, effect };

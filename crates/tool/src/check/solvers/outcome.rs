@@ -32,7 +32,7 @@ impl Outcome<'_> {
 
     /// LAPACK counts in roundings where it solves, and in units of the last place where it finds eigenvalues.
     pub fn epsilon(&self) -> f64 {
-        let finds_values = matches!(self.item.call.family(), Family::Syevd | Family::Gesvd | Family::Gelsd);
+        let finds_values = matches!(self.item.call.family(), Family::Syevd | Family::Gesvd);
         Limits::of(self.item.call.precision()).roundoff * if finds_values { 2.0 } else { 1.0 }
     }
 

@@ -33,22 +33,43 @@ impl Reflector {
         taus.column(0).iter().enumerate().map(one).collect()
     }
 
-    pub fn times(&self, matrix: Matrix) -> Matrix {
-        self.reflect(self.tau, matrix)
-    }
-
-    pub fn adjoint_times(&self, matrix: Matrix) -> Matrix {
-        self.reflect(self.tau.conj(), matrix)
-    }
-
-    fn reflect(&self, tau: Complex64, mut matrix: Matrix) -> Matrix {
-        let first = matrix.rows - self.vector.len();
-        for column in 0..matrix.columns {
-            let entries = &mut matrix.column_mut(column)[first..];
-            let along: Complex64 = self.vector.iter().zip(&*entries).map(|(v, entry)| v.conj() * entry).sum();
-            let along = tau * along;
-            entries.iter_mut().zip(&self.vector).for_each(|(entry, v)| *entry -= along * v);
-        }
+    pub fn times(&self, mut matrix: Matrix) -> Matrix {
+        self.reflect_columns(&mut matrix, 0);
         matrix
     }
+
+    pub fn adjoint_times(&self, mut matrix: Matrix) -> Matrix {
+        self.reflect(self.tau.conj(), &mut matrix, 0);
+        matrix
+    }
+
+    /// Multiplies the columns from `first` on, from the left.
+    pub fn reflect_columns(&self, matrix: &mut Matrix, first: usize) {
+        self.reflect(self.tau, matrix, first);
+    }
+
+    /// Multiplies the rows from `first` on, from the right.
+    pub fn reflect_rows(&self, matrix: &mut Matrix, first: usize) {
+        let columns = (matrix.columns - self.vector.len()..).zip(&self.vector);
+        let mut along = vec![Complex64::ZERO; matrix.rows - first];
+        for (column, v) in columns.clone() {
+            add_multiple(&mut along, &matrix.column(column)[first..], *v);
+        }
+        for (column, v) in columns {
+            add_multiple(&mut matrix.column_mut(column)[first..], &along, -self.tau * v.conj());
+        }
+    }
+
+    fn reflect(&self, tau: Complex64, matrix: &mut Matrix, first_column: usize) {
+        let first_row = matrix.rows - self.vector.len();
+        for column in first_column..matrix.columns {
+            let entries = &mut matrix.column_mut(column)[first_row..];
+            let along: Complex64 = self.vector.iter().zip(&*entries).map(|(v, entry)| v.conj() * entry).sum();
+            add_multiple(entries, &self.vector, -tau * along);
+        }
+    }
+}
+
+fn add_multiple(sums: &mut [Complex64], vector: &[Complex64], factor: Complex64) {
+    sums.iter_mut().zip(vector).for_each(|(sum, entry)| *sum += factor * entry);
 }

@@ -5,44 +5,54 @@ use super::reflector::Reflector;
 
 /// In ascending order.
 pub fn eigenvalues(hermitian: &Matrix) -> Vec<f64> {
-    let (mut rest, mut diagonal, mut beside) = (hermitian.clone(), Vec::new(), vec![0.0]);
-    while rest.rows > 0 {
-        let below = &rest.column(0)[1..];
-        diagonal.push(rest[(0, 0)].re);
+    let (mut a, mut diagonal, mut beside) = (hermitian.clone(), Vec::new(), vec![0.0]);
+    for step in 0..a.rows {
+        let below = &a.column(step)[step + 1..];
+        diagonal.push(a[(step, step)].re);
         beside.push(length(below));
         let reflector = Reflector::clearing(below);
-        rest = reflector.times(reflector.times(rest.rest(1, 1)).adjoint());
+        reflector.reflect_columns(&mut a, step + 1);
+        reflector.reflect_rows(&mut a, step + 1);
     }
-    (0..diagonal.len()).map(|index| bisect(&diagonal, &beside, index)).collect()
+    bisect(&diagonal, &beside, 0..diagonal.len())
 }
 
 /// In descending order. They are the positive eigenvalues of a tridiagonal matrix that has zeros on its diagonal,
 /// and beside it the entries of a bidiagonal form.
 pub fn singular_values(matrix: &Matrix) -> Vec<f64> {
-    let mut rest = if matrix.rows < matrix.columns { matrix.adjoint() } else { matrix.clone() };
-    let (count, mut beside) = (rest.columns, vec![0.0]);
-    while rest.rows > 0 {
-        beside.push(length(rest.column(0)));
-        rest = Reflector::clearing(rest.column(0)).times(rest.rest(0, 1)).adjoint();
+    let mut a = if matrix.rows < matrix.columns { matrix.adjoint() } else { matrix.clone() };
+    let (count, mut beside) = (a.columns, vec![0.0]);
+    for step in 0..count {
+        let column = &a.column(step)[step..];
+        beside.push(length(column));
+        Reflector::clearing(column).reflect_columns(&mut a, step + 1);
+        let row: Vec<_> = (step + 1..count).map(|column| a[(step, column)].conj()).collect();
+        beside.push(length(&row));
+        Reflector::clearing(&row).reflect_rows(&mut a, step + 1);
     }
-    (count..2 * count).rev().map(|index| bisect(&vec![0.0; 2 * count], &beside, index)).collect()
+    bisect(&vec![0.0; 2 * count], &beside, (count..2 * count).rev())
 }
 
-/// The eigenvalue with this index of a tridiagonal matrix. `beside` has the entry to the left of each diagonal one.
-fn bisect(diagonal: &[f64], beside: &[f64], index: usize) -> f64 {
-    let count_below = |shift: f64| {
-        let pivots = diagonal.iter().zip(beside).scan(1.0, |pivot, (entry, left)| {
-            let next = entry - shift - left * left / *pivot;
-            *pivot = if next == 0.0 { -f64::MIN_POSITIVE } else { next };
-            Some(*pivot)
-        });
-        pivots.filter(|&pivot| pivot < 0.0).count()
-    };
+/// The eigenvalues with these indices of a tridiagonal matrix. `beside` has the entry to the left of each diagonal one.
+/// They are found side by side, so that no division waits for the one before.
+fn bisect(diagonal: &[f64], beside: &[f64], indices: impl Iterator<Item = usize> + Clone) -> Vec<f64> {
     let mut step = 3.0 * diagonal.iter().chain(beside).fold(0.0, |largest, entry| entry.abs().max(largest));
-    let mut value = 0.0;
+    let mut values = vec![0.0; indices.clone().count()];
+    let (mut pivots, mut counts_below) = (values.clone(), vec![0; values.len()]);
     for _ in 0..f64::MANTISSA_DIGITS + 3 {
+        pivots.fill(1.0);
+        counts_below.fill(0);
+        for (entry, left) in diagonal.iter().zip(beside) {
+            for ((pivot, count), shift) in pivots.iter_mut().zip(&mut counts_below).zip(&values) {
+                let next = entry - shift - left * left / *pivot;
+                *pivot = if next == 0.0 { -f64::MIN_POSITIVE } else { next };
+                *count += usize::from(*pivot < 0.0);
+            }
+        }
         step /= 2.0;
-        value += if count_below(value) > index { -step } else { step };
+        for ((value, &count), index) in values.iter_mut().zip(&counts_below).zip(indices.clone()) {
+            *value += if count > index { -step } else { step };
+        }
     }
-    value
+    values
 }
