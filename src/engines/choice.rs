@@ -5,6 +5,7 @@ use super::kinds::{ENGINES, named};
 use super::plan::{Plan, Region};
 use super::recent;
 use super::shared::{estimate, packing, tails};
+use super::staples;
 use super::task::Task;
 use crate::kernel::Kernel;
 use crate::runtime::Call;
@@ -85,6 +86,11 @@ fn weigh(call: &Call, task: &Task, declined: &[&Kernel]) -> Option<Choice> {
             if at_worst(&choice) <= Some(most) && cycles(&choice) < cycles(&best) { choice } else { best }
         }))
     };
+    let among_staples = || {
+        let (names, all) = (staples::of(call), || ENGINES.iter().flat_map(|engine| offers(*engine)));
+        names.first().filter(|first| all().any(|(_, kernel)| kernel.name == **first))?;
+        quickest(call, task, all().filter(|(_, kernel)| names.contains(&kernel.name)).filter_map(plan))
+    };
     // A kernel of the other style is slow, but shares the least code with those that have failed.
     let last_resort = || {
         let engines = ENGINES.iter().filter(|_| !declined.is_empty());
@@ -96,6 +102,7 @@ fn weigh(call: &Call, task: &Task, declined: &[&Kernel]) -> Option<Choice> {
         .engine
         .and_then(named)
         .and_then(|engine| quickest(call, task, offers(engine).filter(is_wanted).filter_map(plan)))
+        .or_else(among_staples)
         .or_else(usual)
         .or_else(last_resort)
 }

@@ -10,6 +10,7 @@ mod proof;
 mod recent;
 mod run;
 mod shared;
+mod staples;
 mod task;
 
 pub use choice::{is_worth_singling_out, takes_guarded_engine};

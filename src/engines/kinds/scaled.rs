@@ -115,8 +115,7 @@ impl Engine for Scaled {
     }
 
     fn candidates(&self, call: &Call, task: &Task) -> &'static [&'static Kernel] {
-        let is_deep =
-            (task.depth() >= LEAST_DEPTH && !call.spares_builds()) || call.settings().engine.is_some();
+        let is_deep = task.depth() >= LEAST_DEPTH || call.settings().engine.is_some();
         // The guard would turn away the short lines of a triangle.
         let is_full = |lines: Matrix| lines.is_general() || lines.mirror != Mirror::Zeros;
         let is_apt = is_deep && is_full(task.a_lines) && is_full(task.b_lines);

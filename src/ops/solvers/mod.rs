@@ -74,6 +74,17 @@ fn build(call: &Call, kernels: &[&'static Kernel]) -> Result<()> {
     kernels.iter().try_for_each(|kernel| call.program(kernel).map(drop))
 }
 
+/// For a routine that has many kernels of its own to build. The larger its matrix, the more of gemm's are worth theirs.
+fn spare_builds<'a>(call: &mut Call, operands: impl IntoIterator<Item = Stack<'a>>) {
+    /// The orders of a real square up to which one kernel serves, and two.
+    const ORDERS: [f64; 2] = [5000.0, 12000.0];
+    let Some(a) = operands.into_iter().max_by_key(|operand| operand.elements()) else { return };
+    let products = (a.elements() as f64).powf(1.5) * call.precision().parts().pow(2) as f64;
+    if let Some(index) = ORDERS.iter().position(|order| a.count == 1 && products <= order.powi(3)) {
+        call.limit_gemm_kernels(1 + index);
+    }
+}
+
 /// Where to cut a length that is more than `unit`, so that the first half is whole units.
 fn half_way(length: usize, unit: usize) -> usize {
     length.div_ceil(unit).div_ceil(2) * unit

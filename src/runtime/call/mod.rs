@@ -27,7 +27,7 @@ pub struct Call<'a> {
     device: &'a DeviceState,
     routine: Routine,
     has_float_output: bool,
-    spares_builds: bool,
+    most_gemm_kernels: Option<usize>,
     queues: Queues<'a>,
     sequence: Sequence,
     /// Whether each launch waits for the event of the last. An in-order queue has no need, but for
@@ -59,7 +59,7 @@ impl<'a> Call<'a> {
             device,
             routine,
             has_float_output: false,
-            spares_builds: false,
+            most_gemm_kernels: None,
             queues,
             sequence: if in_order {
                 Sequence::InOrder(queues.main.raw() as usize)
@@ -112,16 +112,13 @@ impl<'a> Call<'a> {
         outcome
     }
 
-    /// Runs `launches` without the kernels that take long to build and gain little. That suits products of many sizes.
-    pub fn sparing_builds<T>(&mut self, launches: impl FnOnce(&mut Self) -> T) -> T {
-        let before = std::mem::replace(&mut self.spares_builds, true);
-        let outcome = launches(self);
-        self.spares_builds = before;
-        outcome
+    /// From here on, the products of this call keep to one kernel or two, on a device where so few can serve.
+    pub fn limit_gemm_kernels(&mut self, most: usize) {
+        self.most_gemm_kernels = Some(most);
     }
 
-    pub fn spares_builds(&self) -> bool {
-        self.spares_builds
+    pub fn most_gemm_kernels(&self) -> Option<usize> {
+        self.most_gemm_kernels
     }
 
     /// From here on, the products of this call of half precision write floats. Only gemm's kernels can.

@@ -58,7 +58,6 @@ impl Engine for Tensor {
         match call.precision() {
             Precision::Half if halves::can_map(task) => &KERNELS[..3],
             Precision::Half => &[],
-            _ if call.spares_builds() => &FROM_PANELS[..1],
             _ => &FROM_PANELS,
         }
     }

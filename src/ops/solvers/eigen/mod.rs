@@ -18,10 +18,10 @@ pub use resident::RESIDENT;
 pub use small::{LITTLE, SMALL, TINY};
 
 use self::reduction::Reduction;
-use super::build;
 use super::qr::Reflecting;
 use super::scaling::{SCALING, measure, rescale};
 use super::workspace::{Needs, Part};
+use super::{build, spare_builds};
 use crate::engines::prove_last_resort;
 use crate::error::Result;
 use crate::kernel::{Target, files};
@@ -64,6 +64,7 @@ struct Problem<'a> {
 
 fn in_stages(call: &mut Call, Problem { lower, vectors, values, info }: Problem) -> Result<()> {
     let order = lower.rows();
+    spare_builds(call, [lower]);
     build(call, &[&SCALING])?;
     prove_last_resort(call)?;
     let reduction = Reduction::new(call, order, lower.count)?;

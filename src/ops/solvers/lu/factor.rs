@@ -22,12 +22,9 @@ const BLOCKS_DOUBLE_AT: [usize; 3] = [12, 32, 96];
 
 pub fn factor(call: &mut Call, panels: &Panels, a: Stack) -> Result<()> {
     let mut work = Factoring { a, panels, backlog: VecDeque::new() };
-    if !(panels.are_shared() && a.count == 1 && call.overlaps_launches()) {
-        return work.halve(call, 0..a.columns());
-    }
-    match side(call, a.rows(), a.columns()) < BLOCKS_DOUBLE_AT[2] {
-        true => call.sparing_builds(|call| work.look_ahead(call)),
-        false => work.look_ahead(call),
+    match panels.are_shared() && a.count == 1 && call.overlaps_launches() {
+        true => work.look_ahead(call),
+        false => work.halve(call, 0..a.columns()),
     }
 }
 

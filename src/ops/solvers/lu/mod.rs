@@ -17,7 +17,7 @@ pub use swaps::{SWAP_ROWS, Swaps, swap_rows};
 use self::factor::factor;
 use self::plan::{Plan, Records};
 use super::workspace::Needs;
-use super::{build, factor_and_solve};
+use super::{build, factor_and_solve, spare_builds};
 use crate::error::Result;
 use crate::kernel::files;
 use crate::model::Triangle::{Lower, Upper};
@@ -32,6 +32,7 @@ pub fn lu(call: &mut Call, a: Stack, pivots: Stack, info: Stack) -> Result<()> {
     if small::factor(call, a, pivots, info)? {
         return Ok(());
     }
+    spare_builds(call, [a]);
     let mut needs = Needs::default();
     let plan = Plan::new(call, a, &mut needs)?;
     needs.lend(call, a.count, |call, items, lent| {
@@ -42,6 +43,7 @@ pub fn lu(call: &mut Call, a: Stack, pivots: Stack, info: Stack) -> Result<()> {
 
 /// Factors one matrix, and solves with it unless it is singular.
 pub fn lu_and_solve(call: &mut Call, a: Stack, pivots: Stack, info: Stack, b: Stack) -> Result<()> {
+    spare_builds(call, [a, b]);
     Substitution::prepare(call, b)?;
     let mut needs = Needs::default();
     let plan = Plan::new(call, a, &mut needs)?;

@@ -8,11 +8,13 @@ use crate::cl::Mem;
 use crate::error::Result;
 use crate::model::{Matrix, Stack};
 use crate::ops::scratch::pieces;
+use crate::ops::solvers::spare_builds;
 use crate::ops::solvers::workspace::{Part, with_parts};
 use crate::runtime::Call;
 
 /// Replaces `a` with R and the reflectors. `tau` is a column of min(rows, columns).
 pub fn qr(call: &mut Call, a: Stack, tau: Stack) -> Result<()> {
+    spare_builds(call, [a]);
     call.retrying(|call| {
         if let Some(tiny) = Tiny::new(call, a)? {
             return tiny.factor(call, a, tau);

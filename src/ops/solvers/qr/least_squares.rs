@@ -9,6 +9,7 @@ use crate::kernel::{Description, Kernel, files};
 use crate::model::{Scalar, Stack, Triangle};
 use crate::ops::solvers::diagonal::{FIRST_ZERO, find_first_zero};
 use crate::ops::solvers::scaling::{EXPONENT, SCALING, measure, rescale};
+use crate::ops::solvers::spare_builds;
 use crate::ops::solvers::workspace::{Lent, Needs, Part};
 use crate::ops::solvers::{build, factor_and_solve};
 use crate::ops::stacks::{ELEMENTS, STACK, fill, prepare_to_solve, solve};
@@ -30,6 +31,7 @@ pub fn least_squares(call: &mut Call, a: Stack, is_adjoint: bool, b: Stack, info
     let order = tall.columns();
     let r = tall.with_rows(0..order).triangle(Triangle::Upper);
     let given_rows = if is_overdetermined { 0..b.rows() } else { 0..order };
+    spare_builds(call, [a, b]);
     build(call, &[&SCALING, &SHIFTS, &FIRST_ZERO, &ELEMENTS])?;
     prepare_to_solve(call, b.with_rows(0..order))?;
     let (factoring, mut needs) = (Factoring::new(call, tall)?, Needs::default());

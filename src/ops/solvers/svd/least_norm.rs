@@ -4,10 +4,10 @@ use super::square::Square;
 use crate::error::Result;
 use crate::kernel::{Kernel, files};
 use crate::model::{Matrix, Scalar, Stack};
-use crate::ops::solvers::NUMBERS;
 use crate::ops::solvers::qr::Reflecting;
 use crate::ops::solvers::scaling::{EXPONENT, measure, rescale};
 use crate::ops::solvers::workspace::{Needs, Part};
+use crate::ops::solvers::{NUMBERS, spare_builds};
 use crate::ops::stacks::{STACK, element_by_element, fill, gemm, groups_for};
 use crate::runtime::{Call, Grid};
 
@@ -27,6 +27,7 @@ pub fn least_norm(
 ) -> Result<()> {
     let (m, n, k) = (a.rows(), a.columns(), b.columns());
     let (tall, order) = if m < n { (a.transposed(), m) } else { (a, n) };
+    spare_builds(call, [a, b]);
     call.program(&DIVIDE)?;
     let mut needs = Needs::default();
     let square = Square::new(call, &mut needs, tall, [true; 2])?;

@@ -11,6 +11,7 @@ mod vectors;
 
 use self::square::Square;
 use super::qr::Reflecting;
+use super::spare_builds;
 use super::workspace::Needs;
 use crate::error::Result;
 use crate::model::{Scalar, Stack};
@@ -28,6 +29,7 @@ pub fn svd(call: &mut Call, a: Stack, values: Stack, [u, vt]: [Option<Stack>; 2]
     if jacobi::fits(call, [m, n], sides.map(|side| side.map_or(0, |side| side.columns()))) {
         return jacobi::decompose(call, a, values, sides, info, jacobi::Info::Written);
     }
+    spare_builds(call, sides[0].into_iter().chain([a]));
     let mut needs = Needs::default();
     let square = Square::new(call, &mut needs, a, sides.map(|side| side.is_some()))?;
     let tall_side = sides[0].filter(|_| m > n);
