@@ -25,7 +25,7 @@ COMPACT void multiply_true_terms(Sums sums, const Matrix *a, PANEL_SPACE const r
         value crossed = ZERO;
 #endif
         ROLLED_FOR (int k = own.x; k < own.y; k++) {
-            value left = ((PANEL_SPACE const value *)a_panel)[k * TILE_HEIGHT + i];
+            value left = ((PANEL_SPACE const value *)(a_panel + k * factors->a_step))[i];
             PANEL_SPACE const real *right = factors->start + k * factors->step + factors->columns[j];
 #if COMPLEX
             bool a_is_real = is_real_at(*a, row, depth.from + k);

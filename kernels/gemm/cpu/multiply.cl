@@ -7,7 +7,7 @@
 OUT_OF_LINE void multiply_block(const Product *product, Range rows, Range columns) {
     Sums waiting[GROUP_ROWS * GROUP_COLUMNS];
     real a_room[ROOM(GROUP_ROWS * DEPTH * A_STEP)] __attribute__((aligned(64))),
-        b_room[ROOM(SLAB_STRIPS * DEPTH * B_STEP)] __attribute__((aligned(64)));
+        b_room[ROOM(SLAB_STRIPS * TILE_WIDTH * SLAB_PITCH)] __attribute__((aligned(64)));
     Range terms = overlap(product->job.depth, overlap(nonzero_terms(&product->of_rows, rows),
                                                       nonzero_terms(&product->of_columns, columns)));
     if (is_empty(terms)) terms = range(0, 0);
@@ -21,10 +21,8 @@ OUT_OF_LINE void multiply_block(const Product *product, Range rows, Range column
         for (int number = 0; number < pieces_in(columns, SLAB_STRIPS * TILE_WIDTH); number++) {
             Range some = piece(columns, number, SLAB_STRIPS * TILE_WIDTH);
             if (!is_wanted(product->job, rows, some)) continue;
-            Slab slab = find_slab(product, &panels, some, b_room);
-            for (int strip = 0; strip < pieces_in(some, TILE_WIDTH); strip++)
-                multiply_strip(product, &panels, &slab, strip, piece(some, strip, TILE_WIDTH), terms,
-                               waiting + (number * SLAB_STRIPS + strip) * in_strip);
+            multiply_slab(product, &panels, find_slab(product, &panels, some, b_room), some, terms,
+                          waiting + number * SLAB_STRIPS * in_strip, in_strip);
         }
     }
 }

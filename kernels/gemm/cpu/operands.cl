@@ -9,10 +9,10 @@ typedef struct {
     global const void *a_data, *b_data;
 } Product;
 
-// A block's rows of A. Each panel has room for a depth of `pitch`.
+// A block's rows of A. Each panel has room for a depth of `pitch`, and has `step` reals for each.
 typedef struct {
     PANEL_SPACE const real *start;
-    long pitch;
+    long pitch, step;
     Range rows, depth;
 } Panels;
 
@@ -24,11 +24,8 @@ typedef struct {
 } Slab;
 
 #define SLAB_STRIPS SMALLER(MOST_SLAB_STRIPS, GROUP_COLUMNS)
-
-INLINE Slab slab_of_panels(PANEL_SPACE const real *start, long pitch) {
-    Slab slab = {start, B_STEP, PARTS, pitch * B_STEP, false};
-    return slab;
-}
+// Reals for a packed column. The spare vector keeps the columns in different sets of the cache.
+#define SLAB_PITCH ((DEPTH * PARTS + WIDTH - 1) / WIDTH * WIDTH + WIDTH)
 
 #if PACKED
 #define ROOM(reals) 1
@@ -42,6 +39,7 @@ INLINE void find_operands(Product *product, OPERAND_PARAMETERS) {
 }
 
 INLINE void find_panels(Panels *panels, const Product *product, real *room) {
+    panels->step = A_STEP;
     panels->pitch = view_columns(product->a);
     panels->start = (global const real *)product->a_data + panels->rows.from * PARTS * panels->pitch +
                     panels->depth.from * A_STEP;
@@ -49,7 +47,8 @@ INLINE void find_panels(Panels *panels, const Product *product, real *room) {
 
 INLINE Slab find_slab(const Product *product, const Panels *panels, Range columns, real *room) {
     global const real *start = (global const real *)product->b_data + columns.from * PARTS * panels->pitch;
-    return slab_of_panels(start + panels->depth.from * B_STEP, panels->pitch);
+    Slab slab = {start + panels->depth.from * B_STEP, B_STEP, PARTS, panels->pitch * B_STEP, false};
+    return slab;
 }
 #else
 #define ROOM(reals) (reals)
@@ -59,26 +58,39 @@ INLINE void find_operands(Product *product, OPERAND_PARAMETERS) {
     product->b_data = b_data + operand_offset(plan, entries, product->job.product, 1);
 }
 
+// A lone panel is only as high as its rows, and so may stay in the first cache.
 INLINE void find_panels(Panels *panels, const Product *product, real *room) {
+    panels->step = min(pieces_in(panels->rows, LANES), ITEM_ROWS) * WIDTH;
     panels->pitch = length_of(panels->depth);
     panels->start = room;
-    pack_block(room, panels->pitch, product->a_data, &product->a, panels->rows, panels->depth, true);
+    Layout layout = {panels->step, panels->pitch * A_STEP, 0};
+    pack_block(room, &layout, product->a_data, &product->a, panels->rows, panels->depth, false);
 }
 
-// With one kind of address, the same instructions can read a private panel or the caller's buffer.
-// Columns whose terms lie apart are slow to read, and worth packing for more than a few tiles.
+// Columns whose terms lie apart are slow to read, and worth packing unless they lie close and have few tiles.
+INLINE bool is_quick_in_place(Strided from, const Panels *panels) {
+    return from.column_stride == 1 ||
+           (length_of(panels->rows) <= FEW_TILES * TILE_HEIGHT &&
+            from.column_stride * length_of(panels->depth) <= CLOSE_BYTES / sizeof(value));
+}
+
+// With one kind of address, the same instructions can read a private slab or the caller's buffer.
 INLINE Slab find_slab(const Product *product, const Panels *panels, Range columns, real *room) {
     global const stored *data = product->b_data;
 #if ONE_ADDRESS_SPACE && !HALF
     Strided from;
-    if (find_strides(product->b, columns, panels->depth, &from) &&
-        (from.column_stride == 1 || length_of(panels->rows) <= FEW_TILES * TILE_HEIGHT)) {
+    if (find_strides(product->b, columns, panels->depth, &from) && is_quick_in_place(from, panels)) {
         Slab slab = {ADDRESS(const real, data + from.start), from.column_stride * PARTS,
                      from.row_stride * PARTS, from.row_stride * B_STEP, from.conjugated};
         return slab;
     }
 #endif
-    pack_block(room, panels->pitch, data, &product->b, columns, panels->depth, false);
-    return slab_of_panels(room, panels->pitch);
+    // Each column is packed in one piece, which fills whole vectors. So the terms count as the lines of the panels.
+    Matrix by_terms = product->b;
+    by_terms.flags ^= TRANSPOSED;
+    Layout layout = {SLAB_PITCH, A_STEP, implies_zeros(by_terms) ? TILE_WIDTH - 1 : 0};
+    pack_block(room, &layout, data, &by_terms, panels->depth, columns, false);
+    Slab slab = {room, PARTS, SLAB_PITCH, SLAB_PITCH * TILE_WIDTH, false};
+    return slab;
 }
 #endif

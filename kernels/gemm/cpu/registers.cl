@@ -26,6 +26,8 @@ typedef wide Sums[TILE_WIDTH][ITEM_ROWS];
 typedef struct {
     PANEL_SPACE const real *start;
     long step, columns[TILE_WIDTH], to_next_strip;
+    // From one depth of A's panel to the next.
+    long a_step;
     bool conjugated;
 } Factors;
 
@@ -52,7 +54,8 @@ INLINE wide open_sum(wide *earlier, wide a, wide factor) {
 // term is not rounded twice as often as in a plain loop.
 INLINE void multiply_vectors(Sums result, int vectors, PANEL_SPACE const real *a_panel,
                              const Factors *factors, long depth, Sums earlier) {
-    PANEL_SPACE const wide *a = (PANEL_SPACE const wide *)a_panel, *end = a + depth * ITEM_ROWS;
+    long a_step = PACKED || vectors == ITEM_ROWS ? ITEM_ROWS : factors->a_step / WIDTH;
+    PANEL_SPACE const wide *a = (PANEL_SPACE const wide *)a_panel, *end = a + depth * a_step;
     PANEL_SPACE const real *b = factors->start;
     wide sums[B_STEP][ITEM_ROWS];
     UNROLLED_FOR (int c = 0; c < B_STEP; c++)
@@ -61,9 +64,9 @@ INLINE void multiply_vectors(Sums result, int vectors, PANEL_SPACE const real *a
     if (!COMPLEX && earlier) {
         FOR_EVERY_SUM (c, r)
             if (r < vectors) sums[c][r] = open_sum(&earlier[c][r], a[r], factor_at(b, factors, c));
-        a += ITEM_ROWS, b += b_step;
+        a += a_step, b += b_step;
     }
-    ROLLED_FOR (; a != end; a += ITEM_ROWS, b += b_step) {
+    ROLLED_FOR (; a != end; a += a_step, b += b_step) {
         if (PACKED) PREFETCH(b + factors->to_next_strip);
         UNROLLED_FOR (int c = 0; c < B_STEP; c++) {
             wide factor = factor_at(b, factors, c);

@@ -5,9 +5,10 @@ use crate::kernel::choices::*;
 use crate::kernel::{Description, Shape, Target, WIDE, files};
 
 /// Strips of B that the direct engine packs at a time.
-const MOST_SLAB_STRIPS: usize = 6;
-/// Up to so many register tiles read a transposed B where it lies.
+const MOST_SLAB_STRIPS: usize = 8;
+/// Up to so many register tiles read a transposed B where it lies, if a step's terms lie within so many bytes.
 pub const FEW_TILES: usize = 4;
+pub const CLOSE_BYTES: usize = 512 << 10;
 
 /// Without a `pack` kernel it packs as it goes.
 pub fn describe(on: Target, pack: Option<&'static str>) -> Description {
@@ -38,6 +39,7 @@ pub fn describe(on: Target, pack: Option<&'static str>) -> Description {
             ("ONE_ADDRESS_SPACE", on.device.has_one_address_space.into()),
             ("MOST_SLAB_STRIPS", MOST_SLAB_STRIPS),
             ("FEW_TILES", FEW_TILES),
+            ("CLOSE_BYTES", CLOSE_BYTES),
         ],
         shape: [on.vectors_in(bytes) / vectors, 64 * on.precision.parts(), vectors, 6, depth, on.width()],
         choices: [TILES, TILES, &[1, 2, 3, 4, 5, 6], &[2, 4, 5, 6, 8, 12, 14], DEPTHS, FEW],
@@ -55,5 +57,6 @@ fn waiting_sums(shape: Shape, parts: usize) -> usize {
 }
 
 fn own_panels(shape: Shape) -> usize {
-    (shape.tile_rows() + shape.group_columns.min(MOST_SLAB_STRIPS) * shape.item_columns) * shape.depth
+    let slab_columns = shape.group_columns.min(MOST_SLAB_STRIPS) * shape.item_columns;
+    shape.tile_rows() * shape.depth + slab_columns * (shape.depth + 2 * shape.width)
 }
