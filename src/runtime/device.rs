@@ -46,7 +46,8 @@ impl DeviceState {
         if let Some(rates) = shapes.rates {
             capabilities.architecture.costs = capabilities.architecture.costs.with_measured(rates);
         }
-        let has_counters = shapes.style == Style::Gpu && capabilities.groups_can_cooperate;
+        let has_counters =
+            capabilities.groups_can_cooperate && (shapes.style == Style::Gpu || capabilities.is_cpu);
         Ok(Self {
             serial: STATES.fetch_add(1, Relaxed),
             pool: Pool::new(

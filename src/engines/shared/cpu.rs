@@ -22,7 +22,8 @@ pub fn describe(on: Target, pack: Option<&'static str>) -> Description {
     let sources = [
         WIDE,
         JOB,
-        files!("common/transpose", "gemm/cpu/registers", "gemm/cpu/panels", "gemm/cpu/structure"),
+        files!("common/rota", "common/transpose"),
+        files!("gemm/cpu/registers", "gemm/cpu/panels", "gemm/cpu/structure"),
         pack.unwrap_or(""),
         files!(
             "gemm/cpu/reach",

@@ -1,6 +1,6 @@
 //! How a CPU's cores share a product, and how long they take. The kernel takes a tile of any size, block by block.
 
-use super::cpu::FEW_TILES;
+use super::cpu::{CLOSE_BYTES, FEW_TILES};
 use super::stages::{FROM_OPERANDS, FROM_PANELS};
 use crate::engines::plan::{Pace, Plan};
 use crate::engines::task::Task;
@@ -14,8 +14,16 @@ const READ_B: f64 = 1.0;
 const PACK_A: f64 = 3.0;
 const PACK_B: f64 = 5.0;
 const PACK_INTO_WORKSPACE: f64 = 10.0;
-/// Cycles for a launch that follows another.
-const LAUNCH: f64 = 50e3;
+// Cycles for a launch that follows another, for a core to wake, and for a job to start.
+const LAUNCH: f64 = 80e3;
+const WAKING: f64 = 70e3;
+const JOB: f64 = 1e3;
+/// Cycles for each column of a tile that shares its lines of the cache with the tile above or below.
+const SHARED_COLUMN: f64 = 100.0;
+/// The share of its time by which one core may fall behind another.
+const SKEW: f64 = 0.15;
+/// The share of a job for which a core waits at the end, if the cores draw their jobs as they go.
+const LAST_WAIT: f64 = 0.4;
 /// Cycles of work that are worth waking a core for.
 const LEAST_WORK: f64 = 16e3;
 /// With so many tiles for each core, it does not matter whether they come out even.
@@ -37,6 +45,10 @@ pub fn cycles(call: &Call, task: &Task, plan: &Plan) -> f64 {
     sharing.busiest_core((plan.tile_rows, plan.tile_columns), plan.splits) + LAUNCH * more_launches as f64
 }
 
+fn is_triangle(lines: Matrix) -> bool {
+    !lines.is_general() && lines.mirror == Mirror::Zeros
+}
+
 /// Rows and columns of C.
 type Tile = (usize, usize);
 
@@ -46,6 +58,7 @@ struct Sharing<'a> {
     cores: usize,
     precision: Precision,
     lanes: usize,
+    step: usize,
     register_tile: Tile,
     /// The most that a work-item takes at one time. In a single step no sums wait, and any number of columns will do.
     block: Tile,
@@ -60,7 +73,7 @@ impl<'a> Sharing<'a> {
             true => (shape.group_rows * register_tile.0, shape.group_columns * register_tile.1),
             false => (shape.group_rows * shape.depth / task.depth().max(1) * register_tile.0, MOST_LINES),
         };
-        Self { task, is_packed, cores, precision, lanes, register_tile, block }
+        Self { task, is_packed, cores, precision, lanes, step: shape.depth, register_tile, block }
     }
 
     /// In place and without panels, the lines of a triangle have to be taken in order.
@@ -69,53 +82,70 @@ impl<'a> Sharing<'a> {
     }
 
     fn is_uneven(&self) -> bool {
-        let is_cut_triangle =
-            |lines: Matrix| !lines.is_general() && lines.mirror == Mirror::Zeros && self.may_cut(lines);
+        let is_cut_triangle = |lines: Matrix| is_triangle(lines) && self.may_cut(lines);
         !self.task.c.is_general() || is_cut_triangle(self.task.a_lines) || is_cut_triangle(self.task.b_lines)
     }
 
-    /// Equal tiles, in a number that the cores share evenly, keep them all busy to the end.
+    /// Equal tiles, in a number that the cores share evenly. More of them even out the cores, but repeat more packing.
     fn best_tile(&self) -> Tile {
         let Self { task, register_tile: (height, width), .. } = *self;
         let cuts = |lines: Matrix, block: usize, unit: usize| match self.may_cut(lines) {
             true => (lines.rows().div_ceil(block), lines.rows().div_ceil(unit)),
             false => (1, 1),
         };
-        let (least_down, most_down) = cuts(task.a_lines, self.block.0, height);
-        let (least_across, most_across) = cuts(task.b_lines, self.block.1, width);
-        let tile = |down: usize, across: usize| {
+        // Only panels in the workspace need whole register tiles.
+        let least_rows = if self.is_packed { height } else { self.lanes };
+        let (blocks_down, most_down) = cuts(task.a_lines, self.block.0, least_rows);
+        let (blocks_across, most_across) = cuts(task.b_lines, self.block.1, width);
+        let tile = |down: usize, across: usize, unit: usize| {
             (
-                task.rows().div_ceil(down).next_multiple_of(height),
+                task.rows().div_ceil(down).next_multiple_of(unit),
                 task.columns().div_ceil(across).next_multiple_of(width),
             )
         };
 
-        let largest = tile(least_down, least_across);
-        let least_tiles = least_down * least_across * task.count;
-        let busy_cores =
-            self.cores.min((self.tile_cycles(largest) * least_tiles as f64 / LEAST_WORK) as usize);
-        if busy_cores < 2 || least_tiles >= MANY_TILES * self.cores {
-            return largest;
+        let (block, blocks) =
+            (tile(blocks_down, blocks_across, height), blocks_down * blocks_across * task.count);
+        if blocks >= MANY_TILES * self.cores {
+            return block;
         }
-        // Each core gets a long and a short part of a triangle.
-        let share = if self.is_uneven() { 2 * busy_cores } else { busy_cores };
-        let wanted = least_tiles.next_multiple_of(share).div_ceil(task.count);
-        let tiles = (least_down..=most_down.min(wanted))
-            .map(|down| tile(down, wanted.div_ceil(down).clamp(least_across, most_across)));
-        let time = |tile: &Tile| self.busiest_core(*tile, 1);
-        tiles.min_by(|one, other| time(one).total_cmp(&time(other))).unwrap_or(largest)
+        // A tile's panels have to fit a small workspace.
+        let (least_down, least_across) = if self.is_packed { (blocks_down, blocks_across) } else { (1, 1) };
+        let busy_cores = self.cores.min((self.tile_cycles(block) * blocks as f64 / LEAST_WORK) as usize);
+        let counts = (0..=MANY_TILES.ilog2()).map(|doublings| (busy_cores << doublings).div_ceil(task.count));
+        let tiles = counts.filter(|_| busy_cores > 1).flat_map(|count| {
+            (1..=count).filter(move |down| count % down == 0).flat_map(move |down| {
+                let down = down.clamp(least_down, most_down);
+                let across = count.div_ceil(down).clamp(least_across, most_across);
+                [height, least_rows].map(|unit| tile(down, across, unit))
+            })
+        });
+        let largest = tile(least_down, least_across, height);
+        let timed = [largest].into_iter().chain(tiles).map(|tile| (self.busiest_core(tile, 1), tile));
+        timed.min_by(|one, other| one.0.total_cmp(&other.0)).map_or(largest, |(_, tile)| tile)
     }
 
     fn busiest_core(&self, tile: Tile, splits: usize) -> f64 {
         let tiles =
             self.task.rows().div_ceil(tile.0) * self.task.columns().div_ceil(tile.1) * self.task.count;
-        (tiles * splits).div_ceil(self.cores) as f64 * self.tile_cycles(tile) / splits as f64
+        let (jobs, job) = (tiles * splits, self.tile_cycles(tile) / splits as f64);
+        if jobs == 1 || self.cores == 1 {
+            return jobs as f64 * job;
+        }
+        let (cores, work) = (self.cores.min(jobs) as f64, jobs as f64 * job);
+        let lag = WAKING + SKEW * work / cores;
+        let longest = if self.is_uneven() && splits == 1 { 1.5 * job } else { job };
+        let in_step = (jobs.div_ceil(self.cores) - 1) as f64 * job + longest + lag;
+        let as_they_go = (work + lag * (cores - 1.0)) / cores + LAST_WAIT * longest;
+        if jobs > self.cores { in_step.min(as_they_go.max(work / cores + WAKING)) } else { in_step }
     }
 
     fn tile_cycles(&self, (rows, columns): Tile) -> f64 {
-        let Self { task, block, .. } = *self;
-        let [height, width] =
-            [rows.min(task.rows()).next_multiple_of(self.lanes), columns].map(|lines| lines as f64);
+        let Self { task, block, lanes, .. } = *self;
+        let height = rows.min(task.rows()).next_multiple_of(lanes);
+        // A lone vector has too few sums to keep the multipliers busy.
+        let idle = if height % self.register_tile.0 == lanes { lanes / 3 } else { 0 };
+        let [height, idle, width] = [height, idle, columns].map(|lines| lines as f64);
         let packing = if self.is_packed {
             PACK_INTO_WORKSPACE
                 * (height / task.columns().div_ceil(columns) as f64
@@ -124,14 +154,17 @@ impl<'a> Sharing<'a> {
             let for_b = if self.reads_b_in_place(rows) { READ_B } else { PACK_B };
             PACK_A * height * columns.div_ceil(block.1) as f64 + for_b * width * rows.div_ceil(block.0) as f64
         };
-        let multiplying = MULTIPLY * height * width * self.precision.parts() as f64;
-        (multiplying + packing) * task.depth() as f64 / self.lanes as f64
+        let multiplying = MULTIPLY * (height + idle) * width * self.precision.parts() as f64;
+        let has_triangle = !task.c.is_general() || is_triangle(task.a_lines) || is_triangle(task.b_lines);
+        let depth = task.depth() as f64 * if has_triangle { 0.6 } else { 1.0 };
+        let sharing = if rows < task.rows() { SHARED_COLUMN * width } else { 0.0 };
+        (multiplying + packing) * depth / lanes as f64 + sharing + JOB
     }
 
     fn reads_b_in_place(&self, rows: usize) -> bool {
         let b = self.task.b_lines;
-        let is_quick =
-            rows <= FEW_TILES * self.register_tile.0 || (b.transposed && b.mirror == Mirror::Zeros);
-        is_quick && self.precision != Precision::Half
+        let span = b.step as usize * self.task.depth().min(self.step) * self.precision.element_bytes();
+        let is_close = rows.min(self.block.0) <= FEW_TILES * self.register_tile.0 && span <= CLOSE_BYTES;
+        (is_close || b.transposed) && b.mirror == Mirror::Zeros && self.precision != Precision::Half
     }
 }

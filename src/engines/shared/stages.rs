@@ -5,6 +5,7 @@ use crate::combine::{self, Partials};
 use crate::engines::plan::{Part, Plan, Region, Stage};
 use crate::engines::task::Task;
 use crate::error::Result;
+use crate::model::Style;
 use crate::runtime::{Bind, Call, Grid, OrBlank};
 
 pub const FROM_OPERANDS: &[Stage] = &[MULTIPLY, COMBINE];
@@ -35,11 +36,24 @@ fn leaves_partials(plan: &Plan) -> bool {
 
 fn multiply(call: &mut Call, part: &mut Part) -> Result<()> {
     let Part { task: Task { scalars, a_lines, b_lines, c, entries, .. }, plan, workspace } = &*part;
-    let counters = if plan.finishes_itself() { workspace.counters } else { Mem::NULL };
-    let values: &[&dyn Bind] =
-        &[a_lines, b_lines, c, scalars, &OrBlank(*entries), &OrBlank(workspace.buffer), &counters, part];
-    let launch = if leaves_partials(plan) { Call::launch_before_more } else { Call::launch };
-    launch(call, call.program(plan.kernel)?, plan.grid(), values)
+    let launch = |call: &mut Call, grid: Grid, counters: Mem| {
+        let values: &[&dyn Bind] = &[
+            a_lines,
+            b_lines,
+            c,
+            scalars,
+            &OrBlank(*entries),
+            &OrBlank(workspace.buffer),
+            &counters,
+            &*part,
+        ];
+        let launch = if leaves_partials(plan) { Call::launch_before_more } else { Call::launch };
+        launch(call, call.program(plan.kernel)?, grid, values)
+    };
+    if plan.style == Style::Cpu && !leaves_partials(plan) {
+        return call.with_rota(plan.grid(), launch);
+    }
+    launch(call, plan.grid(), if plan.finishes_itself() { workspace.counters } else { Mem::NULL })
 }
 
 fn combine(call: &mut Call, Part { task, plan, workspace }: &mut Part) -> Result<()> {

@@ -6,6 +6,7 @@ use super::Call;
 use crate::cl::{Buffer, Mem, Trouble};
 use crate::diag::log;
 use crate::error::Result;
+use crate::model::Style;
 
 /// Device memory that is a call's own until [`Call::with_workspace`] returns.
 #[derive(Clone, Copy, Debug)]
@@ -39,7 +40,7 @@ impl Call<'_> {
 
     /// How many come with each workspace: none, unless the last group of a launch can finish the others' work.
     pub fn counters(&self) -> usize {
-        self.device.pool.counters()
+        if self.style() == Style::Gpu { self.device.pool.counters() } else { 0 }
     }
 
     /// Runs `launches` with as many of `bytes` as can be had. Returns false, with nothing enqueued, if

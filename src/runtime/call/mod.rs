@@ -4,6 +4,7 @@ mod aside;
 mod enqueue;
 mod memory;
 mod programs;
+mod rota;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
