@@ -1,7 +1,8 @@
-// B = alpha * inverse(A) * B by substitution, for a triangle of at most DEPTH rows.
+// B = alpha * inverse(A) * B by substitution, for a triangle of at most DEPTH rows. A lone panel that reads A in place
+// may be longer, and run on into the room of the others.
 //
-// A work-item takes its share of B's columns, GROUP_COLUMNS panels at a time. It holds them transposed, so that a vector
-// is a piece of a row. Each band of ITEM_ROWS rows of A is copied once, and solves the panels in registers.
+// A job takes its share of B's columns, GROUP_COLUMNS panels at a time. It holds them transposed, so that a vector
+// is a piece of a row. Each band of ITEM_ROWS rows of A solves the panels in registers.
 
 #define ABREAST (ITEM_COLUMNS * LANES)
 #define IN_VECTORS(elements) (((elements) + LANES - 1) / LANES)
@@ -12,7 +13,9 @@ typedef Row Panel[IN_VECTORS(DEPTH) * LANES];
 // Rows and columns count in the order of substitution, which runs backwards through an upper triangle.
 typedef struct {
     const value *factors;
-    int down, across;
+    // To the next row and column, and to what is worth fetching.
+    long down, across, ahead;
+    bool conjugated;
     // Rows before the band, and in it.
     int solved, height;
     // The row of a panel at which substitution starts, and its way from there.
@@ -22,29 +25,35 @@ typedef struct {
     Divisor divisors[ITEM_ROWS];
 } Band;
 
-// The copy keeps the order of the storage. Read in place, a band could crowd into one set of the cache.
-INLINE void copy_band(Band *band, wide *room, global const stored *data, Matrix a) {
+// A band that several panels use is copied, because in place it could crowd into one set of the cache. The copy keeps
+// the order of the storage.
+INLINE void find_band(Band *band, wide *room, global const stored *data, Matrix a, bool is_used_once) {
     int terms = band->solved + band->height, direction = band->direction;
     int top = direction > 0 ? band->solved : (int)a.rows - terms, left = direction > 0 ? 0 : top;
     Strided from = strided(a, top, left);
     bool by_rows = has(a, TRANSPOSED);
-    int runs = by_rows ? band->height : terms, length = by_rows ? terms : band->height,
-        pitch = IN_VECTORS(length);
-    long ahead = direction * (by_rows ? ITEM_ROWS * a.step : 2 * ITEM_ROWS);
-    ROLLED_FOR (int v = 0; v < pitch; v++) {
+    int runs = by_rows ? band->height : terms, length = by_rows ? terms : band->height;
+    int vectors = IN_VECTORS(length);
+    long pitch = is_used_once ? a.step : vectors * LANES,
+         ahead = direction * (by_rows ? ITEM_ROWS * a.step : 2 * ITEM_ROWS);
+    band->ahead = 0;
+    band->factors = (const value *)room;
+#if ONE_ADDRESS_SPACE
+    if (is_used_once) band->ahead = ahead, band->factors = ADDRESS(const value, data + from.start);
+#endif
+    ROLLED_FOR (int v = 0; v < vectors && !is_used_once; v++) {
         global const stored *run = data + from.start + v * LANES;
         ROLLED_FOR (int r = 0; r < runs; r++, run += a.step) {
             PREFETCH(run + ahead);
-            room[r * pitch + v] =
-                wide_conjugate_if(from.conjugated, read_wide(run, 1, 0, (int2)(0, length - v * LANES)));
+            room[r * vectors + v] = read_wide(run, 1, 0, (int2)(0, length - v * LANES));
         }
     }
-    band->down = direction * (by_rows ? pitch * LANES : 1);
-    band->across = direction * (by_rows ? 1 : pitch * LANES);
-    band->factors = (const value *)room;
+    band->down = direction * (by_rows ? pitch : 1);
+    band->across = direction * (by_rows ? 1 : pitch);
     if (direction < 0) band->factors -= (band->height - 1) * band->down + (terms - 1) * band->across;
     ROLLED_FOR (int i = 0; i < band->height && !band->has_unit_diagonal; i++)
-        band->divisors[i] = divisor(band->factors[i * band->down + (band->solved + i) * band->across]);
+        band->divisors[i] = divisor(conjugate_if(
+            band->conjugated, band->factors[i * band->down + (band->solved + i) * band->across]));
 }
 
 // Takes the first `vectors` of each row, a constant. A short band repeats its last row.
@@ -60,6 +69,7 @@ INLINE void solve_vectors(Row *x, const Band *band, int vectors) {
     const value *column = band->factors;
     x += band->start;
     ROLLED_FOR (int j = 0; j < band->solved; j++, x += direction, column += across) {
+        PREFETCH(column + band->ahead);
         UNROLLED_FOR (int i = 0; i < ITEM_ROWS; i++) {
             const real *factor = (const real *)(column + lines[i]);
             UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++) {
@@ -71,7 +81,7 @@ INLINE void solve_vectors(Row *x, const Band *band, int vectors) {
     }
     UNROLLED_FOR (int i = 0; i < ITEM_ROWS; i++)
         UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++)
-            rests[i][c] = join_parts(rests[i][c], crossed[i][c], false);
+            rests[i][c] = join_parts(rests[i][c], crossed[i][c], band->conjugated);
 
     UNROLLED_FOR (int j = 0; j < ITEM_ROWS; j++, x += direction, column += across) {
         if (j >= band->height) continue;
@@ -83,7 +93,9 @@ INLINE void solve_vectors(Row *x, const Band *band, int vectors) {
                     (COMPLEX ? wide_scaled(band->divisors[j].turn, solved) : solved) / band->divisors[j].size;
             (*x)[c] = solved;
             UNROLLED_FOR (int i = 0; i < ITEM_ROWS; i++)
-                if (i > j) rests[i][c] = wide_add_product(rests[i][c], column[lines[i]], solved);
+                if (i > j)
+                    rests[i][c] = wide_add_product(rests[i][c],
+                                                   conjugate_if(band->conjugated, column[lines[i]]), solved);
         }
     }
 }
@@ -91,6 +103,7 @@ INLINE void solve_vectors(Row *x, const Band *band, int vectors) {
 OUT_OF_LINE void solve_band(Panel *x, const Band *band, int vectors) {
     ROLLED_FOR (; vectors > 0; vectors -= ITEM_COLUMNS, x++) {
         if (ITEM_COLUMNS > 1 && vectors == 1) solve_vectors(*x, band, 1);
+        else if (ITEM_COLUMNS > 2 && vectors == 2) solve_vectors(*x, band, 2);
         else solve_vectors(*x, band, ITEM_COLUMNS);
     }
 }
@@ -168,6 +181,7 @@ OUT_OF_LINE void solve_columns(global const stored *a_data, Matrix a, global sto
     band.start = (int)row_at(a, 0);
     band.direction = (int)row_at(a, 1) - band.start;
     band.has_unit_diagonal = has(a, UNIT_DIAGONAL);
+    band.conjugated = has(a, CONJUGATED);
     band.alpha = alpha;
 
     long turns = pieces_in(all, GROUP_COLUMNS * ABREAST), width = even_piece(all, turns, ABREAST);
@@ -176,16 +190,19 @@ OUT_OF_LINE void solve_columns(global const stored *a_data, Matrix a, global sto
         exchange(x, b_data, b, columns, false);
         for (band.solved = 0; band.solved < a.rows; band.solved += ITEM_ROWS) {
             band.height = min((int)a.rows - band.solved, ITEM_ROWS);
-            copy_band(&band, room, a_data, a);
+            find_band(&band, room, a_data, a, ONE_ADDRESS_SPACE && length_of(columns) <= ABREAST);
             solve_band(x, &band, IN_VECTORS(length_of(columns)));
         }
         exchange(x, b_data, b, columns, true);
     }
 }
 
-KERNEL trsm(global const stored *a_data, Matrix a, global stored *b_data, Matrix b, real4 scalars) {
+KERNEL trsm(global const stored *a_data, Matrix a, global stored *b_data, Matrix b, real4 scalars, long jobs,
+            global uint *counters) {
     long columns = view_columns(b), vectors = IN_VECTORS(columns);
-    Range own = range(vectors * GROUP / GROUP_COUNT * LANES,
-                      min(vectors * (GROUP + 1) / GROUP_COUNT * LANES, columns));
-    solve_columns(a_data, a, b_data, b, ALPHA(scalars), own);
+    Rota rota = join_rota(counters, (uint)jobs);
+    for (uint job; draw_job(&rota, &job);) {
+        Range own = range(vectors * job / jobs * LANES, min(vectors * (job + 1) / jobs * LANES, columns));
+        solve_columns(a_data, a, b_data, b, ALPHA(scalars), own);
+    }
 }

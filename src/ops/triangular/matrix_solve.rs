@@ -21,12 +21,17 @@ pub static TRSM: Kernel = Kernel::new("trsm", |on| match (on.style, on.precision
             [1, on.vectors_in(512) / vectors, 6 / element, vectors, 384, on.width()]
         },
         choices: [FIXED, FEW, &[1, 2, 3, 4, 6, 8, 12, 16], &[1, 2, 3, 4], DEPTHS, FEW],
+        options: vec![("ONE_ADDRESS_SPACE", on.device.has_one_address_space.into())],
         memory: |shape, parts| {
             let band = (shape.item_rows * parts).next_multiple_of(shape.width);
             shape.depth.next_multiple_of(shape.width) * (band + shape.tile_columns() * shape.width)
         },
-        ..Description::new(on, c"trsm", &[WIDE, DIVIDE, files!("common/transpose", "level3/trsm_cpu")])
-            .without_half(on)
+        ..Description::new(
+            on,
+            c"trsm",
+            &[WIDE, DIVIDE, files!("common/rota", "common/transpose", "level3/trsm_cpu")],
+        )
+        .without_half(on)
     },
     (Style::Gpu, _) => tiled_solve::describe(on, square(on)),
 });
@@ -45,7 +50,12 @@ pub fn triangular_solve(call: &mut Call, alpha: Scalar, a: Matrix, b: Matrix) ->
     if call.style() == Style::Gpu {
         return solve_in_tiles(call, alpha, a.into(), b.into());
     }
-    let order = call.program(&TRSM)?.shape.depth;
+    let shape = call.program(&TRSM)?.shape;
+    // With one panel for each core, launches take much of the time, and the kernel has room for a longer triangle.
+    let in_a_panel = shape.item_columns * shape.width / call.precision().parts();
+    let is_narrow =
+        call.device().has_one_address_space && b.columns() <= call.device().compute_units * in_a_panel;
+    let order = shape.depth * if is_narrow { shape.group_columns.min(2) } else { 1 };
     solve_in_blocks(call, alpha, a, b, order, substitute)
 }
 
@@ -89,5 +99,7 @@ fn substitute(call: &mut Call, alpha: Scalar, a: Matrix, b: Matrix) -> Result<()
     let groups = cores * (b.columns() / (cores * abreast)).clamp(1, MOST_GROUPS_FOR_A_CORE);
     let products = b.stored_elements() as f64 * a.rows() as f64 / 2.0;
     let grid = Grid::multiplying(groups.min(b.columns().div_ceil(lanes)), products);
-    call.launch(program, grid, &[&a, &b, &[alpha, Scalar::ZERO]])
+    call.with_rota(grid, |call, shared, counters| {
+        call.launch(program, shared, &[&a, &b, &[alpha, Scalar::ZERO], &grid.groups, &counters])
+    })
 }
