@@ -1,6 +1,8 @@
 """Times NumPy's and SciPy's jobs alone and under `clblas run`, against our goals.
 
 jobs.py CLBLAS SIZE [JOB...]. The size is at least 1024. With no job named, all run.
+
+The goals are for order 8000, and for a lone product of 8192. So the jobs' order is the size rounded down to thousands.
 """
 
 import os
@@ -86,17 +88,19 @@ def measure(clblas: str, size: int, jobs: dict[str, Job], offload: str) -> Itera
         program.communicate()
 
 
-def one_product(launcher: list[str], size: int) -> float:
-    """The seconds of a whole program that makes one product, with no kernel in any cache."""
+def one_product(clblas: str, size: int) -> tuple[float, float]:
+    """The seconds of a whole program that makes one product, alone and with us, with no kernel in any cache."""
     program = f"import numpy as np; a = np.ones(({size}, {size})); a @ (a + 1)"
     settings = os.environ | {"CLBLAS_CACHE_PATH": "", "CUDA_CACHE_DISABLE": "1", "POCL_KERNEL_CACHE": "0"}
 
-    def once() -> float:
+    def once(*launcher: str) -> float:
         start = time.perf_counter()
         subprocess.run([*launcher, sys.executable, "-c", program], env=settings, check=True)
         return time.perf_counter() - start
 
-    return statistics.median(once() for _ in range(TIMED_CALLS))
+    # They take turns, so that a drift of the machine touches both alike.
+    alone, ours = zip(*((once(), once(clblas, "run", "--")) for _ in range(TIMED_CALLS)), strict=True)
+    return statistics.median(alone), statistics.median(ours)
 
 
 def report(name: str, alone: float, ours: float, goal: float, untimed: int | str = "") -> bool:
@@ -108,15 +112,16 @@ def report(name: str, alone: float, ours: float, goal: float, untimed: int | str
 
 def main(clblas: str, size: int, names: list[str]) -> int:
     jobs = {name: JOBS[name] for name in names} or JOBS
-    print(f"{f'job of order {size}':<34}{'alone, s':>9}{'with us':>10}{'ratio':>8}{'goal':>6}{'on host first':>16}")
-    times_alone = [seconds for seconds, _ in measure(clblas, size, jobs, "never")]
+    order = size // 1000 * 1000
+    print(f"{f'job of order {order}':<34}{'alone, s':>9}{'with us':>10}{'ratio':>8}{'goal':>6}{'on host first':>16}")
+    times_alone = [seconds for seconds, _ in measure(clblas, order, jobs, "never")]
     met = [
         report(name + ", inside LAPACK" * job.is_judged_inside, alone, ours, job.goal, untimed)
         for (name, job), alone, (ours, untimed) in zip(
-            jobs.items(), times_alone, measure(clblas, size, jobs, "auto"), strict=True
+            jobs.items(), times_alone, measure(clblas, order, jobs, "auto"), strict=True
         )
     ]
-    met.append(report("one product, empty caches", one_product([], size), one_product([clblas, "run", "--"], size), 1))
+    met.append(report(f"one product of {size}, empty caches", *one_product(clblas, size), 1))
     return 0 if all(met) else 1
 
 
