@@ -76,3 +76,24 @@ TEST(a_nan_in_x_stays_within_the_band) {
         while (next_flags(&call));
     }
 }
+
+// At the diagonal a tile's vectors skip some of their implied zeros. Each NaN has a tile's columns to itself.
+TEST(a_nan_in_b_reaches_only_its_side_of_the_diagonal) {
+    enum { ORDER_OF_A = 130, APART = 6, NANS = 19 };
+    configure("CLBLAS_KERNEL_STYLE", "cpu");
+    for (int uplo = clblasUpper; uplo <= clblasLower; uplo++) {
+        Call call = sized_call(routine_named("Strmm"), ORDER_OF_A, APART * NANS, 1);
+        call.flags[SIDE] = clblasLeft, call.flags[UPLO] = uplo, call.flags[DIAG] = clblasNonUnit;
+        make_data(&call);
+        Operand *b = &call.operands[B];
+        for (size_t nan = 0; nan < NANS; nan++) {
+            size_t row = 7 * nan, column = APART * nan + 1;
+            b->before[position_of(&call, B, 0, row, column)] = NAN;
+            for (size_t i = 0; i < ORDER_OF_A; i++)
+                if (depends_on(&call, i, row)) b->after[position_of(&call, B, 0, i, column)] = NAN;
+        }
+        place_data(&call, default_device());
+        run_and_verify(&call, default_device());
+        release(&call);
+    }
+}

@@ -1,10 +1,11 @@
 // Multiplies register tiles term by term, where implied.cl says that they must be.
 
-// A factor that is not finite shows in a whole row or column of the tile, so the first of each tell.
+// A factor that is not finite shows in a whole row or column of the tile, so the first of each tell. On stairs it may
+// show in only the last vector of a column.
 INLINE bool may_be_spoiled(Sums sums) {
-    wide down = sums[0][0], across = sums[TILE_WIDTH - 1][0];
+    wide down = sums[0][0], across = WIDE_ZERO;
     UNROLLED_FOR (int r = 1; r < ITEM_ROWS; r++) down += sums[0][r];
-    UNROLLED_FOR (int c = 1; c < TILE_WIDTH - 1; c++) across += sums[c][0];
+    UNROLLED_FOR (int c = 1; c < TILE_WIDTH; c++) across += sums[c][0] + sums[c][ITEM_ROWS - 1];
     // Only a finite number less itself has no bit set.
     wide total = down + across;
     Lanes lanes = {total - total};

@@ -67,11 +67,10 @@ INLINE void find_panels(Panels *panels, const Product *product, real *room) {
     pack_block(room, &layout, product->a_data, &product->a, panels->rows, panels->depth, false);
 }
 
-// Columns whose terms lie apart are slow to read, and worth packing unless they lie close and have few tiles.
-INLINE bool is_quick_in_place(Strided from, const Panels *panels) {
-    return from.column_stride == 1 ||
-           (length_of(panels->rows) <= FEW_TILES * TILE_HEIGHT &&
-            from.column_stride * length_of(panels->depth) <= CLOSE_BYTES / sizeof(value));
+// Columns whose terms lie apart are slow to read, and worth packing unless they are in a cache and have few tiles.
+INLINE bool is_quick_in_place(Matrix b, Strided from, Range rows) {
+    long bytes = b.step * b.columns * sizeof(value);
+    return from.column_stride == 1 || (length_of(rows) <= FEW_TILES * TILE_HEIGHT && bytes <= CACHED_BYTES);
 }
 
 // With one kind of address, the same instructions can read a private slab or the caller's buffer.
@@ -79,7 +78,8 @@ INLINE Slab find_slab(const Product *product, const Panels *panels, Range column
     global const stored *data = product->b_data;
 #if ONE_ADDRESS_SPACE && !HALF
     Strided from;
-    if (find_strides(product->b, columns, panels->depth, &from) && is_quick_in_place(from, panels)) {
+    if (find_strides(product->b, columns, panels->depth, &from) &&
+        is_quick_in_place(product->b, from, panels->rows)) {
         Slab slab = {ADDRESS(const real, data + from.start), from.column_stride * PARTS,
                      from.row_stride * PARTS, from.row_stride * B_STEP, from.conjugated};
         return slab;

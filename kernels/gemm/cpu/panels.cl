@@ -92,7 +92,9 @@ OUT_OF_LINE void pack_strided(PANEL_SPACE real *panels, const Layout *layout, gl
     ROLLED_FOR (int first = 0; first < lines; first += LINES_OF(is_narrow), panels += to_next_panel) {
         int present = min(lines - first, LINES_OF(is_narrow));
         ROLLED_FOR (int line = 0; line < WRITTEN_LINES(present, is_narrow); line += LANES) {
-            long ahead = first + line + LANES < beyond.x ? LANES * from.row_stride : 2 * CELL;
+            // Short lines are soon done, so more of them are on their way.
+            int lead = depth < 4 * CELL ? CELL : LANES;
+            long ahead = first + line + lead < beyond.x ? lead * from.row_stride : 2 * CELL;
             ROLLED_FOR (int next = 0; next < depth; next += LANES) {
                 int k = min(next, depth - LANES);
                 transpose_square(panels + k * step, step, line, start + first * from.row_stride + k, from,

@@ -49,31 +49,52 @@ INLINE wide open_sum(wide *earlier, wide a, wide factor) {
     return takes_over ? running : alone;
 }
 
+// Where a tile has got to in its operands.
+typedef struct {
+    PANEL_SPACE const wide *a;
+    PANEL_SPACE const real *b;
+    long a_step, b_step;
+} Cursor;
+
+// Adds the terms before `end` to the vectors from `first` up to `last`, which are constants.
+INLINE void add_terms(wide sums[B_STEP][ITEM_ROWS], int first, int last, Cursor *at,
+                      PANEL_SPACE const wide *end, const Factors *factors) {
+    ROLLED_FOR (; at->a < end; at->a += at->a_step, at->b += at->b_step) {
+        if (PACKED) PREFETCH(at->b + factors->to_next_strip);
+        UNROLLED_FOR (int c = 0; c < B_STEP; c++) {
+            wide factor = factor_at(at->b, factors, c);
+            UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++)
+                if (first <= r && r < last) sums[c][r] = MULTIPLY_ADD(at->a[r], factor, sums[c][r]);
+        }
+    }
+}
+
 // Forms the first `vectors` of each column, a constant. It may change the `earlier` sums that it will be added to, if
 // it is given any. Real ones may be taken over. Complex ones get what joining the parts loses, so that a large last
 // term is not rounded twice as often as in a plain loop.
+//
+// A whole tile may have `stairs` at the diagonal of a triangle. If that is 1, its vectors join in one after another at
+// the start, LANES depths apart. If it is -1, they drop out so at the end.
 INLINE void multiply_vectors(Sums result, int vectors, PANEL_SPACE const real *a_panel,
-                             const Factors *factors, long depth, Sums earlier) {
+                             const Factors *factors, long depth, Sums earlier, int stairs) {
     long a_step = PACKED || vectors == ITEM_ROWS ? ITEM_ROWS : factors->a_step / WIDTH;
-    PANEL_SPACE const wide *a = (PANEL_SPACE const wide *)a_panel, *end = a + depth * a_step;
-    PANEL_SPACE const real *b = factors->start;
+    Cursor at = {(PANEL_SPACE const wide *)a_panel, factors->start, a_step, PACKED ? B_STEP : factors->step};
+    PANEL_SPACE const wide *end = at.a + depth * a_step;
     wide sums[B_STEP][ITEM_ROWS];
     UNROLLED_FOR (int c = 0; c < B_STEP; c++)
         UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) sums[c][r] = WIDE_ZERO;
-    long b_step = PACKED ? B_STEP : factors->step;
     if (!COMPLEX && earlier) {
         FOR_EVERY_SUM (c, r)
-            if (r < vectors) sums[c][r] = open_sum(&earlier[c][r], a[r], factor_at(b, factors, c));
-        a += a_step, b += b_step;
+            if (r < vectors) sums[c][r] = open_sum(&earlier[c][r], at.a[r], factor_at(at.b, factors, c));
+        at.a += a_step, at.b += at.b_step;
+    } else if (stairs > 0) {
+        UNROLLED_FOR (int r = 1; r < ITEM_ROWS; r++)
+            add_terms(sums, 0, r, &at, at.a + LANES * a_step, factors);
     }
-    ROLLED_FOR (; a != end; a += a_step, b += b_step) {
-        if (PACKED) PREFETCH(b + factors->to_next_strip);
-        UNROLLED_FOR (int c = 0; c < B_STEP; c++) {
-            wide factor = factor_at(b, factors, c);
-            UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++)
-                if (r < vectors) sums[c][r] = MULTIPLY_ADD(a[r], factor, sums[c][r]);
-        }
-    }
+    add_terms(sums, 0, vectors, &at, end - (stairs < 0 ? (ITEM_ROWS - 1) * LANES * a_step : 0), factors);
+    if (stairs < 0)
+        UNROLLED_FOR (int r = 1; r < ITEM_ROWS; r++)
+            add_terms(sums, r, ITEM_ROWS, &at, at.a + LANES * a_step, factors);
     FOR_EVERY_SUM (c, r)
         result[c][r] = join_parts(sums[c * PARTS][r], sums[c * PARTS + COMPLEX][r], factors->conjugated);
     if (COMPLEX && earlier)
@@ -87,10 +108,10 @@ INLINE void multiply_vectors(Sums result, int vectors, PANEL_SPACE const real *a
 // A tile at the foot of C, or at its diagonal, pays only for the `vectors` that it has.
 OUT_OF_LINE void multiply_registers(Sums sums, int vectors, PANEL_SPACE const real *a_panel,
                                     const Factors *factors, long depth, Sums earlier) {
-    if (ITEM_ROWS > 1 && vectors == 1) multiply_vectors(sums, 1, a_panel, factors, depth, earlier);
-    else if (ITEM_ROWS > 2 && vectors == 2) multiply_vectors(sums, 2, a_panel, factors, depth, earlier);
-    else if (ITEM_ROWS > 3 && vectors == 3) multiply_vectors(sums, 3, a_panel, factors, depth, earlier);
-    else if (ITEM_ROWS > 4 && vectors == 4) multiply_vectors(sums, 4, a_panel, factors, depth, earlier);
-    else if (ITEM_ROWS > 5 && vectors == 5) multiply_vectors(sums, 5, a_panel, factors, depth, earlier);
-    else multiply_vectors(sums, ITEM_ROWS, a_panel, factors, depth, earlier);
+    if (ITEM_ROWS > 1 && vectors == 1) multiply_vectors(sums, 1, a_panel, factors, depth, earlier, 0);
+    else if (ITEM_ROWS > 2 && vectors == 2) multiply_vectors(sums, 2, a_panel, factors, depth, earlier, 0);
+    else if (ITEM_ROWS > 3 && vectors == 3) multiply_vectors(sums, 3, a_panel, factors, depth, earlier, 0);
+    else if (ITEM_ROWS > 4 && vectors == 4) multiply_vectors(sums, 4, a_panel, factors, depth, earlier, 0);
+    else if (ITEM_ROWS > 5 && vectors == 5) multiply_vectors(sums, 5, a_panel, factors, depth, earlier, 0);
+    else multiply_vectors(sums, ITEM_ROWS, a_panel, factors, depth, earlier, 0);
 }

@@ -5,6 +5,8 @@ typedef struct {
     Factors factors;
     Range rows, columns, depth;
     bool is_first, is_last, needs_care;
+    // See `multiply_vectors`.
+    int stairs;
 } Run;
 
 // Whether `multiply_vectors` is given the waiting sums. A real step that may have to be mended must not take them over.
@@ -18,7 +20,7 @@ OUT_OF_LINE bool finish_tile(const Output *out, const Run *run, global stored_ou
                              PANEL_SPACE const real *a_panel, Sums waiting) {
     Sums sums;
     multiply_vectors(sums, ITEM_ROWS, a_panel, &run->factors, length_of(run->depth),
-                     may_change_waiting(run) ? waiting : 0);
+                     may_change_waiting(run) ? waiting : 0, PACKED ? 0 : run->stairs);
     if (run->needs_care && may_be_spoiled(sums)) return false;
     if (!run->is_first)
         FOR_EVERY_SUM (c, r) sums[c][r] += waiting[c][r];
@@ -116,6 +118,7 @@ INLINE void multiply_strips(const Product *product, const Panels *panels, const 
         run.is_last = run.depth.to == own.to;
         run.needs_care = meets_diagonal(&product->of_rows, run.rows, run.depth) ||
                          meets_diagonal(&product->of_columns, columns, run.depth);
+        run.stairs = stairs_of(&product->of_rows, run.rows, run.depth);
         run.factors.start = slab->start + (run.depth.from - panels->depth.from) * slab->step;
         multiply_run(product, panels, &run, slab->to_next_column, waiting, in_strip);
     }

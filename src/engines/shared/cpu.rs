@@ -6,9 +6,9 @@ use crate::kernel::{Description, Shape, Target, WIDE, files};
 
 /// Strips of B that the direct engine packs at a time.
 const MOST_SLAB_STRIPS: usize = 8;
-/// Up to so many register tiles read a transposed B where it lies, if a step's terms lie within so many bytes.
+/// Up to so many register tiles read a transposed B where it lies, if it spans at most so many bytes.
 pub const FEW_TILES: usize = 4;
-pub const CLOSE_BYTES: usize = 512 << 10;
+pub const CACHED_BYTES: usize = 3 << 20;
 
 /// Without a `pack` kernel it packs as it goes.
 pub fn describe(on: Target, pack: Option<&'static str>) -> Description {
@@ -40,7 +40,7 @@ pub fn describe(on: Target, pack: Option<&'static str>) -> Description {
             ("ONE_ADDRESS_SPACE", on.device.has_one_address_space.into()),
             ("MOST_SLAB_STRIPS", MOST_SLAB_STRIPS),
             ("FEW_TILES", FEW_TILES),
-            ("CLOSE_BYTES", CLOSE_BYTES),
+            ("CACHED_BYTES", CACHED_BYTES),
         ],
         shape: [on.vectors_in(bytes) / vectors, 64 * on.precision.parts(), vectors, 6, depth, on.width()],
         choices: [TILES, TILES, &[1, 2, 3, 4, 5, 6], &[2, 4, 5, 6, 8, 12, 14], DEPTHS, FEW],

@@ -1,6 +1,6 @@
 //! How a CPU's cores share a product, and how long they take. The kernel takes a tile of any size, block by block.
 
-use super::cpu::{CLOSE_BYTES, FEW_TILES};
+use super::cpu::{CACHED_BYTES, FEW_TILES};
 use super::stages::{FROM_OPERANDS, FROM_PANELS};
 use crate::engines::plan::{Pace, Plan};
 use crate::engines::task::Task;
@@ -16,7 +16,7 @@ const PACK_B: f64 = 5.0;
 const PACK_INTO_WORKSPACE: f64 = 10.0;
 // Cycles for a launch that follows another, for a core to wake, and for a job to start.
 const LAUNCH: f64 = 80e3;
-const WAKING: f64 = 70e3;
+const WAKING: f64 = 25e3;
 const JOB: f64 = 1e3;
 /// Cycles for each column of a tile that shares its lines of the cache with the tile above or below.
 const SHARED_COLUMN: f64 = 100.0;
@@ -24,6 +24,8 @@ const SHARED_COLUMN: f64 = 100.0;
 const SKEW: f64 = 0.15;
 /// The share of a job for which a core waits at the end, if the cores draw their jobs as they go.
 const LAST_WAIT: f64 = 0.4;
+/// The share of the work that a triangle leaves, with what its diagonal wastes.
+const TRIANGLE: f64 = 0.6;
 /// Cycles of work that are worth waking a core for.
 const LEAST_WORK: f64 = 16e3;
 /// With so many tiles for each core, it does not matter whether they come out even.
@@ -58,7 +60,6 @@ struct Sharing<'a> {
     cores: usize,
     precision: Precision,
     lanes: usize,
-    step: usize,
     register_tile: Tile,
     /// The most that a work-item takes at one time. In a single step no sums wait, and any number of columns will do.
     block: Tile,
@@ -73,7 +74,7 @@ impl<'a> Sharing<'a> {
             true => (shape.group_rows * register_tile.0, shape.group_columns * register_tile.1),
             false => (shape.group_rows * shape.depth / task.depth().max(1) * register_tile.0, MOST_LINES),
         };
-        Self { task, is_packed, cores, precision, lanes, step: shape.depth, register_tile, block }
+        Self { task, is_packed, cores, precision, lanes, register_tile, block }
     }
 
     /// In place and without panels, the lines of a triangle have to be taken in order.
@@ -125,6 +126,7 @@ impl<'a> Sharing<'a> {
         timed.min_by(|one, other| one.0.total_cmp(&other.0)).map_or(largest, |(_, tile)| tile)
     }
 
+    /// The other cores start late, and may be slower. With more jobs than cores, the first makes up for some of that.
     fn busiest_core(&self, tile: Tile, splits: usize) -> f64 {
         let tiles =
             self.task.rows().div_ceil(tile.0) * self.task.columns().div_ceil(tile.1) * self.task.count;
@@ -134,6 +136,7 @@ impl<'a> Sharing<'a> {
         }
         let (cores, work) = (self.cores.min(jobs) as f64, jobs as f64 * job);
         let lag = WAKING + SKEW * work / cores;
+        // One half of a triangle has three quarters of it.
         let longest = if self.is_uneven() && splits == 1 { 1.5 * job } else { job };
         let in_step = (jobs.div_ceil(self.cores) - 1) as f64 * job + longest + lag;
         let as_they_go = (work + lag * (cores - 1.0)) / cores + LAST_WAIT * longest;
@@ -156,15 +159,15 @@ impl<'a> Sharing<'a> {
         };
         let multiplying = MULTIPLY * (height + idle) * width * self.precision.parts() as f64;
         let has_triangle = !task.c.is_general() || is_triangle(task.a_lines) || is_triangle(task.b_lines);
-        let depth = task.depth() as f64 * if has_triangle { 0.6 } else { 1.0 };
+        let depth = task.depth() as f64 * if has_triangle { TRIANGLE } else { 1.0 };
         let sharing = if rows < task.rows() { SHARED_COLUMN * width } else { 0.0 };
         (multiplying + packing) * depth / lanes as f64 + sharing + JOB
     }
 
     fn reads_b_in_place(&self, rows: usize) -> bool {
         let b = self.task.b_lines;
-        let span = b.step as usize * self.task.depth().min(self.step) * self.precision.element_bytes();
-        let is_close = rows.min(self.block.0) <= FEW_TILES * self.register_tile.0 && span <= CLOSE_BYTES;
-        (is_close || b.transposed) && b.mirror == Mirror::Zeros && self.precision != Precision::Half
+        let bytes = b.step as usize * b.stored_columns * self.precision.element_bytes();
+        let is_quick = rows.min(self.block.0) <= FEW_TILES * self.register_tile.0 && bytes <= CACHED_BYTES;
+        (is_quick || b.transposed) && b.mirror == Mirror::Zeros && self.precision != Precision::Half
     }
 }
