@@ -70,12 +70,19 @@ INLINE global const uchar *find_unit(Feed feed, Operand m, Unit further) {
     return further.box ? stride_on(from, further.box, apart.y) : from;
 }
 
+// In one slice. NVIDIA's compiler unrolls before it knows the constants, so each needless turn lengthens the build.
+#define MOST_TURNS \
+    (((A_LINES > TILE_COLUMNS ? A_LINES : TILE_COLUMNS) * 128 / SLICES - 1) / (GROUP_SIZE * NARROW_UNIT) + 1)
+
 // One of SLICES parts of a whole step, with no branch, so that it can go between the multiplications.
 // `tile_lines`, `unit` and `slice` are constants.
 INLINE void fetch_slice(local uchar *boxes, Feed *feed, Operand m, int tile_lines, int unit, int slice) {
     feed->lines = unforeseen(feed->lines);
-    UNROLLED_FOR (int s = 0; s < (A_LINES + TILE_COLUMNS) * 128; s += GROUP_SIZE * NARROW_UNIT) {
-        if (s % (GROUP_SIZE * unit) || s * SLICES / (tile_lines * 128) != slice) continue;
+    int share = tile_lines * 128 / SLICES, turn = GROUP_SIZE * unit,
+        first = (slice * share + turn - 1) / turn;
+    UNROLLED_FOR (int later = 0; later < MOST_TURNS; later++) {
+        int s = (first + later) * turn;
+        if (s >= (slice + 1) * share) continue;
         Unit further = unit_at(s, 1);
         copy_if(has_line(*feed, further), place_of_unit(boxes, *feed, further), find_unit(*feed, m, further),
                 unit);

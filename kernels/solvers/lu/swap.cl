@@ -30,8 +30,8 @@ KERNEL swap_in_turn(STACK(stored, a), STACK(int, pivots), long first_row, long i
         }
         return;
     }
-    for (int c = from; c < to; c += ITEM_COLUMNS) {
-        for (int turn = 0; turn < turns; turn++) {
+    ROLLED_FOR (int c = from; c < to; c += ITEM_COLUMNS) {
+        ROLLED_FOR (int turn = 0; turn < turns; turn++) {
             int2 rows = EXCHANGE_AT(turn);
             UNROLLED_FOR (int d = 0; d < ITEM_COLUMNS; d++) {
                 if (c + d >= to) continue;

@@ -26,7 +26,7 @@ INLINE Run next_run(Matrix m, Range *elements) {
 
 KERNEL clear(STACK(int, exponents), STACK(int, info), long has_info, long count) {
     Range own = piece(range(0, count), GROUP, GROUP_SIZE * DEPTH);
-    for (long index = own.from + ITEM; index < own.to; index += GROUP_SIZE) {
+    ROLLED_FOR (long index = own.from + ITEM; index < own.to; index += GROUP_SIZE) {
         *START_OF(exponents, index) = ALL_ZERO;
         if (has_info) *START_OF(info, index) = 0;
     }
@@ -36,16 +36,16 @@ KERNEL measure(STACK(stored, a), STACK(int, exponents), STACK(int, info), long h
     local int found[GROUP_SIZE];
     long index = GROUP / shares;
     Magnitude largest = 0;
-    for (Range elements = own_elements(a_view, shares); !is_empty(elements);) {
+    ROLLED_FOR (Range elements = own_elements(a_view, shares); !is_empty(elements);) {
         Run run = next_run(a_view, &elements);
-        for (long i = run.rows.from; i < run.rows.to; i++)
+        ROLLED_FOR (long i = run.rows.from; i < run.rows.to; i++)
             largest = max(largest, magnitude_of(stored_element(DATA_OF(a, index), a_view, i, run.column)));
     }
     found[ITEM] = exponent_of(largest);
     barrier(CLK_LOCAL_MEM_FENCE);
     if (ITEM != 0) return;
     int exponent = found[0];
-    for (int item = 1; item < GROUP_SIZE; item++) exponent = max(exponent, found[item]);
+    ROLLED_FOR (int item = 1; item < GROUP_SIZE; item++) exponent = max(exponent, found[item]);
     atomic_max(START_OF(exponents, index), exponent);
     if (has_info && exponent == NOT_FINITE) atomic_max(START_OF(info, index), 1);
 }
@@ -58,9 +58,9 @@ KERNEL rescale(STACK(stored, from), STACK(stored, to), STACK(int, times), long h
     real2 power = power_of_two(exponents.x - exponents.y);
     bool is_lost = max(exponents.x, exponents.y) == NOT_FINITE;
     value lost = exponents.x == NOT_FINITE ? (value)((real)NAN) : ZERO;
-    for (Range elements = own_elements(to_view, shares); !is_empty(elements);) {
+    ROLLED_FOR (Range elements = own_elements(to_view, shares); !is_empty(elements);) {
         Run run = next_run(to_view, &elements);
-        for (long i = run.rows.from; i < run.rows.to; i++) {
+        ROLLED_FOR (long i = run.rows.from; i < run.rows.to; i++) {
             value v = times_power(element(DATA_OF(from, index), from_view, i, run.column), power);
             put(DENSE(to, index), i, run.column, is_lost ? lost : v);
         }

@@ -5,7 +5,7 @@ use crate::engines::prove_last_resort;
 use crate::error::Result;
 use crate::kernel::{Description, Kernel, Shape, WIDE, files};
 use crate::model::{Scalar, Stack, Style};
-use crate::ops::triangular::{DIVIDE, Halves, TRSM, TRSV, solve_in_tiles};
+use crate::ops::triangular::{DIVIDE, Halves, TRSV, build_matrix_solve, solve_in_tiles};
 use crate::ops::triangular_solve;
 use crate::runtime::Call;
 
@@ -88,13 +88,12 @@ impl Substitution<'_> {
 
 /// Builds and proves what [`solve`] needs for `b`, so that a routine can fail before it has written anything.
 pub fn prepare_to_solve(call: &Call, b: Stack) -> Result<()> {
-    let kernels: &[_] = match (b.count, b.columns(), call.style()) {
-        (1, 1, _) => &[&TRSV],
-        (1, ..) => &[&TRSM],
-        (.., Style::Cpu) => &[&SUBSTITUTE],
-        (.., Style::Gpu) => &[&SUBSTITUTE, &TRSM],
-    };
-    kernels.iter().try_for_each(|kernel| call.program(kernel).map(drop))?;
+    match (b.count, b.columns(), call.style()) {
+        (1, 1, _) => call.program(&TRSV).map(drop),
+        (1, ..) => build_matrix_solve(call, b),
+        (.., Style::Cpu) => call.program(&SUBSTITUTE).map(drop),
+        (.., Style::Gpu) => call.program(&SUBSTITUTE).and_then(|_| build_matrix_solve(call, b)),
+    }?;
     prove_last_resort(call)
 }
 

@@ -9,7 +9,7 @@ use crate::engines::prove_last_resort;
 use crate::error::Result;
 use crate::kernel::choices::*;
 use crate::kernel::{Description, Kernel, WIDE, files};
-use crate::model::{Matrix, Scalar, Style};
+use crate::model::{Matrix, Scalar, Stack, Style};
 use crate::ops::{Product, gemm};
 use crate::runtime::{Call, Grid};
 
@@ -35,6 +35,11 @@ pub static TRSM: Kernel = Kernel::new("trsm", |on| match (on.style, on.precision
     },
     (Style::Gpu, _) => tiled_solve::describe(on, square(on)),
 });
+
+/// Builds a kernel that can take any solve against a matrix, and that suits `b`.
+pub fn build_matrix_solve(call: &Call, b: Stack) -> Result<()> {
+    if call.style() == Style::Gpu { tiled_solve::program_for(call, b) } else { call.program(&TRSM) }.map(drop)
+}
 
 /// `b = alpha * inverse(a) * b`.
 pub fn triangular_solve(call: &mut Call, alpha: Scalar, a: Matrix, b: Matrix) -> Result<()> {

@@ -9,7 +9,7 @@ pub mod tiles;
 mod vector_solve;
 
 pub use halves::Halves;
-pub use matrix_solve::{TRSM, triangular_solve};
+pub use matrix_solve::{TRSM, build_matrix_solve, triangular_solve};
 pub use multiply::triangular_multiply;
 pub use tiled_solve::{NARROW_TRSM, solve_in_tiles};
 pub use vector_solve::{DIVIDE, TRSV, triangular_solve_vector};

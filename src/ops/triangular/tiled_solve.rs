@@ -32,13 +32,14 @@ fn most_shared_elements(call: &Call) -> usize {
     (1 << 14) / call.precision().parts() * call.device().compute_units
 }
 
-fn program_for<'a>(call: &Call<'a>, b: Stack) -> Result<&'a Compiled> {
+pub(super) fn program_for<'a>(call: &Call<'a>, b: Stack) -> Result<&'a Compiled> {
     let narrow = call.form(&NARROW_TRSM);
     let strips = b.columns().div_ceil(narrow.shape.tile_columns());
     let has_room =
         strips * b.count <= 2 * call.device().compute_units && b.elements() <= most_shared_elements(call) / 2;
-    match narrow.description.is_used && (strips <= 2 || has_room) {
-        true => call.program(&NARROW_TRSM).or_else(|_| call.program(&TRSM)),
+    let [best, other] = if strips <= 2 || has_room { [&NARROW_TRSM, &TRSM] } else { [&TRSM, &NARROW_TRSM] };
+    match narrow.description.is_used {
+        true => call.program(best).or_else(|_| call.program(other)),
         false => call.program(&TRSM),
     }
 }

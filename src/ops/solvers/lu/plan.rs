@@ -40,7 +40,7 @@ impl Plan {
         };
         if a.columns() > widest {
             build(call, &[&SWAP_ROWS])?;
-            stacks::prepare_to_solve(call, a)?;
+            stacks::prepare_to_solve(call, a.with_rows(0..widest.clamp(1, rows)))?;
         }
         let takes_steps = widest < panel::NARROWEST.min(a.columns());
         if takes_steps {
