@@ -54,7 +54,19 @@ PHASE void receive_step(Own *own, const Tile *tile, local Held *held) {
     receive(held->x, own->passing_x, tile->x, own->x, COLUMNS);
 }
 
-PHASE void add_step(int item, Own *own, local Held *held) { add_terms(item, own->sums, held, 0, STEP, 0); }
+// One running sum would double the residual of a large solve. A complex one has twice the terms, and registers to spare.
+PHASE void add_step(int item, Own *own, local Held *held) {
+#if COMPLEX && !FACTORS
+    Sums of_step;
+    UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++)
+        UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++) of_step[r][c] = ZERO;
+    add_terms(item, of_step, held, 0, STEP, 0);
+    UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++)
+        UNROLLED_FOR (int c = 0; c < ITEM_COLUMNS; c++) own->sums[r][c] += of_step[r][c];
+#else
+    add_terms(item, own->sums, held, 0, STEP, 0);
+#endif
+}
 
 // Some rows of the tile's `rows`. They start at `row`, which is row `first` of the step.
 typedef struct {

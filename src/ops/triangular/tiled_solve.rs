@@ -25,6 +25,7 @@ pub fn describe(on: Target, [group_rows, group_columns, item_rows, item_columns]
         rule: Some((|shape| tile_of(shape)[0] <= 64, "group_rows * item_rows must be at most 64")),
         ..tiles::describe(on, c"trsm", &[], files!("level3/trsm_gpu"))
     }
+    .with_register_limit(on.by_size([128, 128, 255]))
 }
 
 /// Up to so many elements of B, the wait for each row of tiles takes longer than the products do.
