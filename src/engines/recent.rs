@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use super::engine::Choice;
 use super::task::Task;
 use crate::model::{MatrixLayout, Precision, Scalar};
-use crate::runtime::Call;
+use crate::runtime::{Call, Staples};
 
 /// Enough for the levels of a triangular solve.
 const REMEMBERED: usize = 16;
@@ -23,7 +23,7 @@ struct Question {
     has_alpha: bool,
     in_place: bool,
     has_one_operand: bool,
-    most_gemm_kernels: Option<usize>,
+    staples: Option<Staples>,
     precision: Precision,
     workspace_room: usize,
     serial: u64,
@@ -53,7 +53,7 @@ impl Question {
             has_entries: !entries.is_null(),
             in_place,
             has_one_operand: task.has_one_operand(),
-            most_gemm_kernels: call.most_gemm_kernels(),
+            staples: call.staples(),
             precision,
             workspace_room,
             serial,

@@ -21,7 +21,7 @@ mod workspace;
 
 pub use binding::{Bind, Binder, OrBlank};
 pub use build::Compiled;
-pub use call::{Call, Workspace};
+pub use call::{Call, Staples, Workspace};
 pub use examiner::PrivateQueue;
 pub use fallback::is_of_program;
 pub use grid::Grid;

@@ -27,7 +27,7 @@ pub use workspace::Needs;
 use crate::error::Result;
 use crate::kernel::{Kernel, files};
 use crate::model::Stack;
-use crate::runtime::Call;
+use crate::runtime::{Call, Staples};
 
 const FAILURE: &str = files!("solvers/failure");
 const HELD: &str = files!("solvers/held");
@@ -74,14 +74,14 @@ fn build(call: &Call, kernels: &[&'static Kernel]) -> Result<()> {
     kernels.iter().try_for_each(|kernel| call.program(kernel).map(drop))
 }
 
-/// For a routine that has many kernels of its own to build. The larger its matrix, the more of gemm's are worth theirs.
+/// For a routine that has many kernels of its own to build. Only a very large matrix is worth all of gemm's too.
 fn spare_builds<'a>(call: &mut Call, operands: impl IntoIterator<Item = Stack<'a>>) {
-    /// The orders of a real square up to which one kernel serves, and two.
-    const ORDERS: [f64; 2] = [5000.0, 12000.0];
+    /// With the order of the largest real square that they serve.
+    const LIMITS: [(Staples, f64); 2] = [(Staples::ForSmall, 5000.0), (Staples::ForLarge, 10_000.0)];
     let Some(a) = operands.into_iter().max_by_key(|operand| operand.elements()) else { return };
     let products = (a.elements() as f64).powf(1.5) * call.precision().parts().pow(2) as f64;
-    if let Some(index) = ORDERS.iter().position(|order| a.count == 1 && products <= order.powi(3)) {
-        call.limit_gemm_kernels(1 + index);
+    if let Some(&(staples, _)) = LIMITS.iter().find(|(_, order)| a.count == 1 && products <= order.powi(3)) {
+        call.keep_to(staples);
     }
 }
 

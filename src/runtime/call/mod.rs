@@ -24,11 +24,18 @@ use crate::kernel::Target;
 use crate::model::{Precision, Style};
 use crate::settings::{MEGABYTE, Settings};
 
+/// One or two of gemm's kernels, which suit a solver's small or large matrix.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Staples {
+    ForSmall,
+    ForLarge,
+}
+
 pub struct Call<'a> {
     device: &'a DeviceState,
     routine: Routine,
     has_float_output: bool,
-    most_gemm_kernels: Option<usize>,
+    staples: Option<Staples>,
     queues: Queues<'a>,
     sequence: Sequence,
     /// Whether each launch waits for the event of the last. An in-order queue has no need, but for
@@ -60,7 +67,7 @@ impl<'a> Call<'a> {
             device,
             routine,
             has_float_output: false,
-            most_gemm_kernels: None,
+            staples: None,
             queues,
             sequence: if in_order {
                 Sequence::InOrder(queues.main.raw() as usize)
@@ -113,13 +120,13 @@ impl<'a> Call<'a> {
         outcome
     }
 
-    /// From here on, the products of this call keep to one kernel or two, on a device where so few can serve.
-    pub fn limit_gemm_kernels(&mut self, most: usize) {
-        self.most_gemm_kernels = Some(most);
+    /// From here on, the products of this call keep to these, on a device where so few can serve.
+    pub fn keep_to(&mut self, staples: Staples) {
+        self.staples = Some(staples);
     }
 
-    pub fn most_gemm_kernels(&self) -> Option<usize> {
-        self.most_gemm_kernels
+    pub fn staples(&self) -> Option<Staples> {
+        self.staples
     }
 
     /// From here on, the products of this call of half precision write floats. Only gemm's kernels can.
