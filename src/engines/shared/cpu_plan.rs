@@ -149,19 +149,21 @@ impl<'a> Sharing<'a> {
         // A lone vector has too few sums to keep the multipliers busy.
         let idle = if height % self.register_tile.0 == lanes { lanes / 3 } else { 0 };
         let [height, idle, width] = [height, idle, columns].map(|lines| lines as f64);
+        let has_triangle = !task.c.is_general() || is_triangle(task.a_lines) || is_triangle(task.b_lines);
+        let share = if has_triangle { TRIANGLE } else { 1.0 };
         let packing = if self.is_packed {
             PACK_INTO_WORKSPACE
                 * (height / task.columns().div_ceil(columns) as f64
                     + width / task.rows().div_ceil(rows) as f64)
         } else {
             let for_b = if self.reads_b_in_place(rows) { READ_B } else { PACK_B };
-            PACK_A * height * columns.div_ceil(block.1) as f64 + for_b * width * rows.div_ceil(block.0) as f64
+            share
+                * (PACK_A * height * columns.div_ceil(block.1) as f64
+                    + for_b * width * rows.div_ceil(block.0) as f64)
         };
-        let multiplying = MULTIPLY * (height + idle) * width * self.precision.parts() as f64;
-        let has_triangle = !task.c.is_general() || is_triangle(task.a_lines) || is_triangle(task.b_lines);
-        let depth = task.depth() as f64 * if has_triangle { TRIANGLE } else { 1.0 };
+        let multiplying = share * MULTIPLY * (height + idle) * width * self.precision.parts() as f64;
         let sharing = if rows < task.rows() { SHARED_COLUMN * width } else { 0.0 };
-        (multiplying + packing) * depth / lanes as f64 + sharing + JOB
+        (multiplying + packing) * task.depth() as f64 / lanes as f64 + sharing + JOB
     }
 
     fn reads_b_in_place(&self, rows: usize) -> bool {
