@@ -1,5 +1,5 @@
 // A += alpha x y^T, or alpha x y^H + conj(alpha) y x^H when `terms` is 2, on the stored elements.
-// A group holds a strip of x, and takes it through DEPTH tiles of columns.
+// A group holds a strip of x, and takes it through DEPTH tiles of columns. If y has no buffer, it is in x's.
 
 #define TILE_COLUMNS (GROUP_COLUMNS * ITEM_COLUMNS)
 
@@ -17,6 +17,7 @@ KERNEL rank_update(global stored *a_data, Matrix a, global const stored *x_data,
     Range across =
         overlap(range(first, first + DEPTH * TILE_COLUMNS), stored_columns(a, range(row, row + STRIP)));
     if (is_empty(across)) return;
+    if (!y_data) y_data = x_data;
 
     wide xs[ITEM_ROWS], ys[ITEM_ROWS];
     read_strip(xs, x_data, x, row);

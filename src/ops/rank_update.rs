@@ -1,12 +1,13 @@
 //! Adds outer products to the stored elements of a matrix.
 
+use crate::cl::Mem;
 use crate::error::Result;
 use crate::kernel::choices::*;
 use crate::kernel::{Description, Kernel, Target, WIDE, files};
 use crate::model::{Matrix, Scalar, Style, Vector};
 use crate::runtime::{Call, Grid};
 
-pub static USUAL: Kernel = Kernel::new("rank_update", |on| describe(on, [128, 2], on.by_size([2, 4, 4])));
+pub static USUAL: Kernel = Kernel::new("rank_update", |on| describe(on, [128, 2], on.by_size([2, 2, 4])));
 /// For an A of few rows.
 pub static SHORT: Kernel = Kernel::new("rank_update_short", |on| {
     let usual = describe(on, [16, 16], 2);
@@ -38,6 +39,12 @@ fn update(call: &mut Call, terms: usize, alpha: Scalar, x: Vector, y: Vector, a:
     let strips = a.stored_rows.div_ceil(program.strip());
     let groups = strips * a.stored_columns.div_ceil(program.shape.tile_columns() * program.shape.depth);
     let grid = Grid::moving(groups, 2 * a.stored_elements());
+    // NVIDIA's driver takes 0.4 µs for each buffer of a launch.
+    let y = if call.style() == Style::Gpu && y.buffer == x.buffer {
+        Vector { buffer: Mem::NULL, ..y }
+    } else {
+        y
+    };
     call.launch(program, grid, &[&a, &x, &y, &[alpha, Scalar::ZERO], &terms, &strips])
 }
 

@@ -6,8 +6,12 @@ use crate::kernel::{Kernel, files};
 use crate::model::{Matrix, Mirror, Scalar, Style, Vector};
 use crate::runtime::{Call, Grid};
 
-pub static THIN: Kernel =
-    Kernel::new("matvec_thin", |on| with_sharers(on, c"matvec_thin", files!("level2/matvec_thin"), 8));
+pub static THIN: Kernel = Kernel::new("matvec_thin", |on| {
+    let mut kernel = with_sharers(on, c"matvec_thin", files!("level2/matvec_thin"), 8);
+    // Smaller groups spread a small matrix over more compute units.
+    kernel.shape[0] = kernel.shape[0].min(128);
+    kernel
+});
 
 /// Less than a GPU's tile is wide.
 const FEW_TERMS: usize = 24;
