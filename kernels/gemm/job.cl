@@ -30,7 +30,7 @@ typedef struct {
     // Whether C holds an earlier part of the same sums.
     long continues;
     // The bytes at which the regions of the workspace start. The findings of a guard come before them all.
-    long a_start, b_start, maps_start;
+    long a_start, b_start;
     // Between the findings of a batch's products.
     long findings_stride;
 } Plan;

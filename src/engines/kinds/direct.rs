@@ -6,7 +6,7 @@ use crate::engines::plan::Plan;
 use crate::engines::shared::{cpu, cpu_plan, estimate, fma, stages};
 use crate::engines::task::{JOB, Task};
 use crate::kernel::{Description, Kernel, Shape, Target, WIDE, files};
-use crate::model::Style;
+use crate::model::{Precision, Style};
 use crate::runtime::Call;
 
 /// Takes symmetric and triangular operands too, and is the only one on a CPU.
@@ -61,8 +61,11 @@ impl Engine for Direct {
     fn outright(&self, call: &Call, task: &Task) -> Option<&'static Kernel> {
         // Here the smallest tile always wins.
         const SMALL_SIDE: usize = 256;
-        let is_small =
-            task.rows().max(task.columns()).max(task.depth()) <= SMALL_SIDE / call.precision().parts();
+        // But tensor cores are so much quicker at halves that they win from a quarter of that.
+        let has_cores =
+            call.precision() == Precision::Half && call.device().architecture.costs.mma_rates[0] > 0.0;
+        let side = if has_cores { SMALL_SIDE / 4 } else { SMALL_SIDE / call.precision().parts() };
+        let is_small = task.rows().max(task.columns()).max(task.depth()) <= side;
         (call.style() == Style::Gpu && is_small && !task.is_batch() && !task.in_place)
             .then(|| self.candidates(call, task)[0])
     }

@@ -12,7 +12,6 @@ use crate::runtime::{Bind, Binder, Call, Grid, Workspace};
 
 /// The alignment of each region of the workspace.
 const ALIGNMENT: usize = 256;
-pub const MAP_BYTES: usize = 128;
 /// The last group of a tile reads all its parts, while the others idle.
 pub const MOST_PARTS_OF_A_TAIL: usize = 6;
 
@@ -67,8 +66,10 @@ pub struct Plan {
     /// The first tiles, which a split leaves whole. Only a kernel that finishes itself can have any.
     pub whole_tiles: usize,
     products: usize,
-    /// Each group takes several jobs if there are more than this. It then has two tensor maps of its own.
+    /// Each group takes several jobs if there are more than this.
     pub resident_limit: Option<usize>,
+    /// Of the tensor maps that its groups make.
+    pub maps_bytes: usize,
     /// Whether even an unsplit product goes through a partial result, because C is an operand.
     pub needs_partial: bool,
     /// Whether its running sums are truncated rather than rounded, so that long ones drift.
@@ -113,6 +114,7 @@ impl Plan {
             whole_tiles: 0,
             products: task.count,
             resident_limit: None,
+            maps_bytes: 0,
             needs_partial: false,
             truncates: false,
             counters: None,
@@ -260,7 +262,7 @@ impl Plan {
             }
             Region::PanelsOfA => self.tiles_down * self.products * self.panels[0].bytes,
             Region::PanelsOfB => self.tiles_across * self.products * self.panels[1].bytes,
-            Region::TensorMaps => self.resident_limit.unwrap_or(0) * 2 * MAP_BYTES,
+            Region::TensorMaps => self.maps_bytes,
         };
         bytes.next_multiple_of(ALIGNMENT)
     }
@@ -353,7 +355,6 @@ fields!(|task, plan| {
     continues: task.continues,
     a_start: plan.start_of(Region::PanelsOfA),
     b_start: plan.start_of(Region::PanelsOfB),
-    maps_start: plan.start_of(Region::TensorMaps),
     findings_stride: plan.findings_bytes,
 });
 

@@ -18,7 +18,7 @@ pub fn least_when_split(call: &Call) -> f64 {
 }
 
 /// The time for multiplying, and for something else that goes on meanwhile.
-fn beside(multiplying: f64, other: f64) -> f64 {
+pub fn beside(multiplying: f64, other: f64) -> f64 {
     multiplying + (other - multiplying).max(0.0) * HIDDEN_SHARE
 }
 

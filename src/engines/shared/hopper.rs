@@ -16,7 +16,6 @@ pub const RING: &str = files!("gemm/nvidia/warp", "gemm/hopper/ring", "gemm/hopp
 #[derive(Clone, Copy, PartialEq)]
 pub enum Size {
     Large,
-    Medium,
     Small,
 }
 

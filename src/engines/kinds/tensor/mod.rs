@@ -8,7 +8,7 @@ use crate::engines::engine::Engine;
 use crate::engines::plan::Plan;
 use crate::engines::shared::hopper::{self, Size};
 use crate::engines::shared::nvidia::{self, is_hopper};
-use crate::engines::shared::{planes, stages};
+use crate::engines::shared::{estimate, planes, stages};
 use crate::engines::task::Task;
 use crate::kernel::{Description, Kernel, Shape, Target};
 use crate::model::Precision;
@@ -16,19 +16,18 @@ use crate::runtime::Call;
 use crate::settings::Settings;
 
 pub static LARGE: Kernel = Kernel::new("tensor", |on| describe(on, Size::Large));
-static MEDIUM: Kernel = Kernel::new("tensor_medium", |on| describe(on, Size::Medium));
 pub static SMALL: Kernel = Kernel::new("tensor_small", |on| describe(on, Size::Small));
-static KERNELS: [&Kernel; 4] = [&LARGE, &MEDIUM, &SMALL, &halves::REALIGN];
-/// The medium tile is for halves alone.
-static FROM_PANELS: [&Kernel; 2] = [&LARGE, &SMALL];
+static KERNELS: [&Kernel; 3] = [&LARGE, &SMALL, &halves::REALIGN];
 
 fn describe(on: Target, size: Size) -> Description {
-    let from_panels = match on.precision {
-        Precision::Half => return halves::describe(on, size),
+    match on.precision {
+        Precision::Half => {
+            let only = halves::describe(on);
+            Description { is_used: only.is_used && size == Size::Large, ..only }
+        }
         precision if precision.is_double() => doubles::describe(on, size),
         _ => planes::describe(on, size, planes::THIRDS),
-    };
-    Description { is_used: from_panels.is_used && size != Size::Medium, ..from_panels }
+    }
 }
 
 pub struct Tensor;
@@ -56,20 +55,24 @@ impl Engine for Tensor {
 
     fn candidates(&self, call: &Call, task: &Task) -> &'static [&'static Kernel] {
         match call.precision() {
-            Precision::Half if halves::can_map(task) => &KERNELS[..3],
+            Precision::Half if halves::can_take(task) => &KERNELS[..1],
             Precision::Half => &[],
-            _ => &FROM_PANELS,
+            _ => &KERNELS[..2],
         }
     }
 
     fn plan(&self, call: &Call, task: &Task, kernel: &'static Kernel, shape: Shape) -> Option<Plan> {
-        let size =
-            [Size::Large, Size::Medium, Size::Small][KERNELS[..3].iter().position(|own| *own == kernel)?];
+        let size = if *kernel == LARGE { Size::Large } else { Size::Small };
         let layout = match call.precision() {
-            Precision::Half => return halves::plan(call, task, (kernel, shape), size),
+            Precision::Half => return halves::plan(call, task, (kernel, shape)),
             precision if precision.is_double() => doubles::LAYOUT,
             _ => planes::LAYOUT,
         };
         hopper::plan(call, task, (kernel, shape), (size, layout), stages::FROM_PANELS)
+    }
+
+    fn cycles(&self, call: &Call, task: &Task, plan: &Plan) -> f64 {
+        let cycles = if call.precision() == Precision::Half { halves::cycles } else { estimate::cycles };
+        cycles(call, task, plan)
     }
 }

@@ -1,0 +1,104 @@
+//! The launch of the multiply kernel, and its arguments. `kernels/gemm/hopper/halves/schedule.cl` has the other side.
+
+use super::{SIDE, held_lines};
+use crate::cl::Mem;
+use crate::engines::plan::{Part, Plan, Region};
+use crate::engines::task::Task;
+use crate::error::Result;
+use crate::model::Matrix;
+use crate::runtime::{Bind, Binder, Call};
+
+const RING_BYTES: usize = 224 << 10;
+const MOST_STAGES: usize = 16;
+pub const MAP_BYTES: usize = 128;
+pub const OPTIONS: [(&str, usize); 4] =
+    [("RING_BYTES", RING_BYTES), ("STAGES", MOST_STAGES), ("STAGE_BYTES", 0), ("MAP_BYTES", MAP_BYTES)];
+
+/// Tiles down a band of C.
+const BAND: usize = 8;
+const LINE_BYTES: usize = SIDE * size_of::<u16>();
+
+/// Where things lie in the ring.
+struct Ring {
+    b_place: usize,
+    stage_bytes: usize,
+    stages: usize,
+}
+
+impl Ring {
+    fn new(task: &Task, plan: &Plan, output_bytes: usize) -> Self {
+        let (rows, columns) = (plan.tile_rows, plan.tile_columns);
+        let [a_bytes, b_bytes] =
+            [0, 1].map(|operand| LINE_BYTES * held_lines(task, operand, [rows, columns][operand]));
+        let block_bytes = columns * (SIDE * output_bytes + 16);
+        let stage_bytes = (a_bytes + b_bytes).max(block_bytes).next_multiple_of(1024);
+        // The instruction reads whole boxes of B, even past the end of a stage.
+        let reach = stage_bytes.max(a_bytes + LINE_BYTES * columns.next_multiple_of(SIDE));
+        Self {
+            b_place: a_bytes,
+            stage_bytes,
+            stages: (1 + (RING_BYTES - reach) / stage_bytes).min(MOST_STAGES),
+        }
+    }
+}
+
+/// A struct of some `long`s and an even number of `int`s.
+struct Fields<'a>(&'a [i64], &'a [usize]);
+
+impl Bind for Fields<'_> {
+    fn bind(&self, binder: &mut Binder) -> Result<()> {
+        let pairs = self.1.chunks(2).map(|pair| i64::from(pair[0] as u32) | (pair[1] as i64) << 32);
+        let (mut words, count) = ([0; 12], self.0.len() + self.1.len() / 2);
+        words.iter_mut().zip(self.0.iter().copied().chain(pairs)).for_each(|(place, word)| *place = word);
+        binder.words(&words[..count])
+    }
+}
+
+fn storage(view: &Matrix, stride: usize, element_bytes: usize) -> [i64; 3] {
+    [view.offset, view.step, stride as i64].map(|elements| elements.wrapping_mul(element_bytes as i64))
+}
+
+/// A number, and the factor and the shift that divide by it.
+fn divisor(number: usize) -> [usize; 3] {
+    let shift = 31 + number.next_power_of_two().ilog2();
+    [number, (1u64 << shift).div_ceil(number.max(1) as u64) as usize, shift as usize]
+}
+
+pub fn multiply(call: &mut Call, Part { task, plan, workspace }: &mut Part) -> Result<()> {
+    /// Farther from the diagonal than any element.
+    const FAR: i64 = 1 << 29;
+    let output_bytes = call.output_precision().element_bytes();
+    let (ring, has_partials) = (Ring::new(task, plan, output_bytes), plan.partial_results() > 0);
+    let (a, b, c) = (&task.a_lines, &task.b_lines, &task.c);
+    let [highest, lowest] = [-c.above, c.below].map(|edge| (edge - c.shift).clamp(-FAR, FAR) as usize);
+    let (down, across) = (plan.tiles_down, plan.tiles_across);
+    let divisors = [plan.tail_tiles(), down * across, BAND * across, down % BAND].map(divisor);
+    let mut schedule = [0; 24];
+    let parts: [&[usize]; 5] = [
+        &[plan.jobs(), plan.tiles() - plan.tail_tiles(), has_partials.into()],
+        &[task.depth(), plan.steps(), plan.steps_per_part(), plan.splits],
+        divisors.as_flattened(),
+        &[highest, lowest],
+        &[ring.stage_bytes, (ring.stages - 1) * ring.stage_bytes, plan.start_of(Region::TensorMaps)],
+    ];
+    schedule.iter_mut().zip(parts.into_iter().flatten()).for_each(|(place, field)| *place = *field);
+
+    let counters = if plan.finishes_itself() { workspace.counters } else { Mem::NULL };
+    let values: &[&dyn Bind] = &[
+        &a.buffer,
+        &Fields(&storage(a, task.strides[0], 2), &[task.rows(), plan.tile_rows, a.transposed.into(), 0]),
+        &b.buffer,
+        &Fields(
+            &storage(b, task.strides[1], 2),
+            &[task.columns(), plan.tile_columns, b.transposed.into(), ring.b_place],
+        ),
+        &c.buffer,
+        &Fields(&storage(c, task.strides[2], output_bytes), &[]),
+        &task.scalars,
+        &Fields(&[], &schedule),
+        &workspace.buffer,
+        &counters,
+    ];
+    let launch = if has_partials { Call::launch_before_more } else { Call::launch };
+    launch(call, call.program(plan.kernel)?, plan.grid(), values)
+}
