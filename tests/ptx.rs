@@ -116,7 +116,7 @@ fn assemble_all(capability: (u32, u32), chip: &str, is_wanted: impl Fn(&str) -> 
                 _ => "wgmma.mma_async",
             };
             assert!(
-                ptx.lines().any(|line| line.trim_start().starts_with(instruction)),
+                ptx.lines().any(|line| line.contains(instruction) && !line.contains("//")),
                 "{name} has no {instruction}"
             );
             assert!(!report.contains("Performance Loss"), "{name}: {report}");
@@ -139,9 +139,9 @@ fn is_mma(kernel: &str) -> bool {
 #[test]
 #[ignore = "needs clang, libclc and ptxas"]
 fn hopper_kernels_assemble() {
-    let others = ["tensor", "tensor_small", "scaled", "matvec", "trsv", "trsm"];
+    let others = ["tensor", "tensor_small", "scaled", "streamed", "matvec", "trsv", "trsm"];
     let names = assemble_all((9, 0), "sm_90a", |kernel| is_mma(kernel) || others.contains(&kernel));
-    for wanted in ["mma.s", "mma_small.z", "tensor.d", "tensor.h", "tensor.hs", "scaled.c"] {
+    for wanted in ["mma.s", "mma_small.z", "tensor.d", "tensor.h", "tensor.hs", "scaled.c", "streamed.c"] {
         assert!(names.iter().any(|name| name == wanted), "{wanted} is not among {names:?}");
     }
 }

@@ -33,6 +33,8 @@ typedef struct {
     long a_start, b_start;
     // Between the findings of a batch's products.
     long findings_stride;
+    // The counter from which groups that stay draw their jobs.
+    long draws_counter;
 } Plan;
 
 // One product of a batch whose offsets and scalars follow no rule.

@@ -12,8 +12,8 @@ use crate::runtime::Call;
 
 /// A guarded engine is taken only if data that it turns away loses at most this share of the next best plan's time.
 const MOST_LOSS: f64 = 0.09;
-/// Or, if it needs no stand-in, this share of what other data gains.
-const MOST_LOSS_FOR_GAIN: f64 = 2.0 / 3.0;
+/// Or, if it needs no stand-in, so many times what other data gains.
+const MOST_LOSS_FOR_GAIN: f64 = 1.5;
 
 /// The plan's least part fits the workspace, unless it [`packing::is_too_deep`]. There is none only for a
 /// product in place that has to be cut up first, and when every kernel is `declined`.

@@ -53,4 +53,9 @@ pub trait Engine: Sync {
     fn needs_stand_in(&self) -> bool {
         false
     }
+
+    /// Whether a few long terms among short ones would be left to FMAs or a stand-in, and so prove nothing of it.
+    fn is_proved_on_dense_data(&self) -> bool {
+        self.needs_stand_in()
+    }
 }

@@ -97,7 +97,7 @@ pub fn trial(
     kernel: &'static Kernel,
 ) -> Result<Option<String>> {
     let (precision, of_c) = (call.precision(), call.output_precision());
-    let [a, b, mut c] = operands(precision, engine.needs_stand_in());
+    let [a, b, mut c] = operands(precision, engine.is_proved_on_dense_data());
     let upload = |elements: &[Integer], precision| {
         Buffer::with_contents(call.context(), &encoded(elements, precision))
     };

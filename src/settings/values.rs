@@ -7,7 +7,8 @@ use crate::diag::profile::Profile;
 use crate::model::Style;
 
 /// The engines of gemm, as `CLBLAS_ENGINE` knows them.
-pub const ENGINE_NAMES: [&str; 7] = ["direct", "vector", "portable", "tensor", "scaled", "mma", "residues"];
+pub const ENGINE_NAMES: [&str; 8] =
+    ["direct", "vector", "portable", "tensor", "scaled", "streamed", "mma", "residues"];
 pub const MEGABYTE: usize = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq)]

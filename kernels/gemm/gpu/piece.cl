@@ -37,6 +37,15 @@ INLINE Run read_run(global const stored *data, Matrix m, long row, long first) {
     return run;
 }
 
+// An element of A as it stands in the row for one `part` of C.
+INLINE value in_row_of_a(value element, int part) {
+#if COMPLEX
+    return part ? element.yx : conjugate_if(true, element);
+#else
+    return element;
+#endif
+}
+
 // Run `index` of `line`, in a block of so many `lines` of reals.
 typedef struct {
     SPARE_FIELD;
@@ -62,6 +71,12 @@ INLINE long line_of(const Piece *piece) {
     return piece->is_a ? real_line / PARTS : real_line;
 }
 
+INLINE global uchar *panels_of(bool is_a, uint product, Matrix m, global uchar *workspace, Plan plan) {
+    ulong steps = (ulong)product * step_count(m);
+    return workspace + (is_a ? plan.a_start + steps * plan.tiles_down * BLOCK_BYTES(TILE_ROWS)
+                             : plan.b_start + steps * plan.tiles_across * BLOCK_BYTES(TILE_COLUMNS));
+}
+
 // Groups follow the storage, for the sake of the memory's pages.
 INLINE bool read_from_operand(Piece *piece, global uchar *blocks, global const stored *data, Matrix m,
                               uint tiles, uint group) {
@@ -81,7 +96,7 @@ INLINE bool read_from_operand(Piece *piece, global uchar *blocks, global const s
     Run run = read_run(data, m, line_of(piece), (long)piece->step * STEP + piece->index * RUN_ELEMENTS);
 #if COMPLEX
     UNROLLED_FOR (int k = 0; k < RUN_ELEMENTS; k++)
-        run.elements[k] = is_a && piece->line % 2 ? run.elements[k].yx : conjugate_if(is_a, run.elements[k]);
+        run.elements[k] = is_a ? in_row_of_a(run.elements[k], piece->line % 2) : run.elements[k];
 #endif
     UNROLLED_FOR (int k = 0; k < RUN; k++) piece->run.reals[k] = run.reals[k];
     return true;
@@ -93,10 +108,7 @@ INLINE bool read_piece(Piece *piece, OPERAND_PARAMETERS) {
     uint a_groups = groups_for(down * steps, TILE_ROWS), groups = groups_of_product(a, plan);
     uint product = GROUP / groups, group = GROUP - product * groups;
     bool is_a = piece->is_a = group < a_groups;
-    global uchar *panels = workspace;
-    panels += is_a ? plan.a_start + (ulong)product * down * steps * BLOCK_BYTES(TILE_ROWS)
-                   : plan.b_start + (ulong)product * across * steps * BLOCK_BYTES(TILE_COLUMNS);
-    return read_from_operand(piece, panels,
+    return read_from_operand(piece, panels_of(is_a, product, a, workspace, plan),
                              (is_a ? a_data : b_data) + operand_offset(plan, entries, product, !is_a),
                              is_a ? a : b, is_a ? down : across, is_a ? group : group - a_groups);
 }

@@ -63,9 +63,10 @@ INLINE void await_stage(Ring ring, uint step) {
     warp_sync();
 }
 
-INLINE void release_stage(Ring ring, uint step) {
+INLINE void warp_arrives(uint barrier_address) {
     warp_sync();
     if (LANE == 0)
-        __asm__ volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(ring.empty + step % STAGES * 8)
-                         : "memory");
+        __asm__ volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(barrier_address) : "memory");
 }
+
+INLINE void release_stage(Ring ring, uint step) { warp_arrives(ring.empty + step % STAGES * 8); }

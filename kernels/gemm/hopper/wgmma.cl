@@ -15,11 +15,12 @@ INLINE ulong descriptor(uint address, uint leading_bytes, uint stride_bytes) {
 
 // The instruction takes descriptors from the warp's own registers. The compiler keeps there only what it knows to be
 // the same in all lanes.
-INLINE uint own_warpgroup(void) {
-    uint warpgroup;
-    __asm__ volatile("shfl.sync.idx.b32 %0, %1, 0, 31, -1;" : "=r"(warpgroup) : "r"(ITEM / 128));
-    return warpgroup;
+INLINE uint same_in_warp(uint word) {
+    __asm__ volatile("shfl.sync.idx.b32 %0, %0, 0, 31, -1;" : "+r"(word));
+    return word;
 }
+
+INLINE uint own_warpgroup(void) { return same_in_warp(ITEM / 128); }
 
 // Two warpgroups with many sums need the registers of a third, which only feeds them. Only a whole one can hand them over.
 #define HANDS_REGISTERS_OVER (GROUP_ROWS * GROUP_COLUMNS == 256 && GROUP_SIZE == 384)

@@ -7,12 +7,16 @@
 //
 // A block is [line / 8][plane][k / 8][line % 8][k % 8]. A split may add a trailer.
 
+#define NO_JOB UINT_MAX
+
 #define EIGHT_LINES LINES_BYTES(8)
 #define EIGHT_DEEP 128
 #define SIXTEEN_DEEP (2 * EIGHT_DEEP)
 
 // The offset of a line's run of eight numbers in the first plane.
-INLINE int run_offset(int line, int index) { return line / 8 * EIGHT_LINES + index * EIGHT_DEEP + line % 8 * 16; }
+INLINE int run_offset(int line, int index) {
+    return line / 8 * EIGHT_LINES + index * EIGHT_DEEP + line % 8 * 16;
+}
 
 // A slice is a work-item's sums over some of k, in the order of `pair_up`.
 #define SLICE_LENGTH 64

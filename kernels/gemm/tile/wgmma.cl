@@ -20,10 +20,11 @@ INLINE Places places_in(Stage stage, Seat warpgroup) {
 #define BF16 "bf16"
 #define F16 "f16"
 
-#define BEGIN_SLICE(slice) __asm__ volatile(WGMMA_LINE("fence.sync.aligned;") : OPERANDS_64(slice, 0)::"memory")
+#define BEGIN_SLICE(slice) \
+    __asm__ volatile(WGMMA_LINE("fence.sync.aligned;") : OPERANDS_64(slice, 0)::"memory")
 #define MULTIPLY_16_DEEP(slice, format, at, a_offset, b_offset, keep)                                    \
     __asm__ volatile(WGMMA_LINE("mma_async.sync.aligned.m64n128k16.f32." format "." format " {" FIRST_60 \
-                                "%60,%61,%62,%63}, %64, %65, " #keep ", 1, 1, 0, 0;")                  \
+                                "%60,%61,%62,%63}, %64, %65, " #keep ", 1, 1, 0, 0;")                    \
                      : OPERANDS_64(slice, 0) : "l"((at).b + (b_offset) / 16), "l"((at).a + (a_offset) / 16))
 #define END_SLICE __asm__ volatile(WGMMA_LINE("commit_group.sync.aligned;")::: "memory")
 #define AWAIT_SLICE(slice, later) \
@@ -45,7 +46,8 @@ INLINE void join_block(local float *floats, STAGE_SPACE const uchar *block, int 
         int line = i % lines, index = i / lines;
         float run[RUN];
         join_run(run, block, line, index);
-        UNROLLED_FOR (int k = 0; k < RUN; k++) floats[(index * RUN + k) * lines + joined_place(line)] = run[k];
+        UNROLLED_FOR (int k = 0; k < RUN; k++)
+            floats[(index * RUN + k) * lines + joined_place(line)] = run[k];
     }
 }
 
@@ -63,4 +65,5 @@ INLINE void multiply_with_fmas(float *sums, local TileMemory *memory, Stage stag
                 sums[4 * r + i] = fma(factors[i / 4 * 2 + i % 2], b[i & 2], sums[4 * r + i]);
         }
     }
+    summers_meet();
 }

@@ -77,7 +77,12 @@ fn design(kernel: &Kernel, precision: Precision) -> Design {
             Design { warp_tile: [16, 32], share: 0.86, ..MEDIUM_DESIGN },
             Design { share: 0.72, ..SMALL_DESIGN },
         ],
-        Single => [LARGE_DESIGN, MEDIUM_DESIGN, SMALL_DESIGN],
+        // With fewer registers it spills more than a shallow tile writes to C.
+        Single => [
+            Design { registers: 168, share: 1.02, lone_slowdown: 1.28, ends: 5500.0, ..LARGE_DESIGN },
+            MEDIUM_DESIGN,
+            SMALL_DESIGN,
+        ],
         ComplexSingle | ComplexDouble => [Design { stages: 4, ..LARGE_DESIGN }, MEDIUM_DESIGN, SMALL_DESIGN],
     };
     if *kernel == ANY {
@@ -139,7 +144,7 @@ fn has_cores(on: Target) -> bool {
 }
 
 /// The kernel counts in 32 bits.
-fn is_readable(lines: &Matrix) -> bool {
+pub fn is_readable(lines: &Matrix) -> bool {
     lines.step < 1 << 22 && lines.rows().max(lines.columns()) < 1 << 26
 }
 

@@ -5,6 +5,7 @@ mod mma;
 mod portable;
 mod residues;
 mod scaled;
+mod streamed;
 mod tensor;
 #[cfg(test)]
 mod tests;
@@ -22,6 +23,7 @@ pub static ENGINES: &[&dyn Engine] = &[
     &portable::Portable,
     &tensor::Tensor,
     &scaled::Scaled,
+    &streamed::Streamed,
     &mma::Mma,
     &residues::Residues,
 ];

@@ -19,9 +19,9 @@ const LEAST_DEPTH: usize = 384;
 /// The guard allows for the rounding of its own sums up to this depth.
 const _: () = assert!(LONGEST_SUM <= 1 << 16);
 /// Of the multiplying alone, over the tensor engine's.
-const GAIN: f64 = 1.8;
+const GAIN: f64 = 1.7;
 
-const SURVEYED_LINES: usize = 32;
+const SURVEYED_LINES: usize = 16;
 /// Sums that the survey follows, a group each.
 const SAMPLES: usize = 8;
 /// Of a `Line` in `findings.cl`, and of the `Findings`.
@@ -32,6 +32,7 @@ const HALVES: Split = Split {
         "gemm/split/thirds/traits",
         "gemm/split/halves/findings",
         "gemm/split/halves/parts",
+        "gemm/split/halves/write",
         "gemm/split/halves/pack"
     ),
     multiply: files!(
@@ -55,9 +56,16 @@ fn describe(on: Target) -> Description {
         register_limit: Some(64),
         ..Entry::new(name, &[WIDE, JOB, files!("gemm/split/halves/findings"), own])
     };
-    kernel
-        .preparations
-        .push(guard(c"survey", files!("gemm/split/halves/sample", "gemm/split/halves/survey")));
+    let survey = files!(
+        "gemm/planes/layout",
+        "gemm/gpu/piece",
+        "gemm/split/halves/parts",
+        "gemm/split/halves/write",
+        "gemm/split/halves/reader",
+        "gemm/split/halves/sample",
+        "gemm/split/halves/survey"
+    );
+    kernel.preparations.push(guard(c"survey", survey));
     kernel.preparations.push(guard(c"judge", files!("gemm/split/halves/judge")));
     kernel.options.extend([("LINES", SURVEYED_LINES), ("SAMPLES", SAMPLES)]);
     kernel
@@ -70,11 +78,12 @@ fn survey(call: &mut Call, part: &Part) -> Result<()> {
     let groups = SAMPLES + a_groups + plan.tiles_across * plan.tile_columns / SURVEYED_LINES;
     let grid = Grid::moving(task.count * groups, task.count * (task.rows() + task.columns()) * task.depth());
     let program = call.preparation(plan.kernel, c"survey")?;
+    let packs = usize::from(plan.workspace_bytes() <= workspace.bytes);
     let (entries, buffer) = (OrBlank(task.entries), workspace.buffer);
     call.launch_before_more(
         program,
         grid,
-        &[&task.a_lines, &task.b_lines, &entries, &buffer, part, &a_groups, &groups],
+        &[&task.a_lines, &task.b_lines, &entries, &buffer, part, &a_groups, &groups, &packs],
     )
 }
 
@@ -90,8 +99,8 @@ fn judge(call: &mut Call, part: &Part) -> Result<()> {
 }
 
 fn survey_cycles(call: &Call, task: &Task) -> f64 {
-    /// What the two kernels take with nothing to read.
-    const LAUNCHES: f64 = 2.4;
+    /// What the survey, the judge and a pack that finds nothing to do take with nothing to read.
+    const LAUNCHES: f64 = 3.6;
     let costs = &call.device().architecture.costs;
     let lines = task.columns() + if task.has_one_operand() { 0 } else { task.rows() };
     let bytes = task.count * lines * task.depth() * call.precision().element_bytes();
@@ -136,6 +145,10 @@ impl Engine for Scaled {
     fn cycles(&self, call: &Call, task: &Task, plan: &Plan) -> f64 {
         let mut quicker = *plan;
         quicker.pace.rate *= GAIN;
+        // The survey has packed them, if they fit.
+        if plan.workspace_bytes() <= call.workspace_room() {
+            quicker.panels = Default::default();
+        }
         survey_cycles(call, task) + estimate::cycles(call, task, &quicker)
     }
 

@@ -68,6 +68,8 @@ pub struct Plan {
     products: usize,
     /// Each group takes several jobs if there are more than this.
     pub resident_limit: Option<usize>,
+    /// Whether those groups draw their jobs from a counter.
+    pub draws_jobs: bool,
     /// Of the tensor maps that its groups make.
     pub maps_bytes: usize,
     /// Whether even an unsplit product goes through a partial result, because C is an operand.
@@ -114,6 +116,7 @@ impl Plan {
             whole_tiles: 0,
             products: task.count,
             resident_limit: None,
+            draws_jobs: false,
             maps_bytes: 0,
             needs_partial: false,
             truncates: false,
@@ -125,13 +128,14 @@ impl Plan {
         }
     }
 
-    /// Cuts the depth into at most `splits` parts of whole steps.
+    /// Cuts the depth into at most `splits` parts of whole steps. A guarded plan stays whole unless it then finishes itself.
     pub fn split(self, splits: usize) -> Self {
-        if splits == 1 || self.findings_bytes > 0 {
+        if splits == 1 {
             return self;
         }
-        let span = self.depth.div_ceil(splits).max(1).next_multiple_of(self.step());
-        Self { splits: self.depth.div_ceil(span).max(1), span, ..self }
+        let span = self.depth.div_ceil(splits).max(1).next_multiple_of(self.step() * self.step_multiple);
+        let split = Self { splits: self.depth.div_ceil(span).max(1), span, ..self };
+        if self.findings_bytes > 0 && !split.finishes_itself() { self } else { split }
     }
 
     /// Cuts the depth of only the last `tiles`, into at most `splits` parts.
@@ -154,16 +158,23 @@ impl Plan {
 
     /// If there is room, has the combine kernel join what would otherwise be too long a sum, or be rounded too often.
     pub fn with_short_sums(self, call: &Call, task: &Task) -> Self {
-        if task.is_batch() || !(task.continues || self.is_too_long(call)) {
+        let is_too_long = if self.findings_bytes > 0 {
+            self.depth > self.longest_span(call)
+        } else {
+            self.is_too_long(call)
+        };
+        if task.is_batch() || !(task.continues || is_too_long) {
             return self;
         }
         // The combine kernel takes the parts of all tiles or of none.
-        let even = if self.whole_tiles > 0 {
+        let even = if self.whole_tiles > 0 || self.findings_bytes > 0 {
             Self { whole_tiles: 0, splits: 1, span: self.depth, ..self }
         } else {
             self
         };
-        let mut careful = even.split(self.depth.div_ceil(self.longest_span(call)).max(even.splits));
+        // Nor can it take those of a guarded engine, whose depth the caller halves instead.
+        let splits = if self.findings_bytes > 0 { 1 } else { self.depth.div_ceil(self.longest_span(call)) };
+        let mut careful = even.split(splits.max(even.splits));
         if task.continues {
             careful.needs_partial |= self.style == Style::Cpu;
             careful.counters = self.counters.map(|_| 0);
@@ -299,7 +310,9 @@ impl Plan {
         let part_bytes = self.tile_rows * self.tile_columns * self.precision.value_bytes();
         (2..=(MOST_BYTES / part_bytes).clamp(MOST_PARTS_OF_A_TAIL, 32)).contains(&self.splits)
             && !self.needs_partial
-            && self.counters.is_some_and(|counters| self.tail_tiles() <= counters)
+            && self
+                .counters
+                .is_some_and(|counters| self.tail_tiles() + usize::from(self.draws_jobs) <= counters)
     }
 
     /// Whether no group writes what another has yet to read, if C is also an operand.
@@ -356,6 +369,7 @@ fields!(|task, plan| {
     a_start: plan.start_of(Region::PanelsOfA),
     b_start: plan.start_of(Region::PanelsOfB),
     findings_stride: plan.findings_bytes,
+    draws_counter: if plan.finishes_itself() { plan.tail_tiles() } else { 0 },
 });
 
 #[test]

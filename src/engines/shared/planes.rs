@@ -1,7 +1,7 @@
 //! Products of floats as products of shorter numbers. A program is put together from a split, a tile and a feed, which
 //! `kernels/gemm/planes/layout.cl` introduces.
 
-use super::hopper::{AROUND_THE_LOOP, RING, Size};
+use super::hopper::{AROUND_THE_LOOP, Size};
 use super::nvidia::{self, is_hopper};
 use super::packing::Layout;
 use crate::kernel::{Description, Entry, Target, files};
@@ -37,7 +37,14 @@ const PLAIN: Tile =
 
 const WGMMA: Tile = Tile {
     source: files!("gemm/tile/wgmma"),
-    feed: &[RING, files!("gemm/hopper/wgmma", "gemm/feed/ring", "gemm/nvidia/finish")],
+    feed: &[files!(
+        "gemm/nvidia/warp",
+        "gemm/hopper/ring",
+        "gemm/hopper/wgmma",
+        "gemm/nvidia/shelf",
+        "gemm/feed/ring",
+        "gemm/nvidia/finish"
+    )],
     entry: |entry, size| match (nvidia::with_wgmma(entry), size) {
         // A whole warpgroup feeds the other two, because only such can hand its registers over.
         (entry, Size::Large) => {

@@ -53,7 +53,11 @@ fn multiply(call: &mut Call, part: &mut Part) -> Result<()> {
     if plan.style == Style::Cpu && !leaves_partials(plan) {
         return call.with_rota(plan.grid(), launch);
     }
-    launch(call, plan.grid(), if plan.finishes_itself() { workspace.counters } else { Mem::NULL })
+    launch(
+        call,
+        plan.grid(),
+        if plan.finishes_itself() || plan.draws_jobs { workspace.counters } else { Mem::NULL },
+    )
 }
 
 fn combine(call: &mut Call, Part { task, plan, workspace }: &mut Part) -> Result<()> {

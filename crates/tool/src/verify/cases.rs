@@ -59,8 +59,9 @@ pub fn cases(plain: &Call, reach: Reach, seed: u64) -> Vec<Call> {
             }
         }
     }
-    let forces_tensor = matches!(plain.conditions.engine, Some("tensor" | "scaled" | "mma" | "residues"))
-        && reach >= Reach::Medium;
+    let forces_tensor =
+        matches!(plain.conditions.engine, Some("tensor" | "scaled" | "streamed" | "mma" | "residues"))
+            && reach >= Reach::Medium;
     if (reach == Reach::Huge || forces_tensor) && plain.function.generic_name == "gemm" {
         // Many shallow tiles with slow stores: the call most likely to show a race in an engine.
         let call = maker.add(&[3001, 2563, 130], false);

@@ -37,7 +37,7 @@ pub struct Options {
     /// Only these precisions, of s, d, c, z and h
     #[arg(short, long, value_delimiter = ',', value_parser = parse_precision)]
     precision: Vec<Precision>,
-    /// Only level 3 and the solvers, on this engine: direct, vector, portable, tensor, scaled, mma or residues
+    /// Only level 3 and the solvers, on this engine: direct, vector, portable, tensor, scaled, streamed, mma or residues
     #[arg(long, value_parser = parse_engine)]
     engine: Option<&'static str>,
     /// Only the kernels of this style: cpu or gpu

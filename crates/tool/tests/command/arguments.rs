@@ -21,7 +21,7 @@ fn a_malformed_call_is_explained() {
         ("saxpy:8:alpha=nan", "is not a number such as"),
         ("cherk:8:alpha=1+2i", "must be real"),
         ("sgemm:8:data=lu", "only a solve takes a factor"),
-        ("sgemm:8:engine=steam", "none of direct, vector, portable, tensor, scaled, mma, residues"),
+        ("sgemm:8:engine=steam", "none of direct, vector, portable, tensor, scaled, streamed, mma, residues"),
         ("sgemmstridedbatched:8:batch=2:stridec=0", "stridec must be at least 64"),
         ("sgemm:8:data=glued", "`glued` is none of uniform"),
         ("sgetrf:8:data=indefinite", "`indefinite` is none of uniform"),

@@ -26,6 +26,8 @@ enum { STAYED_SMALL = -1, SAYS_NOTHING = 0, GREW = 3 };
 
 typedef struct {
     int are_scaled;
+    // Whether the survey has left all panels of halves.
+    int are_packed;
     char outcomes[SAMPLES];
 } __attribute__((aligned(16))) Findings;
 

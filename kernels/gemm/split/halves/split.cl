@@ -6,7 +6,7 @@ typedef union {
     Scale scales[TILE_ELEMENT_ROWS + TILE_COLUMNS];
 } SplitMemory;
 
-#define MULTIPLY_PIECE(a_part, b_part, piece, keep) \
+#define MULTIPLY_PIECE(a_part, b_part, piece, keep)                                         \
     MULTIPLY_16_DEEP(slice, F16, at, (a_part) * HALVES_PART_BYTES + (piece) * SIXTEEN_DEEP, \
                      (b_part) * HALVES_PART_BYTES + (piece) * SIXTEEN_DEEP, keep)
 
@@ -38,27 +38,35 @@ INLINE int2 steps_of_split(Job job, global uchar *workspace, Plan plan) {
     return findings_of(workspace, plan, job.product)->are_scaled ? (2 * of_thirds + 2) / 3 : of_thirds;
 }
 
-INLINE void form_sums(wide (*sums)[ITEM_ROWS], long row, long column, local SplitMemory *memory, Feed feed, int steps,
-                      Job job, OPERAND_PARAMETERS) {
+INLINE void form_sums(wide (*sums)[ITEM_ROWS], local SplitMemory *memory, Feed feed, int steps,
+                      bool is_rounded_again, Job job, global uchar *workspace, Plan plan) {
     global Findings *findings = findings_of(workspace, plan, job.product);
-    bool are_scaled = findings->are_scaled;
-    if (are_scaled) fetch_scales(memory->scales, findings, job, plan);
-    summers_meet();
-
     float accumulators[SLICE_LENGTH], slice[SLICE_LENGTH];
     clear_slice(accumulators);
     clear_slice(slice);
-    if (are_scaled) sum_halves(accumulators, slice, feed, steps);
-    else sum_thirds(accumulators, slice, feed, &memory->for_thirds, steps, duty_of(THIS_GROUP, plan).is_split || plan.continues);
+    if (same_in_warp(findings->are_scaled)) {
+        Scale own = fetch_scale(findings, job, plan);
+        sum_halves(accumulators, slice, feed, steps);
+        share_scales(memory->scales, own);
+    } else {
+        sum_thirds(accumulators, slice, feed, &memory->for_thirds, steps, is_rounded_again);
+    }
     pair_up(sums, accumulators);
-    if (COMPLEX && plan.is_structured && !are_scaled)
-        mend_from_blocks(sums, row, column, a, b, job, find_blocks(job, workspace, a, plan));
+}
+
+INLINE bool may_need_mending(Job job, global uchar *workspace, Plan plan) {
+    return COMPLEX && !findings_of(workspace, plan, job.product)->are_scaled;
 }
 
 INLINE void restore_sums(wide (*sums)[ITEM_ROWS], long row, long column, local SplitMemory *memory, Job job,
                          OPERAND_PARAMETERS) {
-    local const Scale *rows = memory->scales + own_row() / PARTS, *columns = memory->scales + TILE_ELEMENT_ROWS + own_column();
-    if (findings_of(workspace, plan, job.product)->are_scaled && unscale(sums, rows, columns))
+    local const Scale *rows = memory->scales + own_row() / PARTS,
+                      *columns = memory->scales + TILE_ELEMENT_ROWS + own_column();
+    if (!same_in_warp(findings_of(workspace, plan, job.product)->are_scaled)) return;
+    if (unscale(sums, rows, columns))
         add_strays(sums, rows, columns, row, column, a_data + job.product * plan.a_stride, a,
                    b_data + job.product * plan.b_stride, b);
+#if HAS_FEEDERS
+    summers_meet();
+#endif
 }

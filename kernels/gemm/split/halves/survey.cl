@@ -1,8 +1,9 @@
-// Reads both operands once, and describes each line. A group takes LINES of them, or one of the SAMPLES.
+// Describes each line of both operands. A group takes LINES of them, or one of the SAMPLES. While its lines are still in
+// the cache, it also packs them as halves, which the judge is likely to admit.
 
 #define SHARERS (GROUP_SIZE / LINES)
-// Elements that a work-item waits for together.
-#define AT_A_TIME (16 / PARTS)
+// The tallies of a line are merged in so many heaps first.
+#define HEAPS 8
 #define STRAY_RATIO 4
 // Covers the rounding of the survey's own sums, and of the judge's arithmetic.
 #define UNDERSTATED (1 - 0x1p-10f)
@@ -48,6 +49,13 @@ INLINE void merge(Tally *tally, Tally other) {
     meet(tally, other.top, other.place);
 }
 
+// Into the first of `count` that lie `gap` apart.
+INLINE void merge_heap(local Tally *tallies, int gap, int count) {
+    Tally tally = tallies[0];
+    EIGHTFOLD_FOR (int other = 1; other < count; other++) merge(&tally, tallies[other * gap]);
+    tallies[0] = tally;
+}
+
 INLINE Line describe(Tally tally, int reals) {
     float top = as_float(rank_of(tally.top));
     bool is_stray = !isfinite(top) || top > STRAY_RATIO * as_float(tally.largest);
@@ -68,34 +76,60 @@ INLINE Line describe(Tally tally, int reals) {
     return line;
 }
 
-INLINE void tally_stretch(Tally *tally, global const stored *data, Matrix m, long line, int from, int to,
-                          int sharer) {
-    Strided stretch;
-    if (!find_strides(m, range(line, line + 1), range(from, to), &stretch)) return;
-    long gap = SHARERS * stretch.column_stride;
-    data += stretch.start + sharer * stretch.column_stride;
-    ROLLED_FOR (int first = from + sharer; first < to; first += AT_A_TIME * SHARERS) {
-        value elements[AT_A_TIME];
-        UNROLLED_FOR (int i = 0; i < AT_A_TIME; i++, data += gap)
-            elements[i] = first + i * SHARERS < to ? *data : ZERO;
-        UNROLLED_FOR (int i = 0; i < AT_A_TIME; i++) meet(tally, fabs(elements[i]), first + i * SHARERS);
+// A work-item takes every SHARERS-th run of its line, and reads each one turn ahead.
+INLINE void tally_share(Tally *tally, const Reader *reader, Matrix m, int sharer) {
+    Run next;
+    next.halves[0] = next.halves[1] = 0;
+    ROLLED_FOR (int index = sharer - SHARERS; index < (int)reader->runs; index += SHARERS) {
+        value sizes[RUN_ELEMENTS];
+        UNROLLED_FOR (int k = 0; k < RUN_ELEMENTS; k++) sizes[k] = fabs(next.elements[k]);
+        read_ahead(&next, reader, m, index + SHARERS);
+        if (index < 0) continue;
+        UNROLLED_FOR (int k = 0; k < RUN_ELEMENTS; k++) meet(tally, sizes[k], index * RUN_ELEMENTS + k);
     }
 }
 
-// A mirrored line turns a corner in the storage.
-INLINE Tally tally_share(global const stored *data, Matrix m, long line, int sharer) {
-    long depth = view_columns(m);
-    int corner = (int)(has(m, MIRRORED) ? clamp(diagonal_of(m, line), -1L, depth) : depth);
-    Tally tally = {ZERO};
-    if (sharer == 0) meet(&tally, fabs(element(data, m, line, corner)), corner);
-    ROLLED_FOR (int side = 0; side < 2; side++)
-        tally_stretch(&tally, data, m, line, side ? corner + 1 : 0, side ? (int)depth : corner, sharer);
-    return tally;
+// Where a line goes as one of A or of B. There is no `panel` if it is not one of that operand's.
+typedef struct {
+    global uchar *panel;
+    int line;
+} Berth;
+
+INLINE Berth berth_of(bool is_wanted, bool is_a, long line, uint product, Matrix m, global uchar *workspace,
+                      Plan plan) {
+    uint lines = is_a ? TILE_ROWS : TILE_COLUMNS, real_line = (uint)line * (is_a ? PARTS : 1);
+    Berth berth = {0, real_line % lines};
+    if (is_wanted)
+        berth.panel = panels_of(is_a, product, m, workspace, plan) +
+                      (ulong)(real_line / lines) * step_count(m) * BLOCK_BYTES(lines);
+    return berth;
 }
 
-// With no `a_groups`, the lines of B are those of A too.
-KERNEL survey(OPERAND_PARAMETERS, long a_groups, long groups_of_product) {
-    local Tally tallies[SHARERS][LINES];
+INLINE void pack_share(const Reader *reader, Matrix m, int sharer, Line found, Berth in_a, Berth in_b,
+                       bool is_conjugate_in_a) {
+    Run next;
+    next.halves[0] = next.halves[1] = 0;
+    ROLLED_FOR (int index = sharer - SHARERS; index < steps_of_halves(m) * RUNS_OF_HALVES; index += SHARERS) {
+        Run run;
+        UNROLLED_FOR (int k = 0; k < RUN_ELEMENTS; k++)
+            run.elements[k] = conjugate_if(conjugates(reader, m, index), next.elements[k]);
+        read_ahead(&next, reader, m, index + SHARERS);
+        if (index < 0) continue;
+        if (in_b.panel) write_halves(in_b.panel, TILE_COLUMNS, in_b.line, index, run.reals, found);
+        if (!in_a.panel) continue;
+        UNROLLED_FOR (int part = 0; part < PARTS; part++) {
+            Run row;
+            UNROLLED_FOR (int k = 0; k < RUN_ELEMENTS; k++)
+                row.elements[k] = in_row_of_a(conjugate_if(is_conjugate_in_a, run.elements[k]), part);
+            write_halves(in_a.panel, TILE_ROWS, in_a.line + part, index, row.reals, found);
+        }
+    }
+}
+
+// With no `a_groups`, the lines of B are those of A too. It `packs` if the workspace has room for all panels.
+KERNEL survey(OPERAND_PARAMETERS, long a_groups, long groups_of_product, long packs) {
+    local Tally tallies[GROUP_SIZE];
+    local Line lines[LINES];
     local Leg legs[GROUP_SIZE];
     // PoCL 3.1 now and then loses the tallies if a return comes before the barrier.
     bool is_wanted = !is_called_off(workspace, plan.gate);
@@ -108,19 +142,32 @@ KERNEL survey(OPERAND_PARAMETERS, long a_groups, long groups_of_product) {
     long first_line = (is_a ? group : group - a_groups) * LINES;
     Matrix m = is_a ? a : b;
     // Neighbouring work-items read neighbouring elements.
-    int abreast = has(m, MIRRORED) ? 8 : has(m, TRANSPOSED) ? 1 : LINES;
+    int abreast = has(m, TRANSPOSED) ? 8 : LINES;
     int line = ITEM % abreast + ITEM / (SHARERS * abreast) * abreast, sharer = ITEM / abreast % SHARERS;
+    Reader reader = open_reader(is_a ? a_data : b_data, m, first_line + line);
+    Tally tally = {ZERO};
     if (is_wanted && is_sample) legs[ITEM] = own_leg(a_data, a, b_data, b, own);
-    else if (is_wanted)
-        tallies[sharer][line] = tally_share(is_a ? a_data : b_data, m, first_line + line, sharer);
+    else if (is_wanted) tally_share(&tally, &reader, m, sharer);
+    tallies[sharer * LINES + line] = tally;
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (!is_wanted) return;
-    if (is_sample && ITEM == 0) findings->outcomes[own] = outcome_of(legs, a);
-    if (is_sample || ITEM >= LINES) return;
-
-    Tally tally = tallies[0][ITEM];
-    EIGHTFOLD_FOR (int other = 1; other < SHARERS; other++) merge(&tally, tallies[other][ITEM]);
-    Line found = describe(tally, (int)view_columns(a) * PARTS);
-    *line_at(findings, is_a, first_line + ITEM) = found;
-    if (a_groups == 0) *line_at(findings, true, first_line + ITEM) = found;
+    if (is_wanted && is_sample && ITEM == 0) {
+        findings->outcomes[own] = outcome_of(legs, a);
+        if (own == 0) findings->are_packed = packs;
+    }
+    bool has_lines = is_wanted && !is_sample;
+    if (has_lines && ITEM < HEAPS * LINES) merge_heap(tallies + ITEM, HEAPS * LINES, SHARERS / HEAPS);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (has_lines && ITEM < LINES) {
+        merge_heap(tallies + ITEM, LINES, HEAPS);
+        Line found = lines[ITEM] = describe(tallies[ITEM], (int)view_columns(a) * PARTS);
+        *line_at(findings, is_a, first_line + ITEM) = found;
+        if (a_groups == 0) *line_at(findings, true, first_line + ITEM) = found;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (!has_lines || !packs) return;
+    bool is_both = a_groups == 0 && first_line < plan.tiles_down * plan.tile_rows;
+    pack_share(&reader, m, sharer, lines[line],
+               berth_of(is_a | is_both, true, first_line + line, product, m, workspace, plan),
+               berth_of(!is_a, false, first_line + line, product, m, workspace, plan),
+               has(a, CONJUGATED) != has(m, CONJUGATED));
 }

@@ -6,14 +6,20 @@ typedef struct __attribute__((aligned(8))) {
 
 #define TILE_ELEMENT_ROWS (TILE_ROWS / PARTS)
 
-// Those of the tile's rows, and then of its columns.
-INLINE void fetch_scales(local Scale *scales, global Findings *findings, Job job, Plan plan) {
-    if (ITEM < TILE_ELEMENT_ROWS + TILE_COLUMNS) {
-        bool is_a = ITEM < TILE_ELEMENT_ROWS;
-        Line line = line_in_part(findings, plan, is_a,
-                                 is_a ? job.rows.from + ITEM : job.columns.from + ITEM - TILE_ELEMENT_ROWS);
-        scales[ITEM] = (Scale){line.shift, line.stray};
-    }
+// The work-items fetch those of the tile's rows, and then of its columns.
+INLINE Scale fetch_scale(global Findings *findings, Job job, Plan plan) {
+    int own = min(ITEM, TILE_ELEMENT_ROWS + TILE_COLUMNS - 1);
+    bool is_a = own < TILE_ELEMENT_ROWS;
+    Line line = line_in_part(findings, plan, is_a,
+                             is_a ? job.rows.from + own : job.columns.from + own - TILE_ELEMENT_ROWS);
+    return (Scale){line.shift, line.stray};
+}
+
+INLINE void share_scales(local Scale *scales, Scale own) {
+    // Some may still be using this memory to write the last job.
+    summers_meet();
+    if (ITEM < TILE_ELEMENT_ROWS + TILE_COLUMNS) scales[ITEM] = own;
+    summers_meet();
 }
 
 // Both pointers are to the scales of the work-item's first sum. Returns whether any of its lines has a stray.

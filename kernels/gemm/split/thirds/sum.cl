@@ -11,9 +11,10 @@
 // Terms that are more binades than this below the largest one are lost in a sum, rather than rounded.
 #define MOST_FALL 24
 
-#define MULTIPLY_PARTS(slice, a_part, b_part, keep) \
+#define MULTIPLY_PARTS(slice, a_part, b_part, keep)                                        \
     MULTIPLY_16_DEEP(slice, BF16, at, (a_part) * PART_BYTES, (b_part) * PART_BYTES, keep); \
-    MULTIPLY_16_DEEP(slice, BF16, at, (a_part) * PART_BYTES + SIXTEEN_DEEP, (b_part) * PART_BYTES + SIXTEEN_DEEP, 1)
+    MULTIPLY_16_DEEP(slice, BF16, at, (a_part) * PART_BYTES + SIXTEEN_DEEP,                \
+                     (b_part) * PART_BYTES + SIXTEEN_DEEP, 1)
 
 INLINE void join_run(float *run, STAGE_SPACE const uchar *block, int line, int index) {
     STAGE_SPACE const ushort8 *place = (STAGE_SPACE const ushort8 *)(block + run_offset(line, index));
@@ -65,10 +66,11 @@ INLINE Method await_step(Feed feed, int step, int steps) {
 // First parts have short products, which the cores add without loss as long as nothing smaller is among them. So they
 // get a slice of their own, which is added while the next step's other parts are multiplied. It takes steps for as
 // long as they need this, and gives the method of the one that it stops at.
-INLINE Method sum_first_parts_apart(float *sums, float *slice, Feed feed,
-                                    int *step, int steps, Seat seat, bool is_rounded_again) {
+INLINE Method sum_first_parts_apart(float *sums, float *slice, Feed feed, int *step, int steps, Seat seat,
+                                    bool is_rounded_again) {
     float small[SLICE_LENGTH];
     Method next;
+    clear_slice(small);
     clear_slice(slice);
     do {
         Places at = places_in(stage_of(feed, *step), seat);
@@ -90,8 +92,8 @@ INLINE Method sum_first_parts_apart(float *sums, float *slice, Feed feed,
     return next;
 }
 
-INLINE void sum_thirds(float *sums, float *slice, Feed feed, local TileMemory *memory,
-                       int steps, bool is_rounded_again) {
+INLINE void sum_thirds(float *sums, float *slice, Feed feed, local TileMemory *memory, int steps,
+                       bool is_rounded_again) {
     Seat seat = own_seat();
     int step = 0;
     Method method = await_step(feed, step, steps);

@@ -64,7 +64,7 @@ pub fn rate(on: Target, kernel: &Kernel) -> f64 {
 /// Whether the largest products may gain by it. Doubles may always, since a tuning file can say that they are slow.
 fn may_gain(on: Target, kernel: &Kernel) -> bool {
     /// Over FMAs, for the engine's other stages, and over the tensor engine, for the scaled one too.
-    const LEAST_GAINS: [f64; 2] = [1.4, 2.0];
+    const LEAST_GAINS: [f64; 2] = [1.4, 2.4];
     let (costs, precision) = (&on.device.architecture.costs, on.precision);
     let usual =
         (LEAST_GAINS[0] * costs.fma_rates[0] * Costs::FMA_SHARE).max(LEAST_GAINS[1] * costs.tensor_rates[1]);

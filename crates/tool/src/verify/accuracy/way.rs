@@ -13,7 +13,7 @@ use crate::kernels::{can_run, runs_plain_tile};
 use crate::library::{Library, Staged};
 use crate::verify::failure::Failure;
 
-pub const ON_TENSOR_CORES: [&str; 3] = ["tensor", "scaled", "mma"];
+pub const ON_TENSOR_CORES: [&str; 4] = ["tensor", "scaled", "streamed", "mma"];
 
 /// A way to have products formed.
 #[derive(Clone, Copy)]
