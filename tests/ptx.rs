@@ -139,9 +139,19 @@ fn is_mma(kernel: &str) -> bool {
 #[test]
 #[ignore = "needs clang, libclc and ptxas"]
 fn hopper_kernels_assemble() {
-    let others = ["tensor", "tensor_small", "scaled", "streamed", "matvec", "trsv", "trsm"];
+    let others =
+        ["tensor", "tensor_small", "tensor_structured", "scaled", "streamed", "matvec", "trsv", "trsm"];
     let names = assemble_all((9, 0), "sm_90a", |kernel| is_mma(kernel) || others.contains(&kernel));
-    for wanted in ["mma.s", "mma_small.z", "tensor.d", "tensor.h", "tensor.hs", "scaled.c", "streamed.c"] {
+    for wanted in [
+        "mma.s",
+        "mma_small.z",
+        "tensor.d",
+        "tensor_structured.z",
+        "tensor.h",
+        "tensor.hs",
+        "scaled.c",
+        "streamed.c",
+    ] {
         assert!(names.iter().any(|name| name == wanted), "{wanted} is not among {names:?}");
     }
 }

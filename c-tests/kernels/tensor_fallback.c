@@ -17,9 +17,9 @@ static void try_products(const char *precisions) {
         try_call(new_call(routine_named(name), 150), default_device());
 }
 
-static const char *log_of_products(Disguise device, const char *level, const char *precisions) {
+static const char *log_on(const char *engine, Disguise device, const char *level, const char *precisions) {
     configure("CLBLAS_LOG", level);
-    configure("CLBLAS_ENGINE", "tensor");
+    configure("CLBLAS_ENGINE", engine);
     pose_as(device);
     capture_stderr();
     try_products(precisions);
@@ -27,6 +27,10 @@ static const char *log_of_products(Disguise device, const char *level, const cha
     try_products(precisions);
     CHECK_THAT(tensor_programs == attempts, "a program that had failed was built again");
     return captured_stderr();
+}
+
+static const char *log_of_products(Disguise device, const char *level, const char *precisions) {
+    return log_on("tensor", device, level, precisions);
 }
 
 static const Disguise UNABLE_HOPPER = {.is_hopper = true, .source_prologue = break_tensor_programs};
@@ -54,7 +58,7 @@ TEST(tensor_engines_are_not_tried_on_other_gpus) {
     CHECK_EQUAL(tensor_programs, 0);
 }
 
-// Without its assembly the double engine builds anywhere, and then the launch can be refused.
+// Without its assembly the mma engine builds anywhere, and then the launch can be refused.
 static const char *drop_assembly(const char *source) {
     if (!is_tensor_program(source)) return NULL;
     return "enum { NOTHING };\n#define NOTHING(...)\n#define __asm__ NOTHING\n#define volatile(...)\n";
@@ -71,9 +75,9 @@ static cl_int refuse_tensor_launch(const char *source, size_t group_size) {
 TEST(a_tensor_engine_that_does_not_launch) {
     Disguise device = {
         .is_hopper = true, .source_prologue = drop_assembly, .on_launch = refuse_tensor_launch};
-    const char *log = log_of_products(device, "info", "D");
+    const char *log = log_on("mma", device, "info", "D");
     CHECK_CONTAINS(log, "CL_OUT_OF_RESOURCES");
-    CHECK_CONTAINS(log, "portable");
+    CHECK_CONTAINS(log, "of the mma engine failed, falling back");
 
     // The moment may pass, so the next call tries the engine again.
     long refused = tensor_launches;

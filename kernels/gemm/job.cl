@@ -35,6 +35,8 @@ typedef struct {
     long findings_stride;
     // The counter from which groups that stay draw their jobs.
     long draws_counter;
+    // See hopper/doubles, and `Teams`.
+    long log_warps_down, stages, in_halves;
 } Plan;
 
 // One product of a batch whose offsets and scalars follow no rule.

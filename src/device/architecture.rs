@@ -200,7 +200,7 @@ const HOPPER: Architecture = Architecture {
         stream_rate: 14.0,
         fma_rates: [184.0, 102.0],
         tensor_rates: [2000.0, 250.0, 105.0],
-        mma_rates: [680.0, 104.0, 98.0],
+        mma_rates: [680.0, 104.0, 92.0],
         byte_rates: [3900.0, 2200.0, 250.0],
         memory_rate: 12.5,
         ..NVIDIA.costs

@@ -10,9 +10,11 @@ use super::task::Task;
 use crate::kernel::Kernel;
 use crate::runtime::Call;
 
-/// A guarded engine is taken only if data that it turns away loses at most this share of the next best plan's time.
+/// An engine that needs a stand-in is taken only if data that it turns away keeps nine tenths of that one's rate.
+const MOST_LOSS_TO_A_STAND_IN: f64 = 1.0 / 9.0;
+/// Under another guarded engine, such data may lose this share of the next best plan's time.
 const MOST_LOSS: f64 = 0.09;
-/// Or, if it needs no stand-in, so many times what other data gains.
+/// Or so many times what other data gains.
 const MOST_LOSS_FOR_GAIN: f64 = 1.5;
 
 /// The plan's least part fits the workspace, unless it [`packing::is_too_deep`]. There is none only for a
@@ -77,7 +79,7 @@ fn weigh(call: &Call, task: &Task, declined: &[&Kernel]) -> Option<Choice> {
         // Those that need a stand-in come last, and so are weighed against it.
         Some(guarded.into_iter().fold(sure, |best, choice| {
             let (choice, most) = if choice.0.needs_stand_in() {
-                (choice, MOST_LOSS * cycles(&best))
+                (choice, MOST_LOSS_TO_A_STAND_IN * cycles(&best))
             } else {
                 let choice = quickest(call, task, [choice].into_iter()).unwrap_or(choice);
                 let gain = cycles(&sure) - cycles(&choice);
@@ -123,7 +125,8 @@ fn quickest(call: &Call, task: &Task, wholes: impl Iterator<Item = Choice>) -> O
             && plan.bytes_of(Region::Partials) <= room / 4
             && (plan.least_part().workspace_bytes() <= room || packing::is_too_deep(call, task, plan))
     };
-    for (engine, whole) in wholes {
+    // A plan with teams has weighed its splits together with its tile.
+    for (engine, whole) in wholes.into_iter().filter(|(_, plan)| plan.teams.is_none()) {
         let splits = estimate::promising_splits(call, task, &whole, best.0).map(|splits| whole.split(splits));
         for plan in splits.chain(tails::promising(call, task, whole)) {
             let candidate = timed((engine, plan));

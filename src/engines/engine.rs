@@ -35,7 +35,8 @@ pub trait Engine: Sync {
         None
     }
 
-    /// The stages, the tiles and the workspace, with the depth whole. `None` if the kernel cannot run the task.
+    /// The stages, the tiles and the workspace, with the depth whole unless the plan has teams. `None` if
+    /// the kernel cannot run the task.
     fn plan(&self, call: &Call, task: &Task, kernel: &'static Kernel, shape: Shape) -> Option<Plan>;
 
     /// What a plan costs, closely enough to rank it.

@@ -6,7 +6,7 @@ use crate::engines::plan::{Pace, Plan, Region};
 use crate::engines::shared::{nvidia, stages};
 use crate::engines::task::Task;
 use crate::kernel::{Description, Kernel, Shape, Target, files};
-use crate::model::{Matrix, Precision};
+use crate::model::Precision;
 use crate::runtime::Call;
 use crate::settings::Settings;
 
@@ -86,7 +86,8 @@ fn design(kernel: &Kernel, precision: Precision) -> Design {
         ComplexSingle | ComplexDouble => [Design { stages: 4, ..LARGE_DESIGN }, MEDIUM_DESIGN, SMALL_DESIGN],
     };
     if *kernel == ANY {
-        let plain = if precision == Half { small } else { Design { share: 0.8, ..MEDIUM_DESIGN } };
+        let share = if precision == ComplexDouble { 0.63 } else { 0.8 };
+        let plain = if precision == Half { small } else { Design { share, ..MEDIUM_DESIGN } };
         Design { ends: plain.ends + STRUCTURE_CYCLES, ..plain }
     } else if *kernel == LARGE {
         large
@@ -143,11 +144,6 @@ fn has_cores(on: Target) -> bool {
     on.device.ptx_level.is_some() && best_rate(on) > 0.0
 }
 
-/// The kernel counts in 32 bits.
-pub fn is_readable(lines: &Matrix) -> bool {
-    lines.step < 1 << 22 && lines.rows().max(lines.columns()) < 1 << 26
-}
-
 fn pace(call: &Call, task: &Task, design: Design, shape: Shape) -> Pace {
     let precision = call.precision();
     // Operands off the bounds of 16 bytes are copied in narrow pieces, and halves through registers.
@@ -193,7 +189,7 @@ impl Engine for Mma {
     }
 
     fn candidates(&self, call: &Call, task: &Task) -> &'static [&'static Kernel] {
-        match is_readable(&task.a_lines) && is_readable(&task.b_lines) {
+        match [task.a_lines, task.b_lines].iter().all(nvidia::is_within_32_bits) {
             false => &[],
             true if task.is_plain() => for_plain_products(call.precision()),
             true => &KERNELS[..1],

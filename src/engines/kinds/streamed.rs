@@ -1,6 +1,5 @@
 //! Floats on Hopper's tensor cores, straight from the operands: the kernel splits them into thirds as they arrive.
 
-use super::mma::is_readable;
 use crate::device::Costs;
 use crate::engines::engine::Engine;
 use crate::engines::plan::{Pace, Plan, Region};
@@ -64,7 +63,7 @@ impl Engine for Streamed {
     }
 
     fn candidates(&self, _: &Call, task: &Task) -> &'static [&'static Kernel] {
-        let is_apt = task.is_plain() && [task.a_lines, task.b_lines].iter().all(is_readable);
+        let is_apt = task.is_plain() && [task.a_lines, task.b_lines].iter().all(nvidia::is_within_32_bits);
         if is_apt { &KERNELS } else { &[] }
     }
 

@@ -1,8 +1,10 @@
 //! How a task is run: a list of stages, the tiles that their groups share, and the regions of workspace between them.
 
 mod pace;
+mod teams;
 
 pub use self::pace::Pace;
+pub use self::teams::Teams;
 use super::task::Task;
 use crate::combine::LONGEST_SUM;
 use crate::error::Result;
@@ -72,6 +74,8 @@ pub struct Plan {
     pub draws_jobs: bool,
     /// Of the tensor maps that its groups make.
     pub maps_bytes: usize,
+    /// For a kernel that is told its tile.
+    pub teams: Option<Teams>,
     /// Whether even an unsplit product goes through a partial result, because C is an operand.
     pub needs_partial: bool,
     /// Whether its running sums are truncated rather than rounded, so that long ones drift.
@@ -118,6 +122,7 @@ impl Plan {
             resident_limit: None,
             draws_jobs: false,
             maps_bytes: 0,
+            teams: None,
             needs_partial: false,
             truncates: false,
             counters: None,
@@ -283,7 +288,9 @@ impl Plan {
     }
 
     pub fn workspace_bytes(&self) -> usize {
-        REGIONS.iter().map(|&region| self.bytes_of(region)).sum()
+        // Counters come only with a workspace.
+        let least = if self.draws_jobs { ALIGNMENT } else { 0 };
+        REGIONS.iter().map(|&region| self.bytes_of(region)).sum::<usize>().max(least)
     }
 
     pub fn panel_bytes(&self) -> usize {
@@ -370,6 +377,9 @@ fields!(|task, plan| {
     b_start: plan.start_of(Region::PanelsOfB),
     findings_stride: plan.findings_bytes,
     draws_counter: if plan.finishes_itself() { plan.tail_tiles() } else { 0 },
+    log_warps_down: plan.teams.unwrap_or_default().log_warps_down,
+    stages: plan.teams.unwrap_or_default().stages,
+    in_halves: plan.teams.unwrap_or_default().in_halves,
 });
 
 #[test]

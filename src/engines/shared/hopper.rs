@@ -10,7 +10,6 @@ use crate::runtime::Call;
 /// What finds a job's blocks, and writes its sums.
 pub const AROUND_THE_LOOP: &str =
     files!("gemm/nvidia/fragments", "gemm/gpu/put_sums", "gemm/gpu/blocks", "gemm/gpu/mend");
-pub const RING: &str = files!("gemm/nvidia/warp", "gemm/hopper/ring", "gemm/hopper/bulk_copy");
 
 /// Of a kernel's tile.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,28 +25,19 @@ pub fn plan(
     (size, layout): (Size, Layout),
     stages: &'static [Stage],
 ) -> Option<Plan> {
-    /// Floats: the ends of the large tile and of the small one, which mostly overlap other jobs, and the share of the
-    /// rate for writing C, which stands for the rest of a job's.
+    /// The ends of the large tile and of the small one, which mostly overlap other jobs, and the share of the rate
+    /// for writing C, which stands for the rest of a job's.
     const ENDS: [f64; 2] = [1300.0, 3800.0];
     const WRITING_SHARE: f64 = 0.64;
-    let (share, resident_groups) = match (size, call.precision().is_double()) {
-        (Size::Large, _) => (1.0, 1),
-        (_, true) => (0.91, 2),
-        (_, false) => (0.72, 1),
-    };
+    let share = if size == Size::Large { 1.0 } else { 0.72 };
     // The plain tile is never weighed against another, but a rate of zero would rule out any split.
     let rate = Costs::rate_for(call.device().architecture.costs.tensor_rates, call.precision()).max(1.0);
-    let mut pace = Pace::steady(call, rate * share, resident_groups);
-    if call.precision().is_double() {
-        pace.write_rate /= if call.precision().is_complex() || task.is_c_aligned_to(2) { 1.0 } else { 2.5 };
-    } else {
-        let ragged = if task.is_c_aligned_to(4 / call.precision().parts()) { 1.0 } else { 1.2 };
-        (pace.ends, pace.write_rate) =
-            (ENDS[usize::from(size != Size::Large)], pace.write_rate * WRITING_SHARE / ragged);
-    }
+    let mut pace = Pace::steady(call, rate * share, 1);
+    let ragged = if task.is_c_aligned_to(4 / call.precision().parts()) { 1.0 } else { 1.2 };
+    (pace.ends, pace.write_rate) =
+        (ENDS[usize::from(size != Size::Large)], pace.write_rate * WRITING_SHARE / ragged);
     let mut plan = Plan::new(call, task, kernel, pace, stages);
-    plan.counters =
-        (!call.precision().is_double() && !call.device().emulates_tensor_cores).then(|| call.counters());
+    plan.counters = (!call.device().emulates_tensor_cores).then(|| call.counters());
     plan.draws_jobs = plan.counters > Some(0);
     plan.resident_limit = plan.draws_jobs.then_some(call.device().compute_units);
     layout.plan(call, task, plan)

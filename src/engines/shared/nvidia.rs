@@ -3,7 +3,7 @@
 use crate::engines::task::JOB;
 use crate::error::{Cause, Error, Result};
 use crate::kernel::{Description, Entry, Target, WIDE, files};
-use crate::model::Style;
+use crate::model::{Matrix, Style};
 use crate::settings::Settings;
 
 pub const WARP: &str = files!("gemm/nvidia/fragments", "gemm/nvidia/warp");
@@ -13,6 +13,11 @@ pub const STINTS: &str =
 
 pub fn is_hopper(on: Target) -> bool {
     on.device.ptx_level == Some((9, 0))
+}
+
+/// The kernels that copy with `cp.async` count in no more.
+pub fn is_within_32_bits(view: &Matrix) -> bool {
+    view.step < 1 << 22 && view.rows().max(view.columns()) < 1 << 26
 }
 
 /// `lack` is the obstacle if the device is not `fit`.

@@ -57,7 +57,8 @@ pub fn cycles(call: &Call, task: &Task, plan: &Plan) -> f64 {
 
     let elements = task.rows() * task.columns();
     let products = elements as f64 * (planes * moduli::limb_count(precision) as usize) as f64;
-    let rebuilding = moving(call, elements * (element_bytes + planes))
+    // The planes of C are written and read, and so is C.
+    let rebuilding = moving(call, 2 * elements * (element_bytes + planes))
         .max(products / (costs.fma_rates[0] * REBUILDING_SHARE * units));
 
     let launches = 2.0 * parts as f64 * costs.launch + costs.workspace;

@@ -1,4 +1,4 @@
-//! The tensor cores of NVIDIA's Hopper GPUs, fed by their copy engine. Floats are split into thirds, and doubles and
+//! The tensor cores of NVIDIA's Hopper GPUs, and local memory beyond the usual. Floats are split into thirds, and doubles and
 //! halves are multiplied as they are.
 
 pub mod doubles;
@@ -16,8 +16,8 @@ use crate::runtime::Call;
 use crate::settings::Settings;
 
 pub static LARGE: Kernel = Kernel::new("tensor", |on| describe(on, Size::Large));
-pub static SMALL: Kernel = Kernel::new("tensor_small", |on| describe(on, Size::Small));
-static KERNELS: [&Kernel; 3] = [&LARGE, &SMALL, &halves::REALIGN];
+static SMALL: Kernel = Kernel::new("tensor_small", |on| describe(on, Size::Small));
+static KERNELS: [&Kernel; 4] = [&LARGE, &SMALL, &halves::REALIGN, &doubles::STRUCTURED];
 
 fn describe(on: Target, size: Size) -> Description {
     match on.precision {
@@ -25,7 +25,7 @@ fn describe(on: Target, size: Size) -> Description {
             let only = halves::describe(on);
             Description { is_used: only.is_used && size == Size::Large, ..only }
         }
-        precision if precision.is_double() => doubles::describe(on, size),
+        precision if precision.is_double() => doubles::describe(on, size == Size::Large, false),
         _ => planes::describe(on, size, planes::THIRDS),
     }
 }
@@ -57,6 +57,7 @@ impl Engine for Tensor {
         match call.precision() {
             Precision::Half if halves::can_take(task) => &KERNELS[..1],
             Precision::Half => &[],
+            precision if precision.is_double() => doubles::candidates(call, task),
             _ => &KERNELS[..2],
         }
     }
@@ -65,14 +66,18 @@ impl Engine for Tensor {
         let size = if *kernel == LARGE { Size::Large } else { Size::Small };
         let layout = match call.precision() {
             Precision::Half => return halves::plan(call, task, (kernel, shape)),
-            precision if precision.is_double() => doubles::LAYOUT,
+            precision if precision.is_double() => return doubles::plan(call, task, (kernel, shape)),
             _ => planes::LAYOUT,
         };
         hopper::plan(call, task, (kernel, shape), (size, layout), stages::FROM_PANELS)
     }
 
     fn cycles(&self, call: &Call, task: &Task, plan: &Plan) -> f64 {
-        let cycles = if call.precision() == Precision::Half { halves::cycles } else { estimate::cycles };
+        let cycles = match call.precision() {
+            Precision::Half => halves::cycles,
+            precision if precision.is_double() => doubles::cycles,
+            _ => estimate::cycles,
+        };
         cycles(call, task, plan)
     }
 }

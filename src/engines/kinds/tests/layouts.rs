@@ -1,35 +1,11 @@
 //! The tensor engine's panels.
 
-use super::{COLUMNS, LARGE, Origin, ROWS, SMALL, bytes_at, origin, pack, places};
-use crate::engines::kinds::tensor::doubles;
+use super::{COLUMNS, LARGE, ROWS, bytes_at, pack, places};
 use crate::engines::shared::planes;
-use crate::kernel::Kernel;
 use crate::model::Precision;
 
 /// Ragged, and more than one step.
 const DEPTH: usize = 77;
-
-/// Shows `check` each block with its number of lines, and where each (line, depth) in it comes from.
-fn each_block(
-    kernel: &'static Kernel,
-    precision: Precision,
-    elements: &[u8],
-    check: impl Fn(&[u8], usize, &dyn Fn(usize, usize) -> Origin),
-) {
-    let (plan, [_, panels @ ..]) = pack(kernel, precision, DEPTH, 1, elements);
-    let (depth, steps) = (plan.shape.depth, plan.steps_per_group());
-    let block_bytes = |lines| doubles::LAYOUT.block_bytes(lines, depth);
-    let operands =
-        [(true, plan.shape.tile_rows(), plan.tiles_down), (false, plan.tile_columns, plan.tiles_across)];
-    for ((is_a, lines, tiles), panels) in operands.into_iter().zip(panels) {
-        for index in 0..tiles * steps {
-            let block = &panels[index * block_bytes(lines)..][..block_bytes(lines)];
-            check(block, lines, &|line, k| {
-                origin(precision, (DEPTH, 1), is_a, index / steps * lines + line, index % steps * depth + k)
-            });
-        }
-    }
-}
 
 /// For each 64 lines: the least and the most exponent, the next block's floor, and whether they are fragile.
 fn traits(block: &[u8], lines: usize) -> Vec<[i32; 4]> {
@@ -63,26 +39,6 @@ fn single_blocks_say_whether_a_sum_can_safely_end_in_them_and_whether_it_goes_on
             let [_, _, next_floor, is_fragile] = traits(block, 128)[0];
             assert_eq!([next_floor, is_fragile], wanted[index % 3], "{name}, in block {index}");
         }
-    }
-}
-
-#[test]
-fn double_blocks_hold_each_fragment_side_by_side() {
-    let elements: Vec<u8> = (1..=2 * ROWS * DEPTH).flat_map(|number| (number as f64).to_ne_bytes()).collect();
-    for (kernel, precision) in [(&LARGE, Precision::Double), (&SMALL, Precision::ComplexDouble)] {
-        each_block(kernel, precision, &elements, |block, lines, origin| {
-            for (line, k) in places(lines, 16) {
-                let wanted = origin(line, k)
-                    .map_or(0.0, |(index, negated)| (index + 1) as f64 * if negated { -1.0 } else { 1.0 });
-                assert_eq!(
-                    f64::from_ne_bytes(bytes_at(
-                        block,
-                        k / 4 * lines * 4 + line / 2 * 8 + k % 4 * 2 + line % 2
-                    )),
-                    wanted
-                );
-            }
-        });
     }
 }
 

@@ -5,8 +5,8 @@ mod layouts;
 
 use super::owner;
 use super::scaled::SCALED;
+use super::tensor::LARGE;
 use super::tensor::halves::REALIGN;
-use super::tensor::{LARGE, SMALL};
 use crate::cl::{Buffer, HOLD, Mem, OwnQueue};
 use crate::diag::Work;
 use crate::engines::launch;
@@ -23,9 +23,8 @@ const COLUMNS: usize = 133;
 
 /// Stand-ins that have the pack kernel for their main entry too, so that the multiply is never built.
 static LARGE_PACK: Kernel = Kernel::new("large", |on| only_pack(LARGE.on(on)));
-static SMALL_PACK: Kernel = Kernel::new("small", |on| only_pack(SMALL.on(on)));
 static SCALED_PACK: Kernel = Kernel::new("scaled_pack", |on| only_pack(SCALED.on(on)));
-static KERNELS: [&Kernel; 7] = [&LARGE, &LARGE_PACK, &SMALL, &SMALL_PACK, &SCALED, &SCALED_PACK, &REALIGN];
+static KERNELS: [&Kernel; 5] = [&LARGE, &LARGE_PACK, &SCALED, &SCALED_PACK, &REALIGN];
 
 fn only_pack(kernel: Description) -> Description {
     Description { main: kernel.preparations[0].clone(), ..kernel }
@@ -69,25 +68,6 @@ fn pack(
     };
     runtime::run(&KERNELS, routine, queues, launches).unwrap();
     packed.into_inner().unwrap()
-}
-
-/// A real of the expanded product, as the index of the stored real and whether it is negated.
-type Origin = Option<(usize, bool)>;
-
-fn origin(
-    precision: Precision,
-    (depth, b_offset): (usize, usize),
-    is_a: bool,
-    line: usize,
-    k: usize,
-) -> Origin {
-    let parts = precision.parts();
-    let (row, row_part) = if is_a { (line / parts, line % parts) } else { (line, 0) };
-    let (step, step_part) = (k / parts, k % parts);
-    let (index, lines) =
-        if is_a { (row + step * ROWS, ROWS) } else { (b_offset + step + row * depth, COLUMNS) };
-    (row < lines && step < depth)
-        .then_some((index * parts + (row_part ^ step_part), is_a && (row_part, step_part) == (0, 1)))
 }
 
 fn places(lines: usize, depth: usize) -> impl Iterator<Item = (usize, usize)> {
