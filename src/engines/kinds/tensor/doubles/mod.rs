@@ -52,8 +52,8 @@ pub fn describe(on: Target, is_wanted: bool, is_structured: bool) -> Description
 
 pub fn candidates(call: &Call, task: &Task) -> &'static [&'static Kernel] {
     let sizes = [task.rows(), task.columns(), task.depth(), task.count, call.precision().parts().pow(2)];
-    let is_large =
-        sizes.into_iter().fold(1, usize::saturating_mul) >= LEAST_TERMS || call.settings().engine.is_some();
+    let is_large = sizes.into_iter().fold(1, usize::saturating_mul) >= LEAST_TERMS
+        || call.settings().engine == Some("tensor");
     match is_large && [task.a_lines, task.b_lines, task.c].iter().all(nvidia::is_within_32_bits) {
         false => &[],
         true if task.is_plain() => &KERNELS[..1],
