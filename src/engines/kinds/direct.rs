@@ -2,7 +2,7 @@
 //! and for any when there is no workspace.
 
 use crate::engines::engine::Engine;
-use crate::engines::plan::Plan;
+use crate::engines::plan::{Pace, Plan};
 use crate::engines::shared::{cpu, cpu_plan, estimate, fma, stages};
 use crate::engines::task::{JOB, Task};
 use crate::kernel::{Description, Kernel, Shape, Target, WIDE, files};
@@ -43,6 +43,18 @@ fn describe(on: Target, is_structured: bool, gpu_shapes: [[usize; 6]; 2]) -> Des
     }
 }
 
+fn has_cores_for_halves(call: &Call) -> bool {
+    call.precision() == Precision::Half && call.device().architecture.costs.mma_rates[0] > 0.0
+}
+
+fn gpu_pace(call: &Call, task: &Task, shape: Shape) -> Pace {
+    /// NVIDIA's GPUs wait so many times as long for a step of halves. A batch has enough groups to hide that.
+    const HALVES_LATENCY: f64 = 3.0;
+    let pace = fma::pace(call, shape, true);
+    let slowdown = if has_cores_for_halves(call) && !task.is_batch() { HALVES_LATENCY } else { 1.0 };
+    Pace { lone_latency: pace.lone_latency * slowdown, ..pace }
+}
+
 pub struct Direct;
 
 impl Engine for Direct {
@@ -62,9 +74,8 @@ impl Engine for Direct {
         // Here the smallest tile always wins.
         const SMALL_SIDE: usize = 256;
         // But tensor cores are so much quicker at halves that they win from a quarter of that.
-        let has_cores =
-            call.precision() == Precision::Half && call.device().architecture.costs.mma_rates[0] > 0.0;
-        let side = if has_cores { SMALL_SIDE / 4 } else { SMALL_SIDE / call.precision().parts() };
+        let side =
+            if has_cores_for_halves(call) { SMALL_SIDE / 4 } else { SMALL_SIDE / call.precision().parts() };
         let is_small = task.rows().max(task.columns()).max(task.depth()) <= side;
         (call.style() == Style::Gpu && is_small && !task.is_batch() && !task.in_place)
             .then(|| self.candidates(call, task)[0])
@@ -74,7 +85,7 @@ impl Engine for Direct {
         let plan = match call.style() {
             Style::Cpu => cpu_plan::plan(call, task, kernel, shape, false),
             Style::Gpu => {
-                Plan::new(call, task, (kernel, shape), fma::pace(call, shape, true), stages::FROM_OPERANDS)
+                Plan::new(call, task, (kernel, shape), gpu_pace(call, task, shape), stages::FROM_OPERANDS)
             }
         };
         plan.is_safe_in_place(task).then_some(plan)

@@ -149,7 +149,8 @@ fn pace(call: &Call, task: &Task, design: Design, shape: Shape) -> Pace {
     // Operands off the bounds of 16 bytes are copied in narrow pieces, and halves through registers.
     let narrowing = match task.aligned_to(16 / precision.element_bytes()) {
         [true, true] => 1.0,
-        _ if precision == Precision::Half => 4.5 * design.share,
+        [false, false] if precision == Precision::Half => 6.8 * design.share,
+        _ if precision == Precision::Half => 4.9 * design.share,
         _ => 1.45,
     };
     let access = if precision == Precision::Half { 8 } else { 2 / precision.parts() };

@@ -14,22 +14,22 @@ const UNIT: usize = 16;
 const MULTIPLIED: [usize; 2] = [32, SIDE];
 
 /// From a group's start to its first step, and from its last store to its end.
-const START: f64 = 5500.0;
-const LEAST_STEP: f64 = 160.0;
+const START: f64 = 5100.0;
+const LEAST_STEP: f64 = 230.0;
 /// For a step of one line, if its runs are aligned to 16 bytes, to 32, and to 128. The first figure of each is for a GPU
 /// that is nearly idle, and the second for a busy one.
-const FETCHING: [[f64; 2]; 3] = [[2.5, 4.0], [1.7, 3.1], [1.3, 2.5]];
+const FETCHING: [[f64; 2]; 3] = [[2.4, 3.95], [1.55, 2.9], [1.4, 2.2]];
 /// Of the fetching or the multiplying, whichever is shorter: what the other does not hide.
-const SHOWN_IN_A_STEP: f64 = 0.32;
+const SHOWN_IN_A_STEP: f64 = 0.33;
 /// At the end of each tile: once, for each sum, and for each 64 rows of a C that is aligned or of one that is not.
-const TURNING: f64 = 500.0;
-const STORING: f64 = 0.17;
-const WRITING: [f64; 2] = [470.0, 1300.0];
+const TURNING: f64 = 750.0;
+const STORING: f64 = 0.16;
+const WRITING: [f64; 2] = [520.0, 1150.0];
 /// For a group to learn that it is the last at its tile, and for each sum that it then reads.
 const ARRIVING: f64 = 2700.0;
-const FINISHING: f64 = 0.1;
+const FINISHING: f64 = 0.11;
 /// The device's time for another launch.
-const LAUNCHING: f64 = 5400.0;
+const LAUNCHING: f64 = 5300.0;
 
 /// The tiles' rows, or their columns.
 #[derive(Clone, Copy)]
