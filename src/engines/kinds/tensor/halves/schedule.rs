@@ -2,8 +2,7 @@
 
 use super::{SIDE, held_lines};
 use crate::cl::Mem;
-use crate::engines::plan::{Part, Plan, Region};
-use crate::engines::task::Task;
+use crate::engines::plan::{Part, Region};
 use crate::error::Result;
 use crate::model::Matrix;
 use crate::runtime::{Bind, Binder, Call};
@@ -11,6 +10,7 @@ use crate::runtime::{Bind, Binder, Call};
 const RING_BYTES: usize = 224 << 10;
 const MOST_STAGES: usize = 16;
 pub const MAP_BYTES: usize = 128;
+/// `STAGE_BYTES` is only for the parts of `hopper/ring.cl` that this kernel does not use.
 pub const OPTIONS: [(&str, usize); 4] =
     [("RING_BYTES", RING_BYTES), ("STAGES", MOST_STAGES), ("STAGE_BYTES", 0), ("MAP_BYTES", MAP_BYTES)];
 
@@ -26,10 +26,9 @@ struct Ring {
 }
 
 impl Ring {
-    fn new(task: &Task, plan: &Plan, output_bytes: usize) -> Self {
-        let (rows, columns) = (plan.tile_rows, plan.tile_columns);
-        let [a_bytes, b_bytes] =
-            [0, 1].map(|operand| LINE_BYTES * held_lines(task, operand, [rows, columns][operand]));
+    /// For so many lines of A and of B in a stage, and so many columns of C.
+    fn new(held_lines: [usize; 2], columns: usize, output_bytes: usize) -> Self {
+        let [a_bytes, b_bytes] = held_lines.map(|lines| lines * LINE_BYTES);
         let block_bytes = columns * (SIDE * output_bytes + 16);
         let stage_bytes = (a_bytes + b_bytes).max(block_bytes).next_multiple_of(1024);
         // The instruction reads whole boxes of B, even past the end of a stage.
@@ -68,7 +67,9 @@ pub fn multiply(call: &mut Call, Part { task, plan, workspace }: &mut Part) -> R
     /// Farther from the diagonal than any element.
     const FAR: i64 = 1 << 29;
     let output_bytes = call.output_precision().element_bytes();
-    let (ring, has_partials) = (Ring::new(task, plan, output_bytes), plan.partial_results() > 0);
+    let lines = [held_lines(task, 0, plan.tile_rows), held_lines(task, 1, plan.tile_columns)];
+    let (ring, has_partials) =
+        (Ring::new(lines, plan.tile_columns, output_bytes), plan.partial_results() > 0);
     let (a, b, c) = (&task.a_lines, &task.b_lines, &task.c);
     let [highest, lowest] = [-c.above, c.below].map(|edge| (edge - c.shift).clamp(-FAR, FAR) as usize);
     let (down, across) = (plan.tiles_down, plan.tiles_across);
@@ -101,4 +102,39 @@ pub fn multiply(call: &mut Call, Part { task, plan, workspace }: &mut Part) -> R
     ];
     let launch = if has_partials { Call::launch_before_more } else { Call::launch };
     launch(call, call.program(plan.kernel)?, plan.grid(), values)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_divisor_is_exact_for_every_job() {
+        const MOST: u64 = (1 << 31) - 1;
+        for by in (1..2000).chain([65_535, 65_537, (1 << 30) - 1, (1 << 30) + 1, MOST]) {
+            let [_, factor, shift] = divisor(by as usize);
+            let last_multiple = MOST / by * by;
+            for number in [0, by - 1, by, last_multiple - 1, last_multiple, MOST] {
+                assert_eq!((number * u64::from(factor as u32)) >> shift, number / by, "{number} / {by}");
+            }
+        }
+    }
+
+    #[test]
+    fn every_tile_has_four_stages_and_is_read_within_the_ring() {
+        let held = |lines: usize| [lines, lines.next_multiple_of(SIDE)];
+        let tiles = (1..=16).flat_map(|rows| (1..=8).map(move |columns| (16 * rows, 16 * columns)));
+        for (rows, columns) in tiles {
+            for (lines, output_bytes) in (0..8)
+                .map(|bits: usize| ([held(rows)[bits & 1], held(columns)[bits >> 1 & 1]], [2, 4][bits >> 2]))
+            {
+                let Ring { b_place, stage_bytes, stages } = Ring::new(lines, columns, output_bytes);
+                let read =
+                    (rows.next_multiple_of(32) * LINE_BYTES).max(b_place + held(columns)[1] * LINE_BYTES);
+                assert!(stages >= 4, "{rows}x{columns}");
+                assert!((stages - 1) * stage_bytes + read.max(stage_bytes) <= RING_BYTES, "{rows}x{columns}");
+                assert!(b_place.is_multiple_of(1024) && stage_bytes.is_multiple_of(1024), "{rows}x{columns}");
+            }
+        }
+    }
 }
