@@ -48,11 +48,11 @@ fn has_cores_for_halves(call: &Call) -> bool {
 }
 
 fn gpu_pace(call: &Call, task: &Task, shape: Shape) -> Pace {
-    /// NVIDIA's GPUs wait so many times as long for a step of halves. A batch has enough groups to hide that.
-    const HALVES_LATENCY: f64 = 3.0;
+    /// NVIDIA's GPUs take so many times as long for a step of halves, unless the products are as tiny as a batch's.
+    const HALVES_SLOWDOWN: f64 = 3.0;
     let pace = fma::pace(call, shape, true);
-    let slowdown = if has_cores_for_halves(call) && !task.is_batch() { HALVES_LATENCY } else { 1.0 };
-    Pace { lone_latency: pace.lone_latency * slowdown, ..pace }
+    let slowdown = if has_cores_for_halves(call) && !task.is_batch() { HALVES_SLOWDOWN } else { 1.0 };
+    Pace { rate: pace.rate / slowdown, lone_latency: pace.lone_latency * slowdown, ..pace }
 }
 
 pub struct Direct;

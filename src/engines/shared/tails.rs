@@ -5,7 +5,7 @@ use crate::engines::task::Task;
 use crate::runtime::Call;
 
 /// A shorter part would spend most of its time on its ends.
-const LEAST_STEPS: usize = 4;
+pub const LEAST_STEPS: usize = 4;
 /// After so many waves, a last one that is half empty no longer shows.
 const MOST_WAVES: usize = 32;
 

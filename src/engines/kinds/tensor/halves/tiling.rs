@@ -2,8 +2,9 @@
 
 use super::{CHUNK, SIDE, held_lines};
 use crate::device::Costs;
-use crate::engines::plan::{Pace, Plan};
+use crate::engines::plan::{MOST_PARTS_OF_A_TAIL, Pace, Plan};
 use crate::engines::shared::estimate::beside;
+use crate::engines::shared::tails;
 use crate::engines::task::Task;
 use crate::runtime::Call;
 
@@ -162,21 +163,28 @@ impl<'a> Model<'a> {
             self.launch(rows.copied_bytes + columns.copied_bytes, self.costs.pack_rate),
             self.launch(combined_sums * size_of::<f32>() as f64, self.costs.combine_rate),
         ];
-        let device =
-            beside(START + steps * step + waves * ending + finishing, self.streaming) + others[0] + others[1];
+        // The parts of a tile are added when nothing is left to fetch.
+        let multiplying = beside(START + steps * step + waves * ending, self.streaming) + finishing;
+        let device = multiplying + others[0] + others[1];
         let launches = 1 + others.iter().filter(|&&cycles| cycles > 0.0).count();
         beside(device, launches as f64 * self.costs.host)
     }
 }
 
-/// It counts on the split that would fill the GPU, if that is quicker. The choice among plans then finds that again.
+/// It counts on the split that would fill the last wave, if that is quicker. The choice among plans then finds that again.
 pub fn quickest(call: &Call, task: &Task) -> [Side; 2] {
     let model = Model::new(call, task);
-    let most_parts = if task.is_batch() || call.settings().keeps_depth_whole { 1 } else { model.steps / 2 };
     let least_cycles = |sides: [&Side; 2]| {
         let whole = model.cycles(sides, Split { tiles: 0, parts: 1, is_combined: false });
-        let tiles = sides[0].tiles * sides[1].tiles;
-        match (model.units / tiles).min(most_parts) {
+        let all = sides[0].tiles * sides[1].tiles * task.count;
+        let tiles = all % model.units;
+        let most_parts = match all < model.units && !task.is_batch() {
+            _ if call.settings().keeps_depth_whole => 1,
+            true => model.steps / 2,
+            false if model.is_triangle => 1,
+            false => (model.steps / tails::LEAST_STEPS).min(MOST_PARTS_OF_A_TAIL),
+        };
+        match model.units.checked_div(tiles).unwrap_or(0).min(most_parts) {
             0 | 1 => whole,
             parts => whole.min(model.cycles(sides, Split { tiles, parts, is_combined: false })),
         }
