@@ -57,10 +57,12 @@ fn weigh(call: &Call, task: &Task, declined: &[&Kernel]) -> Option<Choice> {
     let plan = |(engine, kernel): (&'static dyn Engine, _)| {
         Some((engine, engine.plan(call, task, kernel, call.expected_shape(kernel))?))
     };
-    let usual = || {
+    // Among the kernels with these names, or among all.
+    let usual = |names: Option<&[&str]>| {
         if let Some(outright) =
             ENGINES.iter().find_map(|&engine| Some((engine, engine.outright(call, task)?)))
             && !declined.contains(&outright.1)
+            && names.is_none()
         {
             return plan(outright);
         }
@@ -71,6 +73,7 @@ fn weigh(call: &Call, task: &Task, declined: &[&Kernel]) -> Option<Choice> {
         };
         let offers =
             ENGINES.iter().filter(|engine| !is_superseded(**engine)).flat_map(|engine| offers(*engine));
+        let offers = offers.filter(|(_, kernel)| names.is_none_or(|names| names.contains(&kernel.name)));
         let plans = offers.filter(|(_, kernel)| call.form(kernel).description.is_used).filter_map(plan);
         let at_worst = |(engine, plan): &Choice| engine.cycles_if_turned_away(call, task, plan);
         let (guarded, others): (Vec<_>, Vec<_>) = plans.partition(|choice| at_worst(choice).is_some());
@@ -89,9 +92,9 @@ fn weigh(call: &Call, task: &Task, declined: &[&Kernel]) -> Option<Choice> {
         }))
     };
     let among_staples = || {
-        let (names, all) = (staples::of(call), || ENGINES.iter().flat_map(|engine| offers(*engine)));
-        names.first().filter(|first| all().any(|(_, kernel)| kernel.name == **first))?;
-        quickest(call, task, all().filter(|(_, kernel)| names.contains(&kernel.name)).filter_map(plan))
+        let (names, mut all) = (staples::of(call), ENGINES.iter().flat_map(|engine| offers(*engine)));
+        names.first().filter(|first| all.any(|(_, kernel)| kernel.name == **first))?;
+        usual(Some(names))
     };
     // A kernel of the other style is slow, but shares the least code with those that have failed.
     let last_resort = || {
@@ -105,7 +108,7 @@ fn weigh(call: &Call, task: &Task, declined: &[&Kernel]) -> Option<Choice> {
         .and_then(named)
         .and_then(|engine| quickest(call, task, offers(engine).filter(is_wanted).filter_map(plan)))
         .or_else(among_staples)
-        .or_else(usual)
+        .or_else(|| usual(None))
         .or_else(last_resort)
 }
 

@@ -15,6 +15,9 @@ pub fn of(call: &Call) -> &'static [&'static str] {
 
 fn names(staples: Staples, precision: Precision) -> &'static [&'static str] {
     match (staples, precision) {
+        // Residues are most of its speed, and one stand-in is enough. Floats need only the scaled engine as it is.
+        (Staples::ForCholesky, Precision::Double) => &["mma_large", "residues"],
+        (Staples::ForCholesky, _) => &[],
         (Staples::ForSmall, _) | (_, Precision::Single | Precision::Half) => &["mma_medium"],
         (_, Precision::Double) => &["mma_large"],
         (_, Precision::ComplexSingle) => &["mma_medium", "tensor"],
@@ -26,7 +29,10 @@ fn names(staples: Staples, precision: Precision) -> &'static [&'static str] {
 fn every_staple_is_a_kernel() {
     let kernels = || super::ENGINES.iter().flat_map(|engine| engine.kernels());
     for precision in Precision::ALL {
-        for name in [Staples::ForSmall, Staples::ForLarge].into_iter().flat_map(|it| names(it, precision)) {
+        for name in [Staples::ForSmall, Staples::ForLarge, Staples::ForCholesky]
+            .into_iter()
+            .flat_map(|it| names(it, precision))
+        {
             assert!(kernels().any(|kernel| kernel.name == *name), "{name}");
         }
     }

@@ -74,10 +74,14 @@ fn build(call: &Call, kernels: &[&'static Kernel]) -> Result<()> {
     kernels.iter().try_for_each(|kernel| call.program(kernel).map(drop))
 }
 
-/// For a routine that has many kernels of its own to build. Only a very large matrix is worth all of gemm's too.
+/// A matrix of a larger order is worth the builds of all of gemm's kernels.
+const LARGEST_SPARING: usize = 10_000;
+
+/// For a routine that has many kernels of its own to build.
 fn spare_builds<'a>(call: &mut Call, operands: impl IntoIterator<Item = Stack<'a>>) {
     /// With the order of the largest real square that they serve.
-    const LIMITS: [(Staples, f64); 2] = [(Staples::ForSmall, 5000.0), (Staples::ForLarge, 10_000.0)];
+    const LIMITS: [(Staples, f64); 2] =
+        [(Staples::ForSmall, 5000.0), (Staples::ForLarge, LARGEST_SPARING as f64)];
     let Some(a) = operands.into_iter().max_by_key(|operand| operand.elements()) else { return };
     let products = (a.elements() as f64).powf(1.5) * call.precision().parts().pow(2) as f64;
     if let Some(&(staples, _)) = LIMITS.iter().find(|(_, order)| a.count == 1 && products <= order.powi(3)) {

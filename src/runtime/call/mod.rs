@@ -29,6 +29,8 @@ use crate::settings::{MEGABYTE, Settings};
 pub enum Staples {
     ForSmall,
     ForLarge,
+    /// Its products are few, and all deep.
+    ForCholesky,
 }
 
 pub struct Call<'a> {

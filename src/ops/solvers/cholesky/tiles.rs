@@ -6,9 +6,9 @@ use crate::engines::prove_last_resort;
 use crate::error::Result;
 use crate::kernel::{Description, Kernel, Shape, Target, files};
 use crate::model::{Stack, Style};
-use crate::ops::solvers::{FAILURE, NUMBERS};
+use crate::ops::solvers::{FAILURE, LARGEST_SPARING, NUMBERS};
 use crate::ops::triangular::tiles::{describe, square, tile_of, with_board};
-use crate::runtime::{Call, Grid};
+use crate::runtime::{Call, Grid, Staples};
 
 pub static TILES: Kernel = Kernel::new("cholesky_tiles", |on| {
     let before = [NUMBERS, FAILURE, ROOT, files!("solvers/cholesky/slab")];
@@ -46,6 +46,9 @@ pub fn factor(call: &mut Call, a: Stack, info: Stack) -> Result<()> {
     let (order, (width, whole)) = (a.rows(), panel_widths(call));
     if order > whole {
         prove_last_resort(call)?;
+    }
+    if a.count == 1 && order > whole && order <= LARGEST_SPARING {
+        call.keep_to(Staples::ForCholesky);
     }
     let mut origin = 0;
     while order - origin > whole {
