@@ -15,7 +15,7 @@ const MOST_LOSS_TO_A_STAND_IN: f64 = 1.0 / 9.0;
 /// Under another guarded engine, such data may lose this share of the next best plan's time.
 const MOST_LOSS: f64 = 0.09;
 /// Or so many times what other data gains.
-const MOST_LOSS_FOR_GAIN: f64 = 1.5;
+const MOST_LOSS_FOR_GAIN: f64 = 2.0;
 
 /// The plan's least part fits the workspace, unless it [`packing::is_too_deep`]. There is none only for a
 /// product in place that has to be cut up first, and when every kernel is `declined`.
