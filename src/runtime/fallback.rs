@@ -3,6 +3,7 @@
 //! does not build is retired for good, but only once the call has done without it.
 
 use std::cell::RefCell;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::build::{Builder, Compiled};
 use super::form::Form;
@@ -12,6 +13,14 @@ use crate::error::{Cause, Error, Result};
 
 /// After so many failures a call gives a form up.
 const MOST_STRIKES: usize = 2;
+
+static HAS_RETIRED: AtomicBool = AtomicBool::new(false);
+
+/// Whether any call of this process has done without a program that did not build or was wrong.
+#[cfg(feature = "internals")]
+pub fn has_retired_a_program() -> bool {
+    HAS_RETIRED.load(Relaxed)
+}
 
 struct Refusal<'a> {
     form: &'a Form,
@@ -91,6 +100,7 @@ impl<'a> Refusals<'a> {
         for Refusal { form, error, strikes, is_of_build } in self.0.get_mut().drain(..) {
             if is_of_build && strikes >= MOST_STRIKES {
                 form.retirement.get_or_init(|| error);
+                HAS_RETIRED.store(true, Relaxed);
             }
         }
     }

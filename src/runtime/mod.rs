@@ -23,6 +23,8 @@ pub use binding::{Bind, Binder, OrBlank};
 pub use build::Compiled;
 pub use call::{Call, Staples, Workspace};
 pub use examiner::PrivateQueue;
+#[cfg(feature = "internals")]
+pub use fallback::has_retired_a_program;
 pub use fallback::is_of_program;
 pub use grid::Grid;
 pub use request::{Queues, Routine};

@@ -133,6 +133,11 @@ pub fn run(options: &Options, device: Option<&str>) -> Result<()> {
         failures.extend(inaccurate);
     }
 
+    if clBLAS::runtime::has_retired_a_program() {
+        println!(
+            "A kernel failed, so another was checked in its place. CLBLAS_LOG=info shows which, and why."
+        );
+    }
     let mut failed: Vec<_> = failures.iter().map(|failure| failure.call.function.name()).collect();
     failed.sort();
     failed.dedup();

@@ -1,4 +1,4 @@
-use crate::{clblas, clblas_with_fault, faulty_peer};
+use crate::{clblas, clblas_in, clblas_with_fault, faulty_peer, shared_library};
 
 #[test]
 fn each_kind_of_fault_is_found_and_its_call_repeats_it() {
@@ -31,6 +31,15 @@ fn one_wrong_entry_in_a_large_product_is_found() {
 fn a_library_without_a_fault_passes() {
     let printed = clblas(&["verify", "axpy", "--peer", faulty_peer()]).success();
     assert!(printed.contains(" 1 routines") && printed.ends_with("All results are right.\n"), "{printed}");
+}
+
+#[test]
+fn a_kernel_that_gives_way_to_another_is_reported() {
+    let (compiler, arguments) =
+        (shared_library("refusing_compiler", &[]), ["verify", "sgemm:40:engine=portable"]);
+    let printed = clblas_in(&[("LD_PRELOAD", &compiler), ("CLBLAS_CACHE_PATH", "")], &arguments).success();
+    assert!(printed.contains("another was checked in its place"), "{printed}");
+    assert!(!clblas(&arguments).success().contains("in its place"));
 }
 
 #[test]
