@@ -102,10 +102,13 @@ impl Devices {
     }
 
     pub fn prepare(&mut self, Preparation { rehearsal, hall }: &Preparation) -> ToProgram {
-        // A lack of room is left for the solve itself to meet.
-        match hall.map(|hall| self.in_hall(hall, None)) {
-            Some(ToProgram::Finished(failures)) if !failures.is_empty() => ToProgram::Finished(failures),
-            _ => rehearsal.map_or(ToProgram::Finished(Vec::new()), |work| self.rehearse(&work)),
+        // The rehearsal comes first, because its buffer may not fit beside the hall's.
+        let rehearsed = rehearsal.map_or(ToProgram::Finished(Vec::new()), |work| self.rehearse(&work));
+        let is_sound = matches!(&rehearsed, ToProgram::Finished(failures) if failures.is_empty());
+        match hall.filter(|_| is_sound).map(|hall| self.in_hall(hall, None)) {
+            // A lack of room is left for the solve itself to meet.
+            None | Some(ToProgram::NoRoom) => rehearsed,
+            Some(answer) => answer,
         }
     }
 

@@ -16,7 +16,7 @@
 INLINE void feed(PARAMETERS, Stages stages, uint warp, local uint (*drafts)[WARP]) {
     uint operand = warp % 2;
     Operand own = operand ? b : a;
-    global uchar *map = workspace + plan.maps_start + (GROUP * 2 + operand) * MAP_BYTES;
+    global uchar *map = workspace + (ulong)(plan.first_map + GROUP * 2 + operand) * MAP_BYTES;
     if (warp >= 2) {
         make_map(map, drafts[operand], operand ? b_data : a_data, own, plan.depth, plan.jobs);
         await_barriers();

@@ -31,8 +31,10 @@ typedef struct {
     Divisor tail, product, band, last_height;
     // C has the elements whose row less their column is within these.
     int highest, lowest;
-    // The bytes of a stage, those before the last, and those in the workspace before the tensor maps.
-    uint stage_bytes, last_stage, maps_start;
+    // The bytes of a stage, and those before the last.
+    uint stage_bytes, last_stage;
+    // Where the tensor maps start in the workspace, counted in maps, since that may be beyond 4 GB.
+    uint first_map;
 } Schedule;
 
 // A run of steps of one tile.

@@ -3,7 +3,7 @@
 use super::{SIDE, held_lines};
 use crate::cl::Mem;
 use crate::engines::plan::{Part, Region};
-use crate::error::Result;
+use crate::error::{Cause, Error, Result};
 use crate::model::Matrix;
 use crate::runtime::{Bind, Binder, Call};
 
@@ -46,11 +46,19 @@ struct Fields<'a>(&'a [i64], &'a [usize]);
 
 impl Bind for Fields<'_> {
     fn bind(&self, binder: &mut Binder) -> Result<()> {
+        if !self.1.iter().all(|&field| fits_a_field(field)) {
+            return Err(Error::new(Cause::Unsuited, "the product is too large for hgemm's tensor kernel"));
+        }
         let pairs = self.1.chunks(2).map(|pair| i64::from(pair[0] as u32) | (pair[1] as i64) << 32);
         let (mut words, count) = ([0; 12], self.0.len() + self.1.len() / 2);
         words.iter_mut().zip(self.0.iter().copied().chain(pairs)).for_each(|(place, word)| *place = word);
         binder.words(&words[..count])
     }
+}
+
+/// As an `int` or as a `uint`.
+fn fits_a_field(value: usize) -> bool {
+    (i64::from(i32::MIN)..=i64::from(u32::MAX)).contains(&(value as isize as i64))
 }
 
 fn storage(view: &Matrix, stride: usize, element_bytes: usize) -> [i64; 3] {
@@ -74,13 +82,14 @@ pub fn multiply(call: &mut Call, Part { task, plan, workspace }: &mut Part) -> R
     let [highest, lowest] = [-c.above, c.below].map(|edge| (edge - c.shift).clamp(-FAR, FAR) as usize);
     let (down, across) = (plan.tiles_down, plan.tiles_across);
     let divisors = [plan.tail_tiles(), down * across, BAND * across, down % BAND].map(divisor);
+    let first_map = plan.start_of(Region::TensorMaps) / MAP_BYTES;
     let mut schedule = [0; 24];
     let parts: [&[usize]; 5] = [
         &[plan.jobs(), plan.tiles() - plan.tail_tiles(), has_partials.into()],
         &[task.depth(), plan.steps(), plan.steps_per_part(), plan.splits],
         divisors.as_flattened(),
         &[highest, lowest],
-        &[ring.stage_bytes, (ring.stages - 1) * ring.stage_bytes, plan.start_of(Region::TensorMaps)],
+        &[ring.stage_bytes, (ring.stages - 1) * ring.stage_bytes, first_map],
     ];
     schedule.iter_mut().zip(parts.into_iter().flatten()).for_each(|(place, field)| *place = *field);
 
@@ -118,6 +127,13 @@ mod tests {
                 assert_eq!((number * u64::from(factor as u32)) >> shift, number / by, "{number} / {by}");
             }
         }
+    }
+
+    #[test]
+    fn a_field_holds_a_map_far_into_the_workspace_but_not_its_offset_in_bytes() {
+        let offset = 16 << 30;
+        assert!(fits_a_field(offset / MAP_BYTES) && fits_a_field(-5_isize as usize));
+        assert!(!fits_a_field(offset));
     }
 
     #[test]
