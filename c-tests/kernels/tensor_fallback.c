@@ -72,7 +72,7 @@ static cl_int refuse_tensor_launch(const char *source, size_t group_size) {
     return is_tensor_program(source) ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
 }
 
-TEST(a_tensor_engine_that_does_not_launch) {
+TEST(an_engine_on_tensor_cores_that_does_not_launch) {
     Disguise device = {
         .is_hopper = true, .source_prologue = drop_assembly, .on_launch = refuse_tensor_launch};
     const char *log = log_on("mma", device, "info", "D");
