@@ -21,15 +21,15 @@ const MOST_LOSS_FOR_GAIN: f64 = 2.0;
 /// product in place that has to be cut up first, and when every kernel is `declined`.
 pub fn choose(call: &Call, task: &Task, declined: &[&Kernel]) -> Option<Choice> {
     match declined {
-        [] => recent::recall_or(call, task, || weigh(call, task, declined)),
-        _ => weigh(call, task, declined),
+        [] => recent::recall_or(call, task, || weigh(call, task, declined, Tails::Weighed)),
+        _ => weigh(call, task, declined, Tails::Weighed),
     }
 }
 
 /// What forms the product if the guard of an engine that [`Engine::needs_stand_in`] turns it away.
 pub fn stand_in(call: &Call, task: &Task, declined: &[&Kernel]) -> Option<Choice> {
     let unfit = ENGINES.iter().filter(|engine| engine.needs_stand_in()).flat_map(|engine| engine.kernels());
-    weigh(call, task, &declined.iter().chain(unfit).copied().collect::<Vec<_>>())
+    weigh(call, task, &declined.iter().chain(unfit).copied().collect::<Vec<_>>(), Tails::Never)
 }
 
 pub fn takes_guarded_engine(call: &Call, task: &Task) -> bool {
@@ -48,7 +48,15 @@ pub fn is_worth_singling_out(call: &Call, task: &Task) -> bool {
             .is_some_and(|choice| stand_in(call, task, &[]).map(cycles) > Some(LEAST_GAIN * cycles(choice)))
 }
 
-fn weigh(call: &Call, task: &Task, declined: &[&Kernel]) -> Option<Choice> {
+/// A plan with a tail cannot be cut into parts, as the engine before a stand-in can. So a stand-in has none, and gives
+/// the same bits in a small workspace as in a large one.
+#[derive(Clone, Copy, PartialEq)]
+enum Tails {
+    Weighed,
+    Never,
+}
+
+fn weigh(call: &Call, task: &Task, declined: &[&Kernel], tails: Tails) -> Option<Choice> {
     let offers = |engine: &'static dyn Engine| {
         let can_run = engine.obstacle(call.target(), call.settings()).is_none();
         let kernels = if can_run { engine.candidates(call, task) } else { &[] };
@@ -77,14 +85,14 @@ fn weigh(call: &Call, task: &Task, declined: &[&Kernel]) -> Option<Choice> {
         let plans = offers.filter(|(_, kernel)| call.form(kernel).description.is_used).filter_map(plan);
         let at_worst = |(engine, plan): &Choice| engine.cycles_if_turned_away(call, task, plan);
         let (guarded, others): (Vec<_>, Vec<_>) = plans.partition(|choice| at_worst(choice).is_some());
-        let sure = quickest(call, task, others.into_iter())?;
+        let sure = quickest(call, task, tails, others.into_iter())?;
         let cycles = |(engine, plan): &Choice| engine.cycles(call, task, plan);
         // Those that need a stand-in come last, and so are weighed against it.
         Some(guarded.into_iter().fold(sure, |best, choice| {
             let (choice, most) = if choice.0.needs_stand_in() {
                 (choice, MOST_LOSS_TO_A_STAND_IN * cycles(&best))
             } else {
-                let choice = quickest(call, task, [choice].into_iter()).unwrap_or(choice);
+                let choice = quickest(call, task, tails, [choice].into_iter()).unwrap_or(choice);
                 let gain = cycles(&sure) - cycles(&choice);
                 (choice, cycles(&sure) + (MOST_LOSS * cycles(&sure)).max(MOST_LOSS_FOR_GAIN * gain))
             };
@@ -106,13 +114,13 @@ fn weigh(call: &Call, task: &Task, declined: &[&Kernel]) -> Option<Choice> {
     call.settings()
         .engine
         .and_then(named)
-        .and_then(|engine| quickest(call, task, offers(engine).filter(is_wanted).filter_map(plan)))
+        .and_then(|engine| quickest(call, task, tails, offers(engine).filter(is_wanted).filter_map(plan)))
         .or_else(among_staples)
         .or_else(|| usual(None))
         .or_else(last_resort)
 }
 
-fn quickest(call: &Call, task: &Task, wholes: impl Iterator<Item = Choice>) -> Option<Choice> {
+fn quickest(call: &Call, task: &Task, tails: Tails, wholes: impl Iterator<Item = Choice>) -> Option<Choice> {
     let timed = |(engine, plan): Choice| (engine.cycles(call, task, &plan), (engine, plan));
     let wholes: Vec<_> = wholes.collect();
     let mut best = wholes.iter().copied().map(timed).min_by(|(one, _), (other, _)| one.total_cmp(other))?;
@@ -131,7 +139,7 @@ fn quickest(call: &Call, task: &Task, wholes: impl Iterator<Item = Choice>) -> O
     // A plan with teams has weighed its splits together with its tile.
     for (engine, whole) in wholes.into_iter().filter(|(_, plan)| plan.teams.is_none()) {
         let splits = estimate::promising_splits(call, task, &whole, best.0).map(|splits| whole.split(splits));
-        for plan in splits.chain(tails::promising(call, task, whole)) {
+        for plan in splits.chain(tails::promising(call, task, whole).filter(|_| tails == Tails::Weighed)) {
             let candidate = timed((engine, plan));
             if candidate.0 < best.0 && fits(&candidate.1.1) {
                 best = candidate;

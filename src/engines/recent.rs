@@ -22,6 +22,7 @@ struct Question {
     has_entries: bool,
     has_alpha: bool,
     in_place: bool,
+    continues: bool,
     has_one_operand: bool,
     staples: Option<Staples>,
     precision: Precision,
@@ -40,7 +41,7 @@ impl Question {
             strides,
             entries,
             in_place,
-            continues: _,
+            continues,
             corner: _,
         } = *task;
         let views = [c, a_lines, b_lines].map(|view| (view.offset % ALIGNMENT, view.layout()));
@@ -52,6 +53,7 @@ impl Question {
             has_alpha: alpha != Scalar::ZERO,
             has_entries: !entries.is_null(),
             in_place,
+            continues,
             has_one_operand: task.has_one_operand(),
             staples: call.staples(),
             precision,

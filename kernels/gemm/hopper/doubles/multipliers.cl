@@ -48,22 +48,15 @@ INLINE bool join_all_parts(Sums sums, Holding holding, Stint stint, global uchar
     if (!is_last_to_arrive(counters + tile, count)) return false;
 
     FOR_PAIRS (i, p) sums[i][p] = -0.0;
-    // Two loads of each block are awaited together: both pairs, or the only one from two parts.
-    bool in_halves = (uint)plan.in_halves;
-    ROLLED_FOR (uint part = 0; part < count;
-                part += 1 + in_halves, parts += (1 + in_halves) * tile_bytes(plan)) {
+    // Both loads of each block are awaited together. A tile in halves has no parts.
+    ROLLED_FOR (uint part = 0; part < count; part++, parts += tile_bytes(plan)) {
         Sums terms;
-        int seconds = in_halves && part + 1 == count ? 0 : holding.counts[0];
         FOR_BLOCKS (i) {
             global uchar *first = parts + (uint)OFFSET(i, 0);
             terms[i][0] = load_pair_if(IS_HELD(i, 0), first);
-            terms[i][1] = load_pair_if(i < seconds, first + (in_halves ? tile_bytes(plan) : holding.apart));
+            terms[i][1] = load_pair_if(IS_HELD(i, 0), first + holding.apart);
         }
-        FOR_BLOCKS (i) sums[i][0] += terms[i][0];
-        if (!in_halves)
-            FOR_BLOCKS (i) sums[i][1] += terms[i][1];
-        else if (seconds)
-            FOR_BLOCKS (i) sums[i][0] += terms[i][1];
+        FOR_BLOCKS (i) sums[i][0] += terms[i][0], sums[i][1] += terms[i][1];
     }
     return true;
 }

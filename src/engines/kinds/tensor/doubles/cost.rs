@@ -2,6 +2,7 @@
 //! calls, on an H200.
 
 use super::tiles::Tile;
+use crate::combine::LONGEST_SUM;
 use crate::engines::shared::estimate::beside;
 use crate::engines::task::Task;
 use crate::model::{Matrix, Mirror};
@@ -56,7 +57,7 @@ pub struct Problem {
     skips_depth: bool,
     /// For each side, whether its lines cross a diagonal.
     is_structured: [bool; 2],
-    may_divide: bool,
+    may_halve: bool,
     may_split: bool,
     streaming: f64,
     host: f64,
@@ -96,7 +97,7 @@ impl Problem {
             is_triangle: !task.c.is_general(),
             skips_depth: lines.iter().any(|lines| !lines.is_general() && lines.mirror == Mirror::Zeros),
             is_structured: lines.map(|lines| !lines.is_general()),
-            may_divide,
+            may_halve: may_divide && !task.continues && task.depth() <= LONGEST_SUM,
             may_split: may_divide && !task.is_batch() && call.counters() > units,
             streaming: if is_cached {
                 0.0
@@ -122,12 +123,14 @@ impl Problem {
         (down * across - beyond) * self.count
     }
 
-    /// None, and as many as fill a wave.
+    /// None, and as many as fill a wave. Halves go with no other division of the depth, because a last term that makes
+    /// up most of its sum would be rounded a third time.
     pub fn splits_for(&self, tile: &Tile) -> impl Iterator<Item = usize> + use<> {
-        let most_parts = self.steps / (LEAST_STEPS << usize::from(tile.in_halves));
-        let is_apt = !tile.in_halves || (self.may_divide && most_parts > 0);
+        let most_parts = self.steps / LEAST_STEPS;
+        let is_apt = !tile.in_halves || (self.may_halve && most_parts >= 2);
         let most = (MOST_BYTES_OF_PARTS / tile.bytes()).max(MOST_PARTS).min(most_parts);
-        let splits = if self.may_split { (self.units / self.tiles(tile).max(1)).min(most) } else { 0 };
+        let may_split = self.may_split && !tile.in_halves;
+        let splits = if may_split { (self.units / self.tiles(tile).max(1)).min(most) } else { 0 };
         is_apt.then_some(1).into_iter().chain((splits > 1).then_some(splits))
     }
 
@@ -161,5 +164,28 @@ impl Problem {
         let on_the_device = START + together(all_jobs + joining + WRITING * bytes, self.streaming);
         let combining = self.in_place.filter(|&(side, _)| self.tiles_along(tile)[side] > 1);
         beside(on_the_device, self.host) + combining.map_or(0.0, |(_, cycles)| cycles)
+    }
+}
+
+#[test]
+fn only_whole_tiles_divide_a_long_depth_among_groups() {
+    let problem = Problem {
+        units: 132,
+        parts: 1,
+        sides: [64, 64],
+        steps: 64,
+        count: 1,
+        fetching: [0.0; 2],
+        is_triangle: false,
+        skips_depth: false,
+        is_structured: [false; 2],
+        may_halve: true,
+        may_split: true,
+        streaming: 0.0,
+        host: 0.0,
+        in_place: None,
+    };
+    for tile in super::tiles::TILES {
+        assert_eq!(problem.splits_for(tile).any(|splits| splits > 1), !tile.in_halves, "{tile:?}");
     }
 }
