@@ -14,7 +14,10 @@ use crate::library::Library;
 use crate::parallel::on_each;
 use crate::verify::failure::Failure;
 
-pub const AMPLE: usize = 1 << 30;
+/// With less, the deepest complex products would be halved, and a verdict would be that of the second half alone.
+pub const AMPLE: usize = 2 << 30;
+/// For a product that is then formed again in parts.
+const ROOM_FOR_THE_WHOLE: usize = 1 << 30;
 /// Sums that are shorter than this seldom pass the guard.
 const LEAST_DEPTH: usize = 384;
 const ALWAYS_ADMITTED: [Data; 4] = [Data::Normal, Data::ScaledLines, Data::Dented, Data::Faint];
@@ -55,7 +58,7 @@ fn in_parts(libraries: &[Library], gemm: &Call, guarded: Way, extent: &Extent) -
     let depth = reals / gemm.precision().parts();
     let of = |data| probes(gemm, data, &[[long, short, depth], [short, long, depth]]);
     let calls = [Data::ScaledLines, Data::Spiked, Data::Rescaled].map(of).concat();
-    let whole = results(libraries, &calls, guarded, AMPLE);
+    let whole = results(libraries, &calls, guarded, ROOM_FOR_THE_WHOLE);
     // Queues that compete for a small workspace would leave each other none.
     let cut = results(&libraries[..1], &calls, guarded, scant);
     let check = |(whole, cut)| {
