@@ -32,7 +32,7 @@ INLINE void copy_cell(PANEL_SPACE real *cell, long step, global const stored *st
                       int2 readable, int count, long ahead, bool is_narrow) {
     ROLLED_FOR (int k = 0; k < count; k++, cell += step, start += from.column_stride) {
         UNROLLED_FOR (int next = 0; next < LINES_OF(is_narrow); next += LANES) {
-            if (!is_narrow && next >= readable.y) continue;
+            if (!is_narrow && next >= readable.y) break;
             // Halves have no masked load, so their last vector overlaps the one before.
             int l = HALF && !is_narrow ? clamp(readable.y - LANES, readable.x, next) : next;
             PREFETCH(start + ahead + l);
