@@ -46,6 +46,9 @@
 // NVIDIA ignores a limit on registers in a kernel that states the size of its groups.
 #ifdef REGISTERS_LIMITED
 #define KERNEL kernel void
+#elif GROUP_SIZE == 1 && !ON_GPU
+// Without the hint, Intel's compiler also makes a version for 16 work-items, which takes most of its time.
+#define KERNEL kernel __attribute__((reqd_work_group_size(1, 1, 1), vec_type_hint(float4))) void
 #else
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 #endif

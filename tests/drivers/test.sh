@@ -39,6 +39,15 @@ test_loop_limit() {
     verify mesa-22 hgemm:2x2x300000:workspace=0 2>&1 | grep "ends a kernel's loops after 65535 turns"
 }
 
+# Intel's compiler takes twenty times as long, and makes seven times the code, if it vectorises across work-items.
+test_program_size() {
+    cache=$(mktemp -d)
+    CLBLAS_CACHE_PATH=$cache verify intel-cpu zgemm:64
+    large=$(find "$cache" -type f -size +400k) small=$(find "$cache" -type f -size -400k)
+    rm -r "$cache"
+    if [ -n "$large" ] || [ -z "$small" ]; then echo "zgemm's program is not under 400 KB" && exit 1; fi
+}
+
 test_compilers() {
     if [ "$extent" = quick ]; then export PROGRAMS=sample; fi
     "${CARGO:-cargo}" test --release --locked --test offline_compilers -- --ignored --nocapture
@@ -50,5 +59,6 @@ printf '%s\n' "$@" | sed 's/^compilers$/amd-compiler amd-libraries intel-compile
 for name; do
     if [ "$name" = compilers ]; then test_compilers; else test_driver "$name"; fi
     if [ "$name" = mesa-22 ]; then test_loop_limit; fi
+    if [ "$name" = intel-cpu ]; then test_program_size; fi
 done
 echo "All drivers passed."
