@@ -1,4 +1,6 @@
 // More than one context or device, and contexts that come and go.
+#include <unistd.h>
+
 #include "harness/test.h"
 
 TEST(a_second_context_and_then_the_first_again) {
@@ -37,22 +39,35 @@ LINUX_TEST(one_context_with_two_devices) {
     close_device(&pair[1]);
 }
 
+enum { ALWAYS_KEPT = 8, MOST_KEPT = 32, IDLE_MICROSECONDS = 2000000 };
+
+static void use_new_contexts(Call *call, int count) {
+    for (int round = 0; round < count; round++) {
+        Device device = open_device();
+        place_data(call, &device);
+        run_and_verify(call, &device);
+        release_buffers_of(call);
+        close_device(&device);
+        CHECK(ledger.references[CONTEXTS] <= MOST_KEPT);
+    }
+}
+
+// How many contexts are kept depends on how fast they come, except after a rest.
+static double megabytes_after_a_rest(Call *call) {
+    usleep(IDLE_MICROSECONDS + 100000);
+    use_new_contexts(call, 1);
+    CHECK_EQUAL(ledger.references[CONTEXTS], ALWAYS_KEPT);
+    return resident_megabytes();
+}
+
 // Handles of released contexts recur, so state must not be found by a stale address.
 LINUX_TEST(memory_stays_flat_over_200_contexts_without_teardown) {
-    enum { KEPT_CONTEXTS = 32, SETTLED = 40 };
     Call call = plain_gemm("Sgemm", 128, 64, 512);
     make_data(&call);
-    double megabytes = 0;
-    for (int round = 0; round < 200; round++) {
-        Device device = open_device();
-        place_data(&call, &device);
-        run_and_verify(&call, &device);
-        release_buffers_of(&call);
-        close_device(&device);
-        CHECK(ledger.references[CONTEXTS] <= KEPT_CONTEXTS);
-        if (round == SETTLED) megabytes = resident_megabytes();
-    }
-    double growth = resident_megabytes() - megabytes;
+    use_new_contexts(&call, 40);
+    double megabytes = megabytes_after_a_rest(&call);
+    use_new_contexts(&call, 160);
+    double growth = megabytes_after_a_rest(&call) - megabytes;
     CHECK_THAT(growth < 32, "memory grew by %.0f MB", growth);
     release(&call);
 }
