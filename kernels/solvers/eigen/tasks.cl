@@ -39,7 +39,14 @@ INLINE ulong add_to(global ulong *counter, ulong more) {
     return upsample(high, atomic_add((global uint *)counter, (uint)more));
 }
 
-INLINE ulong look_at(global ulong *counter) { return (ulong)((volatile global uint *)counter)[1] << 32; }
+// There a group is a thread, and the one that it waits for may need its core. So it calls sched_yield.
+INLINE ulong look_at(global ulong *counter) {
+#if defined(__x86_64__) && defined(__linux__)
+    long number = 24;
+    __asm__ volatile("syscall" : "+a"(number) : : "rcx", "r11", "cc", "memory");
+#endif
+    return (ulong)((volatile global uint *)counter)[1] << 32;
+}
 #endif
 
 // The counter's halves count the tickets that are drawn and the tasks that are done. It starts and ends at zero.
