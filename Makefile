@@ -92,10 +92,11 @@ build/staged: $(RELEASE)/built $(wildcard include/* packaging/*.* packaging/cmak
 	packaging/install.sh relocatable "" "$(CLBLAST_STAGE)" lib clblas clblast
 	@touch $@
 
-# cbindgen reads the source with its macros expanded, which rustc only prints for a nightly flag.
+# cbindgen reads the source with its macros expanded, which rustc only prints for a nightly flag. The second
+# command has the variable too, because a change in it would have the macros' crates built again.
+build/headers: export RUSTC_BOOTSTRAP = clBLAS
 build/headers: $(SOURCES) $(wildcard packaging/headers/*)
 	rm -rf $@ && mkdir -p $@.new
-	RUSTC_BOOTSTRAP=clBLAS $(CARGO) rustc --locked --package clblas-core --lib --profile check \
-		-- -Zunpretty=expanded >build/expanded.rs
+	$(CARGO) rustc --locked --package clblas-core --lib --profile check -- -Zunpretty=expanded >build/expanded.rs
 	$(CARGO) run --locked --package clblas-core --example headers --features headers build/expanded.rs $@.new
 	mv $@.new $@

@@ -2,8 +2,10 @@
 //! The solvers' kernels are assembled too, since none has run on such a GPU.
 //! It needs clang, libclc, and the path of NVIDIA's `ptxas` in `PTXAS`.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use clBLAS::cl::Report;
 use clBLAS::device::Capabilities;
@@ -39,9 +41,20 @@ fn libclc() -> String {
     files.lines().next().and_then(|line| line.split_once(": ")).expect("libclc's file").1.to_owned()
 }
 
-/// Returns the PTX text, and what `ptxas` said of it.
-fn assemble(name: &str, source: &Source, entry: &Entry, chip: &str) -> (String, String) {
-    let path = |ending| Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.{ending}"));
+fn path_of(name: &str, ending: &str) -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.{ending}"))
+}
+
+/// Several chips get the same programs, and clang takes longer than the assembler.
+fn compile_once(name: &str, source: &Source) -> String {
+    static COMPILED: Mutex<BTreeMap<[String; 2], Arc<OnceLock<String>>>> = Mutex::new(BTreeMap::new());
+    let key = [source.options.clone(), source.text.clone()];
+    let ptx = COMPILED.lock().unwrap().entry(key).or_default().clone();
+    ptx.get_or_init(|| compile(name, source)).clone()
+}
+
+fn compile(name: &str, source: &Source) -> String {
+    let path = |ending| path_of(name, ending);
     // libclc lacks this function, which a program calls on a GPU that we have not tested.
     let text = format!("#define get_global_offset(dimension) ((size_t)0)\n{}", source.text);
     std::fs::write(path("cl"), text).unwrap();
@@ -52,14 +65,19 @@ fn assemble(name: &str, source: &Source, entry: &Entry, chip: &str) -> (String, 
         .arg(path("cl"))
         .arg("-o")
         .arg(path("ptx")));
+    std::fs::read_to_string(path("ptx")).unwrap()
+}
 
+/// Returns the PTX text, and what `ptxas` said of it.
+fn assemble(name: &str, source: &Source, entry: &Entry, chip: &str) -> (String, String) {
+    let path = |ending| path_of(name, ending);
     // This clang knows no later GPU, so the header is made to say what NVIDIA's compiler would.
     let header = |line: &str| match line.split(' ').next() {
         Some(".version") => ".version 8.7\n".to_owned(),
         Some(".target") => format!(".target {}, texmode_independent\n", chip.trim_end_matches('a')),
         _ => format!("{line}\n"),
     };
-    let mut ptx: String = std::fs::read_to_string(path("ptx")).unwrap().lines().map(header).collect();
+    let mut ptx: String = compile_once(name, source).lines().map(header).collect();
     if let Some(edit) = entry.edit {
         ptx = String::from_utf8(edit(ptx.as_bytes()).unwrap()).unwrap();
     }

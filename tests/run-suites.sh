@@ -2,7 +2,7 @@
 # Makes test targets side by side, and counts those that pass: run-suites.sh TARGET...
 #
 # Few suites keep two cores busy from start to end, so two run at once, or AT_ONCE. Each one's output is shown when
-# it ends, and kept in build/logs. The build must be up to date, or two suites would both start it.
+# it ends, and kept in build/logs. The build must be up to date if several need it, or each would start it.
 set -u
 cd "$(dirname "$0")/.." || exit
 mkdir -p build/logs

@@ -36,14 +36,15 @@ else
 	printf '%s\n' s,d,h c,z | $(WITHOUT_SETTINGS) xargs -n 1 -P 2 build/stage/bin/clblas verify --precision
 endif
 
-# The library's own tests compile it once more, and are not worth the optimiser's minute.
+# The unit tests of the library and of the tool compile each once more, and are not worth the optimiser's minute.
 test-rust: needs-test all ## The Rust tests of the library and of the clblas tool
 ifneq ($(EXTENT),slow)
 	$(CARGO) test --release --locked --package clblas-routines --lib
 	$(WITHOUT_SETTINGS) $(CARGO) test --release --locked --package clblas-core --lib \
 		--config profile.release.package.clblas-core.opt-level=0
+	$(WITHOUT_SETTINGS) $(CARGO) test --release --locked --bins --config profile.release.package.clblas-tool.opt-level=0
 endif
-	$(WITHOUT_SETTINGS) $(CARGO) test --release --locked --bins --test '*' -- $(RUST_TESTS_$(EXTENT))
+	$(WITHOUT_SETTINGS) $(CARGO) test --release --locked --test '*' -- $(RUST_TESTS_$(EXTENT))
 
 test-c: needs-test all ## The C suite; ONLY=text picks tests by name
 	$(MAKE) -s -j2 $(IN_C_TESTS) test ONLY="$(ONLY) $(C_TESTS_$(EXTENT))"

@@ -46,11 +46,20 @@ Matrix op(clblasTranspose transpose, Matrix a) {
 
 Matrix adjoint(Matrix a) { return op(clblasConjTrans, a); }
 
+// C's own complex product looks for infinities, which takes longer than the arithmetic. Here they stay NaN.
+static void add_multiple(Value *restrict sum, const Value *restrict column, Value factor, size_t rows) {
+    for (size_t i = 0; i < rows; i++)
+        sum[i] += column[i] * creal(factor) + make_value(cimag(column[i]) * -cimag(factor), creal(column[i]) * cimag(factor));
+}
+
 Matrix product(Matrix a, Matrix b) {
+    enum { CACHED_COLUMNS = 16 };
     CHECK(a.columns == b.rows);
     Matrix c = zeros(a.rows, b.columns);
-    FOR_EACH_ELEMENT(b)
-        for (size_t row = 0; row < a.rows; row++) AT(c, row, j) += AT(a, row, i) * AT(b, i, j);
+    for (size_t first = 0; first < b.rows; first += CACHED_COLUMNS)
+        for (size_t j = 0; j < b.columns; j++)
+            for (size_t i = first; i < b.rows && i < first + CACHED_COLUMNS; i++)
+                add_multiple(&AT(c, 0, j), &AT(a, 0, i), AT(b, i, j), a.rows);
     return c;
 }
 
