@@ -93,5 +93,8 @@ impl Receipt {
             count.nanoseconds.fetch_add(time.as_nanos() as u64, Relaxed);
             tally.nanoseconds.fetch_add(if is_outermost { time.as_nanos() as u64 } else { 0 }, Relaxed);
         }
+        if self.outcome == Outcome::First {
+            manners::visit(|| offload::start_worker(&Orders::current().settings, time));
+        }
     }
 }

@@ -130,10 +130,16 @@ echo "== the faster side gets a large call"
 mock slow dgemm_64_ 33 200000
 by_default='CLBLAS_HOST_OFFLOAD=auto CLBLAS_HOST_MEMORY_MB=auto'
 until_reported '^dgemm .* device$' $by_default ./module 512 ./slow.so
-expect '^33 ' '^1 ' 'still looking for devices'
+expect '^33 ' '^1 '
 # The slow calls pay for the race of the quick ones.
 until_reported '^dgemm .*no slower' $by_default ./module 512 ./first.so ./slow.so
 [ "$(grep -c '^11 ' log)" = $repeats ] || fail "the device got a call from a faster host"
+
+echo "== the first large call has the cores to itself, and the worker starts after it"
+mock watchful dgemm_64_ '50+has_worker()' 0
+reported $by_default ./module 512 ./watchful.so ./watchful.so
+[ "$(head -n 2 log | cut -d ' ' -f 1 | xargs)" = "50 51" ] || fail "the worker started at another time: $(cat log)"
+expect '^dgemm +1 .*the first large call'
 
 echo "== linked ahead of a BLAS"
 build -DNAME=dgemm_ "$tests/module.c" -o linked -L"$STAGE/lib" -Wl,-rpath,"$STAGE/lib",--as-needed -lclBLAS-host \

@@ -13,6 +13,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "worker.h"
+
 #define REQUIRE(condition, ...) ((condition) ? (void)0 : (fprintf(stderr, __VA_ARGS__), fputc('\n', stderr), _exit(1)))
 #define W size_t
 typedef void Routine(W, W, W, W, W, W, W, W, W, W, W, W, W, W, W, double, double);
@@ -160,13 +162,6 @@ static void check_all(unsigned seed, int calls, int least, int most) {
 
 static void *in_a_thread(void *seed) { return check_all((W)seed, 5, 1, 100), NULL; }
 
-static int shares_memory(void) {
-    char line[4096];
-    for (FILE *maps = fopen("/proc/self/maps", "r"); fgets(line, sizeof line, maps);)
-        if (strstr(line, "/SYSV")) return 1;
-    return 0;
-}
-
 int main(int argc, char **argv) {
     REQUIRE(argc > 5, "too few arguments");
     // The first is private, as a wheel's is.
@@ -177,7 +172,7 @@ int main(int argc, char **argv) {
     int calls, least, most, status;
     if (sscanf(argv[4], "%d:%d-%d", &calls, &least, &most) == 3) {
         check_all(getenv("SEED") ? atoi(getenv("SEED")) : 1, calls, least, most);
-        printf("there is %s worker\n", shares_memory() ? "a" : "no");
+        printf("there is %s worker\n", has_worker() ? "a" : "no");
         return 0;
     }
     // Threads, and a fork while they are at work.

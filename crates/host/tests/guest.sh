@@ -44,7 +44,7 @@ as_alone() {
 plays() {
     for scene; do
         as_alone '' ./guest $scene
-        expect '^dgemm .*(no device|still looking for devices)'
+        expect '^dgemm .*the first large call'
         reject 'clBLAS host:'
         as_alone "$forced" ./guest $scene
         expect '^dgemm .* device$'

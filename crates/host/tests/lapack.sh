@@ -82,8 +82,8 @@ expect '^dgesv +1 +37x37x7 .*too small' 'these calls took .*% of the program'
 build -shared -fPIC -DMICROSECONDS=200000 "$tests/mock_lapack.c" -o slow.so
 build -shared -fPIC -DMICROSECONDS=0 "$tests/mock_lapack.c" -o quick.so
 reported CLBLAS_HOST_OFFLOAD=auto CLBLAS_LOG=trace SIZE=940 REPEATS=1 ./solves ./quick.so %s_ 32 'dpotrf =L n H ld'
-expect '^clBLAS host: dpotrf 940x940 took [0-9.]+ s, host: (still|too little)'
-expect '^dpotrf +1 +940x940 .*(still looking|still building|too little work)'
+expect '^clBLAS host: dpotrf 940x940 took [0-9.]+ s, host: the first large call'
+expect '^dpotrf +1 +940x940 .*the first large call'
 slow='CLBLAS_HOST_OFFLOAD=auto SIZE=940 SMALL_STACK=1 ./solves ./slow.so %s_ 32'
 until_reported '^dpotrf .* device$' $slow 'dpotrf =L n H ld'
 

@@ -2,6 +2,8 @@
 // With DOT, the name of its ddot, it passes for a BLAS and not for a wrapper of one.
 #include <unistd.h>
 
+#include "worker.h"
+
 #define W size_t
 #define UNUSED __attribute__((unused))
 

@@ -1,4 +1,4 @@
-//! Giving calls to this process's worker. It starts at the first call that wants it, and serves one call at a time.
+//! Giving calls to this process's worker. It serves one call at a time.
 
 mod copy;
 mod family;
@@ -13,6 +13,7 @@ use std::ptr::null_mut;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::atomic::{AtomicBool, AtomicPtr};
 use std::sync::{Mutex, TryLockError};
+use std::time::Duration;
 
 use clblas_host_common::log::warn;
 use clblas_host_common::protocol::Job;
@@ -32,9 +33,11 @@ static PROCESS: AtomicPtr<Process> = AtomicPtr::new(null_mut());
 /// There is no device, or the last has failed. Forked children inherit this, and so do not look again.
 static HAS_GIVEN_UP: AtomicBool = AtomicBool::new(false);
 
+#[derive(Default)]
 struct Process {
     /// Not every way to fork runs the handlers.
     id: u32,
+    has_had_a_call: AtomicBool,
     state: Mutex<State>,
 }
 
@@ -51,9 +54,15 @@ pub fn attempt(
     race: impl Race,
     perform: impl FnOnce(&mut Worker) -> Result<(), Outcome>,
 ) -> Result<(), Outcome> {
-    let deadline = (settings.offload == Offload::Auto).then(|| race::deadline(work));
     let attempt = || {
-        with_worker(settings, |worker, judge| {
+        let process = Process::that_may_offload(settings)?;
+        let is_auto = settings.offload == Offload::Auto;
+        // A threaded BLAS waits for its slowest thread, so a driver that opens beside it delays the whole call.
+        if is_auto && !process.has_had_a_call.swap(true, Relaxed) && !race::is_worth_waiting(work) {
+            return Err(Outcome::First);
+        }
+        process.with_worker(settings, |worker, judge| {
+            let deadline = is_auto.then(|| judge.deadline(work));
             worker.settle(deadline)?;
             match work {
                 Work::Solve(solve) => worker.device_for(solve).map(drop)?,
@@ -71,34 +80,14 @@ pub fn attempt(
         .unwrap_or(Err(Outcome::DeviceFailed))
 }
 
-fn with_worker(
-    settings: &Settings,
-    body: impl FnOnce(&mut Worker, &mut race::Judge) -> Result<(), Outcome>,
-) -> Result<(), Outcome> {
-    if HAS_GIVEN_UP.load(Relaxed) {
-        return Err(Outcome::NoDevice);
-    }
-    // Nothing can hide a worker from the adopter once this process is killed or has called `_exit`.
-    if settings.offload == Offload::Auto && family::was_forked_from_an_adopter() {
-        return Err(Outcome::ForkedFromAnAdopter);
-    }
-    let process = Process::current();
-    let mut state = match process.state.try_lock() {
-        // Threads that queued for a device would leave their cores idle.
-        Err(TryLockError::WouldBlock) if settings.offload == Offload::Auto => return Err(Outcome::Busy),
-        Err(TryLockError::WouldBlock) => process.state.lock().ok(),
-        result => result.ok(),
-    };
-    let State { worker, judge } = &mut **state.as_mut().ok_or(Outcome::NoDevice)?;
-    if worker.is_none() && !HAS_GIVEN_UP.load(Relaxed) {
-        let failed =
-            |cause| warn(format_args!("only the host BLAS is used, because the worker failed: {cause}"));
-        *worker = Worker::start(settings).map_err(failed).ok();
-    }
-    let result = worker.as_mut().ok_or(Outcome::NoDevice).and_then(|worker| body(worker, judge));
-    worker.take_if(|worker| !worker.may_have_devices());
-    HAS_GIVEN_UP.store(worker.is_none(), Relaxed);
-    result
+/// Starts the worker once the [first](Outcome::First) call has ended, which took this `time`.
+pub fn start_worker(settings: &Settings, time: Duration) {
+    _ = catch_unwind(|| {
+        Process::that_may_offload(settings)?.with_worker(settings, |_, judge| {
+            judge.note_first_call(time);
+            Ok(())
+        })
+    });
 }
 
 /// Lets the worker print its profile before the program's end. If another thread is in a call, the worker just
@@ -138,11 +127,45 @@ impl Process {
             if let Some(process) = Self::existing(pointer) {
                 return process;
             }
-            let new = Box::into_raw(Box::new(Self { id: std::process::id(), state: Mutex::default() }));
+            let new = Box::into_raw(Box::new(Self { id: std::process::id(), ..Self::default() }));
             if PROCESS.compare_exchange(pointer, new, AcqRel, Acquire).is_err() {
                 // SAFETY: no other thread has seen it.
                 drop(unsafe { Box::from_raw(new) });
             }
         }
+    }
+
+    fn that_may_offload(settings: &Settings) -> Result<&'static Self, Outcome> {
+        if HAS_GIVEN_UP.load(Relaxed) {
+            return Err(Outcome::NoDevice);
+        }
+        // Nothing can hide a worker from the adopter once this process is killed or has called `_exit`.
+        if settings.offload == Offload::Auto && family::was_forked_from_an_adopter() {
+            return Err(Outcome::ForkedFromAnAdopter);
+        }
+        Ok(Self::current())
+    }
+
+    fn with_worker(
+        &self,
+        settings: &Settings,
+        body: impl FnOnce(&mut Worker, &mut race::Judge) -> Result<(), Outcome>,
+    ) -> Result<(), Outcome> {
+        let mut state = match self.state.try_lock() {
+            // Threads that queued for a device would leave their cores idle.
+            Err(TryLockError::WouldBlock) if settings.offload == Offload::Auto => return Err(Outcome::Busy),
+            Err(TryLockError::WouldBlock) => self.state.lock().ok(),
+            result => result.ok(),
+        };
+        let State { worker, judge } = &mut **state.as_mut().ok_or(Outcome::NoDevice)?;
+        if worker.is_none() && !HAS_GIVEN_UP.load(Relaxed) {
+            let failed =
+                |cause| warn(format_args!("only the host BLAS is used, because the worker failed: {cause}"));
+            *worker = Worker::start(settings).map_err(failed).ok();
+        }
+        let result = worker.as_mut().ok_or(Outcome::NoDevice).and_then(|worker| body(worker, judge));
+        worker.take_if(|worker| !worker.may_have_devices());
+        HAS_GIVEN_UP.store(worker.is_none(), Relaxed);
+        result
     }
 }

@@ -34,8 +34,6 @@ const CLEAR_GAIN: f64 = 3.0;
 const LAPS: u32 = 2;
 /// The share of the time in large calls that races may take, and also the attempts that come to nothing.
 const ALLOWANCE: f64 = 0.1;
-/// A call that would take the host this long may wait for the worker, for a fifth of that time.
-const WORTH_WAITING: Duration = Duration::from_secs(5);
 
 static NANOSECONDS_IN_LARGE_CALLS: AtomicU64 = AtomicU64::new(0);
 
@@ -57,16 +55,17 @@ pub struct Judge {
     spent: Duration,
     /// For each of the host's functions, in calls that it then had to do itself.
     wasted: BTreeMap<usize, Duration>,
+    /// How long the next call may wait for the worker, whatever its size.
+    patience: Duration,
 }
 
 pub fn earn(time: Duration) {
     NANOSECONDS_IN_LARGE_CALLS.fetch_add(time.as_nanos() as u64, Relaxed);
 }
 
-/// Until when this call may wait for the worker to open its devices or to build kernels.
-pub fn deadline(work: &Work) -> Instant {
-    let at_least = least_time_on_host(work);
-    Instant::now() + if at_least >= WORTH_WAITING { at_least / 5 } else { Duration::ZERO }
+/// Whether the call may wait for the worker, for a fifth of its time.
+pub fn is_worth_waiting(work: &Work) -> bool {
+    least_time_on_host(work) >= Duration::from_secs(5)
 }
 
 /// As a good BLAS on fast cores would take.
@@ -83,6 +82,17 @@ fn least_time_on_host(work: &Work) -> Duration {
 }
 
 impl Judge {
+    /// Waiting costs the second call no more than sharing its cores would, and it may then have the devices.
+    pub fn note_first_call(&mut self, time: Duration) {
+        self.patience = time / 2;
+    }
+
+    /// Until when this call may wait for the worker to open its devices or to build kernels.
+    pub fn deadline(&mut self, work: &Work) -> Instant {
+        let own = if is_worth_waiting(work) { least_time_on_host(work) / 5 } else { Duration::ZERO };
+        Instant::now() + own.max(std::mem::take(&mut self.patience))
+    }
+
     /// Has the devices `perform` the work, if they are faster and have the kernels for it.
     pub fn entrust(
         &mut self,
