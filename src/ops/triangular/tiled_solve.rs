@@ -7,7 +7,7 @@ use crate::engines::{Product, Task, is_worth_singling_out};
 use crate::error::Result;
 use crate::kernel::choices::*;
 use crate::kernel::{Description, Kernel, Target, files};
-use crate::model::{Scalar, Stack, Style};
+use crate::model::{Precision, Scalar, Stack, Style};
 use crate::ops::stacks;
 use crate::ops::triangular::TRSM;
 use crate::runtime::{Call, Compiled, Grid};
@@ -38,7 +38,10 @@ pub(super) fn program_for<'a>(call: &Call<'a>, b: Stack) -> Result<&'a Compiled>
     let strips = b.columns().div_ceil(narrow.shape.tile_columns());
     let has_room =
         strips * b.count <= 2 * call.device().compute_units && b.elements() <= most_shared_elements(call) / 2;
-    let [best, other] = if strips <= 2 || has_room { [&NARROW_TRSM, &TRSM] } else { [&TRSM, &NARROW_TRSM] };
+    // With floats it gains under 4 µs here, which is not worth a second build to the panels of a program's LU.
+    let gains = call.precision() != Precision::Single || b.rows() > 2 * narrow.shape.depth;
+    let [best, other] =
+        if strips <= 2 || (has_room && gains) { [&NARROW_TRSM, &TRSM] } else { [&TRSM, &NARROW_TRSM] };
     match narrow.description.is_used {
         true => call.program(best).or_else(|_| call.program(other)),
         false => call.program(&TRSM),

@@ -65,7 +65,7 @@ const TIERS: &[&[Workload]] = {
             of("rank_update_short", &[(Ger, false, &[100, 1 << 17]), (Ger, false, &[16, 1 << 18])], &[Syr]),
             of("trsv", &[(Trsv, false, &[8192]), (Trsv, true, &[2000])], &[]),
             of("trsm", &[(Trsm, false, &[4096, 4096]), (Trsm, true, &[500, 1000])], &[]),
-            of("trsm_narrow", &[(Trsm, false, &[2000, 100]), (Trsm, true, &[128, 500])], &[]),
+            of("trsm_narrow", &[(Trsm, false, &[2000, 100]), (Trsm, true, &[384, 500])], &[]),
         ],
         &[
             of("asum", &[(Asum, false, LONG)], &[Sum]),
