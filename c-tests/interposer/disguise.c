@@ -128,22 +128,37 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
     return program;
 }
 
-cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl_device_id *devices,
-                                     const size_t *lengths, const unsigned char **binaries,
-                                     cl_int *statuses, cl_int *status) {
-    cl_int refusal = disguise.refuses_binaries ? CL_INVALID_BINARY : CL_SUCCESS;
-    cl_program program = CREATE(PROGRAMS, clCreateProgramWithBinary, refusal, context, count,
-                                devices, lengths, binaries, statuses);
-    if (program) ledger.programs_from_binary++;
-    return program;
-}
-
 static char *source_of(cl_program program) {
     size_t size;
     CHECK_OK(REAL(clGetProgramInfo)(program, CL_PROGRAM_SOURCE, 0, NULL, &size));
     char *source = allocate(size, 1);
     CHECK_OK(REAL(clGetProgramInfo)(program, CL_PROGRAM_SOURCE, size, source, NULL));
     return source;
+}
+
+// A binary that is text is the program's source behind a comment. The context must have one device.
+cl_int clGetProgramInfo(cl_program program, cl_uint name, size_t room, void *value, size_t *needed) {
+    if (!disguise.has_text_binaries || (name != CL_PROGRAM_BINARY_SIZES && name != CL_PROGRAM_BINARIES))
+        return FORWARD(clGetProgramInfo, program, name, room, value, needed);
+    char *source = source_of(program), *text;
+    int length = asprintf(&text, "// .target sm_90\n%s", source);
+    CHECK(length >= 0);
+    if (name == CL_PROGRAM_BINARIES) memcpy(*(char **)value, text, length);
+    free(source), free(text);
+    if (name == CL_PROGRAM_BINARY_SIZES) ANSWER(size_t, length);
+    return CL_SUCCESS;
+}
+
+cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl_device_id *devices,
+                                     const size_t *lengths, const unsigned char **binaries,
+                                     cl_int *statuses, cl_int *status) {
+    cl_int refusal = disguise.refuses_binaries ? CL_INVALID_BINARY : CL_SUCCESS;
+    cl_program program =
+        disguise.has_text_binaries
+            ? CREATE(PROGRAMS, clCreateProgramWithSource, refusal, context, 1, (const char **)binaries, lengths)
+            : CREATE(PROGRAMS, clCreateProgramWithBinary, refusal, context, count, devices, lengths, binaries, statuses);
+    if (program) ledger.programs_from_binary++;
+    return program;
 }
 
 cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices,

@@ -37,6 +37,7 @@ typedef struct {
     cl_uint vendor_id, compute_units, megahertz;
     cl_uint compute_capability;  // Of an NVIDIA GPU, as in 86. Hopper has a flag of its own.
     bool has_byte_dots;          // By the Khronos extension.
+    bool has_text_binaries;      // Like NVIDIA's, they name their target, and the library can edit them.
     size_t group_size, kernel_group_size, item_sizes[3];
     cl_ulong local_bytes, largest_buffer, memory_bytes;
 

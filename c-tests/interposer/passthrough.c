@@ -8,7 +8,6 @@
 QUERY(clGetCommandQueueInfo, cl_command_queue)
 QUERY(clGetContextInfo, cl_context)
 QUERY(clGetEventProfilingInfo, cl_event)
-QUERY(clGetProgramInfo, cl_program)
 
 cl_int clGetEventInfo(cl_event event, cl_uint name, size_t room, void *value, size_t *needed) {
     if (disguise.on_event_query) disguise.on_event_query();
