@@ -1,19 +1,6 @@
 // Lets the last group at a tile of the tail add up the parts of its sums, in their order. That saves the combine
 // kernel's launch. No group waits for another.
 
-// True in one of `expected` groups, which can then read all that the others wrote. The counter starts at
-// zero and is left at zero.
-INLINE bool is_last_to_arrive(global uint *counter, uint expected) {
-    uint earlier = expected, is_last;
-    summers_meet();
-    if (ITEM == 0)
-        __asm__ volatile("atom.acq_rel.gpu.global.inc.u32 %0, [%1], %2;" : "=r"(earlier)
-                         : "l"(counter), "r"(expected - 1) : "memory");
-    __asm__ volatile("{ .reg .pred p; setp.eq.u32 p, %1, %2; bar.red.popc.u32 %0, 1, %3, p; }" : "=r"(is_last)
-                     : "r"(earlier), "r"(expected - 1), "n"(SUMMERS) : "memory");
-    return is_last;
-}
-
 // Each work-item reads only what one of its own number wrote, so they lie as they are held.
 #define PART_WIDES (SUM_COUNT * SUMMERS)
 
@@ -25,7 +12,7 @@ INLINE bool complete_sums(Duty duty, wide (*sums)[ITEM_ROWS], global uchar *work
     global wide *parts =
         (global wide *)(workspace + plan.partials_start) + (ulong)(tile * count) * PART_WIDES + ITEM;
     UNROLLED_FOR (int i = 0; i < SUM_COUNT; i++) (parts + duty.part * PART_WIDES)[i * SUMMERS] = SUM(i);
-    if (!is_last_to_arrive(counters + tile, count)) return false;
+    if (!is_last_to_arrive(counters + tile, count, SUMMERS)) return false;
 
     UNROLLED_FOR (int i = 0; i < SUM_COUNT; i++) SUM(i) = parts[i * SUMMERS];
 #if SUM_COUNT * WIDE_BYTES <= 64

@@ -6,6 +6,19 @@
 
 INLINE void summers_meet(void) { __asm__ volatile("bar.sync 1, %0;" ::"n"(SUMMERS) : "memory"); }
 
+// True in one of `expected` groups, which can then read all that the others wrote. The counter starts at zero and is
+// left at zero. The group's first `summers` work-items must come here.
+INLINE bool is_last_to_arrive(global uint *counter, uint expected, uint summers) {
+    uint earlier = expected, is_last;
+    __asm__ volatile("bar.sync 1, %0;" ::"r"(summers) : "memory");
+    if (ITEM == 0)
+        __asm__ volatile("atom.acq_rel.gpu.global.inc.u32 %0, [%1], %2;" : "=r"(earlier)
+                         : "l"(counter), "r"(expected - 1) : "memory");
+    __asm__ volatile("{ .reg .pred p; setp.eq.u32 p, %1, %2; bar.red.popc.u32 %0, 1, %3, p; }" : "=r"(is_last)
+                     : "r"(earlier), "r"(expected - 1), "r"(summers) : "memory");
+    return is_last;
+}
+
 INLINE void warp_sync(void) { __asm__ volatile("bar.warp.sync -1;" ::: "memory"); }
 
 // The same number, but the compiler cannot work out ahead what follows from it, and hold that in registers.

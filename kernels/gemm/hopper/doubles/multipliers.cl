@@ -45,7 +45,7 @@ INLINE bool join_all_parts(Sums sums, Holding holding, Stint stint, global uchar
     global uchar *parts = workspace + plan.partials_start + (ulong)(tile * count) * tile_bytes(plan);
     FOR_PAIRS (i, p)
         store_pair_if(IS_HELD(i, p), parts + stint.part * tile_bytes(plan) + (uint)OFFSET(i, p), sums[i][p]);
-    if (!is_last_to_arrive(counters + tile, count)) return false;
+    if (!is_last_to_arrive(counters + tile, count, SUMMERS)) return false;
 
     FOR_PAIRS (i, p) sums[i][p] = -0.0;
     // Both loads of each block are awaited together. A tile in halves has no parts.

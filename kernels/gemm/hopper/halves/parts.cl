@@ -1,18 +1,5 @@
 // Adds up a tile whose depth is split, as `nvidia/finish.cl` does for a tile of fixed size.
 
-// True in one of `expected` groups, which can then read all that the others wrote. The counter starts at zero and is
-// left at zero.
-INLINE bool is_last_to_arrive(global uint *counter, uint expected, uint summers) {
-    uint earlier = expected, is_last;
-    __asm__ volatile("bar.sync 1, %0;" ::"r"(summers) : "memory");
-    if (ITEM == 0)
-        __asm__ volatile("atom.acq_rel.gpu.global.inc.u32 %0, [%1], %2;" : "=r"(earlier)
-                         : "l"(counter), "r"(expected - 1) : "memory");
-    __asm__ volatile("{ .reg .pred p; setp.eq.u32 p, %1, %2; bar.red.popc.u32 %0, 1, %3, p; }" : "=r"(is_last)
-                     : "r"(earlier), "r"(expected - 1), "r"(summers) : "memory");
-    return is_last;
-}
-
 // A work-item has a quad of sums in each eight rows: a pair in each of two columns.
 #define QUAD(r) (float4)(sums[4 * (r)], sums[4 * (r) + 1], sums[4 * (r) + 2], sums[4 * (r) + 3])
 #define HAS_QUAD(r, tile_rows) ((r) / 2 * 16 < (tile_rows))

@@ -23,7 +23,7 @@ const MOST_JOBS: usize = 1 << 20;
 pub fn describe(on: Target, is_wanted: bool, is_structured: bool) -> Description {
     let sources = [
         nvidia::WARP,
-        files!("gemm/hopper/wgmma", "gemm/gpu/put_sums", "gemm/gpu/mend", "gemm/nvidia/finish"),
+        files!("gemm/hopper/wgmma", "gemm/gpu/put_sums", "gemm/gpu/mend"),
         files!("gemm/nvidia/copy", "gemm/mma/instructions", "gemm/mma/boxes", "gemm/mma/operand"),
         files!("gemm/mma/doubles", "gemm/hopper/doubles/instructions", "gemm/hopper/doubles/stint"),
         files!("gemm/hopper/doubles/handover", "gemm/hopper/doubles/fetchers", "gemm/hopper/doubles/movers"),
