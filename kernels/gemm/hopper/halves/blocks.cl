@@ -113,9 +113,10 @@ INLINE void blend_pairs(local uchar *own, const float *sums, float beta, bool is
 #define FOR_PAIRS(i) UNROLLED_FOR (int i = 0; i < BLOCK_SUMS / 2; i++)
 #define PLACE(i) ((local Element *)(own + (i) % 2 * 8 * PITCH) + (i) / 2 * 8)
     Pair pairs[BLOCK_SUMS / 2];
-    FOR_PAIRS(i) pairs[i] = 0;
-    if (beta != 0) FOR_PAIRS(i) pairs[i] = is_paired ? *(local Pair *)PLACE(i) : get_apart(PLACE(i));
-    FOR_PAIRS(i) {
+    FOR_PAIRS (i) pairs[i] = 0;
+    if (beta != 0)
+        FOR_PAIRS (i) pairs[i] = is_paired ? *(local Pair *)PLACE(i) : get_apart(PLACE(i));
+    FOR_PAIRS (i) {
         // With no beta nothing was read, and adding a negative zero changes no sum.
         Pair pair = blend_pair((float2)(sums[2 * i], sums[2 * i + 1]), beta == 0 ? -0.0f : beta, pairs[i]);
         if (is_paired) *(local Pair *)PLACE(i) = pair;

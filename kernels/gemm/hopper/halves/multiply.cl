@@ -12,32 +12,37 @@
     ROLLED_FOR (Block block = first; block.rows > 0 && !plan.has_partials; \
                 block = next_block(block), turn = next_turn(stages, turn))
 
-// Two warps copy an operand each, and all four fetch C. A map takes a thousand cycles, so the other two make those.
+// Two warps copy an operand each, and all four fetch C. A map takes a thousand cycles, so the other two make those
+// for whole tiles.
 INLINE void feed(PARAMETERS, Stages stages, uint warp, local uint (*drafts)[WARP]) {
     uint operand = warp % 2;
     Operand own = operand ? b : a;
-    global uchar *map = workspace + (ulong)(plan.first_map + GROUP * 2 + operand) * MAP_BYTES;
-    if (warp >= 2) {
-        make_map(map, drafts[operand], operand ? b_data : a_data, own, plan.depth, plan.jobs);
-        await_barriers();
-    }
+    global uchar *maps = workspace + (ulong)(plan.first_map + GROUP * MAPS + operand) * MAP_BYTES;
+    bool last_has_map = own.is_along_depth && own.last_lines < own.copied_lines;
+    if (warp >= 2 || last_has_map)
+        make_map(maps + (warp < 2) * 2 * MAP_BYTES, drafts[warp], operand ? b_data : a_data, own,
+                 warp < 2 ? own.last_lines : own.copied_lines, plan.depth, plan.jobs);
+    if (warp >= 2) await_barriers();
     bool reads_old = BETA(scalars) != 0 && !plan.has_partials;
     Turn turn = {0, 0, 0};
     FOR_OWN_JOBS (job) {
         Stint stint = find_stint(job, a, b, plan);
         int line = operand ? stint.column : stint.row, product = own.storage.stride ? stint.product : 0;
+        bool is_last = line + own.tile_lines >= own.lines;
+        int lines = is_last ? own.last_lines : own.copied_lines;
+        global uchar *map = maps + (is_last & last_has_map) * 2 * MAP_BYTES;
         if (job == GROUP && warp < 2) await_barriers();
         if (!stint.is_wanted) continue;
         ROLLED_FOR (int step = 0; step < stint.steps; step++, turn = next_turn(stages, turn)) {
             await_empty(stages, turn);
             if (warp < 2 && is_elected())
-                copy_step(stages, turn, map, own, line, (stint.first_step + step) * DEPTH, product);
+                copy_step(stages, turn, map, own, line, lines, (stint.first_step + step) * DEPTH, product);
             arrive(full_of(stages, turn));
             // The ring has room for only some of C, which is too little to keep the memory busy.
             if (warp >= 2 && step == max(stint.steps - 2, 0) && reads_old)
                 prefetch_old(first_block(c_data, c, a, b, stint, plan));
         }
-        FOR_BLOCKS(block, first_block(c_data, c, a, b, stint, plan)) {
+        FOR_BLOCKS (block, first_block(c_data, c, a, b, stint, plan)) {
             await_empty(stages, turn);
             if (reads_old) fetch_old(stage_of(stages, turn), block);
             hold_for_copies(stages, turn);
@@ -62,7 +67,7 @@ INLINE void form_sums(PARAMETERS, Stages stages, uint warp) {
         turn = multiply_steps(sums, stages, turn, a, b, warp / 4, stint.steps);
         bool writes = warp < busy_warps && has_whole_sums(stint, sums, a, b, workspace, counters, plan);
         int number = 0;
-        FOR_BLOCKS(block, first) {
+        FOR_BLOCKS (block, first) {
             float taken[BLOCK_SUMS];
             take_block(taken, sums, number++, ALPHA(scalars));
             await_lap(full_of(stages, turn), turn.lap);
@@ -76,7 +81,7 @@ INLINE void form_sums(PARAMETERS, Stages stages, uint warp) {
 KERNEL multiply(PARAMETERS) {
     SPARE_THE_ASSEMBLER;
     local uchar ring[RING_BYTES] __attribute__((aligned(1024)));
-    local uint drafts[2][WARP] __attribute__((aligned(MAP_BYTES)));
+    local uint drafts[MAPS][WARP] __attribute__((aligned(MAP_BYTES)));
     local ulong barriers[2 * STAGES];
     Stages stages = {uniform(SHARED_ADDRESS(ring)), uniform(SHARED_ADDRESS(barriers)), plan.stage_bytes,
                      plan.last_stage};

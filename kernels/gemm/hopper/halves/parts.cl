@@ -17,17 +17,21 @@ INLINE void leave_partial(Stint stint, const float *sums, Operand a, Operand b, 
     FOR_QUADS(r, a.tile_lines) pairs[4 * r] = QUAD(r).lo, pairs[4 * r + 4 * step] = QUAD(r).hi;
 }
 
-// In their order. Two parts of 64 rows are read at a time, and adding a negative zero changes no sum.
-INLINE void add_parts(float *sums, global const float4 *parts, uint count, uint part_quads, int tile_rows) {
+// In their order. Two parts of 64 rows are read at a time, and adding a negative zero changes no sum. The first two
+// parts give the same sum either way round, so a group that holds one of them does not read it.
+INLINE void add_parts(float *sums, global const float4 *parts, uint own_part, uint count, uint part_quads,
+                      int tile_rows) {
+    uint held = own_part < 2 ? own_part : count;
     UNROLLED_FOR (int top = 0; top < TILE_ROWS / 8; top += 8) {
         if (!HAS_QUAD(top, tile_rows)) continue;
-        UNROLLED_FOR (int i = 0; i < 32; i++) sums[4 * top + i] = -0.0f;
+        UNROLLED_FOR (int i = 0; i < 32; i++) sums[4 * top + i] = own_part < 2 ? sums[4 * top + i] : -0.0f;
         ROLLED_FOR (uint part = 0; part < count; part += 2) {
             float4 quads[2][8];
             UNROLLED_FOR (int p = 0; p < 2; p++) {
                 global const float4 *own = parts + (part + p) * part_quads + top * WARP;
+                bool is_read = part + p < count && part + p != held;
                 UNROLLED_FOR (int r = 0; r < 8; r++)
-                    quads[p][r] = part + p < count && HAS_QUAD(top + r, tile_rows) ? own[r * WARP] : -0.0f;
+                    quads[p][r] = is_read && HAS_QUAD(top + r, tile_rows) ? own[r * WARP] : -0.0f;
             }
             UNROLLED_FOR (int i = 0; i < 16; i++) {
                 float *own = sums + 4 * (top + i % 8);
@@ -52,6 +56,6 @@ INLINE bool has_whole_sums(Stint stint, float *sums, Operand a, Operand b, globa
                            (uint)ITEM / WARP * a.tile_lines * 4 + LANE;
     FOR_QUADS(r, a.tile_lines)(parts + stint.part * part_quads)[r * WARP] = QUAD(r);
     if (!is_last_to_arrive(counters + tile, plan.splits, 2 * b.tile_lines)) return false;
-    add_parts(sums, parts, plan.splits, part_quads, a.tile_lines);
+    add_parts(sums, parts, stint.part, plan.splits, part_quads, a.tile_lines);
     return true;
 }

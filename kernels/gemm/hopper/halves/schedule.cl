@@ -11,10 +11,10 @@ typedef struct {
     int lines, tile_lines;
     // Whether a line is a column of the storage, and where a step of the tile's lines lies in a stage.
     uint is_along_depth, place;
+    // The lines that are copied for a whole tile, and for the last. The copy engine takes twice as long for a run of zeros
+    // as for one that it reads, so a tile that is mostly past the edge would hold up the product. No kept sum reads them.
+    int copied_lines, last_lines;
 } Operand;
-
-// Groups that run together walk C in bands of so many tile rows, and so share their operands in the cache.
-#define BAND_HEIGHT 8u
 
 // Divides any number under 2^31.
 typedef struct {
@@ -27,14 +27,18 @@ typedef struct {
     // As in `Plan`.
     uint jobs, whole_tiles, has_partials;
     int depth, steps, steps_per_part, splits;
-    // Tiles in the tail, in a product, in a band of it, and down its last band.
+    // Groups that run together walk C in bands of tile rows, and so share their operands in the cache. These are the tiles
+    // in the tail, in a product, in a band of it, and down its last band.
     Divisor tail, product, band, last_height;
+    uint log_height;
     // C has the elements whose row less their column is within these.
     int highest, lowest;
     // The bytes of a stage, and those before the last.
     uint stage_bytes, last_stage;
     // Where the tensor maps start in the workspace, counted in maps, since that may be beyond 4 GB.
     uint first_map;
+    // The host passes whole `long`s.
+    uint padding;
 } Schedule;
 
 // A run of steps of one tile.
@@ -56,9 +60,9 @@ INLINE Stint find_stint(uint job, Operand a, Operand b, Schedule plan) {
     uint tile = stint.tile - stint.product * plan.product.number, band = divided(tile, plan.band);
     uint place = tile - band * plan.band.number;
     bool is_short = (band + 1) * plan.band.number > plan.product.number;
-    uint across = is_short ? divided(place, plan.last_height) : place / BAND_HEIGHT;
-    stint.row = (band * BAND_HEIGHT + place - across * (is_short ? plan.last_height.number : BAND_HEIGHT)) *
-                a.tile_lines;
+    uint across = is_short ? divided(place, plan.last_height) : place >> plan.log_height;
+    uint down = place - (is_short ? across * plan.last_height.number : across << plan.log_height);
+    stint.row = ((band << plan.log_height) + down) * a.tile_lines;
     stint.column = across * b.tile_lines;
     stint.is_wanted = stint.row + a.tile_lines - stint.column > plan.highest &&
                       stint.row - b.tile_lines - stint.column < plan.lowest;

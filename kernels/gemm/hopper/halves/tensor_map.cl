@@ -7,9 +7,10 @@
 #define SET_LONG(field, value) \
     HOPPER_LINE("tensormap.replace.tile." field ".shared::cta.b1024.b64 [%0], " value ";")
 
-// For one whole warp. The third dimension is the batch, which has at most `count` matrices.
+// For one whole warp. The third dimension is the batch, which has at most `count` matrices. Lines that run along the depth
+// come in one copy, so the map has to know how many they are.
 INLINE void make_map(global uchar *map, local uint *draft, global const uchar *data, Operand operand,
-                     int depth, uint count) {
+                     int lines, int depth, uint count) {
     Storage storage = operand.storage;
     int2 sides = operand.is_along_depth ? (int2)(depth, operand.lines) : (int2)(operand.lines, depth);
     draft[LANE] = 0;
@@ -24,7 +25,7 @@ INLINE void make_map(global uchar *map, local uint *draft, global const uchar *d
                          SET("element_stride", "0, 1") SET("element_stride", "1, 1") SET("element_stride", "2, 1")
                          ::"r"(SHARED_ADDRESS(draft)), "l"(data + storage.start), "r"(sides.x), "r"(sides.y),
                          "r"(storage.stride ? count : 1), "l"(storage.step), "l"(storage.stride ? storage.stride : 16),
-                         "n"(SIDE), "r"(operand.is_along_depth ? operand.tile_lines : SIDE) : "memory");
+                         "n"(SIDE), "r"(operand.is_along_depth ? lines : SIDE) : "memory");
         // clang-format on
     }
     warp_sync();
@@ -41,11 +42,10 @@ INLINE void copy_box(uint to, global const uchar *map, int row, int column, int 
         "l"(map), "r"(row), "r"(column), "r"(product), "r"(full) : "memory");
 }
 
-// For one work-item. Lines that run along the depth come in one copy, and others in one for each box.
-INLINE void copy_step(Stages stages, Turn turn, global const uchar *map, Operand operand, int line, int term,
-                      int product) {
+// For one work-item.
+INLINE void copy_step(Stages stages, Turn turn, global const uchar *map, Operand operand, int line, int lines,
+                      int term, int product) {
     uint full = full_of(stages, turn), to = stages.first + turn.offset + operand.place;
-    int lines = operand.is_along_depth ? operand.tile_lines : (operand.tile_lines + SIDE - 1) & -SIDE;
     __asm__ volatile("mbarrier.expect_tx.shared::cta.b64 [%0], %1;" ::"r"(full), "r"(lines * 128) : "memory");
     if (operand.is_along_depth) return copy_box(to, map, term, line, product, full);
     ROLLED_FOR (int done = 0; done < lines; done += SIDE)

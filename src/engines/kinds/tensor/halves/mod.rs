@@ -18,6 +18,8 @@ use crate::runtime::Call;
 const CHUNK: usize = 8;
 /// Halves in a step, in a side of a box, and in a line of the cache.
 const SIDE: usize = 64;
+/// A tile's sides are multiples of this.
+const UNIT: usize = 16;
 
 const STAGES: &[Stage] =
     &[Stage::ForEachPart(realign::realign), Stage::ForEachPart(schedule::multiply), stages::COMBINE];
@@ -53,7 +55,7 @@ pub fn plan(call: &Call, task: &Task, kernel: (&'static Kernel, Shape)) -> Optio
         .with_tile(task, (sides[0].lines, sides[1].lines));
     (plan.truncates, plan.counters) = (true, Some(call.counters()));
     let units = call.device().compute_units;
-    (plan.resident_limit, plan.maps_bytes) = (Some(units), units * 2 * schedule::MAP_BYTES);
+    (plan.resident_limit, plan.maps_bytes) = (Some(units), units * schedule::MAPS * schedule::MAP_BYTES);
     let line_bytes = task.depth().next_multiple_of(SIDE) * size_of::<u16>();
     let panels = [0, 1].map(|operand| Panel {
         bytes: if sides[operand].is_copied {

@@ -1,8 +1,9 @@
 //! The launch of the multiply kernel, and its arguments. `kernels/gemm/hopper/halves/schedule.cl` has the other side.
 
-use super::{SIDE, held_lines};
+use super::{SIDE, UNIT, held_lines};
 use crate::cl::Mem;
-use crate::engines::plan::{Part, Region};
+use crate::engines::plan::{Part, Plan, Region};
+use crate::engines::task::Task;
 use crate::error::{Cause, Error, Result};
 use crate::model::Matrix;
 use crate::runtime::{Bind, Binder, Call};
@@ -10,12 +11,17 @@ use crate::runtime::{Bind, Binder, Call};
 const RING_BYTES: usize = 224 << 10;
 const MOST_STAGES: usize = 16;
 pub const MAP_BYTES: usize = 128;
+/// Of a group: for each operand, one for whole tiles and one for its last.
+pub const MAPS: usize = 4;
 /// `STAGE_BYTES` is only for the parts of `hopper/ring.cl` that this kernel does not use.
-pub const OPTIONS: [(&str, usize); 4] =
-    [("RING_BYTES", RING_BYTES), ("STAGES", MOST_STAGES), ("STAGE_BYTES", 0), ("MAP_BYTES", MAP_BYTES)];
+pub const OPTIONS: [(&str, usize); 5] = [
+    ("RING_BYTES", RING_BYTES),
+    ("STAGES", MOST_STAGES),
+    ("STAGE_BYTES", 0),
+    ("MAP_BYTES", MAP_BYTES),
+    ("MAPS", MAPS),
+];
 
-/// Tiles down a band of C.
-const BAND: usize = 8;
 const LINE_BYTES: usize = SIDE * size_of::<u16>();
 
 /// Where things lie in the ring.
@@ -50,7 +56,7 @@ impl Bind for Fields<'_> {
             return Err(Error::new(Cause::Unsuited, "the product is too large for hgemm's tensor kernel"));
         }
         let pairs = self.1.chunks(2).map(|pair| i64::from(pair[0] as u32) | (pair[1] as i64) << 32);
-        let (mut words, count) = ([0; 12], self.0.len() + self.1.len() / 2);
+        let (mut words, count) = ([0; 13], self.0.len() + self.1.len() / 2);
         words.iter_mut().zip(self.0.iter().copied().chain(pairs)).for_each(|(place, word)| *place = word);
         binder.words(&words[..count])
     }
@@ -71,6 +77,25 @@ fn divisor(number: usize) -> [usize; 3] {
     [number, (1u64 << shift).div_ceil(number.max(1) as u64) as usize, shift as usize]
 }
 
+/// The `int`s of `Operand`.
+fn operand(task: &Task, plan: &Plan, operand: usize, place: usize) -> [usize; 6] {
+    /// Lines that run along the depth need a map of their own for the last tile, which fewer steps would not repay.
+    const LEAST_STEPS: usize = 8;
+    let (view, tile) =
+        ([&task.a_lines, &task.b_lines][operand], [plan.tile_rows, plan.tile_columns][operand]);
+    let is_deep = plan.steps_per_group() >= LEAST_STEPS;
+    let left = (view.rows() - 1) % tile + 1;
+    let last = if is_deep || !view.transposed { left.next_multiple_of(UNIT) } else { tile };
+    let [copied, last] = [tile, last].map(|lines| held_lines(task, operand, lines));
+    [view.rows(), tile, view.transposed.into(), place, copied, last]
+}
+
+/// In tiles. Neighbouring groups gain most if they share the operand that has more lines.
+fn band_height(down: usize, across: usize) -> usize {
+    const WIDEST_SINGLE_ROW: usize = 16;
+    if across <= down.min(WIDEST_SINGLE_ROW) { 1 } else { 8 }
+}
+
 pub fn multiply(call: &mut Call, Part { task, plan, workspace }: &mut Part) -> Result<()> {
     /// Farther from the diagonal than any element.
     const FAR: i64 = 1 << 29;
@@ -81,14 +106,15 @@ pub fn multiply(call: &mut Call, Part { task, plan, workspace }: &mut Part) -> R
     let (a, b, c) = (&task.a_lines, &task.b_lines, &task.c);
     let [highest, lowest] = [-c.above, c.below].map(|edge| (edge - c.shift).clamp(-FAR, FAR) as usize);
     let (down, across) = (plan.tiles_down, plan.tiles_across);
-    let divisors = [plan.tail_tiles(), down * across, BAND * across, down % BAND].map(divisor);
+    let height = band_height(down, across);
+    let divisors = [plan.tail_tiles(), down * across, height * across, down % height].map(divisor);
     let first_map = plan.start_of(Region::TensorMaps) / MAP_BYTES;
-    let mut schedule = [0; 24];
+    let mut schedule = [0; 26];
     let parts: [&[usize]; 5] = [
         &[plan.jobs(), plan.tiles() - plan.tail_tiles(), has_partials.into()],
         &[task.depth(), plan.steps(), plan.steps_per_part(), plan.splits],
         divisors.as_flattened(),
-        &[highest, lowest],
+        &[height.ilog2() as usize, highest, lowest],
         &[ring.stage_bytes, (ring.stages - 1) * ring.stage_bytes, first_map],
     ];
     schedule.iter_mut().zip(parts.into_iter().flatten()).for_each(|(place, field)| *place = *field);
@@ -96,12 +122,9 @@ pub fn multiply(call: &mut Call, Part { task, plan, workspace }: &mut Part) -> R
     let counters = if plan.finishes_itself() { workspace.counters } else { Mem::NULL };
     let values: &[&dyn Bind] = &[
         &a.buffer,
-        &Fields(&storage(a, task.strides[0], 2), &[task.rows(), plan.tile_rows, a.transposed.into(), 0]),
+        &Fields(&storage(a, task.strides[0], 2), &operand(task, plan, 0, 0)),
         &b.buffer,
-        &Fields(
-            &storage(b, task.strides[1], 2),
-            &[task.columns(), plan.tile_columns, b.transposed.into(), ring.b_place],
-        ),
+        &Fields(&storage(b, task.strides[1], 2), &operand(task, plan, 1, ring.b_place)),
         &c.buffer,
         &Fields(&storage(c, task.strides[2], output_bytes), &[]),
         &task.scalars,

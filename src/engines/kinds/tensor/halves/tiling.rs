@@ -1,6 +1,6 @@
 //! The tile for a product, and what the product then costs. The figures are cycles, and were fitted on an H200.
 
-use super::{CHUNK, SIDE, held_lines};
+use super::{CHUNK, SIDE, UNIT, held_lines};
 use crate::device::Costs;
 use crate::engines::plan::{MOST_PARTS_OF_A_TAIL, Pace, Plan};
 use crate::engines::shared::estimate::beside;
@@ -9,8 +9,6 @@ use crate::engines::task::Task;
 use crate::runtime::Call;
 
 pub const LARGEST: [usize; 2] = [256, 128];
-/// A tile's sides are multiples of this.
-const UNIT: usize = 16;
 /// The instruction's rows and columns are multiples of these.
 const MULTIPLIED: [usize; 2] = [32, SIDE];
 
