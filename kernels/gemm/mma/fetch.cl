@@ -5,6 +5,8 @@
 #define NARROW_UNIT (HALF ? 16 : ELEMENT_BYTES)
 // Whether whole steps of such units have code of their own. That of a structured kernel is long enough.
 #define HAS_NARROW_STEPS (!(HALF | STRUCTURED))
+// Whether halves at even places have. A tile of more than one box each way would spill registers.
+#define HAS_PAIRS (HALF & !STRUCTURED & (A_LINES == SIDE) & (TILE_COLUMNS == SIDE))
 
 typedef struct {
     int x, y, box;
@@ -118,6 +120,18 @@ INLINE void fetch_with_care(local uchar *boxes, Feed feed, Operand m, int depth,
     }
 }
 
+// A whole step of halves whose runs start at even places. A warp copies a run in pairs, which need no registers on the way.
+INLINE void fetch_pairs(local uchar *boxes, Operand m, int depth) {
+    bool along_depth = runs_along_depth(m, depth);
+    Unit own = unit_at(unforeseen(ITEM), 4);
+    uint pitch = unforeseen(m.step) * 2;
+    global const uchar *from = corner_at(m, depth) + (own.x * 2 + own.y * pitch);
+    int runs = along_depth ? m.lines - own.y : own.x < m.lines ? SIDE : 0;
+    UNROLLED_FOR (int y = 0; y < SIDE; y += GROUP_SIZE / WARP)
+        copy_if(y < runs, boxes + (place_in_box(own.x, own.y) ^ place_in_box(0, y % 8)) + y / 8 * 1024,
+                stride_on(from, y, pitch), 4);
+}
+
 // Readers conjugate a reflection.
 INLINE void fetch_across_diagonal(local uchar *boxes, Operand m, int depth, int tile_lines) {
     int own = unforeseen(ITEM);
@@ -154,7 +168,9 @@ INLINE void fetch_step(local uchar *boxes, Feed *feed, Operand m, int depth, int
         UNROLLED_FOR (int slice = 0; slice < SLICES; slice++)
             fetch_slice(boxes, feed, m, tile_lines, NARROW_UNIT, slice);
     } else {
-        fetch_with_care(boxes, *feed, m, depth, tile_lines);
+        if (HAS_PAIRS && is_whole && ((uint)(size_t)corner_at(m, depth) / 2 | m.step) % 2 == 0)
+            fetch_pairs(boxes, m, depth);
+        else fetch_with_care(boxes, *feed, m, depth, tile_lines);
         feed->next += pitches(m, !feed->along_depth).y;
     }
 }
