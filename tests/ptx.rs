@@ -139,7 +139,8 @@ fn assemble_all(capability: (u32, u32), chip: &str, is_wanted: impl Fn(&str) -> 
             );
             assert!(!report.contains("Performance Loss"), "{name}: {report}");
             let room = if capability == (9, 0) { 99 << 10 } else { USUAL_LOCAL_BYTES };
-            assert!(!is_mma || (1..=room).contains(&largest(&report, "bytes smem")), "{name}: {report}");
+            let has_ring = is_mma && kernel.name != "mma_batch";
+            assert!(!has_ring || (1..=room).contains(&largest(&report, "bytes smem")), "{name}: {report}");
             if kernel.name.starts_with("residues") {
                 assert_eq!(largest(&report, "bytes spill stores"), 0, "{name}: {report}");
                 assert!(capability == (9, 0) || largest(&report, "bytes smem") <= room, "{name}: {report}");
@@ -180,7 +181,7 @@ fn the_a100_gets_doubles_and_halves() {
     assert_eq!(
         assemble_all((8, 0), "sm_80", is_mma).join(" "),
         "mma.d mma.z mma.h mma.hs mma_large.d mma_large.z mma_medium.d mma_medium.z mma_medium.h mma_medium.hs \
-         mma_small.d mma_small.z mma_small.h mma_small.hs"
+         mma_small.d mma_small.z mma_small.h mma_small.hs mma_batch.h mma_batch.hs"
     );
 }
 
@@ -190,7 +191,7 @@ fn other_gpus_from_ampere_on_get_halves() {
     for (capability, chip) in [((8, 6), "sm_86"), ((8, 9), "sm_89"), ((12, 0), "sm_120")] {
         assert_eq!(
             assemble_all(capability, chip, is_mma).join(" "),
-            "mma.h mma.hs mma_medium.h mma_medium.hs mma_small.h mma_small.hs"
+            "mma.h mma.hs mma_medium.h mma_medium.hs mma_small.h mma_small.hs mma_batch.h mma_batch.hs"
         );
     }
     assert!(assemble_all((7, 5), "sm_75", is_mma).is_empty());

@@ -25,6 +25,7 @@ TEST(every_kernel_in_plain_opencl_runs_clean_in_single_precision) {
                                "| grep -oP '\\w+' | grep -vxFf launched | xargs");
     CHECK_THAT(!strcmp(missed, "trsm_narrow eigen_resident lu_medium lu_shared_panel lu_tall_panel "
                                "qr_gram tensor tensor_small tensor_realign tensor_structured "
-                               "scaled streamed mma mma_large mma_medium mma_small residues residues_mma\n"),
+                               "scaled streamed mma mma_large mma_medium mma_small mma_batch "
+                               "residues residues_mma\n"),
                "the tour leaves out: %s", missed);
 }

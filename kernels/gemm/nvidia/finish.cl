@@ -5,8 +5,8 @@
 #define PART_WIDES (SUM_COUNT * SUMMERS)
 
 // Returns whether the sums are now whole, and this group's to write.
-INLINE bool complete_sums(Duty duty, wide (*sums)[ITEM_ROWS], global uchar *workspace,
-                          global uint *counters, Plan plan) {
+INLINE bool complete_sums(Duty duty, wide (*sums)[ITEM_ROWS], global uchar *workspace, global uint *counters,
+                          Plan plan) {
     if (!duty.is_split) return true;
     uint tile = duty.tile - (uint)plan.whole_tiles, count = (uint)plan.splits;
     global wide *parts =

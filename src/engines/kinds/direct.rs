@@ -3,7 +3,7 @@
 
 use crate::engines::engine::Engine;
 use crate::engines::plan::{Pace, Plan};
-use crate::engines::shared::{cpu, cpu_plan, estimate, fma, stages};
+use crate::engines::shared::{cpu, cpu_plan, estimate, fma, small_batches, stages};
 use crate::engines::task::{JOB, Task};
 use crate::kernel::{Description, Kernel, Shape, Target, WIDE, files};
 use crate::model::{Precision, Style};
@@ -22,7 +22,8 @@ static TALL: Kernel =
 /// For a C of few rows.
 static FLAT: Kernel =
     Kernel::new("direct_wide", |on| describe(on, false, [[4, 32, 1, 4, 16, 4], [4, 32, 2, 4, 8, 2]]));
-static KERNELS: [&Kernel; 6] = [&ANY, &SMALL, &MEDIUM, &LARGE, &TALL, &FLAT];
+static BATCH: Kernel = Kernel::new("direct_batch", small_batches::describe_teams);
+static KERNELS: [&Kernel; 7] = [&ANY, &SMALL, &MEDIUM, &LARGE, &TALL, &FLAT, &BATCH];
 
 /// `gpu_shapes` are for single and for double precision.
 fn describe(on: Target, is_structured: bool, gpu_shapes: [[usize; 6]; 2]) -> Description {
@@ -47,11 +48,11 @@ fn has_cores_for_halves(call: &Call) -> bool {
     call.precision() == Precision::Half && call.device().architecture.costs.mma_rates[0] > 0.0
 }
 
-fn gpu_pace(call: &Call, task: &Task, shape: Shape) -> Pace {
-    /// NVIDIA's GPUs take so many times as long for a step of halves, unless the products are as tiny as a batch's.
+fn gpu_pace(call: &Call, shape: Shape) -> Pace {
+    /// NVIDIA's GPUs take so many times as long for a step of halves.
     const HALVES_SLOWDOWN: f64 = 3.0;
     let pace = fma::pace(call, shape, true);
-    let slowdown = if has_cores_for_halves(call) && !task.is_batch() { HALVES_SLOWDOWN } else { 1.0 };
+    let slowdown = if has_cores_for_halves(call) { HALVES_SLOWDOWN } else { 1.0 };
     Pace { rate: pace.rate / slowdown, lone_latency: pace.lone_latency * slowdown, ..pace }
 }
 
@@ -67,7 +68,11 @@ impl Engine for Direct {
     }
 
     fn candidates(&self, call: &Call, task: &Task) -> &'static [&'static Kernel] {
-        if call.style() == Style::Gpu && task.is_plain() { &KERNELS[1..] } else { &KERNELS[..1] }
+        match call.style() == Style::Gpu && task.is_plain() {
+            true if task.is_batch() => &KERNELS[1..],
+            true => &KERNELS[1..6],
+            false => &KERNELS[..1],
+        }
     }
 
     fn outright(&self, call: &Call, task: &Task) -> Option<&'static Kernel> {
@@ -83,9 +88,10 @@ impl Engine for Direct {
 
     fn plan(&self, call: &Call, task: &Task, kernel: &'static Kernel, shape: Shape) -> Option<Plan> {
         let plan = match call.style() {
+            _ if *kernel == BATCH => small_batches::plan_teams(call, task, (kernel, shape))?,
             Style::Cpu => cpu_plan::plan(call, task, kernel, shape, false),
             Style::Gpu => {
-                Plan::new(call, task, (kernel, shape), gpu_pace(call, task, shape), stages::FROM_OPERANDS)
+                Plan::new(call, task, (kernel, shape), gpu_pace(call, shape), stages::FROM_OPERANDS)
             }
         };
         plan.is_safe_in_place(task).then_some(plan)

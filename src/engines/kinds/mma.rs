@@ -3,7 +3,7 @@
 use crate::device::Costs;
 use crate::engines::engine::Engine;
 use crate::engines::plan::{Pace, Plan, Region};
-use crate::engines::shared::{nvidia, stages};
+use crate::engines::shared::{nvidia, small_batches, stages};
 use crate::engines::task::Task;
 use crate::kernel::{Description, Kernel, Shape, Target, files};
 use crate::model::Precision;
@@ -52,14 +52,17 @@ static ANY: Kernel = Kernel::new("mma", |on| describe(on, &ANY));
 static SMALL: Kernel = Kernel::new("mma_small", |on| describe(on, &SMALL));
 static MEDIUM: Kernel = Kernel::new("mma_medium", |on| describe(on, &MEDIUM));
 static LARGE: Kernel = Kernel::new("mma_large", |on| describe(on, &LARGE));
-static KERNELS: [&Kernel; 4] = [&ANY, &LARGE, &MEDIUM, &SMALL];
+static BATCH: Kernel = Kernel::new("mma_batch", |on| {
+    small_batches::describe_warps(on, on.precision == Precision::Half && has_cores(on))
+});
+static KERNELS: [&Kernel; 5] = [&ANY, &LARGE, &MEDIUM, &SMALL, &BATCH];
 
 /// Those that gain enough to be worth a build.
 fn for_plain_products(precision: Precision) -> &'static [&'static Kernel] {
     match precision {
         Precision::Single => &KERNELS[1..3],
-        Precision::ComplexSingle => &KERNELS[2..],
-        Precision::Double | Precision::ComplexDouble | Precision::Half => &KERNELS[1..],
+        Precision::ComplexSingle => &KERNELS[2..4],
+        Precision::Double | Precision::ComplexDouble | Precision::Half => &KERNELS[1..4],
     }
 }
 
@@ -146,12 +149,20 @@ fn has_cores(on: Target) -> bool {
 
 fn pace(call: &Call, task: &Task, design: Design, shape: Shape) -> Pace {
     let precision = call.precision();
-    // Operands off the bounds of 16 bytes are copied in narrow pieces, and halves through registers.
-    let narrowing = match task.aligned_to(16 / precision.element_bytes()) {
-        [true, true] => 1.0,
-        [false, false] if precision == Precision::Half => 6.8 * design.share,
-        _ if precision == Precision::Half => 4.9 * design.share,
-        _ => 1.45,
+    // Operands off the bounds of 16 bytes are copied in narrow pieces, and halves at odd places through registers.
+    let narrow_operands =
+        |elements| task.aligned_to(elements).iter().filter(|&&is_aligned| !is_aligned).count();
+    let has_pairs = task.is_plain()
+        && shape.tile_columns() == shape.depth
+        && task.depth() >= 2 * shape.depth
+        && narrow_operands(2) == 0;
+    let narrowing = match narrow_operands(16 / precision.element_bytes()) {
+        0 => 1.0,
+        _ if precision != Precision::Half => 1.45,
+        1 if has_pairs => 1.7,
+        _ if has_pairs => 2.5,
+        1 => 4.9 * design.share,
+        _ => 6.8 * design.share,
     };
     let access = if precision == Precision::Half { 8 } else { 2 / precision.parts() };
     let ragged = if task.is_c_aligned_to(access) { 1.0 } else { 1.8 };
@@ -192,12 +203,18 @@ impl Engine for Mma {
     fn candidates(&self, call: &Call, task: &Task) -> &'static [&'static Kernel] {
         match [task.a_lines, task.b_lines].iter().all(nvidia::is_within_32_bits) {
             false => &[],
+            true if task.is_plain() && task.is_batch() && call.precision() == Precision::Half => {
+                &KERNELS[1..]
+            }
             true if task.is_plain() => for_plain_products(call.precision()),
             true => &KERNELS[..1],
         }
     }
 
     fn plan(&self, call: &Call, task: &Task, kernel: &'static Kernel, shape: Shape) -> Option<Plan> {
+        if *kernel == BATCH {
+            return small_batches::plan_warps(call, task, (kernel, shape));
+        }
         if stages_on(call.target(), kernel) < LEAST_STAGES {
             return None;
         }

@@ -8,6 +8,7 @@ pub mod hopper;
 pub mod nvidia;
 pub mod packing;
 pub mod planes;
+pub mod small_batches;
 pub mod stages;
 pub mod tails;
 pub mod verdict;
