@@ -200,7 +200,8 @@ OUT_OF_LINE void solve_columns(global const stored *a_data, Matrix a, global sto
 KERNEL trsm(global const stored *a_data, Matrix a, global stored *b_data, Matrix b, real4 scalars, long jobs,
             global uint *counters) {
     long columns = view_columns(b), vectors = IN_VECTORS(columns);
-    Rota rota = join_rota(counters, (uint)jobs);
+    Rota rota;
+    join_rota(&rota, counters, (uint)jobs);
     for (uint job; draw_job(&rota, &job);) {
         Range own = range(vectors * job / jobs * LANES, min(vectors * (job + 1) / jobs * LANES, columns));
         solve_columns(a_data, a, b_data, b, ALPHA(scalars), own);

@@ -53,6 +53,7 @@ OUT_OF_LINE void multiply_job(uint group, MULTIPLY_PARAMETERS) {
 
 KERNEL multiply(MULTIPLY_PARAMETERS) {
     if (is_called_off(workspace, plan.gate)) return;
-    Rota rota = join_rota(counters, (uint)plan.jobs);
+    Rota rota;
+    join_rota(&rota, counters, (uint)plan.jobs);
     for (uint job; draw_job(&rota, &job);) multiply_job(balanced(job, rota.jobs), MULTIPLY_ARGUMENTS);
 }

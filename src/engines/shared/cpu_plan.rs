@@ -14,9 +14,9 @@ const READ_B: f64 = 1.0;
 const PACK_A: f64 = 3.0;
 const PACK_B: f64 = 5.0;
 const PACK_INTO_WORKSPACE: f64 = 10.0;
-// Cycles for a launch that follows another, for a core to wake, and for a job to start.
+// Cycles for a launch that follows another, for a core to wake soon after its last launch, and for a job to start.
 const LAUNCH: f64 = 80e3;
-const WAKING: f64 = 25e3;
+const WAKING: f64 = 5e3;
 const JOB: f64 = 1e3;
 /// Cycles for each column of a tile that shares its lines of the cache with the tile above or below.
 const SHARED_COLUMN: f64 = 100.0;
@@ -27,7 +27,7 @@ const LAST_WAIT: f64 = 0.4;
 /// The share of the work that a triangle leaves, with what its diagonal wastes.
 const TRIANGLE: f64 = 0.6;
 /// Cycles of work that are worth waking a core for.
-const LEAST_WORK: f64 = 16e3;
+const LEAST_WORK: f64 = 8e3;
 /// With so many tiles for each core, it does not matter whether they come out even.
 const MANY_TILES: usize = 8;
 /// Kernels count a tile's lines in 32 bits.
