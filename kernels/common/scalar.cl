@@ -137,6 +137,16 @@ INLINE value scaled(value factor, value v) { return factor * v; }
 
 #define ZERO ((value)((real)0))
 
+// With FMAs by name, so that no compiler rounds in another way. A real factor scales the parts separately.
+INLINE value add_scaled(value sum, value factor, value v) {
+#if COMPLEX
+    sum = fma(factor.xx, v, sum);
+    return factor.y == 0 ? sum : fma((value)(-factor.y, factor.y), v.yx, sum);
+#else
+    return fma(factor, v, sum);
+#endif
+}
+
 #if HALF
 #define stored half
 INLINE value load(global const stored *from) { return vload_half(0, from); }

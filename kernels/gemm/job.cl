@@ -115,14 +115,12 @@ INLINE uint2 place_of_tile(uint tile, uint down, uint across) {
     return (uint2)(band * BAND + place - column * height, column);
 }
 
-INLINE Job find_job(uint group, Matrix a, Matrix b, global stored_output *c_data, Matrix c, real4 scalars,
-                    global value *partials, global const Entry *entries, Plan plan) {
+// `at` is the tile's place in its product.
+INLINE Job job_at(Duty duty, uint product, uint2 at, Matrix a, Matrix b, global stored_output *c_data,
+                  Matrix c, real4 scalars, global value *partials, global const Entry *entries, Plan plan) {
     Job job;
-    uint down = (uint)plan.tiles_down, across = (uint)plan.tiles_across;
-    Duty duty = duty_of(group, plan);
-    uint split = duty.part;
-    job.product = duty.tile / (down * across);
-    uint2 at = place_of_tile(duty.tile - job.product * down * across, down, across);
+    uint down = (uint)plan.tiles_down, across = (uint)plan.tiles_across, split = duty.part;
+    job.product = product;
     job.tile_row = at.x;
     job.tile_column = at.y;
     job.rows = range(job.tile_row * plan.tile_rows, min((job.tile_row + 1) * plan.tile_rows, c.rows));
@@ -145,6 +143,15 @@ INLINE Job find_job(uint group, Matrix a, Matrix b, global stored_output *c_data
     job.lost = partials ? job.partial + size : partials;
 #endif
     return job;
+}
+
+INLINE Job find_job(uint group, Matrix a, Matrix b, global stored_output *c_data, Matrix c, real4 scalars,
+                    global value *partials, global const Entry *entries, Plan plan) {
+    uint down = (uint)plan.tiles_down, across = (uint)plan.tiles_across;
+    Duty duty = duty_of(group, plan);
+    uint product = duty.tile / (down * across);
+    uint2 at = place_of_tile(duty.tile - product * down * across, down, across);
+    return job_at(duty, product, at, a, b, c_data, c, scalars, partials, entries, plan);
 }
 
 #define THIS_GROUP balanced(GROUP, GROUP_COUNT)

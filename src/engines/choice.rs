@@ -10,12 +10,8 @@ use super::task::Task;
 use crate::kernel::Kernel;
 use crate::runtime::Call;
 
-/// An engine that needs a stand-in is taken only if data that it turns away keeps nine tenths of that one's rate.
-const MOST_LOSS_TO_A_STAND_IN: f64 = 1.0 / 9.0;
-/// Under another guarded engine, such data may lose this share of the next best plan's time.
-const MOST_LOSS: f64 = 0.09;
-/// Or so many times what other data gains.
-const MOST_LOSS_FOR_GAIN: f64 = 2.0;
+/// A guarded engine is taken only if data that it turns away keeps nine tenths of the rate that it would otherwise have.
+const MOST_LOSS: f64 = 1.0 / 9.0;
 
 /// The plan's least part fits the workspace, unless it [`packing::is_too_deep`]. There is none only for a
 /// product in place that has to be cut up first, and when every kernel is `declined`.
@@ -90,11 +86,10 @@ fn weigh(call: &Call, task: &Task, declined: &[&Kernel], tails: Tails) -> Option
         // Those that need a stand-in come last, and so are weighed against it.
         Some(guarded.into_iter().fold(sure, |best, choice| {
             let (choice, most) = if choice.0.needs_stand_in() {
-                (choice, MOST_LOSS_TO_A_STAND_IN * cycles(&best))
+                (choice, MOST_LOSS * cycles(&best))
             } else {
                 let choice = quickest(call, task, tails, [choice].into_iter()).unwrap_or(choice);
-                let gain = cycles(&sure) - cycles(&choice);
-                (choice, cycles(&sure) + (MOST_LOSS * cycles(&sure)).max(MOST_LOSS_FOR_GAIN * gain))
+                (choice, (1.0 + MOST_LOSS) * cycles(&sure))
             };
             if at_worst(&choice) <= Some(most) && cycles(&choice) < cycles(&best) { choice } else { best }
         }))

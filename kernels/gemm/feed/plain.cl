@@ -4,11 +4,14 @@
 #define HAS_FEEDERS 0
 
 typedef int FeedMemory;
-typedef Blocks Feed;
+typedef struct {
+    Order order;
+    Blocks first;
+} Feed;
 // One step's blocks.
 typedef Blocks Stage;
 
-INLINE Feed open_feed(local FeedMemory *memory) { return (Feed){0}; }
+INLINE Feed open_feed(local FeedMemory *memory) { return (Feed){.first = {0}}; }
 
 // Feeders are the work-items after the summers. They hold no sums.
 INLINE void run_feeders(Feed feed, MULTIPLY_PARAMETERS) {}
@@ -16,16 +19,22 @@ INLINE void run_feeders(Feed feed, MULTIPLY_PARAMETERS) {}
 // Tells the compiler that all work-items of a warp have this word.
 INLINE uint same_in_warp(uint word) { return word; }
 
-INLINE void start_summers(void) {}
+// Whether the group has a first job. Feeders leave out those that are not wanted.
+INLINE bool start_summers(Feed *feed, MULTIPLY_PARAMETERS) {
+    Job job = THIS_JOB;
+    feed->order = order_for(job, THIS_GROUP, workspace, plan);
+    feed->first = blocks_of_step(job, feed->order.first, workspace, a, plan);
+    return true;
+}
 
-INLINE void start_job(Feed *feed, Blocks first) { *feed = first; }
+INLINE Order order_in_hand(Feed feed) { return feed.order; }
 
 // A stage may be read between these two.
 INLINE void await_blocks(Feed feed, int step) {}
 INLINE void release_blocks(Feed feed, int step, bool was_read_by_items) {}
 
 INLINE Stage stage_of(Feed feed, int step) {
-    Stage stage = {feed.a + (long)step * A_BYTES, feed.b + (long)step * B_BYTES};
+    Stage stage = {feed.first.a + (long)step * A_BYTES, feed.first.b + (long)step * B_BYTES};
     return stage;
 }
 
@@ -34,7 +43,7 @@ INLINE void write_job(Job job, wide (*sums)[ITEM_ROWS], long row, long column, l
     put_sums(job, sums, row, column);
 }
 
-// The group's next job, after one of so many steps.
-INLINE uint next_job(Feed *feed, int steps) { return NO_JOB; }
+// Whether it has another.
+INLINE bool next_job(Feed *feed) { return false; }
 
 INLINE void summers_meet(void) { barrier(CLK_LOCAL_MEM_FENCE); }

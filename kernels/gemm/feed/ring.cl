@@ -3,14 +3,18 @@
 
 #define STAGE_SPACE local
 #define HAS_FEEDERS 1
+#define NO_JOB UINT_MAX
+#define NO_ORDER (-1)
+// C is asked for so many steps before the last is, so that it comes beside the panels and not after them.
+#define STEPS_AFTER_C 8
 #define SUMMER_WARPS (SUMMERS / WARP)
 
 typedef struct {
     uchar stages[STAGES * STAGE_BYTES];
     ulong barriers[2 * STAGES];
-    // The feeder posts one job at a time here, and the summers take it.
+    // The feeder posts the next order once the summers have taken the last, and so are done with the one before that.
     ulong posted, taken;
-    uint job;
+    Order orders[2];
 } FeedMemory;
 
 typedef struct {
@@ -26,26 +30,32 @@ typedef struct {
 
 INLINE Feed open_feed(local FeedMemory *memory) {
     if (ITEM == WARP) {
-        __asm__ volatile("mbarrier.init.shared::cta.b64 [%0], 1;" ::"r"(SHARED_ADDRESS(&memory->posted)));
-        __asm__ volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(SHARED_ADDRESS(&memory->taken)),
-                         "n"(SUMMER_WARPS));
+        open_signal(SHARED_ADDRESS(&memory->posted), 1);
+        open_signal(SHARED_ADDRESS(&memory->taken), SUMMER_WARPS);
     }
     return (Feed){open_ring(memory->stages, memory->barriers, SUMMER_WARPS), memory};
 }
 
-INLINE void post_job(Feed *feed, uint number) {
+INLINE void post_order(Feed *feed, Order order) {
     // A new barrier counts as having ended the lap before its first.
-    await_lap(SHARED_ADDRESS(&feed->memory->taken), feed->jobs++ - 1);
-    if (LANE == 0) feed->memory->job = number;
+    await_lap(SHARED_ADDRESS(&feed->memory->taken), feed->jobs - 1);
+    if (LANE == 0) feed->memory->orders[feed->jobs % 2] = order;
+    feed->jobs++;
     warp_arrives(SHARED_ADDRESS(&feed->memory->posted));
 }
 
-INLINE uint next_job(Feed *feed, int steps) {
-    feed->steps += steps;
+INLINE Order order_in_hand(Feed feed) { return feed.memory->orders[(feed.jobs - 1) % 2]; }
+
+INLINE bool take_order(Feed *feed) {
     await_lap(SHARED_ADDRESS(&feed->memory->posted), feed->jobs++);
-    uint number = same_in_warp(feed->memory->job);
+    bool has_job = same_in_warp(order_in_hand(*feed).steps != NO_ORDER);
     warp_arrives(SHARED_ADDRESS(&feed->memory->taken));
-    return number;
+    return has_job;
+}
+
+INLINE bool next_job(Feed *feed) {
+    feed->steps += same_in_warp(order_in_hand(*feed).steps);
+    return take_order(feed);
 }
 
 // Each job leads to one draw, so the counter ends at zero.
@@ -58,28 +68,30 @@ INLINE uint draw_job(global uint *counters, Plan plan) {
     return job < (uint)plan.jobs ? job : NO_JOB;
 }
 
-INLINE int2 steps_of_split(Job job, global uchar *workspace, Plan plan);
-
-// The summers take the group's own job unasked, and hear only of those drawn jobs that are wanted.
 INLINE void feed_jobs(Feed feed, MULTIPLY_PARAMETERS) {
     ROLLED_FOR (uint number = GROUP; number != NO_JOB; number = draw_job(counters, plan)) {
         Job job = JOB_OF(number);
         if (!is_wanted(job, job.rows, job.columns)) continue;
-        int2 span = steps_of_split(job, workspace, plan);
-        Blocks first = blocks_of_step(job, span.x, workspace, a, plan);
-        if (number != GROUP) post_job(&feed, number);
-        if (is_elected())
-            ROLLED_FOR (int step = 0; step < span.y - span.x; step++) {
-                uint full = claim_stage(feed.ring, feed.steps + step),
-                     stage = feed.ring.stages + stage_offset(feed.steps + step);
-                bulk_copy(stage, first.a + (ulong)step * A_BYTES, A_BYTES, full);
-                bulk_copy(stage + A_BYTES, first.b + (ulong)step * B_BYTES, B_BYTES, full);
-            }
-        warp_sync();
-        feed.steps += span.y - span.x;
-        if (!job.partial) prefetch_output(job.out, job.rows.from, job.columns.from, LANE, WARP);
+        Order order = order_for(job, number, workspace, plan);
+        Blocks first = blocks_of_step(job, order.first, workspace, a, plan);
+        post_order(&feed, order);
+        int early = max(min(order.steps, STAGES), order.steps - STEPS_AFTER_C);
+        ROLLED_FOR (int turn = 0; turn < 2; turn++) {
+            if (is_elected())
+                ROLLED_FOR (int step = turn ? early : 0; step < (turn ? order.steps : early); step++) {
+                    uint full = claim_stage(feed.ring, feed.steps + step),
+                         stage = feed.ring.stages + stage_offset(feed.steps + step);
+                    bulk_copy(stage, first.a + (ulong)step * A_BYTES, A_BYTES, full);
+                    bulk_copy(stage + A_BYTES, first.b + (ulong)step * B_BYTES, B_BYTES, full);
+                }
+            warp_sync();
+            job = JOB_ON(order_in_hand(feed));
+            if (turn == 0 && !job.partial)
+                prefetch_output(job.out, job.rows.from, job.columns.from, LANE, WARP);
+        }
+        feed.steps += order.steps;
     }
-    post_job(&feed, NO_JOB);
+    post_order(&feed, (Order){.steps = NO_ORDER});
 }
 
 INLINE void run_feeders(Feed feed, MULTIPLY_PARAMETERS) {
@@ -87,9 +99,10 @@ INLINE void run_feeders(Feed feed, MULTIPLY_PARAMETERS) {
     if (same_in_warp(ITEM < SUMMERS + WARP)) feed_jobs(feed, MULTIPLY_ARGUMENTS);
 }
 
-INLINE void start_summers(void) { take_registers_over(); }
-
-INLINE void start_job(Feed *feed, Blocks first) {}
+INLINE bool start_summers(Feed *feed, MULTIPLY_PARAMETERS) {
+    take_registers_over();
+    return take_order(feed);
+}
 
 INLINE void await_blocks(Feed feed, int step) { await_stage(feed.ring, feed.steps + step); }
 

@@ -60,11 +60,6 @@ INLINE uint groups_for(uint blocks, int lines) {
     return (uint)(((ulong)blocks * (lines * RUNS) + GROUP_SIZE - 1) / GROUP_SIZE);
 }
 
-INLINE uint groups_of_product(Matrix a, Plan plan) {
-    return groups_for((uint)plan.tiles_down * step_count(a), TILE_ROWS) +
-           groups_for((uint)plan.tiles_across * step_count(a), TILE_COLUMNS);
-}
-
 // The row of A, or the column of B.
 INLINE long line_of(const Piece *piece) {
     long real_line = (long)piece->tile * piece->lines + piece->line;
@@ -105,7 +100,8 @@ INLINE bool read_from_operand(Piece *piece, global uchar *blocks, global const s
 // False for a work-item that has none. One piece of code serves both operands, which halves the time of its build.
 INLINE bool read_piece(Piece *piece, OPERAND_PARAMETERS) {
     uint down = (uint)plan.tiles_down, across = (uint)plan.tiles_across, steps = step_count(a);
-    uint a_groups = groups_for(down * steps, TILE_ROWS), groups = groups_of_product(a, plan);
+    uint a_groups = groups_for(down * steps, TILE_ROWS),
+         groups = a_groups + groups_for(across * steps, TILE_COLUMNS);
     uint product = GROUP / groups, group = GROUP - product * groups;
     bool is_a = piece->is_a = group < a_groups;
     return read_from_operand(piece, panels_of(is_a, product, a, workspace, plan),

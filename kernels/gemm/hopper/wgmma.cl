@@ -5,6 +5,9 @@
 
 #define HOPPER_LINE(text) "//@@" text "\n"
 #define WGMMA_LINE(text) HOPPER_LINE("wgmma." text)
+// The assembler works out constants too.
+#define TEXT_OF(constant) SPELLED(constant)
+#define SPELLED(words) #words
 // Starts a kernel. The first build then has nothing to assemble, and the host takes the line out for the second.
 #define SPARE_THE_ASSEMBLER __asm__ volatile("exit; //@@first build")
 
@@ -42,3 +45,4 @@ INLINE void take_registers_over(void) {
     "7,%" #tens "8,%" #tens "9,"
 #define FIRST_30 TEN() TEN(1) TEN(2)
 #define FIRST_60 FIRST_30 TEN(3) TEN(4) TEN(5)
+#define FIRST_64 FIRST_60 "%60,%61,%62,%63"

@@ -15,16 +15,6 @@ INLINE int place_on_shelf(int column, int real) {
     return column * TILE_ROWS + (real ^ column * ROW_GAP % 32);
 }
 
-// The two ways of writing must round alike, so the compiler gets no choice.
-INLINE value add_scaled(value sum, value beta, value old) {
-#if COMPLEX
-    sum = fma(beta.xx, old, sum);
-    return beta.y == 0 ? sum : fma((value)(-beta.y, beta.y), old.yx, sum);
-#else
-    return fma(beta, old, sum);
-#endif
-}
-
 INLINE void shelve(local float *shelf, const wide *sums, value alpha, int lane) {
     warp_sync();
     UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++)
@@ -34,17 +24,17 @@ INLINE void shelve(local float *shelf, const wide *sums, value alpha, int lane) 
 }
 
 // For a rectangle whose columns are aligned, and end between two work-items' shares.
-INLINE void write_shares(Output out, global value *corner, Outline outline, const wide *sums,
+INLINE void write_shares(Output out, global value *corner, Outline outline, wide (*sums)[ITEM_ROWS],
                          local float *shelf, int lane) {
-    Elements old[8];
+    Elements old[16];
     corner += lane * ITEM_ELEMENTS;
     int columns = lane * ITEM_ELEMENTS < outline.rows ? outline.columns : 0,
         read_columns = is_zero(out.beta) ? 0 : columns;
-    UNROLLED_FOR (int c = 0; c < 8; c++)
+    UNROLLED_FOR (int c = 0; c < 16; c++)
         old[c].whole = c < read_columns ? *(global float4 *)(corner + c * out.matrix.step) : -0.0f;
-    shelve(shelf, sums, out.alpha, lane);
-    UNROLLED_FOR (int c = 0; c < 8; c++) {
-        Elements new = {*(local float4 *)(shelf + place_on_shelf(c, lane * ITEM_ELEMENTS * PARTS))};
+    UNROLLED_FOR (int c = 0; c < 16; c++) {
+        if (c % 8 == 0) shelve(shelf, sums[c / 8], out.alpha, lane);
+        Elements new = {*(local float4 *)(shelf + place_on_shelf(c % 8, lane * ITEM_ELEMENTS * PARTS))};
         UNROLLED_FOR (int i = 0; i < ITEM_ELEMENTS; i++)
             new.elements[i] = add_scaled(new.elements[i], out.beta, old[c].elements[i]);
         if (c < columns) *(global float4 *)(corner + c * out.matrix.step) = new.whole;
@@ -86,9 +76,12 @@ INLINE void put_through_shelf(Output out, wide (*sums)[ITEM_ROWS], long row, lon
     int rows = min(outline.rows, TILE_ROWS / PARTS);
     bool has_shares = rows % ITEM_ELEMENTS == 0 && is_inside(outline, rows, min(outline.columns, 16)) &&
                       ((uint)(size_t)corner | (uint)out.matrix.step * ELEMENT_BYTES) % 16 == 0;
+    if (has_shares) {
+        write_shares(out, corner, outline, sums, shelf, lane);
+        return;
+    }
     ROLLED_FOR (int turn = 0; turn < 2 && outline.columns > 0; turn++) {
-        if (has_shares) write_shares(out, corner, outline, sums[0], shelf, lane);
-        else write_elements(out, corner, outline, sums[0], shelf, lane);
+        write_elements(out, corner, outline, sums[0], shelf, lane);
         corner += 8 * out.matrix.step;
         outline.columns -= 8, outline.band += 8, outline.diagonal += 8;
         UNROLLED_FOR (int r = 0; r < ITEM_ROWS; r++) sums[0][r] = sums[1][r];

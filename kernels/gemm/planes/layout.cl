@@ -7,8 +7,6 @@
 //
 // A block is [line / 8][plane][k / 8][line % 8][k % 8]. A split may add a trailer.
 
-#define NO_JOB UINT_MAX
-
 #define EIGHT_LINES LINES_BYTES(8)
 #define EIGHT_DEEP 128
 #define SIXTEEN_DEEP (2 * EIGHT_DEEP)

@@ -11,32 +11,26 @@ KERNEL multiply(MULTIPLY_PARAMETERS) {
         return;
     }
 
-    start_summers();
-    uint number = THIS_GROUP;
-    do {
-        Job job = JOB_OF(number);
-        int2 span = is_wanted(job, job.rows, job.columns) ? steps_of_split(job, workspace, plan) : 0;
-        int steps = same_in_warp(span.y - span.x);
-        start_job(&feed, blocks_of_step(job, span.x, workspace, a, plan));
+    for (bool has_job = start_summers(&feed, MULTIPLY_ARGUMENTS); has_job; has_job = next_job(&feed)) {
+        Order order = order_in_hand(feed);
         wide sums[ITEM_COLUMNS][ITEM_ROWS];
-        form_sums(sums, &split_memory, feed, steps,
-                  same_in_warp(duty_of(number, plan).is_split || plan.continues), job, workspace, plan);
+        form_sums(sums, &split_memory, feed, same_in_warp(order.steps),
+                  same_in_warp(order.is_split || plan.continues), JOB_ON(order), workspace, plan);
 
         // The steps have no registers to spare for the job, so it is worked out anew.
-        number = same_in_warp(number);
-        job = JOB_OF(number);
-        bool has_sums = is_wanted(job, job.rows, job.columns);
+        order = order_in_hand(feed);
+        Job job = JOB_ON(order);
+        bool has_sums = HAS_FEEDERS || is_wanted(job, job.rows, job.columns);
         long row = job.rows.from + own_row() / PARTS, column = job.columns.from + own_column();
         if (plan.is_structured && may_need_mending(job, workspace, plan))
             mend_from_blocks(sums, row, column, a, b, job, find_blocks(job, workspace, a, plan));
-#if FINISHES_ITSELF
+#if ON_HOPPER
         if (has_sums && !job.partial)
-            has_sums = same_in_warp(complete_sums(duty_of(number, plan), sums, workspace, counters, plan));
+            has_sums = same_in_warp(complete_sums(duty_on(order), sums, workspace, counters, plan));
 #endif
         if (has_sums) {
             restore_sums(sums, row, column, &split_memory, job, OPERAND_ARGUMENTS);
             write_job(job, sums, row, column, &split_memory);
         }
-        number = next_job(&feed, steps);
-    } while (number != NO_JOB);
+    }
 }

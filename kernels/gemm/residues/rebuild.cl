@@ -68,16 +68,6 @@ INLINE value followed_by(value v, real part) { return (value)(v.y, part); }
 INLINE value followed_by(value v, real part) { return part; }
 #endif
 
-// With FMAs by name, so that no compiler rounds in another way. A real factor scales the parts separately.
-INLINE value add_scaled(value sum, value factor, value v) {
-#if COMPLEX
-    sum = fma(factor.xx, v, sum);
-    return factor.y == 0 ? sum : fma((value)(-factor.y, factor.y), v.yx, sum);
-#else
-    return fma(factor, v, sum);
-#endif
-}
-
 // Four sums that are 16 rows apart. Rows count from the first, and those that are `wanted` exist.
 INLINE void put_word(Output out, uint row, uint column, int2 wanted, const value *sums) {
     // Adding a negative zero changes nothing, not even the sign of a zero.

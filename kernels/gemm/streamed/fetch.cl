@@ -45,7 +45,7 @@ INLINE Feed open_feed(Operand m, int lines, int depth, int left) {
                       0;
     // In powers of two: the elements of a unit, and the units of a column.
     int unit = feed.is_aligned ? 3 - PARTS : 0, across = 31 - clz(m.along_depth ? STEP : lines) - unit;
-    int x = (LANE & (1 << across) - 1) << unit, y = LANE >> across;
+    int lane = (uint)unforeseen(ITEM) % WARP, x = (lane & (1 << across) - 1) << unit, y = lane >> across;
     int2 size = m.along_depth ? (int2)(left, m.lines) : (int2)(m.lines, left);
     feed.next = (global const uchar *)element_of(m, m.along_depth ? y : x, depth + (m.along_depth ? x : y));
     feed.place = y * PITCH(m.along_depth, lines) + x * ELEMENT_BYTES;
@@ -96,9 +96,9 @@ INLINE void fetch(Stream *stream, int lines, Steps steps, int step) {
     close_copies();
 }
 
-INLINE Stream open_stream(Operand m, int lines, local uchar *slots, Steps steps) {
+INLINE Stream open_stream(Operand m, int lines, local uchar *slots, Steps steps, int first) {
     Stream stream = {m, .slots = slots};
-    ROLLED_FOR (int step = 0; step < SLOTS; step++) {
+    ROLLED_FOR (int step = first; step < first + SLOTS; step++) {
         int depth = start_of_step(steps, step);
         stream.feed = open_feed(m, lines, depth, end_of_step(steps, step) - depth);
         fetch(&stream, lines, steps, step);

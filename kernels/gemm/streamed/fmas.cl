@@ -9,9 +9,10 @@ typedef struct {
 } __attribute__((aligned(16))) Floats;
 
 INLINE void fetch_floats(local value *to, int lines, Operand m, int depth, int end) {
-    ROLLED_FOR (int line = ITEM % 128 / 4; line < lines; line += 32) {
+    int item = (uint)unforeseen(ITEM) % 128;
+    ROLLED_FOR (int line = item / 4; line < lines; line += 32) {
         UNROLLED_FOR (int i = 0; i < HALF_STEP; i += 4) {
-            int k = i + ITEM % 4;
+            int k = i + item % 4;
             copy_unless(line >= m.lines || depth + k >= end,
                         (local uchar *)(to + k * (lines + PADDING) + line), element_of(m, line, depth + k),
                         ELEMENT_BYTES);

@@ -1,18 +1,31 @@
 // The PTX that the engine needs.
 
-#define BEGIN_SLICE(slice) \
-    __asm__ volatile(WGMMA_LINE("fence.sync.aligned;") : OPERANDS_64(slice, 0)::"memory")
-// Sixteen values of k. Two octets of columns come from registers, and the rows from local memory. Unless it is to `keep` the
-// slice, it starts from zero.
-#define MULTIPLY_16_DEEP(slice, first, second, rows, keep)                                          \
-    __asm__ volatile(HOPPER_LINE("{ .reg .pred p; setp.ne.u32 p, %69, 0; "                          \
-                                 "wgmma.mma_async.sync.aligned.m64n128k16.f32.bf16.bf16 {" FIRST_60 \
-                                 "%60,%61,%62,%63}, {%64,%65,%66,%67}, %68, p, 1, 1, 0; }")         \
-                     : OPERANDS_64(slice, 0) : "r"((first).x), "r"((second).x), "r"((first).y),     \
-                                               "r"((second).y), "l"(rows), "r"((uint)(keep)))
-#define END_SLICE(slice)                                                                               \
-    __asm__ volatile(WGMMA_LINE("commit_group.sync.aligned;") WGMMA_LINE("wait_group.sync.aligned 0;") \
-                     : OPERANDS_64(slice, 0)::"memory")
+// A product of one part of each operand. Two octets of columns come from registers, and the rows from local memory.
+// `keep` says whether it adds to the slice, or starts from zero.
+#define MULTIPLY_16_DEEP(columns, offset, keep)                                                              \
+    HOPPER_LINE("add.u64 rows, %88, " TEXT_OF((offset) / 16) ";")                                            \
+    WGMMA_LINE("mma_async.sync.aligned.m64n128k16.f32.bf16.bf16 {" FIRST_64 "}, {" columns "}, rows, " #keep \
+               ", 1, 1, 0;")
+#define BOTH_HALVES(a_part, early, late, keep)           \
+    MULTIPLY_16_DEEP(early, (a_part) * PART_BYTES, keep) \
+    MULTIPLY_16_DEEP(late, (a_part) * PART_BYTES + PART_BYTES / 2, 1)
+#define WITH_PART_0(a_part, keep) BOTH_HALVES(a_part, "%64,%65,%66,%67", "%68,%69,%70,%71", keep)
+#define WITH_PART_1(a_part, keep) BOTH_HALVES(a_part, "%72,%73,%74,%75", "%76,%77,%78,%79", keep)
+#define WITH_PART_2(a_part, keep) BOTH_HALVES(a_part, "%80,%81,%82,%83", "%84,%85,%86,%87", keep)
+#define PARTS_OF(a_part, b_part, keep) WITH_PART_##b_part(a_part, keep)
+
+#define IN_REGISTERS(columns, part, word) "r"(columns[0].parts[part].word), "r"(columns[1].parts[part].word)
+#define PART_IN_REGISTERS(columns, part)                                                            \
+    IN_REGISTERS(columns, part, x), IN_REGISTERS(columns, part, y), IN_REGISTERS(columns, part, z), \
+        IN_REGISTERS(columns, part, w)
+
+// One statement starts the `products` and waits for them. With a branch between the two, NVIDIA's assembler may use the
+// registers of B again while the cores still read them.
+#define FORM_SLICE(slice, columns, rows, products)                                                           \
+    __asm__ volatile(HOPPER_LINE("{ .reg .u64 rows; wgmma.fence.sync.aligned;") products HOPPER_LINE(        \
+                         "wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0; }")              \
+                     : OPERANDS_64(slice, 0) : PART_IN_REGISTERS(columns, 0), PART_IN_REGISTERS(columns, 1), \
+                                               PART_IN_REGISTERS(columns, 2), "l"(rows) : "memory")
 
 // Has the additions to the sums made here, and not when their results are first needed.
 #define KEEP_ORDER(sums) __asm__ volatile("" : OPERANDS_64(sums, 0))

@@ -34,7 +34,7 @@ KERNEL multiply(MULTIPLY_PARAMETERS) {
         __asm__ volatile(HOPPER_LINE("setmaxnreg.dec.sync.aligned.u32 72;"));
         warp -= 8;
         Stream rows = open_stream(operand(a_data, a, stint.row + warp * FEEDER_LINES), FEEDER_LINES,
-                                  memory.rows[warp], steps);
+                                  memory.rows[warp], steps, 0);
         feed_rows(&memory.planes, ring, &rows, steps, warp, signs_of_rows(a, b));
         if (leads(stint, plan))
             prefetch_output(OUTPUT_OF(stint), stint.row, stint.column, ITEM - SUMMERS, 128);
@@ -42,13 +42,24 @@ KERNEL multiply(MULTIPLY_PARAMETERS) {
     }
 
     __asm__ volatile(HOPPER_LINE("setmaxnreg.inc.sync.aligned.u32 216;"));
-    Stream columns = open_stream(operand(b_data, b, stint.column + warp * SUMMER_LINES), SUMMER_LINES,
-                                 memory.columns[warp], steps);
-    Fallback fallback = {operand(a_data, a, stint.row), operand(b_data, b, stint.column + warp / 4 * 64),
-                         signs_of_rows(a, b), memory.floats + warp / 4};
+    Operand columns = operand(b_data, b, stint.column + warp * SUMMER_LINES);
     float accumulators[SLICE_LENGTH] = {0};
-    sum_columns(accumulators, &memory.planes, ring, &columns, steps, warp % 4, fallback,
-                stint.duty.is_split || plan.continues);
+    ROLLED_FOR (int step = 0; step < steps.count;) {
+        int unsuited = sum_columns(accumulators, &memory.planes, ring,
+                                   open_stream(columns, SUMMER_LINES, memory.columns[warp], steps, step),
+                                   steps, step, warp % 4, stint.duty.is_split || plan.continues);
+        await_all_copies();
+        warp_sync();
+        if (unsuited == steps.count) break;
+        step = sum_in_doubles(accumulators, &memory.planes, ring, columns, steps, unsuited);
+        if (step > unsuited) continue;
+        do {
+            multiply_with_fmas(accumulators, memory.floats + warp / 4, operand(a_data, a, stint.row),
+                               operand(b_data, b, stint.column + warp / 4 * 64), signs_of_rows(a, b),
+                               start_of_step(steps, step), end_of_step(steps, step));
+            release_stage(ring, step++);
+        } while (step < steps.count && rows_need_fmas(&memory.planes, ring, step));
+    }
 
     wide sums[ITEM_COLUMNS][ITEM_ROWS];
     take_sums(sums, accumulators);

@@ -4,8 +4,10 @@
 #define RUN 8
 
 // A work-item's reals of an octet.
-typedef struct {
+typedef union {
     float2 pairs[RUN / 2];
+    value elements[RUN / PARTS];
+    float8 whole;
 } Run;
 
 // The three parts of each of them.
@@ -45,9 +47,10 @@ INLINE void read_runs(Run *runs, const Stream *stream, int lines, int step) {
     warp_sync();
 }
 
-INLINE uint4 first_parts_of(Run run) {
-    return (uint4)(nearest_pair(run.pairs[0]), nearest_pair(run.pairs[1]), nearest_pair(run.pairs[2]),
-                   nearest_pair(run.pairs[3]));
+// They are near enough to the first parts for a check, and unlike those need not be kept for the split.
+INLINE uint4 leading_bits_of(Run run) {
+    return (uint4)(truncated_pair(run.pairs[0]), truncated_pair(run.pairs[1]), truncated_pair(run.pairs[2]),
+                   truncated_pair(run.pairs[3]));
 }
 
 // Each part is the nearest to what is left. The low half of `lost_bits` gathers what no part holds, as of subnormals.

@@ -3,8 +3,8 @@
 #define FEEDER_LINES (A_LINES / 4)
 #define FEEDER_OCTETS (FEEDER_LINES / 8)
 
-// What each feeding warp says of a step.
-enum { BREAKS_OFF = 1, HAS_LOST_BITS = 2 };
+// What each feeding warp says of a step. It needs FMAs if the parts do not hold some element, or a sum may overflow on the way.
+enum { BREAKS_OFF = 1, NEEDS_FMAS = 2 };
 
 typedef struct {
     uchar stages[STAGES][STAGE_BYTES];
@@ -45,17 +45,29 @@ INLINE void feed_rows(local Planes *planes, Ring ring, Stream *stream, Steps ste
         if (step >= STAGES) await_lap(ring.empty + stage * 8, (uint)step / STAGES - 1);
         fetch(stream, FEEDER_LINES, steps, step + SLOTS);
         bool follows = true;
+        int top = 0;
         UNROLLED_FOR (int i = 0; i < FEEDER_OCTETS; i++) {
             Thirds thirds = split_run(runs[i], &lost_bits);
             write_rows(place_of_octet(planes->stages[stage], warp * FEEDER_OCTETS + i), thirds, signs);
             follows &= goes_on(largest + i, thirds.parts[0]) | (8 * i + LANE / 4 >= stream->operand.lines);
+            top = max(top, largest[i]);
         }
-        uint note = any_bits_in_warp((follows ? 0 : BREAKS_OFF) | (lost_bits & 0xffff ? HAS_LOST_BITS : 0));
+        bool needs_fmas = (lost_bits & 0xffff) | (top >= MOST_SIZE);
+        uint note = any_bits_in_warp((follows ? 0 : BREAKS_OFF) | (needs_fmas ? NEEDS_FMAS : 0));
         if (LANE == 0) planes->notes[stage][warp] = note;
         fence_bulk_copies();
         warpgroup_meets();
         if (warp == 0) warp_arrives(ring.full + stage * 8);
     }
+}
+
+INLINE uint note_of(local const Planes *planes, int step) {
+    return planes->notes[(uint)step % STAGES][LANE % 4];
+}
+
+INLINE bool rows_need_fmas(local const Planes *planes, Ring ring, int step) {
+    await_stage(ring, step);
+    return is_any_in_warp(note_of(planes, step) & NEEDS_FMAS);
 }
 
 // Looks at this warp's share of a stage.

@@ -63,12 +63,12 @@ OUT_OF_LINE void multiply_16_deep(float *slice, STAGE_SPACE const uchar *a, STAG
     }
 }
 
-// Instructions between the first and the third of these may still be at work until the fourth, which lets so many
-// `later` slices go on. Unless it is to `keep` the slice, an instruction starts from zero.
-#define BEGIN_SLICE(slice)
-#define MULTIPLY_16_DEEP(slice, format, at, a_offset, b_offset, keep) \
-    multiply_16_deep(slice, (at).a + (a_offset), (at).b + (b_offset), format, keep)
-#define END_SLICE
+// `products` is a row of the first of these. They may still be at work until the slice is awaited, which lets so many
+// `later` slices go on. Unless it is to `keep` the slice, a product starts from zero.
+#define MULTIPLY_16_DEEP(format, a_offset, b_offset, keep) \
+    multiply_16_deep(started, places.a + (a_offset), places.b + (b_offset), format, keep);
+#define START_SLICE(slice, at, products) \
+    do { float *started = slice; Places places = at; products } while (0)
 #define AWAIT_SLICE(slice, later)
 // Has the additions to the sums made here, and not when their results are first needed.
 #define KEEP_ORDER(sums)
@@ -91,3 +91,7 @@ OUT_OF_LINE void add_with_fmas(float *sums, STAGE_SPACE const uchar *a, STAGE_SP
 INLINE void multiply_with_fmas(float *sums, local TileMemory *memory, Stage stage) {
     add_with_fmas(sums, stage.a, stage.b, own_row(), own_column());
 }
+
+// The same or more exactly, for a step whose elements and terms are in range.
+typedef float Total;
+INLINE void multiply_with_care(Total *totals, Stage stage) { multiply_with_fmas(totals, 0, stage); }

@@ -20,13 +20,16 @@ INLINE Places places_in(Stage stage, Seat warpgroup) {
 #define BF16 "bf16"
 #define F16 "f16"
 
-#define BEGIN_SLICE(slice) \
-    __asm__ volatile(WGMMA_LINE("fence.sync.aligned;") : OPERANDS_64(slice, 0)::"memory")
-#define MULTIPLY_16_DEEP(slice, format, at, a_offset, b_offset, keep)                                    \
-    __asm__ volatile(WGMMA_LINE("mma_async.sync.aligned.m64n128k16.f32." format "." format " {" FIRST_60 \
-                                "%60,%61,%62,%63}, %64, %65, " #keep ", 1, 1, 0, 0;")                    \
-                     : OPERANDS_64(slice, 0) : "l"((at).b + (b_offset) / 16), "l"((at).a + (a_offset) / 16))
-#define END_SLICE __asm__ volatile(WGMMA_LINE("commit_group.sync.aligned;")::: "memory")
+#define MULTIPLY_16_DEEP(format, a_offset, b_offset, keep)                                                \
+    HOPPER_LINE(                                                                                          \
+        "add.u64 a, %64, " TEXT_OF((a_offset) / 16) "; add.u64 b, %65, " TEXT_OF((b_offset) / 16) ";")    \
+    WGMMA_LINE("mma_async.sync.aligned.m64n128k16.f32." format "." format " {" FIRST_64 "}, b, a, " #keep \
+               ", 1, 1, 0, 0;")
+// One statement for all, because each that names a whole slice lengthens the build.
+#define START_SLICE(slice, at, products)                                                             \
+    __asm__ volatile(HOPPER_LINE("{ .reg .u64 a, b; wgmma.fence.sync.aligned;")                      \
+                         products WGMMA_LINE("commit_group.sync.aligned; }") : OPERANDS_64(slice, 0) \
+                     : "l"((at).a), "l"((at).b) : "memory")
 #define AWAIT_SLICE(slice, later) \
     __asm__ volatile(WGMMA_LINE("wait_group.sync.aligned " #later ";") : OPERANDS_64(slice, 0)::"memory")
 #define KEEP_ORDER(sums) __asm__ volatile("" : OPERANDS_64(sums, 0))
@@ -66,4 +69,10 @@ INLINE void multiply_with_fmas(float *sums, local TileMemory *memory, Stage stag
         }
     }
     summers_meet();
+}
+
+INLINE void multiply_with_care(Total *totals, Stage stage) {
+    int item = unforeseen(ITEM);
+    local const uchar *columns = stage.b + (uint)item / WARP * 2 * EIGHT_LINES + (uint)item % WARP * 16;
+    multiply_in_doubles(totals, stage.a, load_thirds(columns), load_thirds(columns + EIGHT_LINES));
 }

@@ -60,7 +60,7 @@ static KERNELS: [&Kernel; 5] = [&ANY, &LARGE, &MEDIUM, &SMALL, &BATCH];
 /// Those that gain enough to be worth a build.
 fn for_plain_products(precision: Precision) -> &'static [&'static Kernel] {
     match precision {
-        Precision::Single => &KERNELS[1..3],
+        Precision::Single => &KERNELS[2..3],
         Precision::ComplexSingle => &KERNELS[2..4],
         Precision::Double | Precision::ComplexDouble | Precision::Half => &KERNELS[1..4],
     }
@@ -80,13 +80,9 @@ fn design(kernel: &Kernel, precision: Precision) -> Design {
             Design { warp_tile: [16, 32], share: 0.86, ..MEDIUM_DESIGN },
             Design { share: 0.72, ..SMALL_DESIGN },
         ],
-        // With fewer registers it spills more than a shallow tile writes to C.
-        Single => [
-            Design { registers: 168, share: 1.02, lone_slowdown: 1.28, ends: 5500.0, ..LARGE_DESIGN },
-            MEDIUM_DESIGN,
-            SMALL_DESIGN,
-        ],
-        ComplexSingle | ComplexDouble => [Design { stages: 4, ..LARGE_DESIGN }, MEDIUM_DESIGN, SMALL_DESIGN],
+        Single | ComplexSingle | ComplexDouble => {
+            [Design { stages: 4, ..LARGE_DESIGN }, MEDIUM_DESIGN, SMALL_DESIGN]
+        }
     };
     if *kernel == ANY {
         let share = if precision == ComplexDouble { 0.63 } else { 0.8 };

@@ -11,10 +11,12 @@ use crate::runtime::Call;
 use crate::settings::Settings;
 
 /// Of the tensor engine's rate.
-const SHARE: f64 = 0.69;
-const ENDS: f64 = 7900.0;
+const SHARE: f64 = 0.66;
+/// In multiply-adds of reals for each element of C. Shallower products gain too little to be worth its build, unless they are a batch.
+const LEAST_DEPTH: usize = 288;
+const ENDS: f64 = 7000.0;
 /// How many times as long a step takes if an operand is off the bounds of 16 bytes.
-const NARROWING: f64 = 1.07;
+const NARROWING: f64 = 1.13;
 
 static STREAMED: Kernel = Kernel::new("streamed", describe);
 static KERNELS: [&Kernel; 1] = [&STREAMED];
@@ -29,7 +31,13 @@ fn describe(on: Target) -> Description {
         nvidia::WARP,
         nvidia::STINTS,
         files!("gemm/nvidia/shelf", "gemm/mma/instructions", "gemm/streamed/layout"),
-        files!("gemm/hopper/ring", "gemm/hopper/wgmma", "gemm/streamed/instructions"),
+        files!(
+            "gemm/hopper/signals",
+            "gemm/hopper/ring",
+            "gemm/hopper/wgmma",
+            "gemm/hopper/widened",
+            "gemm/streamed/instructions"
+        ),
         files!("gemm/streamed/fetch", "gemm/streamed/octet", "gemm/streamed/check", "gemm/streamed/fmas"),
         files!("gemm/streamed/rows", "gemm/streamed/columns", "gemm/streamed/multiply"),
     ];
@@ -62,9 +70,11 @@ impl Engine for Streamed {
         nvidia::obstacle(settings, has_cores(on), lack)
     }
 
-    fn candidates(&self, _: &Call, task: &Task) -> &'static [&'static Kernel] {
+    fn candidates(&self, call: &Call, task: &Task) -> &'static [&'static Kernel] {
         let is_apt = task.is_plain() && [task.a_lines, task.b_lines].iter().all(nvidia::is_within_32_bits);
-        if is_apt { &KERNELS } else { &[] }
+        let is_deep =
+            task.depth() * call.precision().parts().pow(2) >= LEAST_DEPTH || call.settings().engine.is_some();
+        if is_apt && (is_deep || task.is_batch()) { &KERNELS } else { &[] }
     }
 
     fn plan(&self, call: &Call, task: &Task, kernel: &'static Kernel, shape: Shape) -> Option<Plan> {

@@ -28,12 +28,12 @@ pub fn plan(
     /// The ends of the large tile and of the small one, which mostly overlap other jobs, and the share of the rate
     /// for writing C, which stands for the rest of a job's.
     const ENDS: [f64; 2] = [1300.0, 3800.0];
-    const WRITING_SHARE: f64 = 0.64;
+    const WRITING_SHARE: f64 = 0.76;
     let share = if size == Size::Large { 1.0 } else { 0.72 };
     // The plain tile is never weighed against another, but a rate of zero would rule out any split.
     let rate = Costs::rate_for(call.device().architecture.costs.tensor_rates, call.precision()).max(1.0);
     let mut pace = Pace::steady(call, rate * share, 1);
-    let ragged = if task.is_c_aligned_to(4 / call.precision().parts()) { 1.0 } else { 1.2 };
+    let ragged = if task.is_c_aligned_to(4 / call.precision().parts()) { 1.0 } else { 1.3 };
     (pace.ends, pace.write_rate) =
         (ENDS[usize::from(size != Size::Large)], pace.write_rate * WRITING_SHARE / ragged);
     let mut plan = Plan::new(call, task, kernel, pace, stages);

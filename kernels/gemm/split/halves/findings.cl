@@ -1,4 +1,4 @@
-// What the survey finds, at the start of the workspace. docs/internals/gemm.md has the reasoning.
+// What the guard finds, at the start of the workspace. docs/internals/gemm.md has the reasoning.
 //
 // A line may have one stray: an element that is not finite, or that towers over the others. It is multiplied
 // with FMAs, and all else here is about the line without it.
@@ -21,14 +21,19 @@ typedef struct __attribute__((aligned(16))) {
     uchar is_barely_split;
 } Line;
 
-// How a sampled sum fared. These are its votes, so that a quarter of the samples have to grow.
-enum { STAYED_SMALL = -1, SAYS_NOTHING = 0, GREW = 3 };
+// How a sampled sum fared. These are its votes, of which a product needs one for each sample. So a quarter of them have to grow.
+enum { STAYED_SMALL = 0, SAYS_NOTHING = 1, GREW = 4 };
+
+// The worst of some lines. Floats that are not negative order as their bits do.
+typedef struct __attribute__((aligned(16))) {
+    uint spread, evenness, peak, is_barely_split;
+} Worst;
 
 typedef struct {
     int are_scaled;
-    // Whether the survey has left all panels of halves.
-    int are_packed;
-    char outcomes[SAMPLES];
+    int votes;
+    // Of A and of B: all lines, and each scout's guess at that.
+    Worst worst[2], scouted[2][SCOUTS];
 } __attribute__((aligned(16))) Findings;
 
 // Each product of a batch has its own.
@@ -36,7 +41,7 @@ INLINE global Findings *findings_of(global uchar *workspace, Plan plan, uint pro
     return (global Findings *)(workspace + product * plan.findings_stride);
 }
 
-// The lines of A and of B take turns after the verdict, each padded to whole tiles.
+// The lines of A and of B take turns after these, each padded to whole tiles.
 INLINE global Line *line_at(global Findings *findings, bool is_a, long line) {
     return (global Line *)(findings + 1) + 2 * line + !is_a;
 }

@@ -13,6 +13,16 @@ typedef struct {
     value sum;
 } Leg;
 
+// A stretch is so many legs. One work-item would take too long to go through all.
+#define STRETCH 32
+#define STRETCHES (GROUP_SIZE / STRETCH)
+
+typedef struct {
+    Leg legs[GROUP_SIZE], stretches[STRETCHES];
+    // For each stretch, the squares of the sum at the start of its legs.
+    double on_the_way[STRETCHES];
+} Walk;
+
 #if COMPLEX
 INLINE double square_of(value v) { return (double)v.x * v.x + (double)v.y * v.y; }
 #else
@@ -39,14 +49,31 @@ INLINE Leg own_leg(global const stored *a_data, Matrix a, global const stored *b
     return leg;
 }
 
-INLINE char outcome_of(local const Leg *legs, Matrix lines) {
-    int length = leg_length(lines), count = (int)(view_columns(lines) + length - 1) / length;
+// A barrier stands before each of these three.
+INLINE void add_up_stretches(local Walk *walk) {
+    if (ITEM >= STRETCHES) return;
+    Leg whole = {0, ZERO};
+    EIGHTFOLD_FOR (int i = ITEM * STRETCH; i < (ITEM + 1) * STRETCH; i++)
+        whole.sum += walk->legs[i].sum, whole.squares += walk->legs[i].squares;
+    walk->stretches[ITEM] = whole;
+}
+
+INLINE void follow_stretches(local Walk *walk, Matrix lines) {
+    if (ITEM >= STRETCHES) return;
     value sum = ZERO;
-    double on_the_way = 0, of_terms = 0;
-    EIGHTFOLD_FOR (int i = 0; i < count; i++) {
-        on_the_way += square_of(sum);
-        sum += legs[i].sum, of_terms += legs[i].squares;
+    ROLLED_FOR (int i = 0; i < ITEM; i++) sum += walk->stretches[i].sum;
+    double on_the_way = 0;
+    EIGHTFOLD_FOR (int i = ITEM * STRETCH; i < (ITEM + 1) * STRETCH; i++) {
+        if (i * leg_length(lines) < view_columns(lines)) on_the_way += square_of(sum);
+        sum += walk->legs[i].sum;
     }
+    walk->on_the_way[ITEM] = on_the_way;
+}
+
+INLINE int outcome_of(local const Walk *walk, Matrix lines) {
+    double on_the_way = 0, of_terms = 0;
+    EIGHTFOLD_FOR (int i = 0; i < STRETCHES; i++)
+        on_the_way += walk->on_the_way[i], of_terms += walk->stretches[i].squares;
     if (of_terms == 0 || !isfinite(of_terms)) return SAYS_NOTHING;
-    return length * on_the_way < LEAST_GROWTH * of_terms ? STAYED_SMALL : GREW;
+    return leg_length(lines) * on_the_way < LEAST_GROWTH * of_terms ? STAYED_SMALL : GREW;
 }

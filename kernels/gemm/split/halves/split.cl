@@ -1,19 +1,16 @@
 // What the multiply kernel takes from the split into scaled halves: three products of those, or six of thirds if the
-// judge has turned the operands away. docs/internals/gemm.md explains the method.
+// guard has turned the operands away. docs/internals/gemm.md explains the method.
 
 typedef union {
     TileMemory for_thirds;
     Scale scales[TILE_ELEMENT_ROWS + TILE_COLUMNS];
 } SplitMemory;
 
-#define MULTIPLY_PIECE(a_part, b_part, piece, keep)                                         \
-    MULTIPLY_16_DEEP(slice, F16, at, (a_part) * HALVES_PART_BYTES + (piece) * SIXTEEN_DEEP, \
+#define PIECE_OF(a_part, b_part, piece, keep)                                    \
+    MULTIPLY_16_DEEP(F16, (a_part) * HALVES_PART_BYTES + (piece) * SIXTEEN_DEEP, \
                      (b_part) * HALVES_PART_BYTES + (piece) * SIXTEEN_DEEP, keep)
-
-#define MULTIPLY_HALVES(a_part, b_part, keep) \
-    MULTIPLY_PIECE(a_part, b_part, 0, keep);  \
-    MULTIPLY_PIECE(a_part, b_part, 1, 1);     \
-    MULTIPLY_PIECE(a_part, b_part, 2, 1)
+#define HALVES_OF(a_part, b_part, keep) \
+    PIECE_OF(a_part, b_part, 0, keep) PIECE_OF(a_part, b_part, 1, 1) PIECE_OF(a_part, b_part, 2, 1)
 
 // The cores truncate, so the small products come first here too, and each step starts from zero.
 INLINE void sum_halves(float *sums, float *slice, Feed feed, int steps) {
@@ -21,11 +18,7 @@ INLINE void sum_halves(float *sums, float *slice, Feed feed, int steps) {
     ROLLED_FOR (int step = 0; step < steps; step++) {
         Places at = places_in(stage_of(feed, step), seat);
         await_blocks(feed, step);
-        BEGIN_SLICE(slice);
-        MULTIPLY_HALVES(1, 0, 0);
-        MULTIPLY_HALVES(0, 1, 1);
-        MULTIPLY_HALVES(0, 0, 1);
-        END_SLICE;
+        START_SLICE(slice, at, HALVES_OF(1, 0, 0) HALVES_OF(0, 1, 1) HALVES_OF(0, 0, 1));
         AWAIT_SLICE(slice, 0);
         release_blocks(feed, step, false);
         add_slice(sums, slice);

@@ -1,9 +1,11 @@
 // Takes the sums of scaled halves back to their own size, and adds the terms that strays were kept out of.
 
 typedef struct __attribute__((aligned(8))) {
-    int shift, stray;
+    // Half of the biased exponent that undoes the shift, in its place in a float.
+    int root, stray;
 } Scale;
 
+#define HALF_A_BINADE (1 << 22)
 #define TILE_ELEMENT_ROWS (TILE_ROWS / PARTS)
 
 // The work-items fetch those of the tile's rows, and then of its columns.
@@ -12,7 +14,7 @@ INLINE Scale fetch_scale(global Findings *findings, Job job, Plan plan) {
     bool is_a = own < TILE_ELEMENT_ROWS;
     Line line = line_in_part(findings, plan, is_a,
                              is_a ? job.rows.from + own : job.columns.from + own - TILE_ELEMENT_ROWS);
-    return (Scale){line.shift, line.stray};
+    return (Scale){(127 - line.shift) * HALF_A_BINADE, line.stray};
 }
 
 INLINE void share_scales(local Scale *scales, Scale own) {
@@ -22,6 +24,12 @@ INLINE void share_scales(local Scale *scales, Scale own) {
     summers_meet();
 }
 
+// It is `times_two_to`, in half the instructions.
+INLINE float unscaled(float sum, Scale row, Scale column) {
+    uint mean = max(row.root + column.root, 2 * HALF_A_BINADE), first = mean & ~HALF_A_BINADE;
+    return sum * as_float(first) * as_float(2 * mean - first);
+}
+
 // Both pointers are to the scales of the work-item's first sum. Returns whether any of its lines has a stray.
 INLINE bool unscale(wide (*sums)[ITEM_ROWS], local const Scale *rows, local const Scale *columns) {
     int strays = NO_STRAY;
@@ -29,7 +37,7 @@ INLINE bool unscale(wide (*sums)[ITEM_ROWS], local const Scale *rows, local cons
         Scale row = rows[ROW_OFFSET(r) + l], column = columns[COLUMN_OFFSET(c)];
         Lanes lanes = {sums[c][r]};
         UNROLLED_FOR (int p = l * PARTS; p < (l + 1) * PARTS; p++)
-            lanes.part[p] = times_two_to(lanes.part[p], -row.shift - column.shift);
+            lanes.part[p] = unscaled(lanes.part[p], row, column);
         sums[c][r] = lanes.whole;
         strays &= row.stray & column.stray;
     }

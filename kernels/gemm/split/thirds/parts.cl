@@ -14,20 +14,23 @@
 INLINE int exponent_of(float x) { return as_uint(x) >> 23 & 0xff; }
 INLINE bool has_no_bits(float x) { return as_uint(x) << 1 == 0; }
 
-// Removes the nearest bfloat16 from *x, and returns its bits. If two parts hold all of *x, it takes the one towards
+// Removes the nearest bfloat16 from *x, and returns it. If two parts hold all of *x, it takes the one towards
 // zero: the parts of such integers then add up to no more than the integers do, and so stay exact.
 INLINE uint take_part(float *x, bool is_first) {
     uint rounding = is_first && as_uint(*x) % 256 == 0 ? 0 : 0x7fff + (as_uint(*x) >> 16 & 1);
     uint bits = (as_uint(*x) + rounding) & 0xffff0000u;
     *x -= as_float(bits);
-    return bits >> 16;
+    return bits;
 }
 
+// Each part is the high half of its word.
 INLINE uint4 split(float x) {
-    if (!has_no_bits(x) && (exponent_of(x) < LEAST_SPLIT || exponent_of(x) > MOST_SPLIT))
-        return (uint4)(as_uint(x) >> 16, as_uint(x) & 0xffff, RAW_MARK, 0);
+    uint bits = as_uint(x);
+    bool is_raw =
+        !has_no_bits(x) & ((bits << 1) - (LEAST_SPLIT << 24) >= (uint)(MOST_SPLIT + 1 - LEAST_SPLIT) << 24);
     uint first = take_part(&x, true), second = take_part(&x, false);
-    return (uint4)(first, second, as_uint(x) >> 16, 0);
+    return (uint4)(is_raw ? bits : first, is_raw ? bits << 16 : second, is_raw ? RAW_MARK << 16 : as_uint(x),
+                   0);
 }
 
 INLINE float join(uint first, uint second, uint third) {
@@ -45,7 +48,8 @@ typedef struct __attribute__((aligned(16))) {
 
 INLINE void write_parts(global uchar *block, int line, int index, const float *run) {
     uint4 pairs[RUN / 2];
-    UNROLLED_FOR (int k = 0; k < RUN; k += 2) pairs[k / 2] = split(run[k]) | split(run[k + 1]) << 16;
+    UNROLLED_FOR (int k = 0; k < RUN; k += 2)
+        pairs[k / 2] = split(run[k]) >> 16 | (split(run[k + 1]) & 0xffff0000u);
     global uint4 *place = (global uint4 *)(block + run_offset(line, index));
     place[0] = (uint4)(pairs[0].x, pairs[1].x, pairs[2].x, pairs[3].x);
     place[PART_BYTES / 16] = (uint4)(pairs[0].y, pairs[1].y, pairs[2].y, pairs[3].y);

@@ -11,10 +11,14 @@
 // Terms that are more binades than this below the largest one are lost in a sum, rather than rounded.
 #define MOST_FALL 24
 
-#define MULTIPLY_PARTS(slice, a_part, b_part, keep)                                        \
-    MULTIPLY_16_DEEP(slice, BF16, at, (a_part) * PART_BYTES, (b_part) * PART_BYTES, keep); \
-    MULTIPLY_16_DEEP(slice, BF16, at, (a_part) * PART_BYTES + SIXTEEN_DEEP,                \
-                     (b_part) * PART_BYTES + SIXTEEN_DEEP, 1)
+#define PARTS_OF(a_part, b_part, keep)                                         \
+    MULTIPLY_16_DEEP(BF16, (a_part) * PART_BYTES, (b_part) * PART_BYTES, keep) \
+    MULTIPLY_16_DEEP(BF16, (a_part) * PART_BYTES + SIXTEEN_DEEP, (b_part) * PART_BYTES + SIXTEEN_DEEP, 1)
+
+#define MIDDLE_PARTS PARTS_OF(0, 2, 1) PARTS_OF(1, 1, 1) PARTS_OF(1, 0, 1) PARTS_OF(0, 1, 1)
+#define SMALL_PARTS PARTS_OF(2, 0, 0) MIDDLE_PARTS
+// A sum that is rounded again cannot spare the two products at its last bit.
+#define MORE_SMALL_PARTS PARTS_OF(2, 0, 0) PARTS_OF(2, 1, 1) PARTS_OF(1, 2, 1) MIDDLE_PARTS
 
 INLINE void join_run(float *run, STAGE_SPACE const uchar *block, int line, int index) {
     STAGE_SPACE const ushort8 *place = (STAGE_SPACE const ushort8 *)(block + run_offset(line, index));
@@ -25,20 +29,6 @@ INLINE void join_run(float *run, STAGE_SPACE const uchar *block, int line, int i
     UNROLLED_FOR (int k = 0; k < RUN; k++) run[k] = join(first.at[k], second.at[k], third.at[k]);
 }
 
-// A sum that `is_rounded_again`, which is a constant, cannot spare the two products at its last bit.
-INLINE void begin_small_parts(float *slice, Places at, bool is_rounded_again) {
-    BEGIN_SLICE(slice);
-    MULTIPLY_PARTS(slice, 2, 0, 0);
-    if (is_rounded_again) {
-        MULTIPLY_PARTS(slice, 2, 1, 1);
-        MULTIPLY_PARTS(slice, 1, 2, 1);
-    }
-    MULTIPLY_PARTS(slice, 0, 2, 1);
-    MULTIPLY_PARTS(slice, 1, 1, 1);
-    MULTIPLY_PARTS(slice, 1, 0, 1);
-    MULTIPLY_PARTS(slice, 0, 1, 1);
-}
-
 INLINE Traits traits_of(STAGE_SPACE const uchar *block, int lines) {
     STAGE_SPACE const Traits *traits = (STAGE_SPACE const Traits *)(block + LINES_BYTES(lines));
     Traits one = traits[0], other = traits[lines / 64 - 1];
@@ -46,7 +36,7 @@ INLINE Traits traits_of(STAGE_SPACE const uchar *block, int lines) {
                     min(one.next_floor, other.next_floor), one.is_fragile | other.is_fragile};
 }
 
-typedef enum { IN_ONE_SLICE, FIRST_PARTS_APART, WITH_FMAS, NO_STEP } Method;
+typedef enum { IN_ONE_SLICE, FIRST_PARTS_APART, WITH_CARE, WITH_FMAS, NO_STEP } Method;
 
 INLINE Method await_step(Feed feed, int step, int steps) {
     if (step == steps) return NO_STEP;
@@ -59,13 +49,13 @@ INLINE Method await_step(Feed feed, int step, int steps) {
         min(a.next_floor, b.next_floor) > 0 && a.most + b.most - a.next_floor - b.next_floor <= MOST_FALL;
     return !is_in_range                  ? WITH_FMAS
            : is_followed                 ? IN_ONE_SLICE
-           : a.is_fragile | b.is_fragile ? WITH_FMAS
+           : a.is_fragile | b.is_fragile ? WITH_CARE
                                          : FIRST_PARTS_APART;
 }
 
 // First parts have short products, which the cores add without loss as long as nothing smaller is among them. So they
 // get a slice of their own, which is added while the next step's other parts are multiplied. It takes steps for as
-// long as they need this, and gives the method of the one that it stops at.
+// long as they need this, and gives the method of the one that it stops at. `is_rounded_again` is a constant.
 INLINE Method sum_first_parts_apart(float *sums, float *slice, Feed feed, int *step, int steps, Seat seat,
                                     bool is_rounded_again) {
     float small[SLICE_LENGTH];
@@ -74,14 +64,12 @@ INLINE Method sum_first_parts_apart(float *sums, float *slice, Feed feed, int *s
     clear_slice(slice);
     do {
         Places at = places_in(stage_of(feed, *step), seat);
-        begin_small_parts(small, at, is_rounded_again);
-        END_SLICE;
+        if (is_rounded_again) START_SLICE(small, at, MORE_SMALL_PARTS);
+        else START_SLICE(small, at, SMALL_PARTS);
         add_slice(sums, slice);
         next = await_step(feed, ++*step, steps);
         KEEP_ORDER(sums);
-        BEGIN_SLICE(slice);
-        MULTIPLY_PARTS(slice, 0, 0, 0);
-        END_SLICE;
+        START_SLICE(slice, at, PARTS_OF(0, 0, 0));
         AWAIT_SLICE(small, 1);
         add_slice(sums, small);
         KEEP_ORDER(sums);
@@ -89,6 +77,20 @@ INLINE Method sum_first_parts_apart(float *sums, float *slice, Feed feed, int *s
         release_blocks(feed, *step - 1, false);
     } while (next == FIRST_PARTS_APART);
     add_slice(sums, slice);
+    return next;
+}
+
+// It takes steps in the same way.
+INLINE Method sum_with_care(float *sums, Feed feed, int *step, int steps) {
+    Total totals[SLICE_LENGTH];
+    Method next;
+    UNROLLED_FOR (int i = 0; i < SLICE_LENGTH; i++) totals[i] = sums[i];
+    do {
+        multiply_with_care(totals, stage_of(feed, *step));
+        release_blocks(feed, *step, true);
+        next = await_step(feed, ++*step, steps);
+    } while (next == WITH_CARE);
+    UNROLLED_FOR (int i = 0; i < SLICE_LENGTH; i++) sums[i] = (float)totals[i];
     return next;
 }
 
@@ -100,13 +102,14 @@ INLINE void sum_thirds(float *sums, float *slice, Feed feed, local TileMemory *m
     while (method != NO_STEP) {
         if (method == IN_ONE_SLICE) {
             Places at = places_in(stage_of(feed, step), seat);
-            begin_small_parts(slice, at, false);
-            MULTIPLY_PARTS(slice, 0, 0, 1);
-            END_SLICE;
+            START_SLICE(slice, at, SMALL_PARTS PARTS_OF(0, 0, 1));
             method = await_step(feed, ++step, steps);
             AWAIT_SLICE(slice, 0);
             release_blocks(feed, step - 1, false);
             add_slice(sums, slice);
+        } else if (method == WITH_CARE) {
+            method = sum_with_care(sums, feed, &step, steps);
+            clear_slice(slice);
         } else if (method == WITH_FMAS) {
             multiply_with_fmas(sums, memory, stage_of(feed, step));
             release_blocks(feed, step, true);

@@ -10,7 +10,8 @@ use crate::model::{Precision, Style};
 
 pub static WGMMA: Kernel = Kernel::new("residues", |on| {
     let tile = [
-        files!("gemm/nvidia/fragments", "gemm/nvidia/warp", "gemm/hopper/ring"),
+        files!("gemm/nvidia/fragments", "gemm/nvidia/warp"),
+        files!("gemm/hopper/signals", "gemm/hopper/ring", "gemm/hopper/bulk_copy"),
         files!("gemm/residues/tile/fragments", "gemm/residues/tile/wgmma"),
     ];
     let mut kernel = describe(on, &WGMMA, [4, 64, 16, 2, 128, 4], files!("gemm/hopper/wgmma"), &tile);

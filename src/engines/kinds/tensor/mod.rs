@@ -8,7 +8,7 @@ use crate::engines::engine::Engine;
 use crate::engines::plan::Plan;
 use crate::engines::shared::hopper::{self, Size};
 use crate::engines::shared::nvidia::{self, is_hopper};
-use crate::engines::shared::{estimate, planes, stages};
+use crate::engines::shared::{planes, stages};
 use crate::engines::task::Task;
 use crate::kernel::{Description, Kernel, Shape, Target};
 use crate::model::Precision;
@@ -69,14 +69,20 @@ impl Engine for Tensor {
             precision if precision.is_double() => return doubles::plan(call, task, (kernel, shape)),
             _ => planes::LAYOUT,
         };
-        hopper::plan(call, task, (kernel, shape), (size, layout), stages::FROM_PANELS)
+        hopper::plan(
+            call,
+            task,
+            (kernel, shape),
+            (size, layout),
+            &[planes::PACK, stages::MULTIPLY, stages::COMBINE],
+        )
     }
 
     fn cycles(&self, call: &Call, task: &Task, plan: &Plan) -> f64 {
         let cycles = match call.precision() {
             Precision::Half => halves::cycles,
             precision if precision.is_double() => doubles::cycles,
-            _ => estimate::cycles,
+            _ => return planes::THIRDS.cycles(call, task, plan),
         };
         cycles(call, task, plan)
     }

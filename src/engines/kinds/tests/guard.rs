@@ -92,3 +92,29 @@ fn the_guard_admits_what_it_can_vouch_for_and_packs_the_rest_as_the_tensor_engin
         }
     }
 }
+
+#[test]
+fn scouts_spare_the_survey_of_operands_that_it_would_turn_away() {
+    const REALS: usize = 1000;
+    fn only_in_a(is_kept: bool, is_a: bool, line: usize, k: usize) -> f32 {
+        ordinary(is_a, line, k) * f32::from(is_kept || !is_a)
+    }
+    // Whether the operands are surveyed, and whether they are admitted.
+    type Case = (&'static str, [bool; 2], fn(bool, usize, usize) -> f32);
+    let cases: [Case; 5] = [
+        ("ordinary", [true, true], ordinary),
+        ("a diagonal", [true, true], |is_a, line, k| only_in_a(k == line, is_a, line, k)),
+        ("sparse", [false, false], |is_a, line, k| only_in_a((k + line) % 37 == 0, is_a, line, k)),
+        ("a thin triangle", [false, false], |is_a, line, k| only_in_a(k <= line / 2, is_a, line, k)),
+        ("one sparse line", [true, false], |is_a, line, k| only_in_a(line > 0 || k < 9, is_a, line, k)),
+    ];
+    for precision in PRECISIONS {
+        let depth = REALS / precision.parts();
+        for (name, wanted, real) in cases {
+            let elements = bytes_of(&operands(precision, depth, real));
+            let [findings, ..] = pack(&SCALED, precision, depth, ROWS * depth, &elements).1;
+            let [are_scaled, votes] = [0, 1].map(|word| i32::from_ne_bytes(bytes_at(&findings, word)));
+            assert_eq!([votes > 0, are_scaled == 1], wanted, "{name} in {precision:?}");
+        }
+    }
+}

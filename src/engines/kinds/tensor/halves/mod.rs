@@ -28,7 +28,7 @@ const STAGES: &[Stage] =
 pub fn describe(on: Target) -> Description {
     let sources = [
         nvidia::WARP,
-        files!("gemm/nvidia/copy", "gemm/hopper/ring", "gemm/hopper/wgmma"),
+        files!("gemm/nvidia/copy", "gemm/hopper/signals", "gemm/hopper/wgmma"),
         files!("gemm/hopper/halves/schedule", "gemm/hopper/halves/stages"),
         files!("gemm/hopper/halves/tensor_map", "gemm/hopper/halves/steps"),
         files!("gemm/hopper/halves/parts", "gemm/hopper/halves/blocks", "gemm/hopper/halves/multiply"),

@@ -13,14 +13,8 @@ const MOST_STAGES: usize = 16;
 pub const MAP_BYTES: usize = 128;
 /// Of a group: for each operand, one for whole tiles and one for its last.
 pub const MAPS: usize = 4;
-/// `STAGE_BYTES` is only for the parts of `hopper/ring.cl` that this kernel does not use.
-pub const OPTIONS: [(&str, usize); 5] = [
-    ("RING_BYTES", RING_BYTES),
-    ("STAGES", MOST_STAGES),
-    ("STAGE_BYTES", 0),
-    ("MAP_BYTES", MAP_BYTES),
-    ("MAPS", MAPS),
-];
+pub const OPTIONS: [(&str, usize); 4] =
+    [("RING_BYTES", RING_BYTES), ("STAGES", MOST_STAGES), ("MAP_BYTES", MAP_BYTES), ("MAPS", MAPS)];
 
 const LINE_BYTES: usize = SIDE * size_of::<u16>();
 
