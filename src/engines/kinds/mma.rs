@@ -143,22 +143,26 @@ fn has_cores(on: Target) -> bool {
     on.device.ptx_level.is_some() && best_rate(on) > 0.0
 }
 
+/// So many times as long as a step of operands that are aligned to 32 bytes.
+fn narrowing_of_halves(task: &Task, design: &Design, shape: Shape) -> f64 {
+    let off_bounds = |elements| task.aligned_to(elements).iter().filter(|&&is_aligned| !is_aligned).count();
+    // As `HAS_PAIRS` in `mma/fetch.cl`. Only whole steps are copied so, and the others pass through registers.
+    let has_pairs = task.is_plain() && shape.tile_columns() == shape.depth && task.depth() >= 2 * shape.depth;
+    let splits_sectors = [task.a_lines, task.b_lines].map(|lines| f64::from(lines.step % 16 != 0));
+    match off_bounds(8) {
+        0 => 1.0 + 0.3 * (splits_sectors[0] + splits_sectors[1]),
+        operands if has_pairs && off_bounds(2) == 0 => [1.7, 2.5][operands - 1],
+        operands => [4.9, 6.8][operands - 1] * design.share,
+    }
+}
+
 fn pace(call: &Call, task: &Task, design: Design, shape: Shape) -> Pace {
     let precision = call.precision();
-    // Operands off the bounds of 16 bytes are copied in narrow pieces, and halves at odd places through registers.
-    let narrow_operands =
-        |elements| task.aligned_to(elements).iter().filter(|&&is_aligned| !is_aligned).count();
-    let has_pairs = task.is_plain()
-        && shape.tile_columns() == shape.depth
-        && task.depth() >= 2 * shape.depth
-        && narrow_operands(2) == 0;
-    let narrowing = match narrow_operands(16 / precision.element_bytes()) {
-        0 => 1.0,
-        _ if precision != Precision::Half => 1.45,
-        1 if has_pairs => 1.7,
-        _ if has_pairs => 2.5,
-        1 => 4.9 * design.share,
-        _ => 6.8 * design.share,
+    // Operands off the bounds of 16 bytes are copied in narrow pieces.
+    let narrowing = match precision {
+        Precision::Half => narrowing_of_halves(task, &design, shape),
+        _ if task.aligned_to(16 / precision.element_bytes()) == [true; 2] => 1.0,
+        _ => 1.45,
     };
     let access = if precision == Precision::Half { 8 } else { 2 / precision.parts() };
     let ragged = if task.is_c_aligned_to(access) { 1.0 } else { 1.8 };

@@ -1,4 +1,5 @@
-//! The tile for a product, and what the product then costs. The figures are cycles, and were fitted on an H200.
+//! The tile for a product, and what the product then costs. The figures are cycles, and were fitted to 14 plans for
+//! each of 1100 calls, most of them on an H100.
 
 use super::{CHUNK, SIDE, UNIT, held_lines};
 use crate::device::Costs;
@@ -13,22 +14,24 @@ pub const LARGEST: [usize; 2] = [256, 128];
 const MULTIPLIED: [usize; 2] = [32, SIDE];
 
 /// From a group's start to its first step, and from its last store to its end.
-const START: f64 = 5100.0;
-const LEAST_STEP: f64 = 230.0;
+const START: f64 = 4800.0;
+const LEAST_STEP: f64 = 300.0;
 /// For a step of one line, if its runs are aligned to 16 bytes, to 32, and to 128. The first figure of each is for a GPU
 /// that is nearly idle, and the second for a busy one.
-const FETCHING: [[f64; 2]; 3] = [[2.4, 3.95], [1.55, 2.9], [1.4, 2.2]];
-/// Of the fetching or the multiplying, whichever is shorter: what the other does not hide.
-const SHOWN_IN_A_STEP: f64 = 0.33;
+const FETCHING: [[f64; 2]; 3] = [[3.1, 5.5], [2.15, 3.7], [1.55, 2.77]];
+/// Of the architecture's rates.
+const MULTIPLYING_SHARE: f64 = 0.95;
+const COPYING_SHARE: f64 = 0.81;
 /// At the end of each tile: once, for each sum, and for each 64 rows of a C that is aligned or of one that is not.
-const TURNING: f64 = 750.0;
-const STORING: f64 = 0.16;
-const WRITING: [f64; 2] = [520.0, 1150.0];
+const TURNING: f64 = 150.0;
+const STORING: f64 = 0.2;
+const WRITING: [f64; 2] = [620.0, 1370.0];
 /// For a group to learn that it is the last at its tile, and for each sum that it then reads.
-const ARRIVING: f64 = 2700.0;
-const FINISHING: f64 = 0.11;
-/// The device's time for another launch.
-const LAUNCHING: f64 = 5300.0;
+const ARRIVING: f64 = 2870.0;
+const FINISHING: f64 = 0.104;
+/// The device's time for another launch, and the host's as a share of its time for the first.
+const LAUNCHING: f64 = 4200.0;
+const ENQUEUEING: f64 = 1.35;
 
 /// The tiles' rows, or their columns.
 #[derive(Clone, Copy)]
@@ -64,7 +67,7 @@ impl Side {
     /// A longer side is of no use unless it makes for fewer tiles, or for whole boxes.
     fn choices(task: &Task, operand: usize) -> Vec<Self> {
         /// A copy that is not needed can repay its launch only if it is read so often.
-        const LEAST_READINGS: usize = 8;
+        const LEAST_READINGS: usize = 4;
         let (view, other) = ([&task.a_lines, &task.b_lines][operand], [task.columns(), task.rows()][operand]);
         let must_copy = !task.aligned_to(CHUNK)[operand];
         let is_slow = !(view.step as usize).is_multiple_of(2 * CHUNK);
@@ -124,10 +127,19 @@ impl<'a> Model<'a> {
     /// While that share of the compute units is at work.
     fn step(&self, [rows, columns]: [&Side; 2], busy_share: f64) -> f64 {
         let products = rows.multiplied_lines * columns.multiplied_lines * SIDE as f64;
-        let multiplying = (products / self.costs.tensor_rates[0]).max(LEAST_STEP);
+        let multiplying = (products / (self.costs.tensor_rates[0] * MULTIPLYING_SHARE)).max(LEAST_STEP);
         let [idle, busy] = [0, 1].map(|load| rows.fetching[load] + columns.fetching[load]);
         let fetching = idle.max(busy * busy_share);
-        multiplying.max(fetching) + SHOWN_IN_A_STEP * multiplying.min(fetching)
+        // Neither hides the other wholly.
+        (multiplying.powi(4) + fetching.powi(4)).sqrt().sqrt()
+    }
+
+    /// The steps of so many jobs. A last wave that is not full has more of the cache's time for each.
+    fn waves(&self, sides: [&Side; 2], jobs: usize, steps: usize) -> f64 {
+        let (full, left) = (jobs / self.units, jobs % self.units);
+        let in_full = if full > 0 { full as f64 * self.step(sides, 1.0) } else { 0.0 };
+        let in_last = if left > 0 { self.step(sides, left as f64 / self.units as f64) } else { 0.0 };
+        steps as f64 * (in_full + in_last)
     }
 
     fn launch(&self, bytes: f64, rate: f64) -> f64 {
@@ -144,10 +156,9 @@ impl<'a> Model<'a> {
                 }
             },
         );
-        let [whole_waves, split_waves] = jobs.map(|jobs| jobs.div_ceil(self.units) as f64);
-        let waves = whole_waves + split_waves;
-        let steps = whole_waves * self.steps as f64 + split_waves * self.steps.div_ceil(split.parts) as f64;
-        let step = self.step([rows, columns], (jobs[0] + jobs[1]) as f64 / (waves * self.units as f64));
+        let waves = (jobs[0].div_ceil(self.units) + jobs[1].div_ceil(self.units)) as f64;
+        let stepping = self.waves([rows, columns], jobs[0], self.steps)
+            + self.waves([rows, columns], jobs[1], self.steps.div_ceil(split.parts));
         let area = (rows.lines * columns.lines) as f64;
         let ending = TURNING + area * STORING + rows.lines.div_ceil(SIDE) as f64 * self.writing;
 
@@ -158,14 +169,14 @@ impl<'a> Model<'a> {
             Split { tiles, .. } => (0.0, sums * tiles as f64),
         };
         let others = [
-            self.launch(rows.copied_bytes + columns.copied_bytes, self.costs.pack_rate),
+            self.launch(rows.copied_bytes + columns.copied_bytes, self.costs.pack_rate * COPYING_SHARE),
             self.launch(combined_sums * size_of::<f32>() as f64, self.costs.combine_rate),
         ];
         // The parts of a tile are added when nothing is left to fetch.
-        let multiplying = beside(START + steps * step + waves * ending, self.streaming) + finishing;
+        let multiplying = beside(START + stepping + waves * ending, self.streaming) + finishing;
         let device = multiplying + others[0] + others[1];
-        let launches = 1 + others.iter().filter(|&&cycles| cycles > 0.0).count();
-        beside(device, launches as f64 * self.costs.host)
+        let more_launches = others.iter().filter(|&&cycles| cycles > 0.0).count() as f64;
+        beside(device, (1.0 + more_launches * ENQUEUEING) * self.costs.host)
     }
 }
 
