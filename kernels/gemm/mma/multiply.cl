@@ -36,6 +36,14 @@ INLINE void fetch_ahead(local uchar *ring, Walk *walk) {
     fetch_step(ring + walk->filling + A_LINES * 128, &walk->b_feed, walk->b, depth, TILE_COLUMNS);
 }
 
+// In place of that, where every whole step has been fetched in a run. It takes less time to build.
+INLINE void fetch_ragged_step(local uchar *ring, Walk *walk) {
+    int depth = walk->depth + AHEAD;
+    if (depth >= walk->end) return;
+    fetch_with_care(ring + walk->filling, walk->a_feed, walk->a, depth, A_LINES);
+    fetch_with_care(ring + walk->filling + A_LINES * 128, walk->b_feed, walk->b, depth, TILE_COLUMNS);
+}
+
 INLINE void fill_ring(local uchar *ring, Walk *walk) {
     if (!STRUCTURED) open_feeds(walk, walk->depth);
     walk->depth -= AHEAD;
@@ -97,7 +105,8 @@ INLINE void multiply_all(Accumulators accumulators, local uchar *ring, Walk *wal
     if (!STRUCTURED) multiply_run(accumulators, ring, walk);
     ROLLED_FOR (; walk->depth < walk->end;) {
         if (STRUCTURED) multiply_run(accumulators, ring, walk);
-        fetch_ahead(ring, walk);
+        if (HALF | STRUCTURED) fetch_ahead(ring, walk);
+        else fetch_ragged_step(ring, walk);
         multiply_step(accumulators, ring, walk, UNKNOWN_WAYS, 0);
     }
 }
