@@ -28,3 +28,12 @@ TEST(products_of_every_form_share_groups) {
         for (int is_aligned = 0; is_aligned < 2; is_aligned++)
             try_batch(names[i / COUNT(sizes)], sizes[i % COUNT(sizes)], is_aligned);
 }
+
+// Mesa 22 ends a kernel's loops after 65,535 turns. The version of PoCL passes for an older one.
+TEST(a_batch_too_deep_for_short_steps_takes_another_kernel) {
+    pose_as((Disguise){.is_gpu = true, .platform = "rusticl", .name = "llvmpipe", .compute_units = 1});
+    Call call = plain_gemm("ZgemmStridedBatched", 2, 2, 25000);
+    call.batch = 32;
+    call.operands[A].stride = call.operands[B].stride = SHARED_BY_ALL;
+    try_call(call, default_device());
+}

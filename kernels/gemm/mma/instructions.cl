@@ -7,7 +7,7 @@ INLINE global const uchar *stride_on(global const uchar *from, uint count, uint 
 }
 
 // Waits for all of this work-item's copies but those of the last STAGES - 2 steps.
-INLINE void await_copies(void) { __asm__ volatile("cp.async.wait_group %0;" ::"n"(STAGES - 2) : "memory"); }
+#define AWAIT_COPIES() __asm__ volatile("cp.async.wait_group %0;" ::"n"(STAGES - 2) : "memory")
 
 #define LOAD_MATRICES(way)                                                                              \
     __asm__ volatile("ldmatrix.sync.aligned.m8n8.x4" way ".shared.b16 {%0,%1,%2,%3}, [%4];"             \

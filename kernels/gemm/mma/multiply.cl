@@ -76,7 +76,7 @@ INLINE void multiply_step(Accumulators accumulators, local uchar *ring, Walk *wa
     }
     walk->depth += SIDE;
     close_copies();
-    await_copies();
+    AWAIT_COPIES();
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
@@ -100,7 +100,7 @@ INLINE void multiply_run(Accumulators accumulators, local uchar *ring, Walk *wal
 }
 
 INLINE void multiply_all(Accumulators accumulators, local uchar *ring, Walk *walk) {
-    await_copies();
+    AWAIT_COPIES();
     barrier(CLK_LOCAL_MEM_FENCE);
     if (!STRUCTURED) multiply_run(accumulators, ring, walk);
     ROLLED_FOR (; walk->depth < walk->end;) {

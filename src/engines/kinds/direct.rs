@@ -24,6 +24,8 @@ static FLAT: Kernel =
     Kernel::new("direct_wide", |on| describe(on, false, [[4, 32, 1, 4, 16, 4], [4, 32, 2, 4, 8, 2]]));
 static BATCH: Kernel = Kernel::new("direct_batch", small_batches::describe_teams);
 static KERNELS: [&Kernel; 7] = [&ANY, &SMALL, &MEDIUM, &LARGE, &TALL, &FLAT, &BATCH];
+static FOR_PLAIN_PRODUCTS: [&Kernel; 5] = [&SMALL, &MEDIUM, &LARGE, &TALL, &FLAT];
+static FOR_PLAIN_BATCHES: [&Kernel; 6] = [&SMALL, &MEDIUM, &LARGE, &TALL, &FLAT, &BATCH];
 
 /// `gpu_shapes` are for single and for double precision.
 fn describe(on: Target, is_structured: bool, gpu_shapes: [[usize; 6]; 2]) -> Description {
@@ -69,8 +71,8 @@ impl Engine for Direct {
 
     fn candidates(&self, call: &Call, task: &Task) -> &'static [&'static Kernel] {
         match call.style() == Style::Gpu && task.is_plain() {
-            true if task.is_batch() => &KERNELS[1..],
-            true => &KERNELS[1..6],
+            true if task.is_batch() => &FOR_PLAIN_BATCHES,
+            true => &FOR_PLAIN_PRODUCTS,
             false => &KERNELS[..1],
         }
     }

@@ -56,13 +56,17 @@ static BATCH: Kernel = Kernel::new("mma_batch", |on| {
     small_batches::describe_warps(on, on.precision == Precision::Half && has_cores(on))
 });
 static KERNELS: [&Kernel; 5] = [&ANY, &LARGE, &MEDIUM, &SMALL, &BATCH];
+static FOR_BATCHES_OF_HALVES: [&Kernel; 4] = [&LARGE, &MEDIUM, &SMALL, &BATCH];
 
 /// Those that gain enough to be worth a build.
 fn for_plain_products(precision: Precision) -> &'static [&'static Kernel] {
+    static IN_SINGLE: [&Kernel; 1] = [&MEDIUM];
+    static IN_COMPLEX_SINGLE: [&Kernel; 2] = [&MEDIUM, &SMALL];
+    static IN_OTHERS: [&Kernel; 3] = [&LARGE, &MEDIUM, &SMALL];
     match precision {
-        Precision::Single => &KERNELS[2..3],
-        Precision::ComplexSingle => &KERNELS[2..4],
-        Precision::Double | Precision::ComplexDouble | Precision::Half => &KERNELS[1..4],
+        Precision::Single => &IN_SINGLE,
+        Precision::ComplexSingle => &IN_COMPLEX_SINGLE,
+        Precision::Double | Precision::ComplexDouble | Precision::Half => &IN_OTHERS,
     }
 }
 
@@ -204,7 +208,7 @@ impl Engine for Mma {
         match [task.a_lines, task.b_lines].iter().all(nvidia::is_within_32_bits) {
             false => &[],
             true if task.is_plain() && task.is_batch() && call.precision() == Precision::Half => {
-                &KERNELS[1..]
+                &FOR_BATCHES_OF_HALVES
             }
             true if task.is_plain() => for_plain_products(call.precision()),
             true => &KERNELS[..1],

@@ -32,8 +32,6 @@ pub fn describe_warps(on: Target, is_used: bool) -> Description {
     let sources = [files!("gemm/batch/layout"), nvidia::WARP, own];
     let mut description = nvidia::describe(on, is_used, [8, 4, 1, 8, 16, 4], &sources);
     description.main.group_size = |shape| WARPS * shape.group_size();
-    // This is for a function of the other mma kernels.
-    description.options.push(("STAGES", 2));
     description
 }
 
@@ -63,7 +61,9 @@ fn plan(call: &Call, task: &Task, kernel: (&'static Kernel, Shape), work: Work) 
     let mut plan = Plan::new(call, task, kernel, pace, stages::FROM_OPERANDS).with_tile(task, work.tile);
     plan.resident_limit = Some(plan.jobs().div_ceil(work.tiles));
     // The kernels count in 32 bits.
-    (plan.jobs().max(task.rows()).max(task.columns()).max(task.depth()) < 1 << 30).then_some(plan)
+    let is_countable = plan.jobs().max(task.rows()).max(task.columns()).max(task.depth()) < 1 << 30;
+    // A batch cannot be halved along its depth, so one with too many of these short steps is left to other kernels.
+    (is_countable && call.device().allows_turns(plan.loop_turns(task))).then_some(plan)
 }
 
 /// `cycles` for A and B, and for C, with `more` wherever the squares are not aligned.

@@ -73,7 +73,7 @@ KERNEL multiply(PLANE_PARAMETERS) {
     Slice slices[2] = {0};
     ROLLED_FOR (int pair = 0; pair < steps; pair += 2) {
         UNROLLED_FOR (int i = 0; i < 2; i++) {
-            await_copies();
+            AWAIT_COPIES();
             barrier(CLK_LOCAL_MEM_FENCE);
             read_slice(slices + i, ring + next_stage(filling), row, column, 0);
             fetch_step(ring + filling, rows, columns, blocks, pair + i + STAGES - 1, steps);

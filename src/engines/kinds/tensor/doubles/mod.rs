@@ -42,8 +42,7 @@ pub fn describe(on: Target, is_wanted: bool, is_structured: bool) -> Description
             ("ROOM_BYTES", ROOM_BYTES),
             ("MOST_BLOCKS", MOST_BLOCKS),
             ("STRUCTURED", is_structured.into()),
-            // These are for the mma kernel's functions, which it does not call.
-            ("STAGES", 2),
+            // This is for a function of the mma kernel, which it does not call.
             ("ON_HOPPER", 1),
         ],
         ..usual
