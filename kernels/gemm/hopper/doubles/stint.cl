@@ -29,7 +29,12 @@ INLINE uint quotient(uint dividend, uint divisor) {
     return (uint)(((float)dividend + 0.5f) * reciprocal((float)divisor));
 }
 
-// As `duty_of` and `place_of_tile` have it.
+// The later lines of a lower triangle are longer. They go first, so that no long job starts when the others are ending.
+INLINE uint longest_first(uint tile, uint tiles, Matrix lines) {
+    return STRUCTURED && (has(lines, TRANSPOSED) ? lines.below : lines.above) == 0 ? tiles - 1 - tile : tile;
+}
+
+// As `duty_of` and `place_of_tile` have it, but for that.
 INLINE Stint find_stint(uint job, MULTIPLY_PARAMETERS) {
     uint down = (uint)plan.tiles_down, across = (uint)plan.tiles_across, tail = (uint)plan.tail_tiles;
     Stint stint = {.is_split = job >= (uint)plan.whole_tiles};
@@ -39,8 +44,8 @@ INLINE Stint find_stint(uint job, MULTIPLY_PARAMETERS) {
     uint tile = stint.tile - stint.product * down * across;
     uint top = quotient(tile, BAND * across) * BAND, height = min(BAND, down - top);
     uint place = tile - top * across, column = quotient(place, height);
-    stint.row = (top + place - column * height) * (int)plan.tile_rows;
-    stint.column = column * (int)plan.tile_columns;
+    stint.row = longest_first(top + place - column * height, down, a) * (int)plan.tile_rows;
+    stint.column = longest_first(column, across, b) * (int)plan.tile_columns;
     stint.rows = min((int)plan.tile_rows, (int)c.rows - stint.row);
     stint.columns = min((int)plan.tile_columns, (int)c.columns - stint.column);
     int below = stint.row - stint.column + (int)c.shift;
