@@ -39,7 +39,7 @@ endif
 # The unit tests of the library and of the tool compile each once more, and are not worth the optimiser's minute.
 test-rust: needs-test all ## The Rust tests of the library and of the clblas tool
 ifneq ($(EXTENT),slow)
-	$(CARGO) test --release --locked --package clblas-routines --lib
+	$(CARGO) test --release --locked --package clblas-routines --package clblas-host --lib
 	$(WITHOUT_SETTINGS) $(CARGO) test --release --locked --package clblas-core --lib \
 		--config profile.release.package.clblas-core.opt-level=0
 	$(WITHOUT_SETTINGS) $(CARGO) test --release --locked --bins --config profile.release.package.clblas-tool.opt-level=0

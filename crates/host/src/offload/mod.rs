@@ -11,7 +11,7 @@ mod worker;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr::null_mut;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
-use std::sync::atomic::{AtomicBool, AtomicPtr};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64};
 use std::sync::{Mutex, TryLockError};
 use std::time::Duration;
 
@@ -37,7 +37,8 @@ static HAS_GIVEN_UP: AtomicBool = AtomicBool::new(false);
 struct Process {
     /// Not every way to fork runs the handlers.
     id: u32,
-    has_had_a_call: AtomicBool,
+    /// What a fast host would take for the first large call, in nanoseconds, or 0 before that.
+    first_call: AtomicU64,
     state: Mutex<State>,
 }
 
@@ -58,7 +59,7 @@ pub fn attempt(
         let process = Process::that_may_offload(settings)?;
         let is_auto = settings.offload == Offload::Auto;
         // A threaded BLAS waits for its slowest thread, so a driver that opens beside it delays the whole call.
-        if is_auto && !process.has_had_a_call.swap(true, Relaxed) && !race::is_worth_waiting(work) {
+        if is_auto && process.is_first_call(work) && !race::is_worth_waiting(work) {
             return Err(Outcome::First);
         }
         process.with_worker(settings, |worker, judge| {
@@ -83,8 +84,10 @@ pub fn attempt(
 /// Starts the worker once the [first](Outcome::First) call has ended, which took this `time`.
 pub fn start_worker(settings: &Settings, time: Duration) {
     _ = catch_unwind(|| {
-        Process::that_may_offload(settings)?.with_worker(settings, |_, judge| {
-            judge.note_first_call(time);
+        let process = Process::that_may_offload(settings)?;
+        let least_time = Duration::from_nanos(process.first_call.load(Relaxed));
+        process.with_worker(settings, |_, judge| {
+            judge.first_call = Some(race::FirstCall { time, least_time });
             Ok(())
         })
     });
@@ -144,6 +147,12 @@ impl Process {
             return Err(Outcome::ForkedFromAnAdopter);
         }
         Ok(Self::current())
+    }
+
+    /// If so, it is noted.
+    fn is_first_call(&self, work: &Work) -> bool {
+        let nanoseconds = (race::least_time_on_host(work).as_nanos() as u64).max(1);
+        self.first_call.compare_exchange(0, nanoseconds, Relaxed, Relaxed).is_ok()
     }
 
     fn with_worker(

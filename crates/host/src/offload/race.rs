@@ -55,8 +55,22 @@ pub struct Judge {
     spent: Duration,
     /// For each of the host's functions, in calls that it then had to do itself.
     wasted: BTreeMap<usize, Duration>,
-    /// How long the next call may wait for the worker, whatever its size.
-    patience: Duration,
+    /// Until the second call has come.
+    pub first_call: Option<FirstCall>,
+}
+
+/// The process's first large call, which the host did.
+pub struct FirstCall {
+    pub time: Duration,
+    pub least_time: Duration,
+}
+
+impl FirstCall {
+    /// How long the second may wait for the worker: half of what it would take, and no more than half of what the first
+    /// did. Sharing its cores would cost it as much, and it may then have the devices.
+    fn patience(&self, least_time_of_second: Duration) -> Duration {
+        self.time.mul_f64(least_time_of_second.div_duration_f64(self.least_time).min(1.0)) / 2
+    }
 }
 
 pub fn earn(time: Duration) {
@@ -69,7 +83,7 @@ pub fn is_worth_waiting(work: &Work) -> bool {
 }
 
 /// As a good BLAS on fast cores would take.
-fn least_time_on_host(work: &Work) -> Duration {
+pub fn least_time_on_host(work: &Work) -> Duration {
     let doubles_a_second = match work {
         Work::Solve(solve) if matches!(solve.solver.method, Syev | Syevd | Syevr | Gesvd | Gesdd | Gelsd) => {
             10e9
@@ -82,15 +96,11 @@ fn least_time_on_host(work: &Work) -> Duration {
 }
 
 impl Judge {
-    /// Waiting costs the second call no more than sharing its cores would, and it may then have the devices.
-    pub fn note_first_call(&mut self, time: Duration) {
-        self.patience = time / 2;
-    }
-
     /// Until when this call may wait for the worker to open its devices or to build kernels.
     pub fn deadline(&mut self, work: &Work) -> Instant {
-        let own = if is_worth_waiting(work) { least_time_on_host(work) / 5 } else { Duration::ZERO };
-        Instant::now() + own.max(std::mem::take(&mut self.patience))
+        let at_least = least_time_on_host(work);
+        let as_second = self.first_call.take().map_or(Duration::ZERO, |first| first.patience(at_least));
+        Instant::now() + as_second.max(if is_worth_waiting(work) { at_least / 5 } else { Duration::ZERO })
     }
 
     /// Has the devices `perform` the work, if they are faster and have the kernels for it.
@@ -233,4 +243,11 @@ pub fn best_of_laps(
         let start = Instant::now();
         lap(worker).map(|()| best.min(start.elapsed()))
     })
+}
+
+#[test]
+fn the_second_call_waits_in_proportion_to_its_size() {
+    let seconds = Duration::from_secs;
+    let first = FirstCall { time: seconds(64), least_time: seconds(16) };
+    assert_eq!([1, 16, 100].map(|least_time| first.patience(seconds(least_time))), [2, 32, 32].map(seconds));
 }
