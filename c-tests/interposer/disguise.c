@@ -5,6 +5,11 @@
 
 Disguise disguise;
 
+const char *drop_assembly(const char *source) {
+    if (!strstr(source, "__asm__")) return NULL;
+    return "enum { NOTHING };\n#define NOTHING(...)\n#define __asm__ NOTHING\n#define volatile(...)\n";
+}
+
 void pose_as(Disguise device) {
     clblasTeardown();
     disguise = device;

@@ -56,6 +56,9 @@ typedef struct {
 } Disguise;
 extern Disguise disguise;
 
+// A `source_prologue`. Without its assembly a kernel builds anywhere, though it must not run.
+const char *drop_assembly(const char *source);
+
 // Also restarts the library, which then asks about the device again.
 void pose_as(Disguise device);
 

@@ -58,12 +58,6 @@ TEST(tensor_engines_are_not_tried_on_other_gpus) {
     CHECK_EQUAL(tensor_programs, 0);
 }
 
-// Without its assembly a kernel builds anywhere, though it must not run.
-static const char *drop_assembly(const char *source) {
-    if (!is_tensor_program(source)) return NULL;
-    return "enum { NOTHING };\n#define NOTHING(...)\n#define __asm__ NOTHING\n#define volatile(...)\n";
-}
-
 static cl_int refuse_tensor_launch(const char *source, size_t group_size) {
     (void)group_size;
     return is_tensor_program(source) ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
